@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+  - apps/*
+
+# TensorFlow is an optional peer: its native binding downloads a library when it installs.
+autoInstallPeers: false

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,apps}/*/src/**/*.test.ts", "{docs,examples}/**/*.test.ts"],
+    // A guard against hangs, not a speed check: timings belong in the benchmark.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    // Built siblings load as they do for users, which their workers need.
+    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+  },
+});
