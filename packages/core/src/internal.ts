@@ -1,0 +1,24 @@
+// Shared by the Fair packages, which pin each other's exact version. Not for other programs.
+export { defaultThreads, Worker } from "#threads";
+export { MOST_MODEL_BYTES, readModelFile, writeModelFile } from "./model-file/container.js";
+export { corruptModel } from "./model-file/saved.js";
+export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";
+export { checkpoint } from "./progress.js";
+export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
+export { cellNumber, cellText, isMissing, levelLike, looseLabel } from "./table/cells.js";
+export {
+  decodeChanges,
+  encodeColumn,
+  invalidCellsError,
+  levelFinder,
+  missingCellsError,
+  type ReadColumn,
+  readColumn,
+  readWeights,
+} from "./table/encode.js";
+export { inShapeOf } from "./table/shapes.js";
+export { findColumn, getColumn, nameRows, replaceCells } from "./table/table.js";
+export { plural, quote, quoteList, suggest } from "./wording.js";
+export { WorkerPool } from "./workers/pool.js";
+export { serveTasks } from "./workers/serve.js";
+export type { Thread } from "./workers/thread.js";

@@ -1,0 +1,80 @@
+// Every random number is a pure function of a seed and a key, in 32-bit integer arithmetic, so it is the
+// same on any machine and thread. Saved models depend on these functions: they must never change.
+
+/** The seed used when the caller gives none. */
+export const DEFAULT_SEED = 1;
+
+const TWO_TO_32 = 2 ** 32;
+const GOLDEN = 0x9e3779b9;
+
+/** A bijection on 32 bits in which each input bit affects every output bit. */
+function scramble(bits: number): number {
+  let z = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
+  z = Math.imul(z ^ (z >>> 15), 0x846ca68b);
+  return (z ^ (z >>> 16)) >>> 0;
+}
+
+function absorb(state: number, word: number): number {
+  return scramble((state ^ scramble(word + GOLDEN)) + GOLDEN);
+}
+
+function absorbWhole(state: number, whole: number): number {
+  return absorb(absorb(state, whole >>> 0), Math.floor(whole / TWO_TO_32));
+}
+
+function absorbText(state: number, text: string): number {
+  let hash = absorb(state, text.length);
+  for (let i = 0; i < text.length; i++) hash = absorb(hash, text.charCodeAt(i));
+  return hash;
+}
+
+/** An independent seed for one part of a job, named by texts and whole numbers: `deriveSeed(seed, "tree", 7)`. */
+export function deriveSeed(seed: number, ...parts: readonly (string | number)[]): number {
+  let state = absorbWhole(0, seed);
+  for (const part of parts) state = typeof part === "string" ? absorbText(state, part) : absorbWhole(state, part);
+  return state;
+}
+
+/** A uniform number strictly between 0 and 1 that depends only on a derived seed and a whole-number key. */
+export function keyedUniform(seed: number, key: number): number {
+  return (absorbWhole(seed, key) + 0.5) / TWO_TO_32;
+}
+
+/** A 53-bit key for a text, wide enough that two people in a large file seldom share one. */
+export function textKey(text: string): number {
+  return (absorbText(1, text) >>> 11) * TWO_TO_32 + absorbText(2, text);
+}
+
+const numberBits = new DataView(new ArrayBuffer(8));
+
+/** Folds any number into a 53-bit key. All NaNs count as one value, and so do both zeros. */
+export function extendKey(key: number, value: number): number {
+  numberBits.setFloat64(0, Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0);
+  const low = absorb(absorb(absorbWhole(3, key), numberBits.getUint32(0)), numberBits.getUint32(4));
+  return (absorb(low, Math.floor(key / TWO_TO_32)) >>> 11) * TWO_TO_32 + low;
+}
+
+/** A seeded sequence of random numbers. */
+export interface Random {
+  /** Uniform, strictly between 0 and 1. */
+  uniform(): number;
+  /** Standard normal. */
+  normal(): number;
+  /** A whole number from 0 up to, not including, `bound`. */
+  below(bound: number): number;
+}
+
+/** Starts the sequence that belongs to a seed. */
+export function createRandom(seed: number): Random {
+  const stream = deriveSeed(seed);
+  let counter = 0;
+  const uniform = (): number => {
+    counter = (counter + GOLDEN) | 0;
+    return (scramble(scramble(counter) ^ stream) + 0.5) / TWO_TO_32;
+  };
+  return {
+    uniform,
+    normal: () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform()),
+    below: (bound) => Math.floor(uniform() * bound),
+  };
+}

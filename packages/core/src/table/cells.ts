@@ -1,0 +1,59 @@
+// What one cell means, whether it is typed or text from a file.
+
+const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const MISSING = /^(|\?|na|n\/a|#n\/a|nan|null|[+-]?inf(inity)?)$/i;
+const BOOLEAN = /^(true|false)$/i;
+
+export function isTypedArray(value: unknown): value is ArrayLike<number | bigint> {
+  return ArrayBuffer.isView(value) && "length" in value;
+}
+
+/** The cell as a label: its text, without surrounding spaces and with accents in one form. */
+export function cellText(cell: unknown): string {
+  if (typeof cell === "string") return cell.trim().normalize();
+  return cell instanceof Date ? String(cell.toJSON()) : String(cell ?? "");
+}
+
+/** Whether a cell holds no usable value: nothing, a spelling of "missing", NaN or an infinity. */
+export function isMissing(cell: unknown): boolean {
+  if (typeof cell === "number") return !Number.isFinite(cell);
+  return cell === null || cell === undefined || (typeof cell === "string" && MISSING.test(cell.trim()));
+}
+
+/** The finite number that a cell holds or spells, or NaN. */
+export function cellNumber(cell: unknown): number {
+  const isNumeric =
+    typeof cell === "number" || typeof cell === "bigint" || (typeof cell === "string" && NUMERAL.test(cell.trim()));
+  const value = isNumeric ? Number(cell) : Number.NaN;
+  return Number.isFinite(value) ? value : Number.NaN;
+}
+
+export function isBooleanText(text: string): boolean {
+  return BOOLEAN.test(text);
+}
+
+/** Equal for two spellings of one label: "Male" and "male", "1.0" and "1", "TRUE" and "1". */
+export function looseLabel(text: string): string {
+  if (isBooleanText(text)) return text.length === "true".length ? "1" : "0";
+  return text.toLowerCase().replace(/^(-?\d+)\.0+$/, "$1");
+}
+
+/** A number, stored as the cell that it replaces was. */
+export function numberLike(original: unknown, value: number): unknown {
+  if (typeof original === "string") return String(value);
+  return typeof original === "bigint" && Number.isInteger(value) ? BigInt(value) : value;
+}
+
+/** A level, stored as the cell that it replaces was, where that loses nothing. */
+export function levelLike(original: unknown, level: string): unknown {
+  const loose = looseLabel(level);
+  const truth = loose === "1" || loose === "0" ? loose === "1" : undefined;
+  if (typeof original === "boolean") return truth ?? level;
+  if (typeof original === "number") return String(Number(loose)) === loose ? Number(loose) : level;
+  if (typeof original === "bigint") return /^-?(0|[1-9]\d*)$/.test(loose) ? BigInt(loose) : level;
+  if (truth === undefined || typeof original !== "string") return level;
+  const text = original.trim();
+  if (!isBooleanText(text)) return text === "0" || text === "1" ? loose : level;
+  if (text === text.toUpperCase()) return String(truth).toUpperCase();
+  return text === text.toLowerCase() ? String(truth) : truth ? "True" : "False";
+}

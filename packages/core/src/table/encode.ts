@@ -1,0 +1,93 @@
+import { FairError } from "../errors.js";
+import { plural, quote, quoteList, suggest } from "../wording.js";
+import { cellNumber, cellText, isMissing, levelLike, looseLabel, numberLike } from "./cells.js";
+import type { Column, ColumnSchema } from "./schema.js";
+import { getColumn, nameRows, ROWS_NAMED, type Table } from "./table.js";
+
+/** A column as numbers, with the rows that gave none. Both kinds of row are NaN. */
+export interface ReadColumn extends Column {
+  readonly missing: readonly number[];
+  /** Rows that hold an unknown level, or something other than a number. */
+  readonly invalid: readonly number[];
+}
+
+const levelFinders = new WeakMap<readonly string[], (cell: unknown) => number>();
+
+/** Finds a cell's level: by its exact text, or else by a spelling that only one level has. NaN when neither. */
+export function levelFinder(levels: readonly string[]): (cell: unknown) => number {
+  const cached = levelFinders.get(levels);
+  if (cached) return cached;
+  const exact = new Map(levels.map((level, code) => [level, code]));
+  const loose = new Map<string, number>();
+  for (const [code, level] of levels.entries()) {
+    loose.set(looseLabel(level), loose.has(looseLabel(level)) ? Number.NaN : code);
+  }
+  const find = (cell: unknown): number => {
+    const code = exact.get(cell as string);
+    if (code !== undefined) return code;
+    const text = cellText(cell);
+    return exact.get(text) ?? loose.get(looseLabel(text)) ?? Number.NaN;
+  };
+  levelFinders.set(levels, find);
+  return find;
+}
+
+/** Reads a column by its schema, and lists the cells that do not fit instead of throwing. */
+export function readColumn(table: Table, schema: ColumnSchema): ReadColumn {
+  const { cells } = getColumn(table, schema.name);
+  const read = schema.levels ? levelFinder(schema.levels) : cellNumber;
+  const values = new Float64Array(table.rowCount);
+  const missing: number[] = [];
+  const invalid: number[] = [];
+  for (let row = 0; row < values.length; row++) {
+    values[row] = read(cells[row]);
+    if (Number.isNaN(values[row])) (isMissing(cells[row]) ? missing : invalid).push(row);
+  }
+  return { ...schema, values, missing, invalid };
+}
+
+export function missingCellsError(table: Table, name: string, rows: readonly number[], remedy: string): FairError {
+  const message = `The column ${quote(name)} has ${plural(rows.length, "missing or non-finite value")}, at ${nameRows(table, rows)}. ${remedy}`;
+  return new FairError("missing-values", message, { column: name, rows: rows.slice(0, ROWS_NAMED) });
+}
+
+export function invalidCellsError(table: Table, { name, levels }: ColumnSchema, rows: readonly number[]): FairError {
+  const text = cellText(getColumn(table, name).cells[rows[0]]);
+  const others =
+    rows.length > 1 ? ` There ${rows.length > 2 ? "are" : "is"} ${plural(rows.length - 1, "more such cell")}.` : "";
+  const found = `The column ${quote(name)} holds ${quote(text)} at ${nameRows(table, rows.slice(0, 1))}`;
+  const details = { column: name, rows: rows.slice(0, ROWS_NAMED) };
+  if (!levels) return new FairError("invalid-cell", `${found}, which is not a number.${others}`, details);
+  const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${suggest(text, levels)}${others}`;
+  return new FairError("unseen-level", message, details);
+}
+
+/** Reads a column by its schema. Missing cells become NaN; any other cell that does not fit is an error. */
+export function encodeColumn(table: Table, schema: ColumnSchema): Column {
+  const { values, invalid } = readColumn(table, schema);
+  if (invalid.length > 0) throw invalidCellsError(table, schema, invalid);
+  return { ...schema, values };
+}
+
+/** Writes `after` over the cells where it differs from `before`. Every other cell stays exactly as it came. */
+export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: Float64Array): unknown[] {
+  const { levels, values } = before;
+  const decoded = new Array<unknown>(after.length);
+  for (let row = 0; row < after.length; row++) {
+    const value = after[row];
+    const cell = cells[row];
+    if (value === values[row] || Number.isNaN(value)) decoded[row] = cell;
+    else decoded[row] = levels ? levelLike(cell, levels[value]) : numberLike(cell, value);
+  }
+  return decoded;
+}
+
+/** Reads a column of weights, which must be finite and not negative. */
+export function readWeights(table: Table, name: string): Float64Array {
+  const { cells } = getColumn(table, name, "the weights");
+  const weights = Float64Array.from(cells, cellNumber);
+  const row = weights.findIndex((weight) => !(weight >= 0));
+  if (row < 0) return weights;
+  const message = `The weights in ${quote(name)} must be numbers of at least 0, but ${nameRows(table, [row])} holds ${quote(cells[row])}.`;
+  throw new FairError("invalid-weights", message, { column: name, rows: [row] });
+}

@@ -1,0 +1,144 @@
+import { FairError } from "../errors.js";
+import { checkOptions, is } from "../options.js";
+import { quote, quoteList } from "../wording.js";
+import { cellNumber, cellText, isBooleanText, isMissing, looseLabel } from "./cells.js";
+import { COLUMN_KINDS, type ColumnKind, type ColumnSchema, type KindDeclaration, type Label } from "./schema.js";
+import { type Data, toTable } from "./shapes.js";
+import { getColumn, nameRows, type Table, type TableColumn } from "./table.js";
+
+const MOST_LEVELS = 10_000;
+const FORMATTED_NUMBER = /^[(+\-−]?[$€£¥]?\s?-?\d[\d.,'’\s]*[%€$£]?\)?$/;
+const ZERO_PADDED = /^0\d+$/;
+
+/** One distinct cell of a column. */
+interface Distinct {
+  readonly text: string;
+  readonly number: number;
+  readonly firstRow: number;
+  count: number;
+}
+
+function distinctCells({ name, cells }: TableColumn, table: Table): Distinct[] {
+  const seen = new Map<unknown, Distinct>();
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    const known = seen.get(cell);
+    if (known) known.count++;
+    else if (typeof cell === "object" && cell !== null) {
+      const message = `The column ${quote(name)} holds a date or other object at ${nameRows(table, [row])}. Turn it into a number or a label.`;
+      throw new FairError("invalid-cell", message, { column: name, rows: [row] });
+    } else if (!isMissing(cell)) {
+      const text = typeof cell === "number" ? "" : cellText(cell);
+      seen.set(cell, { text, number: cellNumber(cell), firstRow: row, count: 1 });
+    }
+  }
+  return [...seen.values()];
+}
+
+// Numbers get their text only when it is needed, which for a continuous column is never.
+const textOf = (cell: Distinct): string => cell.text || String(cell.number);
+const rowsIn = (cells: readonly Distinct[]): number => cells.reduce((sum, cell) => sum + cell.count, 0);
+
+function refuseCell(code: string, table: Table, name: string, cell: Distinct, problem: string): never {
+  const message = `The column ${quote(name)} holds ${quote(textOf(cell))} at ${nameRows(table, [cell.firstRow])}, ${problem}`;
+  throw new FairError(code, message, { column: name, rows: [cell.firstRow] });
+}
+
+function numericKind(table: Table, name: string, cells: readonly Distinct[]): ColumnKind {
+  const padded = cells.find((cell) => ZERO_PADDED.test(cell.text));
+  if (padded) {
+    const problem = 'which may be a code or a number. Declare its kind as "nominal" or "integer".';
+    refuseCell("ambiguous-kind", table, name, padded, problem);
+  }
+  if (!cells.every((cell) => Number.isInteger(cell.number))) return "continuous";
+  const values = new Set(cells.map((cell) => cell.number));
+  return values.size === 2 && values.has(0) && values.has(1) ? "binary" : "integer";
+}
+
+function guessKind(table: Table, name: string, cells: readonly Distinct[]): ColumnKind {
+  const words = cells.filter((cell) => Number.isNaN(cell.number));
+  if (words.length === 0) return numericKind(table, name, cells);
+  if (rowsIn(words.filter((cell) => FORMATTED_NUMBER.test(cell.text))) > 0.8 * rowsIn(words)) {
+    const problem =
+      'which looks like a formatted number. Write it plainly, as in 1234.5, or declare its kind as "nominal".';
+    refuseCell("invalid-cell", table, name, words[0], problem);
+  }
+  // Codes such as "6231" and "928P" mix freely; a few words among numbers are far more often slips.
+  const rows = rowsIn(cells);
+  if (rowsIn(words) <= 0.2 * rows || (words.length <= 3 && cells.length >= 3 * words.length)) {
+    if (words.length < cells.length) {
+      const problem =
+        'among numbers. Correct the cell, leave it empty if it is missing, or declare the kind as "nominal".';
+      refuseCell("invalid-cell", table, name, words[0], problem);
+    }
+  }
+  if (rows >= 20 && cells.length > 0.9 * rows) {
+    const message = `The column ${quote(name)} has ${cells.length} different values in ${rows} rows, so it looks like an ID. Leave it out of the graph.`;
+    throw new FairError("id-like-column", message, { column: name });
+  }
+  return new Set(cells.map((cell) => looseLabel(textOf(cell)))).size === 2 ? "binary" : "nominal";
+}
+
+function observedLevels(table: Table, name: string, cells: readonly Distinct[]): string[] {
+  const byLooseLabel = new Map<string, string>();
+  for (const cell of cells) {
+    const text = textOf(cell);
+    const loose = looseLabel(text);
+    const level = isBooleanText(text)
+      ? text.toLowerCase()
+      : Number.isNaN(cell.number) || /e/i.test(text)
+        ? text
+        : loose;
+    const other = byLooseLabel.get(loose) ?? level;
+    if (other !== level) {
+      const problem = `and also ${quote(other)}. Declare its levels: list one spelling to merge them, or both to keep them apart.`;
+      refuseCell("ambiguous-labels", table, name, cell, problem);
+    }
+    byLooseLabel.set(loose, level);
+  }
+  const levels = [...byLooseLabel.values()].sort();
+  return cells.every((cell) => !Number.isNaN(cell.number)) ? levels.sort((a, b) => Number(a) - Number(b)) : levels;
+}
+
+function readDeclaration(name: string, declaration?: KindDeclaration): { kind?: ColumnKind; levels?: string[] } {
+  if (declaration === undefined) return {};
+  const stated: { kind?: ColumnKind; levels?: readonly Label[] } =
+    typeof declaration === "string" ? { kind: declaration } : declaration;
+  checkOptions(`The declaration of ${quote(name)}`, stated, { kind: is.oneOf(...COLUMN_KINDS), levels: is.list });
+  if (!stated.levels) return { kind: stated.kind };
+  const { kind = "ordinal" } = stated;
+  const levels = stated.levels.map(cellText);
+  if (kind === "continuous" || kind === "integer" || levels.length === 0 || new Set(levels).size < levels.length) {
+    const message = `The levels of ${quote(name)} must be distinct labels of a binary, ordinal or nominal column.`;
+    throw new FairError("invalid-option", message, { column: name });
+  }
+  return { kind, levels };
+}
+
+function checkLevelCount(name: string, kind: ColumnKind, levels: readonly string[]): void {
+  const most = kind === "binary" ? 2 : MOST_LEVELS;
+  if (levels.length <= most) return;
+  const message = `The ${kind} column ${quote(name)} has ${levels.length} levels (${quoteList(levels, 4)}), and may have ${most}. Merge levels or declare another kind.`;
+  throw new FairError("too-many-levels", message, { column: name });
+}
+
+/** The kind and levels of one column, as declared or else as its values suggest. Refuses what is ambiguous. */
+export function inferSchema(data: Data, name: string, declaration?: KindDeclaration): ColumnSchema {
+  const table = toTable(data);
+  const column = getColumn(table, name);
+  const declared = readDeclaration(name, declaration ?? column.declared);
+  const cells = declared.levels ? [] : distinctCells(column, table);
+  const kind = declared.kind ?? guessKind(table, name, cells);
+  if (kind === "continuous" || kind === "integer") {
+    const fraction = kind === "integer" && cells.find((cell) => cell.number % 1);
+    if (fraction)
+      refuseCell("invalid-cell", table, name, fraction, 'but is declared "integer". Declare it "continuous".');
+    return { name, kind };
+  }
+  const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));
+  if (word)
+    refuseCell("ambiguous-kind", table, name, word, "and words have no order. Declare its levels, lowest first.");
+  const levels = declared.levels ?? observedLevels(table, name, cells);
+  checkLevelCount(name, kind, levels);
+  return { name, kind, levels };
+}

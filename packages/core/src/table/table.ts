@@ -1,0 +1,75 @@
+import { FairError } from "../errors.js";
+import { quote, quoteList, suggest } from "../wording.js";
+import type { KindDeclaration } from "./schema.js";
+
+/** One column of a table, with its cells as they arrived. */
+export interface TableColumn {
+  /** The column's header. */
+  readonly name: string;
+  /** One value per row, of any type. Text such as "1e+05" is read as a number only where a model needs it. */
+  readonly cells: ArrayLike<unknown>;
+  /** The kind that the source states, such as the level order of an ordered Arrow dictionary. */
+  readonly declared?: KindDeclaration;
+  /** What a reader leaves for a writer, so that the column keeps its stored type. */
+  readonly storage?: unknown;
+}
+
+/** Columns of equal length. Plain data, which Fair never changes in place. */
+export interface Table {
+  /** The columns, in order. */
+  readonly columns: readonly TableColumn[];
+  /** The number of rows. */
+  readonly rowCount: number;
+  /** The line of its file on which each row starts, for messages. */
+  readonly lines?: ArrayLike<number>;
+}
+
+/** The column of that name, if there is one. */
+export function findColumn(table: Table, name: string): TableColumn | undefined {
+  return table.columns.find((column) => column.name === name);
+}
+
+/** The column of that name, or an error that suggests the nearest. `role` says why it is needed. */
+export function getColumn(table: Table, name: string, role: string = ""): TableColumn {
+  const column = findColumn(table, name);
+  if (column) return column;
+  const names = table.columns.map((other) => other.name);
+  const hint = suggest(name, names) || (names.length > 0 ? ` Its columns are ${quoteList(names, 30)}.` : "");
+  throw new FairError("unknown-column", `The data has no column ${quote(name)}${role && ` (${role})`}.${hint}`, {
+    column: name,
+  });
+}
+
+/** The given rows, in the given order; an index may repeat. */
+export function takeRows(table: Table, rows: ArrayLike<number>): Table {
+  const take = <Value>(values: ArrayLike<Value>): Value[] => {
+    const taken = new Array<Value>(rows.length);
+    for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
+    return taken;
+  };
+  return {
+    columns: table.columns.map((column) => ({ ...column, cells: take(column.cells) })),
+    rowCount: rows.length,
+    ...(table.lines && { lines: take(table.lines) }),
+  };
+}
+
+/** The table with new cells in the named columns. Other columns are shared, not copied. */
+export function replaceCells(table: Table, cells: ReadonlyMap<string, ArrayLike<unknown>>): Table {
+  const replace = (column: TableColumn): TableColumn => {
+    const replacement = cells.get(column.name);
+    return replacement ? { ...column, cells: replacement } : column;
+  };
+  return { ...table, columns: table.columns.map(replace) };
+}
+
+/** How many rows at fault an error names. */
+export const ROWS_NAMED = 5;
+
+/** Names the first few rows as the user would look for them: "lines 4, 9" or "row index 2". */
+export function nameRows(table: Table, rows: readonly number[]): string {
+  const { lines } = table;
+  const shown = rows.slice(0, ROWS_NAMED).map((row) => (lines ? lines[row] : row));
+  const noun = lines ? ["line", "lines"] : ["row index", "row indices"];
+  return `${noun[rows.length > 1 ? 1 : 0]} ${shown.join(", ")}${rows.length > ROWS_NAMED ? ", …" : ""}`;
+}

@@ -1,0 +1,30 @@
+import { closest, distance } from "fastest-levenshtein";
+
+const LONGEST_QUOTE = 80;
+
+/** A user's value as it appears in a message: quoted, escaped and cut short. */
+export function quote(value: unknown): string {
+  const text = String(value);
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+/** Quotes the first few values and counts the rest. */
+export function quoteList(values: readonly unknown[], most: number = 12): string {
+  const shown = values.slice(0, most).map(quote).join(", ");
+  return values.length > most ? `${shown} and ${values.length - most} more` : shown;
+}
+
+/** "1 row", "2 rows". */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A sentence, with its leading space, that offers the nearest candidate; empty when none is near. */
+export function suggest(name: string, candidates: readonly string[]): string {
+  if (candidates.length === 0 || name.length > LONGEST_QUOTE) return "";
+  const folded = candidates.map((candidate) => candidate.trim().toLowerCase());
+  const wanted = name.trim().toLowerCase();
+  const nearest = closest(wanted, folded);
+  if (distance(wanted, nearest) > Math.max(2, wanted.length / 2)) return "";
+  return ` Did you mean ${quote(candidates[folded.indexOf(nearest)])}?`;
+}

@@ -1,0 +1,38 @@
+import { availableParallelism } from "node:os";
+import { Worker as NodeWorker, parentPort } from "node:worker_threads";
+import type { Port, Thread, ThreadConstructor } from "./thread.js";
+
+/** Each thread holds a copy of the model, and few graphs have more variables to fit at once. */
+const MOST_DEFAULT_THREADS = 8;
+
+class NodeThread implements Thread {
+  onmessage: Thread["onmessage"] = null;
+  onerror: Thread["onerror"] = null;
+  readonly #worker: NodeWorker;
+
+  constructor(url: URL) {
+    // The parent's flags, such as --input-type, can stop a worker from starting.
+    this.#worker = new NodeWorker(url, { execArgv: [] })
+      .on("message", (data) => this.onmessage?.({ data }))
+      .on("error", (error) => this.onerror?.(error))
+      .on("exit", (code) => this.onerror?.({ message: `it exited with status ${code}` }));
+  }
+
+  postMessage(message: unknown): void {
+    this.#worker.postMessage(message);
+  }
+
+  terminate(): unknown {
+    return this.#worker.terminate();
+  }
+}
+
+export const Worker: ThreadConstructor = NodeThread;
+
+export function parentThread(): Port {
+  return parentPort as unknown as Port;
+}
+
+export function defaultThreads(): number {
+  return Math.min(availableParallelism(), MOST_DEFAULT_THREADS);
+}
