@@ -1,0 +1,26 @@
+/** The quantile of ascending values, interpolated as by R's and NumPy's default. */
+export function sortedQuantile(sorted: ArrayLike<number>, u: number): number {
+  const position = (sorted.length - 1) * u;
+  const below = Math.floor(position);
+  return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below]);
+}
+
+/** The central interval that holds the share `level` of the values: from 2.5% to 97.5% at 0.95. */
+export function percentileInterval(values: ArrayLike<number>, level: number): [number, number] {
+  const sorted = Float64Array.from(values).sort();
+  return [sortedQuantile(sorted, (1 - level) / 2), sortedQuantile(sorted, (1 + level) / 2)];
+}
+
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}
+
+/** The sample standard deviation, or 0 for one value. */
+export function standardDeviation(values: ArrayLike<number>): number {
+  const center = mean(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - center) ** 2;
+  return Math.sqrt(squares / Math.max(1, values.length - 1));
+}
