@@ -1,0 +1,110 @@
+import { FairError, type Warning } from "@fair/core";
+import { plural, quoteList } from "@fair/core/internal";
+import { countOf, peek } from "../bytes.js";
+import { UNTYPED } from "../columns.js";
+import { checkRowLength, LONGEST_ROW, SAMPLE_LINES } from "../limits.js";
+import type { Piece, ReadOptions, Reject } from "../options.js";
+import { type NumberCleaner, numberCleaners } from "./decimal-mark.js";
+import { findDialect, type Sample, sampleRecords } from "./dialect.js";
+import { findHeader, type Header } from "./header.js";
+import { type CsvRecord, isBlank, isEmptyCell, RecordSplitter } from "./records.js";
+
+function offsetAfterLines(text: string, newline: string, count: number): number {
+  let offset = 0;
+  for (let line = 0; line < count; line++) {
+    offset = text.indexOf(newline, offset) + 1;
+    if (offset === 0) return text.length;
+  }
+  return offset;
+}
+
+/** The same lines however the text arrives, so that every way of reading a file decides alike. */
+async function takeSample(
+  blocks: AsyncIterable<string>,
+  firstLine: number,
+): Promise<{ sample: Sample; skipped: number; all: AsyncIterable<string> }> {
+  let [feeds, returns, length] = [0, 0, 0];
+  const { head, all } = await peek(blocks, (block) => {
+    feeds += countOf("\n", block);
+    returns += countOf("\r", block);
+    length += block.length;
+    return (feeds || returns - 1) > SAMPLE_LINES + firstLine || length > LONGEST_ROW;
+  });
+  const start = head.join("").slice(0, LONGEST_ROW + 1);
+  const newline = /\r*\n|\r/.exec(start.replace(/"[^"]*"/g, ""))?.[0] === "\r" ? "\r" : "\n";
+  const skipped = offsetAfterLines(start, newline, firstLine - 1);
+  const end = offsetAfterLines(start, newline, firstLine - 1 + SAMPLE_LINES);
+  const text = start.slice(skipped, end);
+  if (!text.includes(newline)) checkRowLength(text.length, firstLine);
+  if (text.slice(0, 100).includes("\0")) {
+    const message =
+      'The data holds NUL characters, so it is not CSV in this encoding. Set encoding (--encoding), perhaps to "utf-16le".';
+    throw new FairError("invalid-encoding", message);
+  }
+  return { sample: { text, firstLine, newline, isAll: end === length }, skipped, all };
+}
+
+function problemOf({ cells, text, hasBadQuote }: CsvRecord, { names, record }: Header): string | undefined {
+  if (hasBadQuote) return 'It has a quote that is not closed properly. Within a quoted cell, write a quote as "".';
+  if (text === record.text && names.length > 1) return "It repeats the header. Remove it.";
+  if (cells.length === names.length) return undefined;
+  if (cells.length > names.length && cells.slice(names.length).every(isEmptyCell)) return undefined;
+  return `It has ${plural(cells.length, "cell")}, but the header on line ${record.line} has ${names.length}. Complete the row, or put quotes around a cell that holds the delimiter.`;
+}
+
+function toPiece(
+  records: readonly CsvRecord[],
+  header: Header,
+  cleaners: readonly (NumberCleaner | undefined)[],
+  cleaned: Set<string>,
+): Piece {
+  const { names } = header;
+  const columns = names.map((name) => ({ name, cells: [] as string[], storage: UNTYPED }));
+  const lines: number[] = [];
+  const rejects: Reject[] = [];
+  for (const record of records) {
+    const { cells, line, text } = record;
+    if (line <= header.record.line || isBlank(record)) continue;
+    const reason = problemOf(record, header);
+    if (reason) {
+      rejects.push({ line, text, reason });
+      continue;
+    }
+    lines.push(line);
+    for (let column = 0; column < names.length; column++) {
+      const cell = cleaners[column]?.(cells[column], line) ?? cells[column];
+      if (cell !== cells[column]) cleaned.add(names[column]);
+      columns[column].cells.push(cell);
+    }
+  }
+  return { table: { columns, rowCount: lines.length, lines }, rejects };
+}
+
+function decimalWarnings(columns: readonly string[]): Warning[] {
+  if (columns.length === 0) return [];
+  const message = `Read the commas in ${quoteList(columns)} as decimal marks. Set decimal (--decimal) to "." if they are not.`;
+  return [{ code: "decimal-comma", message }];
+}
+
+export async function* readCsv(
+  blocks: AsyncIterable<string>,
+  format: "csv" | "tsv",
+  options: ReadOptions,
+): AsyncGenerator<Piece> {
+  const { sample, skipped, all } = await takeSample(blocks, options.headerLine ?? 1);
+  const dialect = findDialect(sample, options.delimiter, format === "csv" ? "," : "\t");
+  const records = sampleRecords(sample, dialect);
+  const header = findHeader(records, options.headerLine !== undefined);
+  const rows = records.filter((record) => record.line > header.record.line && !problemOf(record, header));
+  const cleaners = numberCleaners(header.names, rows, dialect.delimiter, options.decimal);
+  const cleaned = new Set<string>();
+  yield { ...toPiece([], header, cleaners, cleaned), warnings: header.warnings };
+  const splitter = new RecordSplitter(dialect, sample.firstLine);
+  let toSkip = skipped;
+  for await (const block of all) {
+    yield toPiece(splitter.push(block.slice(toSkip), false), header, cleaners, cleaned);
+    toSkip = Math.max(0, toSkip - block.length);
+  }
+  const last = toPiece(splitter.push("", true), header, cleaners, cleaned);
+  yield { ...last, warnings: options.decimal ? [] : decimalWarnings([...cleaned]) };
+}

@@ -1,0 +1,107 @@
+import type { Table, Warning } from "@fair/core";
+import { is, type OptionRule, type OptionRules } from "@fair/core/internal";
+import { FORMATS, type Format } from "./format.js";
+
+/** How to read a table. */
+export interface ReadOptions {
+  /** The format. Default: by the file's extension, or else by its first bytes. */
+  readonly format?: Format;
+  /** The encoding of a text format, as `TextDecoder` names it, such as "windows-1252". Default: "utf-8". */
+  readonly encoding?: string;
+  /** The one character between the cells of a CSV file. Default: the comma, semicolon, tab or bar that fits. */
+  readonly delimiter?: string;
+  /** The decimal mark of a CSV file. Stating it also lets the other mark group thousands. Default: as the numbers show. */
+  readonly decimal?: "." | ",";
+  /** The line, from 1, that holds the header of a CSV file. Default: the first line that is not a title. */
+  readonly headerLine?: number;
+  /** Whether a row that cannot be read stops the reading or is listed in `rejects`. Default: "error". */
+  readonly malformed?: "error" | "reject";
+  /** Stops the reading, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** How to read a table in chunks. */
+export interface ChunkOptions extends ReadOptions {
+  /** The most rows in a chunk. Default: 8192. */
+  readonly chunkRows?: number;
+}
+
+/** A row of a text format that could not be read. */
+export interface Reject {
+  /** The line, from 1, on which it starts. */
+  readonly line: number;
+  /** The row as the file has it. */
+  readonly text: string;
+  /** What is wrong with it. */
+  readonly reason: string;
+}
+
+/** A table, or one chunk of it, with what was found on the way. */
+export interface ReadResult {
+  /** The rows. From a text format they have `lines`. */
+  readonly table: Table;
+  /** The format that was read. */
+  readonly format: Format;
+  /** What was skipped or rewritten. Each warning comes with one chunk only. */
+  readonly warnings: readonly Warning[];
+  /** The rows left out under `malformed: "reject"`. Each comes with one chunk only. */
+  readonly rejects: readonly Reject[];
+}
+
+/** What a format's reader yields, in any size. */
+export interface Piece {
+  readonly table: Table;
+  readonly warnings?: readonly Warning[];
+  readonly rejects?: readonly Reject[];
+}
+
+/** A type that a column can be asked to have in Arrow and Parquet. */
+export type ColumnType = "text" | "float64" | "int64" | "boolean";
+
+/** How to write a table. */
+export interface WriteOptions {
+  /** The format. Default: by the file's extension, or else "csv". */
+  readonly format?: Format;
+  /** In CSV and TSV, puts an apostrophe before text that a spreadsheet would run as a formula. Default: false. */
+  readonly escapeFormulas?: boolean;
+  /** In Arrow and Parquet, the types of the named columns. Default: the stored type, or else one that fits the cells. */
+  readonly types?: Readonly<Record<string, ColumnType>>;
+  /** Stops the writing, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** What a format's writer does. Both calls give the bytes that are ready. */
+export interface Encoder {
+  /** `isWhole` promises that no other rows come before or after. */
+  write(table: Table, isWhole: boolean): Iterable<Uint8Array>;
+  end(): Iterable<Uint8Array>;
+  readonly warnings?: readonly Warning[];
+}
+
+const oneCharacter: OptionRule = {
+  expected: "one character other than a quote or a line break",
+  accepts: (value) => typeof value === "string" && /^[^"\r\n\ufeff]$/.test(value),
+};
+const columnType = is.oneOf("text", "float64", "int64", "boolean");
+
+export const readRules: OptionRules<ReadOptions> = {
+  format: is.oneOf(...FORMATS),
+  encoding: is.text,
+  delimiter: oneCharacter,
+  decimal: is.oneOf(".", ","),
+  headerLine: is.whole(1, 500),
+  malformed: is.oneOf("error", "reject"),
+  signal: is.object,
+};
+
+export const chunkRules: OptionRules<ChunkOptions> = { ...readRules, chunkRows: is.whole(1) };
+
+export const writeRules: OptionRules<WriteOptions> = {
+  format: is.oneOf(...FORMATS),
+  escapeFormulas: is.boolean,
+  types: {
+    expected: `an object whose values are each ${columnType.expected}`,
+    accepts: (value) => is.object.accepts(value) && Object.values(value as object).every(columnType.accepts),
+  },
+  signal: is.object,
+};

@@ -1,0 +1,74 @@
+import { FairError, type Warning } from "@fair/core";
+import { decodeText, type Input, peekStart } from "./bytes.js";
+import { readCsv } from "./csv/read.js";
+import { type Format, formatOf, formatOfStart } from "./format.js";
+import { readJson } from "./json/read.js";
+import type { ChunkOptions, Piece, ReadOptions, ReadResult, Reject } from "./options.js";
+import { RowQueue } from "./row-queue.js";
+
+const CHUNK_ROWS = 8192;
+
+function refuseOtherFiles(start: string, format: Format): void {
+  if (start.startsWith("PK\x03\x04") || start.startsWith("\xd0\xcf\x11\xe0")) {
+    throw new FairError("unsupported-format", "The data is a spreadsheet workbook or a zip archive. Save it as CSV.");
+  }
+  if (start.startsWith("\x1f\x8b")) {
+    throw new FairError("unsupported-format", 'The data is gzipped. Unpack it, or read it with "@fair/io/node".');
+  }
+  const found = formatOfStart(start).replace("arrows", "arrow");
+  if ((found === "parquet" || found === "arrow") && !format.startsWith(found)) {
+    throw new FairError("wrong-format", `The data is ${found}, not ${format}. Set format (--format) to "${found}".`);
+  }
+}
+
+async function* readPieces(input: Input, format: Format, options: ReadOptions): AsyncGenerator<Piece> {
+  const text = (): AsyncIterable<string> => decodeText(input.bytes, options.encoding ?? "utf-8");
+  if (format === "csv" || format === "tsv") yield* readCsv(text(), format, options);
+  else if (format === "json" || format === "ndjson") yield* readJson(text(), format);
+  else if (format === "parquet") yield* (await import("./parquet/read.js")).readParquet(input);
+  else yield* (await import("./arrow/read.js")).readArrow(input);
+}
+
+function malformedRowError({ line, reason }: Reject): FairError {
+  return new FairError("malformed-row", `Line ${line} cannot be read. ${reason}`);
+}
+
+/** Gives at least one chunk, so that the columns of a table without rows are known. */
+export async function* readInputChunks(input: Input, options: ChunkOptions): AsyncGenerator<ReadResult> {
+  const { chunkRows = CHUNK_ROWS, signal } = options;
+  signal?.throwIfAborted();
+  const { start, all } = await peekStart(input.bytes);
+  try {
+    const format = options.format ?? formatOf(input.name ?? "") ?? formatOfStart(start);
+    refuseOtherFiles(start, format);
+    const queue = new RowQueue();
+    const warnings: Warning[] = [];
+    const rejects: Reject[] = [];
+    let isFirst = true;
+    const take = (): ReadResult => {
+      signal?.throwIfAborted();
+      isFirst = false;
+      return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejects: rejects.splice(0) };
+    };
+    for await (const piece of readPieces({ ...input, bytes: all }, format, options)) {
+      signal?.throwIfAborted();
+      for (const reject of piece.rejects ?? []) {
+        if (options.malformed !== "reject") throw malformedRowError(reject);
+        rejects.push(reject);
+      }
+      warnings.push(...(piece.warnings ?? []));
+      queue.push(piece.table);
+      while (queue.rowCount >= chunkRows || rejects.length >= chunkRows) yield take();
+    }
+    if (isFirst || queue.rowCount + warnings.length + rejects.length > 0) yield take();
+  } finally {
+    await all[Symbol.asyncIterator]().return?.();
+  }
+}
+
+/** The result of a reading whose chunks have no limit on their rows. */
+export async function onlyChunk(chunks: AsyncIterable<ReadResult>): Promise<ReadResult> {
+  const all: ReadResult[] = [];
+  for await (const chunk of chunks) all.push(chunk);
+  return all[0];
+}
