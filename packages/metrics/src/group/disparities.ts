@@ -1,0 +1,70 @@
+// Comparisons between groups. A group whose rate is undefined makes the comparison undefined: it is never skipped.
+import { quote } from "@fair/core/internal";
+import type { Measured, Recorder, Size } from "../estimates.js";
+import type { Disparities, Estimate, GroupGap } from "../results.js";
+import { type Performance, sumOfSizes } from "./performance.js";
+
+export type Labeled = Performance & { readonly label: string };
+type Compared = Exclude<keyof GroupGap, "group"> | "calibrationError";
+
+const range = (parts: readonly number[]): number => Math.max(...parts) - Math.min(...parts);
+
+/** Each group's numbers for a metric, or why some group has none. */
+function collect(groups: readonly Labeled[], metric: Compared): number[] | string {
+  const lacking = groups.filter((group) => typeof group[metric] === "string");
+  if (lacking.length === groups.length) return lacking[0][metric] as string;
+  if (lacking.length > 0) return `Undefined in the group ${quote(lacking[0].label)}. ${lacking[0][metric]}`;
+  return groups.flatMap(({ [metric]: value }) => (typeof value === "object" ? value.parts : (value as number)));
+}
+
+function sizeOf(parts: number[] | string, norm: Size["norm"]): Size | string {
+  return typeof parts === "string" ? parts : { parts, norm };
+}
+
+/** The largest norm among `count` equal runs of the parts. */
+function largestOf(count: number, norm: Size["norm"]): Size["norm"] {
+  return (parts) => {
+    const length = parts.length / count;
+    return Math.max(...Array.from({ length: count }, (_, k) => norm(parts.slice(k * length, (k + 1) * length))));
+  };
+}
+
+function lowestOverHighest(rates: number[] | string): Size | string {
+  if (typeof rates === "string") return rates;
+  if (Math.max(...rates) === 0) return "No group has a positive decision.";
+  // The value is divided out directly, so that a ratio of exactly four fifths is not rounded to just below it.
+  const value = Math.min(...rates) / Math.max(...rates);
+  return { parts: rates.map(Math.log), norm: range, scale: { value, at: (size) => Math.exp(-size) } };
+}
+
+export function measureDisparities(groups: readonly Labeled[], record: Recorder): Disparities {
+  const selected = collect(groups, "selectionRate");
+  const [hits, falseAlarms] = [collect(groups, "truePositiveRate"), collect(groups, "falsePositiveRate")];
+  const odds =
+    typeof hits === "string" ? hits : typeof falseAlarms === "string" ? falseAlarms : [...hits, ...falseAlarms];
+  // One group would otherwise look perfectly fair.
+  const between = (size: Size | string): Estimate => record(groups.length > 1 ? size : "There is only one group.");
+  return {
+    totalVariation: between(sizeOf(collect(groups, "meanScore"), range)),
+    demographicParityDifference: between(sizeOf(selected, range)),
+    demographicParityRatio: between(lowestOverHighest(selected)),
+    equalOpportunity: between(sizeOf(hits, range)),
+    equalizedOdds: between(sizeOf(odds, largestOf(2, range))),
+    calibration: record(sizeOf(collect(groups, "calibrationError"), largestOf(groups.length, sumOfSizes))),
+  };
+}
+
+export function measureGap(baseline: Labeled, group: Labeled, record: Recorder): GroupGap {
+  const gap = (metric: Compared): Measured => {
+    const values = collect([baseline, group], metric);
+    return typeof values === "string" ? values : values[0] - values[1];
+  };
+  return {
+    group: group.label,
+    meanScore: record(gap("meanScore")),
+    meanOutcome: record(gap("meanOutcome")),
+    selectionRate: record(gap("selectionRate")),
+    truePositiveRate: record(gap("truePositiveRate")),
+    falsePositiveRate: record(gap("falsePositiveRate")),
+  };
+}

@@ -1,0 +1,116 @@
+import { FairError, type Warning } from "@fair/core";
+import { is, missingCellsError, type OptionRule, plural, quote, readWeights } from "@fair/core/internal";
+import { type Cells, checkLength, isCells, readLabels, tableOf } from "./columns.js";
+
+/** Each row's group: one array of labels, or several by name, whose intersections are then the groups. */
+export type Groups = Cells | Readonly<Record<string, Cells>>;
+
+const MOST_GROUPS = 1000;
+export const LABEL_JOINT = " & ";
+
+export const isGroups: OptionRule = {
+  expected: "an array of labels, or an object of such arrays",
+  accepts(value: unknown): boolean {
+    if (isCells.accepts(value)) return true;
+    const columns = is.object.accepts(value) ? Object.values(value as object) : [];
+    return columns.length > 0 && columns.every(isCells.accepts);
+  },
+};
+
+export interface Group {
+  readonly label: string;
+  readonly rows: Int32Array;
+}
+
+/** The rows that count, with their groups and weights. */
+export interface Population {
+  readonly everyone: Group;
+  readonly groups: readonly Group[];
+  readonly weights: Float64Array;
+  readonly warnings: Warning[];
+}
+
+interface PopulationOptions {
+  readonly groups?: Groups;
+  readonly weights?: Cells;
+  readonly missing?: "error" | "drop";
+}
+
+type Named = readonly [name: string, values: Float64Array];
+type Labels = ReturnType<typeof readLabels>;
+
+function readGroupColumns(groups: Groups | undefined, rowCount: number): Labels[] {
+  const named = Object.entries((isCells.accepts(groups) ? { groups } : (groups ?? {})) as Record<string, Cells>);
+  return named.map(([name, cells]) => {
+    checkLength(name, cells, rowCount);
+    return readLabels(name, cells);
+  });
+}
+
+/** Splits by one column after another, which keeps the groups in order of label. */
+function intersect(columns: readonly Labels[], rows: Int32Array): Group[] {
+  let cells = [{ labels: [] as string[], rows: Array.from(rows) }];
+  for (const { name, levels, values } of columns) {
+    cells = cells.flatMap((cell) => {
+      const parts: number[][] = levels.map(() => []);
+      for (const row of cell.rows) parts[values[row]].push(row);
+      return parts.flatMap((part, code) =>
+        part.length > 0 ? [{ labels: [...cell.labels, levels[code]], rows: part }] : [],
+      );
+    });
+    if (cells.length > MOST_GROUPS) {
+      const message = `${quote(name)} makes ${cells.length} groups, and ${MOST_GROUPS} are the most. Merge labels, or put numbers into bands.`;
+      throw new FairError("too-many-groups", message, { column: name });
+    }
+  }
+  return cells.map((cell) => ({ label: cell.labels.join(LABEL_JOINT), rows: Int32Array.from(cell.rows) }));
+}
+
+function readRowWeights(cells: Cells | undefined, rowCount: number): Float64Array {
+  if (!cells) return new Float64Array(rowCount).fill(1);
+  checkLength("weights", cells, rowCount);
+  const weights = readWeights(tableOf("weights", cells), "weights");
+  // Only ratios matter, and a power of two rescales exactly, so that products of weights cannot overflow.
+  const unit = 2 ** Math.floor(Math.log2(weights.reduce((most, weight) => Math.max(most, weight), Number.MIN_VALUE)));
+  return weights.map((weight) => weight / unit);
+}
+
+/** `columns` are the other inputs, in which NaN marks a missing cell. */
+export function readPopulation(options: PopulationOptions, columns: readonly Named[], remedy: string): Population {
+  const rowCount = columns[0][1].length;
+  const labels = readGroupColumns(options.groups, rowCount);
+  const weights = readRowWeights(options.weights, rowCount);
+  const warnings: Warning[] = [];
+  let rows = new Int32Array(rowCount).map((_, row) => row);
+  const leaveOut = (code: string, column: string, kept: Int32Array<ArrayBuffer>, why: string): void => {
+    const message = `Left out ${plural(rows.length - kept.length, "row")} with ${why}.`;
+    if (kept.length < rows.length) warnings.push({ code, message, column });
+    rows = kept;
+  };
+  for (const [name, values] of [...columns, ...labels.map((column): Named => [column.name, column.values])]) {
+    checkLength(name, values, rowCount);
+    if (!values.includes(Number.NaN)) continue;
+    const gaps = Array.from(rows.filter((row) => Number.isNaN(values[row])));
+    if (gaps.length > 0 && options.missing !== "drop")
+      throw missingCellsError(tableOf(name, values), name, gaps, remedy);
+    leaveOut(
+      "dropped-rows",
+      name,
+      rows.filter((row) => !Number.isNaN(values[row])),
+      `no value in ${quote(name)}`,
+    );
+  }
+  leaveOut(
+    "zero-weights",
+    "weights",
+    rows.filter((row) => weights[row] > 0),
+    "weight 0",
+  );
+  if (rows.length === 0) throw new FairError("no-rows", "There is no complete row with a positive weight to measure.");
+  return {
+    everyone: { label: "all", rows },
+    groups: labels.length > 0 ? intersect(labels, rows) : [],
+    weights,
+    warnings,
+  };
+}
