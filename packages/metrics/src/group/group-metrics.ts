@@ -4,7 +4,7 @@ import { estimateAll, type Recorder } from "../estimates.js";
 import { findLevel } from "../inputs/columns.js";
 import { type Group, type Groups, isGroups, LABEL_JOINT } from "../inputs/groups.js";
 import { type MetricsOptions, metricsRules, readStudy } from "../inputs/study.js";
-import type { GroupMetrics, GroupPerformance } from "../results.js";
+import type { Estimate, GroupMetrics, GroupPerformance } from "../results.js";
 import { measureDisparities, measureGap } from "./disparities.js";
 import { measurePerformance, type Performance } from "./performance.js";
 
@@ -31,7 +31,7 @@ function recordPerformance(
   record: Recorder,
 ): GroupPerformance {
   const estimates = Object.fromEntries(Object.entries(measured).map(([name, value]) => [name, record(value)]));
-  return { label, rows: rows.length, ...estimates, calibration } as GroupPerformance;
+  return { label, rows: rows.length, ...(estimates as Record<keyof typeof measured, Estimate>), calibration };
 }
 
 /** How scores and decisions differ between groups: parity, error rates, calibration and accuracy. */
