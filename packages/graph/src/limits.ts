@@ -7,7 +7,7 @@ const LIMITS = {
   "characters in one name": 1_000,
   "levels of nested braces": 100,
   "entries in its conditioning sets": 5_000_000,
-  "variables in an identification query": 500,
+  "variables for this question": 1_000,
   "terms in an estimand": 100_000,
 };
 

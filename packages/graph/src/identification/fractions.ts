@@ -1,0 +1,83 @@
+// Just enough algebra to keep estimands readable: cancel equal factors, drop what sums to one, pull out constants.
+import { checkLimit } from "../limits.js";
+import { sorted } from "../structure/search.js";
+import type { Estimand } from "./estimand.js";
+
+interface Factor {
+  readonly estimand: Estimand;
+  readonly free: ReadonlySet<string>;
+  /** The number of probabilities in it, written out. */
+  readonly size: number;
+  /** The variable over which it sums to one, if it is a conditional probability of one. */
+  readonly head?: string;
+}
+
+export interface Fraction {
+  readonly top: readonly Factor[];
+  readonly bottom: readonly Factor[];
+}
+
+const factorsOf = ({ top, bottom }: Fraction): Factor[] => [...top, ...bottom];
+
+function sizeOf(fraction: Fraction): number {
+  const size = factorsOf(fraction).reduce((sum, factor) => sum + factor.size, 0);
+  checkLimit("terms in an estimand", size);
+  return size;
+}
+
+export function freeVariables(fraction: Fraction): Set<string> {
+  return new Set(factorsOf(fraction).flatMap((factor) => [...factor.free]));
+}
+
+export function probability(variables: string[], given: string[]): Fraction {
+  const estimand: Estimand = { kind: "probability", variables, given };
+  const head = variables.length === 1 ? variables[0] : undefined;
+  return { top: [{ estimand, free: new Set([...variables, ...given]), size: 1, head }], bottom: [] };
+}
+
+/** Factors cancel when they are the same object, which is how equal ones arise. */
+export function multiply(fractions: readonly Fraction[]): Fraction {
+  const top = fractions.flatMap((fraction) => fraction.top);
+  const bottom: Factor[] = [];
+  for (const factor of fractions.flatMap((fraction) => fraction.bottom)) {
+    const twin = top.indexOf(factor);
+    if (twin < 0) bottom.push(factor);
+    else top.splice(twin, 1);
+  }
+  sizeOf({ top, bottom });
+  return { top, bottom };
+}
+
+export function divide(numerator: Fraction, { top, bottom }: Fraction): Fraction {
+  return multiply([numerator, { top: bottom, bottom: top }]);
+}
+
+export function toEstimand({ top, bottom }: Fraction): Estimand {
+  const product = (factors: readonly Factor[]): Estimand =>
+    factors.length === 1 ? factors[0].estimand : { kind: "product", factors: factors.map((one) => one.estimand) };
+  return bottom.length === 0 ? product(top) : { kind: "ratio", numerator: product(top), denominator: product(bottom) };
+}
+
+/** Sums over variables, which come in topological order. */
+export function sumOver(variables: readonly string[], fraction: Fraction): Fraction {
+  let { top } = fraction;
+  const over = new Set(variables);
+  for (const variable of variables.toReversed()) {
+    const users = [...top, ...fraction.bottom].filter((factor) => factor.free.has(variable));
+    if (users.length !== 1 || users[0].head !== variable || !top.includes(users[0])) continue;
+    top = top.filter((factor) => factor !== users[0]);
+    over.delete(variable);
+  }
+  if (over.size === 0) return { top, bottom: fraction.bottom };
+  const varies = (factor: Factor): boolean => [...factor.free].some((variable) => over.has(variable));
+  const inside = { top: top.filter(varies), bottom: fraction.bottom.filter(varies) };
+  const sum: Factor = {
+    estimand: { kind: "sum", over: sorted(over), of: toEstimand(inside) },
+    free: new Set([...freeVariables(inside)].filter((variable) => !over.has(variable))),
+    size: sizeOf(inside),
+  };
+  return {
+    top: [...top.filter((factor) => !varies(factor)), sum],
+    bottom: fraction.bottom.filter((factor) => !varies(factor)),
+  };
+}
