@@ -1,6 +1,7 @@
 import { type Column, FairError } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
 import type { Features } from "./learner.js";
+import { type SparseRows, SparseRowsBuilder } from "./sparse-rows.js";
 
 /** How one input becomes columns of a design matrix. A column index of -1 means that there is no such column. */
 export interface InputEncoding {
@@ -46,19 +47,10 @@ export interface DesignMatrix {
   readonly values: Float64Array;
 }
 
-/** A design matrix by its non-zero cells. Each input fills at most one cell of a row, however many levels it has. */
-export interface SparseDesign {
-  readonly rowCount: number;
-  /** The intercept is column 0, and the encoding's column j is column j + 1. */
-  readonly columnCount: number;
-  /** Cells per row: the intercept, then one for each input. An empty cell is a 0 in column 0. */
-  readonly width: number;
-  readonly columns: Int32Array;
-  readonly values: Float64Array;
-}
-
 /** 2 GB of numbers. */
 const MOST_CELLS = 2 ** 28;
+/** Standardised values stop here, so that no model's arithmetic overflows on a wild input. */
+const FARTHEST = 1e30;
 
 /** The weighted mean and standard deviation of the values that are not missing; a scale of 0 if they are all equal. */
 export function centerAndScale(values: Float64Array, weights?: Float64Array): { center: number; scale: number } {
@@ -125,25 +117,25 @@ export function checkSameInputs(x: Features, inputs: readonly { readonly name: s
   throw new FairError("mismatched-features", message);
 }
 
-/** The design matrix with an intercept, in memory that does not grow with the number of levels. */
-export function sparseDesign(x: Features, { names, inputs }: Encoding): SparseDesign {
+/** The design matrix after an intercept in column 0, in memory that does not grow with the number of levels. */
+export function sparseDesign(x: Features, { names, inputs }: Encoding): SparseRows {
   checkSameInputs(x, inputs);
-  const { rowCount } = x;
-  const width = inputs.length + 1;
-  const columns = new Int32Array(rowCount * width);
-  const values = new Float64Array(rowCount * width);
-  for (let i = 0; i < rowCount; i++) values[i * width] = 1;
-  inputs.forEach(({ valueColumn, center, scale, levelColumns, missingColumn }, j) => {
-    const raw = x.columns[j].values;
-    for (let i = 0, cell = j + 1; i < rowCount; i++, cell += width) {
-      const missing = Number.isNaN(raw[i]);
-      const column = missing ? missingColumn : valueColumn >= 0 ? valueColumn : (levelColumns[raw[i]] ?? -1);
-      if (column < 0) continue;
-      columns[cell] = column + 1;
-      values[cell] = column !== valueColumn ? 1 : scale > 0 ? (raw[i] - center) / scale : 0;
+  const rows = new SparseRowsBuilder(x.rowCount, names.length + 1, x.rowCount * (inputs.length + 1));
+  for (let i = 0; i < x.rowCount; i++) {
+    rows.add(0, 1);
+    for (let j = 0; j < inputs.length; j++) {
+      const { valueColumn, center, scale, levelColumns, missingColumn } = inputs[j];
+      const value = x.columns[j].values[i];
+      if (Number.isNaN(value) || valueColumn < 0) {
+        const indicator = Number.isNaN(value) ? missingColumn : (levelColumns[value] ?? -1);
+        if (indicator >= 0) rows.add(indicator + 1, 1);
+      } else if (scale > 0) {
+        rows.add(valueColumn + 1, Math.max(-FARTHEST, Math.min(FARTHEST, (value - center) / scale)));
+      }
     }
-  });
-  return { rowCount, columnCount: names.length + 1, width, columns, values };
+    rows.endRow();
+  }
+  return rows.matrix;
 }
 
 /**
@@ -159,8 +151,10 @@ export function designMatrix(x: Features, encoding: Encoding): DesignMatrix {
   }
   const sparse = sparseDesign(x, encoding);
   const values = new Float64Array(rowCount * columnCount);
-  sparse.columns.forEach((column, cell) => {
-    if (column > 0) values[Math.floor(cell / sparse.width) * columnCount + column - 1] = sparse.values[cell];
-  });
+  for (let i = 0; i < rowCount; i++) {
+    for (let cell = sparse.starts[i] + 1; cell < sparse.starts[i + 1]; cell++) {
+      values[i * columnCount + sparse.columns[cell] - 1] = sparse.values[cell];
+    }
+  }
   return { rowCount, columnCount, names: encoding.names, values };
 }

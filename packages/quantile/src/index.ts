@@ -7,6 +7,8 @@ export {
   fitEncoding,
   type InputEncoding,
 } from "./design-matrix.js";
+export { forest } from "./forest/forest.js";
+export type { ForestOptions } from "./forest/options.js";
 export type {
   Features,
   FitContext,
@@ -16,3 +18,9 @@ export type {
   QuantileModel,
   TrainingData,
 } from "./learner.js";
+export { type LinearOptions, linear } from "./linear/linear.js";
+export type { LinearModel } from "./linear/model.js";
+export type { MultinomialModel } from "./multinomial/model.js";
+export { type MultinomialOptions, multinomial } from "./multinomial/multinomial.js";
+export type { NeighborsModel } from "./neighbors/model.js";
+export { type NeighborsOptions, neighbors } from "./neighbors/neighbors.js";

@@ -1,0 +1,76 @@
+// The learners can be called directly, so they cannot count on the walk having checked what they are given.
+import { FairError } from "@fair/core";
+import { plural, quote } from "@fair/core/internal";
+import type { Features, TrainingData } from "./learner.js";
+
+function checkEach(
+  what: string,
+  values: ArrayLike<number>,
+  rowCount: number,
+  expected: string,
+  accepts: (value: number) => boolean,
+): void {
+  if (values?.length !== rowCount) {
+    const message = `${what} has ${plural(values?.length ?? 0, "value")} for ${plural(rowCount, "row")}. Give one for each row.`;
+    throw new FairError("invalid-learner-input", message);
+  }
+  for (let row = 0; row < rowCount; row++) {
+    if (accepts(values[row])) continue;
+    const message = `${what} is ${quote(values[row])} at index ${row}, but must be ${expected}.`;
+    throw new FairError("invalid-learner-input", message, { rows: [row] });
+  }
+}
+
+const isIndex = (value: number): boolean => Number.isInteger(value) && value >= 0;
+
+/** Refuses columns of the wrong length, infinite values and codes that stand for no level. */
+export function checkFeatures({ columns, rowCount, strata }: Features): void {
+  for (const { name, values, levels } of columns) {
+    const expected = levels ? "the index of a level" : "a finite number";
+    const isValid = levels ? (code: number): boolean => isIndex(code) && code < levels.length : Number.isFinite;
+    checkEach(
+      `The column ${quote(name)}`,
+      values,
+      rowCount,
+      `${expected} or NaN`,
+      (value) => isValid(value) || Number.isNaN(value),
+    );
+  }
+  if (strata) checkEach("`strata`", strata, rowCount, "at least 0", isIndex);
+}
+
+/** Refuses data that the named learner cannot be fitted to. */
+export function checkTrainingData(learner: string, data: TrainingData, takesClasses: boolean = false): void {
+  const { x, y, target, weights, clusters } = data;
+  if (!(x.rowCount > 0)) throw new FairError("no-rows", `The ${learner} learner needs at least one training row.`);
+  if (target?.kind === "nominal" && !takesClasses) {
+    const message = `The ${learner} learner cannot fit ${quote(target.name)}, whose categories have no order. Use the forest or multinomial learner.`;
+    throw new FairError("unsupported-target", message, { column: target.name });
+  }
+  checkFeatures(x);
+  const levels = target?.levels;
+  if (levels) checkEach("`y`", y, x.rowCount, "the index of a level", (code) => isIndex(code) && code < levels.length);
+  else checkEach("`y`", y, x.rowCount, "a finite number", Number.isFinite);
+  if (weights)
+    checkEach("`weights`", weights, x.rowCount, "positive", (weight) => weight > 0 && Number.isFinite(weight));
+  if (clusters) checkEach("`clusters`", clusters, x.rowCount, "at least 0", isIndex);
+}
+
+/** Refuses the arguments of `quantile` unless there is one level for each row. */
+export function checkQuantileQuery(x: Features, u: Float64Array): void {
+  checkFeatures(x);
+  checkEach("`u`", u, x.rowCount, "strictly between 0 and 1", (level) => level > 0 && level < 1);
+}
+
+/** Refuses the arguments of `cdf` unless there is one value for each row. */
+export function checkCdfQuery(x: Features, ...values: readonly Float64Array[]): void {
+  checkFeatures(x);
+  for (const y of values) checkEach("`y`", y, x.rowCount, "a number", (value) => !Number.isNaN(value));
+}
+
+/** The rows' weights, scaled to a mean of 1 so that their unit has no effect. */
+export function relativeWeights({ weights, y }: TrainingData): Float64Array {
+  if (!weights) return new Float64Array(y.length).fill(1);
+  const mean = weights.reduce((sum, weight) => sum + weight / weights.length, 0);
+  return Float64Array.from(weights, (weight) => weight / mean);
+}
