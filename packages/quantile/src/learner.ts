@@ -82,6 +82,8 @@ export interface QuantileLearner<Model extends QuantileModel = QuantileModel> {
   readonly name: string;
   /** The version of its saved state, which a model file records and `load` receives. Default: "1". */
   readonly version?: string;
+  /** Earlier versions that `load` still reads. A model of any other version is refused. */
+  readonly olderVersions?: readonly string[];
   /** What it can do beyond the minimum. */
   readonly supports?: LearnerSupport;
   /** Lets it run on worker threads, provided that it also has `save` and `load`. */

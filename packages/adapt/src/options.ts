@@ -1,0 +1,44 @@
+import { type Data, type Label, type Table, toTable } from "@fair/core";
+import { is, type OptionRules } from "@fair/core/internal";
+import type { Graph } from "@fair/graph";
+import { prepareWalk, type SequentialOptions, sequentialRules, type WalkProblem } from "@fair/transport/internal";
+
+/** What to adapt, towards whom, and how. */
+export interface AdaptOptions<Test extends Data = Data> extends SequentialOptions {
+  /** The causal graph. Every one of its variables must be a column; other columns pass through. */
+  readonly graph: Graph;
+  /** The column that holds each person's group, or several columns whose combinations are the groups. */
+  readonly protectedAttribute: string | readonly string[];
+  /** The group that everyone is adapted to: one value for each protected column. */
+  readonly baseline: Label | readonly Label[];
+  /** The variable whose gap is reported. New rows need not have it. */
+  readonly outcome?: string;
+  /** The level of the outcome whose share is compared. Default: 1 or true, and otherwise every level. */
+  readonly positive?: Label;
+  /** Variables on which the attribute's effect is accepted. They stay as observed. */
+  readonly resolving?: readonly string[];
+  /** Edges along which the effect is accepted, as "a->b" or `["a", "b"]`. */
+  readonly fairEdges?: readonly (string | readonly [string, string])[];
+  /** "keep" (the default) leaves the part of the gap that confounders explain; "remove" moves the confounders too. */
+  readonly spurious?: "keep" | "remove";
+  /** Rows without an outcome, which help to fit the other variables and come back adapted. */
+  readonly test?: Test;
+}
+
+export const adaptRules: OptionRules<AdaptOptions> = {
+  ...sequentialRules,
+  graph: is.required({ ...is.object, expected: 'a graph, such as parseGraph("a -> b")' }),
+  protectedAttribute: is.required(is.either(is.text, is.texts)),
+  baseline: is.required({ ...is.either(is.label, is.list), expected: "the group that everyone is adapted to" }),
+  outcome: is.text,
+  positive: is.label,
+  resolving: is.texts,
+  fairEdges: is.list,
+  spurious: is.oneOf("keep", "remove"),
+  test: is.object,
+};
+
+/** Plans the walk and reads the rows, for options that have already been checked. */
+export function prepareAdaptation(table: Table, options: AdaptOptions): WalkProblem {
+  return prepareWalk(table, { ...options, to: options.baseline, test: options.test && toTable(options.test) });
+}

@@ -1,0 +1,109 @@
+import { FairError, type Label, type Table } from "@fair/core";
+import { cellText, checkOptions, getColumn, is, quote } from "@fair/core/internal";
+import { groupLabels, type Layout, type Reading, type Transformed } from "@fair/transport/internal";
+
+/** Which people to show, and which of their columns. */
+export interface TwinOptions {
+  /** Indices, from 0, of rows as they were passed in. Default: all, unless `ids` is given. */
+  readonly rows?: readonly number[];
+  /** Values of the ID column. */
+  readonly ids?: readonly Label[];
+  /** The columns to show. Default: those of the graph, in causal order. */
+  readonly columns?: readonly string[];
+  /** Whether the people are among the "training" rows (the default) or the "test" rows. */
+  readonly set?: "training" | "test";
+}
+
+/** One column of a person, beside their twin's. */
+export interface TwinVariable {
+  /** The column's name. */
+  readonly name: string;
+  /** The person's cell. */
+  readonly observed: unknown;
+  /** The twin's cell. */
+  readonly twin: unknown;
+  /** The person's rank among people like them in their own group, which the twin has in the baseline. */
+  readonly rank?: number;
+  /** Set when the twin rests on extrapolation in this column. */
+  readonly outside?: true;
+}
+
+/** A person beside their twin. */
+export interface Twin {
+  /** The row's index as it was passed in. */
+  readonly row: number;
+  /** The person's ID. */
+  readonly id?: unknown;
+  /** The person's own group. */
+  readonly group: string;
+  /** The columns asked for. */
+  readonly variables: readonly TwinVariable[];
+}
+
+/** Rows as they were read, and their twins. */
+export interface AdaptedRows {
+  readonly reading: Reading;
+  readonly result: Transformed<Table>;
+}
+
+function findPlaces({ id }: Layout, { table, kept, dropped }: Reading, { rows, ids }: TwinOptions): number[] {
+  if (!rows && !ids) return Array.from(kept.keys());
+  const placeOf = new Map(Array.from(kept, (row, place) => [row, place]));
+  const byIndex = (rows ?? []).map((row) => {
+    const place = placeOf.get(row);
+    if (place !== undefined) return place;
+    const why = dropped.includes(row)
+      ? "it was dropped for a missing value"
+      : `indices run from 0 to ${kept.length + dropped.length - 1}`;
+    throw new FairError("unknown-row", `There is no twin for row index ${row}: ${why}.`);
+  });
+  if (!ids) return byIndex;
+  if (id === undefined)
+    throw new FairError("invalid-option", 'Finding people by "ids" needs an ID column at fit time.');
+  const placesOf = new Map(ids.map((wanted) => [cellText(wanted), [] as number[]]));
+  for (const [place, cell] of Array.from(getColumn(table, id).cells).entries())
+    placesOf.get(cellText(cell))?.push(place);
+  for (const [wanted, places] of placesOf) {
+    if (places.length === 0)
+      throw new FairError("unknown-row", `No row has ${quote(wanted)} in ${quote(id)}.`, { column: id });
+  }
+  return [...byIndex, ...[...placesOf.values()].flat()];
+}
+
+export function listTwins(
+  layout: Layout,
+  sets: Partial<Record<"training" | "test", AdaptedRows>>,
+  causalOrder: readonly string[],
+  options: TwinOptions,
+): Twin[] {
+  checkOptions("twins", options, { rows: is.list, ids: is.list, columns: is.texts, set: is.oneOf("training", "test") });
+  const rows = sets[options.set ?? "training"];
+  if (!rows) throw new FairError("invalid-option", "There are no test rows, as none were given at fit time.");
+  const { reading, result } = rows;
+  const present = new Set(reading.table.columns.map(({ name }) => name));
+  const ranks = new Map(Object.entries(result.ranks));
+  const columns = (options.columns ?? causalOrder.filter((name) => present.has(name))).map((name) => ({
+    name,
+    observed: getColumn(reading.table, name).cells,
+    twins: getColumn(result.data, name).cells,
+  }));
+  const outside = new Map(result.outside.map(({ row, columns }) => [row, columns]));
+  const labels = groupLabels(layout);
+  const ids = layout.id === undefined ? undefined : getColumn(reading.table, layout.id).cells;
+  return findPlaces(layout, reading, options).map((place) => ({
+    row: reading.kept[place],
+    ...(ids && { id: ids[place] }),
+    group: labels[reading.records.group[place]],
+    variables: columns.map(({ name, observed, twins }): TwinVariable => {
+      const rank = ranks.get(name)?.[place] ?? Number.NaN;
+      const isOutside = outside.get(reading.kept[place])?.includes(name);
+      return {
+        name,
+        observed: observed[place],
+        twin: twins[place],
+        ...(rank >= 0 && { rank }),
+        ...(isOutside && { outside: true }),
+      };
+    }),
+  }));
+}

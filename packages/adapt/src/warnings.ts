@@ -1,0 +1,41 @@
+import type { Warning } from "@fair/core";
+import { plural, quote, quoteList } from "@fair/core/internal";
+import { hasTies, type TrainedWalk, type WalkProblem } from "@fair/transport/internal";
+import type { AdaptOptions } from "./options.js";
+import type { VariableSummary } from "./summary.js";
+
+/** A few rows always lie at the edge of a sample, so only this share of them is worth a warning. */
+const NOTABLE_OUTSIDE_SHARE = 0.02;
+
+export function overlapWarnings(variables: readonly VariableSummary[], outside: number, moved: number): Warning[] {
+  if (outside <= NOTABLE_OUTSIDE_SHARE * moved) return [];
+  const worst = variables.filter((variable) => variable.outside).sort((a, b) => (b.outside ?? 0) - (a.outside ?? 0));
+  const message = `Of ${plural(moved, "adapted row")}, ${outside} lie outside what was seen in their own group or the baseline, mostly in ${quoteList(worst.slice(0, 3).map(({ name }) => name))}. Their twins rest on extrapolation.`;
+  return [{ code: "poor-overlap", message }];
+}
+
+export function policyWarnings({ layout }: WalkProblem, { walk }: TrainedWalk, options: AdaptOptions): Warning[] {
+  const warnings: Warning[] = [];
+  const moved = walk.mechanisms.map(({ variable }) => variable);
+  if (moved.length === 0) {
+    const message = "No variable moves, as no path from the protected attribute is counted unfair. Check the graph.";
+    warnings.push({ code: "nothing-to-adapt", message });
+  } else if (layout.outcome !== undefined && !moved.includes(layout.outcome)) {
+    const message = `The outcome ${quote(layout.outcome)} does not move, as no unfair path reaches it, so its gap stays.`;
+    warnings.push({ code: "outcome-unchanged", message, column: layout.outcome });
+  }
+  const drawn = walk.mechanisms.filter(({ support }) => hasTies(support)).map(({ variable }) => variable);
+  if (layout.id === undefined && drawn.length > 0) {
+    const message = `Twins involve random draws in ${quoteList(drawn, 4)}, and without an ID these depend on a row's position. Name an ID column to give a person the same twin in any batch.`;
+    warnings.push({ code: "no-id", message });
+  }
+  const hidden = options.spurious === "remove" && !options.fairEdges?.length && !options.resolving?.length;
+  const confounded = walk.mechanisms.filter(
+    (step) => hidden && layout.protectedColumns.some(({ name }) => step.observed.includes(name)),
+  );
+  if (confounded.length > 0) {
+    const message = `${quoteList(confounded.map(({ variable }) => variable))} share a hidden cause with the protected attribute. A cause that is not in the data cannot be moved, so its part of the gap stays.`;
+    warnings.push({ code: "hidden-confounder", message });
+  }
+  return warnings;
+}

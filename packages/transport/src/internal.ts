@@ -1,0 +1,33 @@
+// Shared by the Fair packages, which pin each other's exact version. Not for other programs.
+export { type FittedWalk, fitWalk } from "./walk/fit.js";
+export { addressOf, type LearnerAddress, learnerAt } from "./walk/learners.js";
+export type { VariableData } from "./walk/mechanism/fit-jobs.js";
+export type { CategoryRule, Mechanism, Step } from "./walk/mechanism/mechanism.js";
+export { hasTies } from "./walk/mechanism/support.js";
+export { checkLoadOptions, type LoadOptions, openModelFile, walkMover } from "./walk/model-file.js";
+export { positiveLevel } from "./walk/outcome.js";
+export {
+  prepareWalk,
+  type SequentialOptions,
+  sequentialRules,
+  type Task,
+  variableData,
+  type WalkProblem,
+  type WalkSettings,
+} from "./walk/problem.js";
+export type { GroupName } from "./walk/records/groups.js";
+export { groupLabels, type Layout, type MissingPolicy, schemaOf } from "./walk/records/layout.js";
+export { type Moves, type OutsideRow, sliceMoves } from "./walk/records/moves.js";
+export type { Reading, RejectedRow } from "./walk/records/read.js";
+export { movingRows, type Records, takeRecords, valuesOf } from "./walk/records/records.js";
+export { loadWalk, saveWalk } from "./walk/saved-walk.js";
+export { asTrainingRows, type TrainedWalk, trainWalk } from "./walk/train.js";
+export {
+  createTwinModel,
+  type DetailedTransformOptions,
+  describeMoves,
+  type Transformed,
+  type TransformOptions,
+  type TwinModel,
+} from "./walk/twin-model.js";
+export { runWalk, type Walk } from "./walk/walk.js";

@@ -1,0 +1,112 @@
+import { type ColumnSchema, FairError } from "@fair/core";
+import { checkOptions, is, type OptionRules, quote, quoteList, suggest } from "@fair/core/internal";
+import {
+  forest,
+  type LearnerModule,
+  type LearnerSupport,
+  linear,
+  multinomial,
+  neighbors,
+  type QuantileLearner,
+} from "@fair/quantile";
+import type { MechanismData } from "./mechanism/mechanism.js";
+
+/** Which learner fits which variable. */
+export interface LearnerOptions {
+  /** The learner of every variable that `learners` does not name. Default: `forest()`. */
+  readonly learner?: QuantileLearner;
+  /** A learner per variable. */
+  readonly learners?: Readonly<Record<string, QuantileLearner>>;
+  /** Set this if the model will be saved: a learner that cannot be saved is then refused before any fitting. */
+  readonly savable?: boolean;
+}
+
+type LearnerFactory = (options?: never) => QuantileLearner;
+
+const BUILT_IN = new Map<string, LearnerFactory>(Object.entries({ forest, linear, multinomial, neighbors }));
+
+const supportRules: OptionRules<LearnerSupport> = {
+  weights: is.boolean,
+  strata: is.boolean,
+  classes: is.boolean,
+  outOfSample: is.boolean,
+  ties: is.boolean,
+};
+
+export function checkLearner(learner: QuantileLearner): QuantileLearner {
+  if (typeof learner?.name !== "string" || typeof learner.fit !== "function") {
+    const hint = typeof learner === "function" ? " This one is a function: call it, as in forest()." : "";
+    throw new FairError("invalid-learner", `A learner is an object with a name and a fit method.${hint}`);
+  }
+  checkOptions(`"supports" of the learner ${quote(learner.name)}`, learner.supports ?? {}, supportRules);
+  return learner;
+}
+
+export function requireSavable(learner: QuantileLearner): void {
+  if (learner.save && learner.load) return;
+  const message = `The learner ${quote(learner.name)} has no save and load hooks, so its model cannot be saved. Add them, or do not save.`;
+  throw new FairError("unsavable-learner", message);
+}
+
+export function checkLearnerNames(learners: LearnerOptions["learners"], variables: readonly string[]): void {
+  const stray = Object.keys(learners ?? {}).find((name) => !variables.includes(name));
+  if (stray === undefined) return;
+  const hint = suggest(stray, variables) || ` Its variables are ${quoteList(variables)}.`;
+  throw new FairError(
+    "unknown-column",
+    `"learners" names ${quote(stray)}, which is not a variable of the model.${hint}`,
+    { column: stray },
+  );
+}
+
+export function chooseLearner(
+  { name }: ColumnSchema,
+  rule: MechanismData["rule"],
+  options: LearnerOptions & { readonly weights?: string },
+): QuantileLearner {
+  const own = new Map(Object.entries(options.learners ?? {})).get(name);
+  let learner = checkLearner(own ?? options.learner ?? forest());
+  if (rule === "redraw" && !own?.supports?.classes) learner = multinomial();
+  if (rule === "least-change" && !learner.supports?.classes) learner = forest();
+  if (options.weights !== undefined && !learner.supports?.weights) {
+    const message = `The learner ${quote(learner.name)} does not support weights, and the variable ${quote(name)} needs them. Choose another learner, or leave the weights out.`;
+    throw new FairError("weights-unsupported", message, { column: name });
+  }
+  if (options.savable) requireSavable(learner);
+  return learner;
+}
+
+/** How another thread gets a learner. A bundler rewrites a built-in's URL, so those go by name. */
+export type LearnerAddress = LearnerModule | { readonly builtIn: string; readonly options?: unknown };
+
+export function addressOf(learner: QuantileLearner): LearnerAddress | undefined {
+  const { module, name } = learner;
+  if (!module || !learner.save || !learner.load) return undefined;
+  const builtIn = BUILT_IN.get(module.export ?? "")?.();
+  if (builtIn?.module?.url !== module.url) return module;
+  // A copy such as { ...forest(), name, fit } inherits an address that does not lead back to it.
+  const isUnchanged = builtIn.name === name && String(builtIn.fit) === String(learner.fit);
+  return isUnchanged ? { builtIn: name, options: module.options } : undefined;
+}
+
+export async function learnerAt(address: LearnerAddress): Promise<QuantileLearner> {
+  const found: unknown =
+    "builtIn" in address
+      ? BUILT_IN.get(address.builtIn)
+      : (await import(/* @vite-ignore */ /* webpackIgnore: true */ address.url))[address.export ?? "default"];
+  return checkLearner(typeof found === "function" ? found(address.options) : found);
+}
+
+/** The learner that can load a saved model: the caller's, or else a built-in. */
+export function findLoader(name: string, version: string, supplied: readonly QuantileLearner[]): QuantileLearner {
+  const learner = supplied.find((learner) => learner.name === name) ?? BUILT_IN.get(name)?.();
+  if (!learner) {
+    const message = `This model was fitted with the learner ${quote(name)}, version ${quote(version)}. Supply it: in "learners" when loading, or with --learner.`;
+    throw new FairError("missing-learner", message);
+  }
+  requireSavable(learner);
+  const readable = [learner.version ?? "1", ...(learner.olderVersions ?? [])];
+  if (readable.includes(version)) return learner;
+  const message = `This model was saved by version ${quote(version)} of the learner ${quote(name)}, and the one at hand reads ${quoteList(readable)}. Use that version, or refit.`;
+  throw new FairError("learner-version", message);
+}

@@ -1,0 +1,110 @@
+// A plug-in's mistake must surface as an error that names it, never as a plausible number.
+import { FairError, isFairError } from "@fair/core";
+import { quote } from "@fair/core/internal";
+import { cdf, type Features, type QuantileModel } from "@fair/quantile";
+import { takeFeatures } from "@fair/quantile/internal";
+
+/** Whose model it is. */
+export interface Culprit {
+  readonly learner: string;
+  readonly variable: string;
+}
+
+/** A model with every method, each of whose answers has been checked. */
+export type CheckedModel = Required<Omit<QuantileModel, "warnings">>;
+
+const PROBE_LEVELS = [0.01, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.99];
+const PROBE_ROWS = 32;
+const ROUNDING = 1e-6;
+
+export function learnerError({ learner, variable }: Culprit, problem: string, cause?: unknown): FairError {
+  const message = `The learner ${quote(learner)}, on the variable ${quote(variable)}, ${problem}`;
+  return new FairError("learner-failed", message, { column: variable, cause });
+}
+
+/** Our own errors keep their code, which tells the caller more than "learner-failed". */
+export function blame(culprit: Culprit, error: unknown): FairError {
+  if (isFairError(error) && error.code === "learner-failed") return error;
+  const failure = learnerError(culprit, `failed: ${(error as Error | undefined)?.message ?? error}`, error);
+  return isFairError(error)
+    ? new FairError(error.code, failure.message, { ...failure.details, cause: error })
+    : failure;
+}
+
+function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: number): Float64Array {
+  const values = answer as ArrayLike<number> | undefined;
+  if (values?.length !== length) {
+    throw learnerError(culprit, `returned ${values?.length ?? "no"} values from ${method} where ${length} are due.`);
+  }
+  const isProbability = method !== "quantile";
+  for (let i = 0; i < length; i++) {
+    const value = values[i];
+    if (Number.isFinite(value) && (!isProbability || (value >= -ROUNDING && value <= 1 + ROUNDING))) continue;
+    const due = isProbability ? "a probability" : "a finite number";
+    throw learnerError(culprit, `returned ${value} from ${method}, which is not ${due}.`);
+  }
+  return Float64Array.from(values);
+}
+
+export function checkModel(model: QuantileModel, culprit: Culprit, classes: number): CheckedModel {
+  const attempt = <Answer>(call: () => Answer): Answer => {
+    try {
+      return call();
+    } catch (error) {
+      throw blame(culprit, error);
+    }
+  };
+  const checked: CheckedModel = {
+    quantile: (x, u) =>
+      checkAnswer(
+        culprit,
+        "quantile",
+        attempt(() => model.quantile(x, u)),
+        x.rowCount,
+      ),
+    cdf: (x, y) =>
+      model.cdf
+        ? checkAnswer(
+            culprit,
+            "cdf",
+            attempt(() => model.cdf?.(x, y)),
+            x.rowCount,
+          )
+        : cdf({ quantile: checked.quantile }, x, y),
+    cdfPair(x, low, high) {
+      if (!model.cdfPair) return [checked.cdf(x, low), checked.cdf(x, high)];
+      const pair = attempt(() => model.cdfPair?.(x, low, high));
+      return [
+        checkAnswer(culprit, "cdfPair", pair?.[0], x.rowCount),
+        checkAnswer(culprit, "cdfPair", pair?.[1], x.rowCount),
+      ];
+    },
+    probabilities: (x) =>
+      checkAnswer(
+        culprit,
+        "probabilities",
+        attempt(() => model.probabilities?.(x)),
+        x.rowCount * classes,
+      ),
+  };
+  return checked;
+}
+
+/** Looks for crossing quantiles on a spread of training rows. */
+export function probeQuantiles(model: QuantileModel, culprit: Culprit, x: Features): void {
+  const count = Math.min(PROBE_ROWS, x.rowCount);
+  const width = PROBE_LEVELS.length;
+  const rows = Int32Array.from({ length: count * width }, (_, i) => (Math.floor(i / width) * x.rowCount) / count);
+  const levels = Float64Array.from(rows, (_, i) => PROBE_LEVELS[i % width]);
+  const quantiles = checkModel(model, culprit, 0).quantile(takeFeatures(x, rows), levels);
+  const slack = ROUNDING * (Math.max(...quantiles) - Math.min(...quantiles));
+  const crossed = quantiles.findIndex(
+    (value, i) => i % width > 0 && quantiles[i - 1] - value > slack + 4 * Number.EPSILON * Math.abs(value),
+  );
+  if (crossed < 0) return;
+  const [lower, upper] = [levels[crossed - 1], levels[crossed]];
+  throw learnerError(
+    culprit,
+    `gave crossing quantiles: its ${upper} quantile lies below its ${lower} quantile. Sort them.`,
+  );
+}

@@ -1,0 +1,68 @@
+import type { Features } from "@fair/quantile";
+import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { type CheckedModel, checkModel } from "./checked-model.js";
+import { ALL_GROUPS, FOLDS, NO_FOLD } from "./fit-jobs.js";
+import type { Mechanism } from "./mechanism.js";
+
+type Ask = (model: CheckedModel, x: Features, take: (values: Float64Array) => Float64Array) => Float64Array[];
+
+const shareKey = (group: number, fold: number): number => group * (FOLDS + 1) + fold;
+
+/**
+ * A mechanism's models as one model that takes strata and leaves rows out, whatever its learner supports.
+ * `classes` is the number of levels of a nominal variable.
+ */
+export function conditionalOf(mechanism: Mechanism, classes: number): CheckedModel {
+  const { learner, variable, foldOf, shares } = mechanism;
+  const culprit = { learner: learner.name, variable };
+  const models = new Map(
+    shares.map(({ group, fold, model }) => [shareKey(group, fold), checkModel(model, culprit, classes)]),
+  );
+  const isPooled = shares[0].group === ALL_GROUPS;
+
+  const rowsByModel = (x: Features): Map<number, number[]> => {
+    const found = new Map<number, number[]>();
+    for (let row = 0; row < x.rowCount; row++) {
+      const group = isPooled ? ALL_GROUPS : (x.strata as Int32Array)[row];
+      const heldOut = shareKey(group, (x.leaveOut && foldOf?.[x.leaveOut[row]]) ?? NO_FOLD);
+      const key = models.has(heldOut) ? heldOut : shareKey(group, NO_FOLD);
+      if (!found.get(key)?.push(row)) found.set(key, [row]);
+    }
+    return found;
+  };
+
+  const answer = (x: Features, count: number, width: number, ask: Ask): Float64Array[] => {
+    const shown: Features = {
+      rowCount: x.rowCount,
+      columns: x.columns,
+      ...(isPooled && { strata: x.strata }),
+      ...(learner.supports?.outOfSample && x.leaveOut && { leaveOut: x.leaveOut }),
+    };
+    if (shares.length === 1 && x.rowCount > 0) return ask([...models.values()][0], shown, (values) => values);
+    const answers = Array.from({ length: count }, () => new Float64Array(x.rowCount * width));
+    for (const [key, rows] of rowsByModel(x)) {
+      const parts = ask(models.get(key) as CheckedModel, takeFeatures(shown, rows), (values) =>
+        takeValues(values, rows),
+      );
+      for (const [i, part] of parts.entries()) scatterRows(part, width, rows, answers[i]);
+    }
+    return answers;
+  };
+
+  return {
+    quantile: (x, u) => answer(x, 1, 1, (model, part, take) => [model.quantile(part, take(u))])[0],
+    cdf: (x, y) => answer(x, 1, 1, (model, part, take) => [model.cdf(part, take(y))])[0],
+    cdfPair: (x, low, high) =>
+      answer(x, 2, 1, (model, part, take) => model.cdfPair(part, take(low), take(high))) as [
+        Float64Array,
+        Float64Array,
+      ],
+    probabilities: (x) => answer(x, 1, classes, (model, part) => [model.probabilities(part)])[0],
+  };
+}
+
+function scatterRows(part: Float64Array, width: number, rows: readonly number[], whole: Float64Array): void {
+  for (let i = 0; i < rows.length; i++) {
+    for (let k = 0; k < width; k++) whole[rows[i] * width + k] = part[i * width + k];
+  }
+}

@@ -1,0 +1,87 @@
+// Turns one variable into the fits that its learner needs: per group unless it takes strata, and per fold
+// unless it can leave a row out by itself.
+import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
+import type { FitContext, QuantileLearner, QuantileModel, TrainingData } from "@fair/quantile";
+import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { rowsWhere } from "../records/records.js";
+import { blame, learnerError, probeQuantiles } from "./checked-model.js";
+
+export const FOLDS = 5;
+export const NO_FOLD = -1;
+export const ALL_GROUPS = -1;
+
+/** Training data of all groups, with everything that the walk always supplies. */
+export interface VariableData extends TrainingData {
+  readonly x: TrainingData["x"] & { readonly strata: Int32Array };
+  readonly target: NonNullable<TrainingData["target"]>;
+  readonly clusters: Int32Array;
+}
+
+/** Which rows a model was fitted to: those of `group`, without those of `fold`. */
+export interface Share {
+  readonly group: number;
+  readonly fold: number;
+}
+
+export interface FitResult {
+  readonly model: QuantileModel;
+  readonly warnings: readonly Warning[];
+}
+
+/** Deals each group's people into folds in a random order, so that every fold leaves rows of every group. */
+export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Array {
+  const foldOf = new Int8Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(NO_FOLD);
+  const people: Set<number>[] = [];
+  for (const [row, cluster] of clusters.entries()) {
+    people[x.strata[row]] ??= new Set();
+    people[x.strata[row]].add(cluster);
+  }
+  const stream = deriveSeed(seed, "folds");
+  for (const members of people.filter((members) => members.size > 1)) {
+    const shuffled = [...members].sort((a, b) => keyedUniform(stream, a) - keyedUniform(stream, b));
+    for (const [place, cluster] of shuffled.entries()) foldOf[cluster] = place % FOLDS;
+  }
+  return foldOf;
+}
+
+export function listShares(learner: QuantileLearner, groups: number, target: number, crossFit: boolean): Share[] {
+  const units = learner.supports?.strata ? [ALL_GROUPS] : Array.from({ length: groups }, (_, group) => group);
+  return units.flatMap((group) => {
+    // Nobody in the target group is ranked.
+    const folds = crossFit && group !== target ? FOLDS : 0;
+    return Array.from({ length: folds + 1 }, (_, i) => ({ group, fold: i - 1 }));
+  });
+}
+
+export function shareOfData(data: VariableData, { group, fold }: Share, foldOf: Int8Array | undefined): TrainingData {
+  if (group === ALL_GROUPS && fold === NO_FOLD) return data;
+  const rows = rowsWhere(
+    data.y.length,
+    (row) =>
+      (group === ALL_GROUPS || data.x.strata[row] === group) &&
+      (fold === NO_FOLD || foldOf?.[data.clusters[row]] !== fold),
+  );
+  return {
+    x: takeFeatures(group === ALL_GROUPS ? data.x : { ...data.x, strata: undefined }, rows),
+    y: takeValues(data.y, rows),
+    target: data.target,
+    weights: data.weights && takeValues(data.weights, rows),
+    clusters: takeValues(data.clusters, rows),
+  };
+}
+
+/** Runs one fit, on whichever thread this is. */
+export async function runFit(learner: QuantileLearner, data: TrainingData, context: FitContext): Promise<FitResult> {
+  const culprit = { learner: learner.name, variable: data.target?.name ?? "" };
+  try {
+    const model = await learner.fit(data, context);
+    const method = data.target?.kind === "nominal" ? "probabilities" : "quantile";
+    if (typeof model?.[method] !== "function")
+      throw learnerError(culprit, `returned a model with no ${method} method.`);
+    if (method === "quantile") probeQuantiles(model, culprit, data.x);
+    return { model, warnings: model.warnings ?? [] };
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    throw blame(culprit, error);
+  }
+}

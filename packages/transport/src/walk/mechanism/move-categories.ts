@@ -1,0 +1,75 @@
+import { deriveSeed, keyedUniform } from "@fair/core";
+import { takeFeatures } from "@fair/quantile/internal";
+import { type CheckedModel, learnerError } from "./checked-model.js";
+import type { Worlds } from "./match-ranks.js";
+import type { Mechanism } from "./mechanism.js";
+import { isAtom } from "./support.js";
+
+/** Keeps the ratio of two probabilities defined where a learner gives a level none. */
+const FLOOR = 1e-9;
+/** Probabilities held at once, so that memory does not grow with rows times levels. */
+const MOST_CELLS = 2 ** 18;
+
+/** One row's probabilities of the levels seen in training, which alone can be drawn. */
+function readRow(mechanism: Mechanism, table: Float64Array, start: number, into: Float64Array): void {
+  const seen = mechanism.support.atoms;
+  let total = 0;
+  for (let k = 0; k < seen.length; k++) {
+    into[k] = Math.max(table[start + seen[k]], FLOOR);
+    total += into[k];
+  }
+  if (total < 2 * FLOOR * seen.length) {
+    const culprit = { learner: mechanism.learner.name, variable: mechanism.variable };
+    throw learnerError(culprit, "returned probabilities that are zero for every level.");
+  }
+  for (let k = 0; k < seen.length; k++) into[k] /= total;
+}
+
+/** Draws from the positive part of `wanted − held`. */
+function drawSurplus(wanted: Float64Array, held: Float64Array, uniform: number): number {
+  let total = 0;
+  for (let k = 0; k < wanted.length; k++) if (wanted[k] > held[k]) total += wanted[k] - held[k];
+  let left = uniform * total;
+  let last = -1;
+  for (let k = 0; k < wanted.length && left > 0; k++) {
+    if (wanted[k] <= held[k]) continue;
+    left -= wanted[k] - held[k];
+    last = k;
+  }
+  return last;
+}
+
+/**
+ * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
+ * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
+ */
+export function moveCategories(
+  mechanism: Mechanism,
+  model: CheckedModel,
+  worlds: Worlds,
+  classes: number,
+): Float64Array {
+  const { values, keys, stream } = worlds;
+  const seen = mechanism.support.atoms;
+  const isRedrawn = mechanism.rule === "redraw";
+  const destinations = deriveSeed(stream, "destination");
+  const [p, q] = [new Float64Array(seen.length), new Float64Array(seen.length)];
+  const twins = values.slice();
+  const chunk = Math.ceil(MOST_CELLS / classes);
+  for (let start = 0; start < values.length; start += chunk) {
+    const rows = Int32Array.from({ length: Math.min(chunk, values.length - start) }, (_, i) => start + i);
+    const own = isRedrawn ? undefined : model.probabilities(takeFeatures(worlds.own, rows));
+    const twin = model.probabilities(takeFeatures(worlds.twin, rows));
+    for (const [i, row] of rows.entries()) {
+      readRow(mechanism, twin, i * classes, q);
+      if (own) {
+        if (!isAtom(mechanism.support, values[row])) continue;
+        readRow(mechanism, own, i * classes, p);
+        const level = seen.indexOf(values[row]);
+        if (keyedUniform(stream, keys[row]) * p[level] <= q[level]) continue;
+      }
+      twins[row] = seen[drawSurplus(q, p, keyedUniform(destinations, keys[row]))] ?? values[row];
+    }
+  }
+  return twins;
+}

@@ -1,0 +1,155 @@
+// From options and a table to everything that fitting needs. All refusals happen here, before any fit.
+import { type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
+import { cellNumber, DEFAULT_SEED, is, type OptionRules, quote, runOptionRules, suggest } from "@fair/core/internal";
+import { type Graph, isGraph, planWalk, type WalkOptions, type WalkPlan } from "@fair/graph";
+import type { QuantileLearner } from "@fair/quantile";
+import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { checkLearnerNames, chooseLearner, type LearnerOptions } from "./learners.js";
+import type { VariableData } from "./mechanism/fit-jobs.js";
+import { placesIn } from "./mechanism/match-ranks.js";
+import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js";
+import { orderByOutcome } from "./outcome.js";
+import type { GroupName } from "./records/groups.js";
+import { BYSTANDER, groupLabels, type Layout, schemaOf } from "./records/layout.js";
+import { featuresOf, type Records, rowsWhere, valuesOf } from "./records/records.js";
+import { readTraining, type TableOptions, type Training } from "./records/training.js";
+import { missingRule } from "./twin-model.js";
+import { lookupGroups } from "./walk.js";
+
+/** Options of the sequential walk, shared by adaptation and sequential transport. */
+export interface SequentialOptions extends TableOptions, LearnerOptions, RunOptions {
+  /**
+   * How unordered categories move: "least-change" (the default) changes as few people as it can; "ordered" sorts the
+   * levels by mean outcome and matches ranks; "redraw" draws afresh from a multinomial logistic model.
+   */
+  readonly categories?: CategoryRule;
+  /** The seed of fitting, and of the draws unless `drawSeed` is set. Default: 1. */
+  readonly seed?: number;
+  /** The seed of the draws that break ties and move categories. Default: `seed`. */
+  readonly drawSeed?: number;
+}
+
+export const tableRules: OptionRules<TableOptions> = {
+  kinds: is.object,
+  id: is.text,
+  weights: is.text,
+  missing: missingRule,
+};
+
+export const sequentialRules: OptionRules<SequentialOptions> = {
+  ...tableRules,
+  ...runOptionRules,
+  learner: { expected: "a learner, such as forest()", accepts: (value) => Object(value) === value },
+  learners: {
+    expected: "an object with a learner per variable",
+    accepts: (value) => is.object.accepts(value) && !Array.isArray(value),
+  },
+  savable: is.boolean,
+  categories: is.oneOf("least-change", "ordered", "redraw"),
+  seed: is.seed,
+  drawSeed: is.seed,
+};
+
+export interface WalkSettings extends SequentialOptions, WalkOptions {
+  readonly graph: Graph;
+  readonly to: GroupName;
+  readonly from?: GroupName;
+  readonly outcome?: string;
+  /** Leaves the outcome where it is, for its descendants too. It then need not be in the graph. */
+  readonly holdOutcome?: boolean;
+  readonly positive?: Label;
+  readonly test?: Table;
+}
+
+/** One variable to fit. */
+export interface Task extends Step, Pick<MechanismData, "rule" | "order"> {
+  readonly learner: QuantileLearner;
+}
+
+export interface WalkProblem extends Training {
+  readonly plan: WalkPlan;
+  readonly tasks: readonly Task[];
+  readonly seed: number;
+  readonly drawSeed: number;
+}
+
+export function inputsOf(steps: readonly Step[]): string[] {
+  return [...new Set(steps.flatMap((step) => [step.variable, ...step.given]))].sort();
+}
+
+function plan(settings: WalkSettings, protectedColumns: readonly string[]): WalkPlan {
+  const { graph, protectedAttribute, resolving = [], fairEdges, spurious, outcome, holdOutcome } = settings;
+  if (!isGraph(graph))
+    throw new FairError("invalid-option", 'The option "graph" must be a graph, such as parseGraph("a -> b").');
+  if (outcome !== undefined && protectedColumns.includes(outcome)) {
+    throw new FairError("invalid-option", `${quote(outcome)} cannot be both the outcome and the protected attribute.`);
+  }
+  const isInGraph = outcome !== undefined && graph.nodes.includes(outcome);
+  if (outcome !== undefined && !isInGraph && !holdOutcome) {
+    const message = `The outcome ${quote(outcome)} is not in the graph.${suggest(outcome, graph.nodes) || " Add it, with its causes."}`;
+    throw new FairError("unknown-variable", message, { column: outcome });
+  }
+  const options = { protectedAttribute, resolving, fairEdges, spurious };
+  const whole = planWalk(graph, options);
+  if (!holdOutcome) return whole;
+  const steps = whole.steps.filter((step) => step.variable !== outcome);
+  const isNeeded = steps.length < whole.steps.length && steps.some((step) => step.given.includes(outcome as string));
+  return isNeeded ? planWalk(graph, { ...options, resolving: [...resolving, outcome as string] }) : { ...whole, steps };
+}
+
+function ruleFor({ kind, levels = [] }: ColumnSchema, categories: CategoryRule): MechanismData["rule"] {
+  const isWords = kind === "binary" && levels.some((level) => Number.isNaN(cellNumber(level)));
+  if (categories === "redraw" && (kind === "nominal" || isWords)) return "redraw";
+  return kind === "nominal" && categories === "least-change" ? "least-change" : "rank";
+}
+
+export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
+  const { graph, outcome, categories = "least-change", seed = DEFAULT_SEED, drawSeed = seed } = settings;
+  const protectedColumns = [settings.protectedAttribute].flat();
+  const walkPlan = plan(settings, protectedColumns);
+  const modelled = new Set(outcome === undefined ? graph.nodes : [...graph.nodes, outcome]);
+  const variables = [...modelled].filter((name) => !protectedColumns.includes(name));
+  checkLearnerNames(settings.learners, variables);
+  const inputs = inputsOf(walkPlan.steps.filter((step) => step.variable !== outcome));
+  const training = readTraining(table, settings.test, { ...settings, protectedColumns, variables, inputs });
+  const tasks = walkPlan.steps.map(({ variable, given, observed }): Task => {
+    const schema = schemaOf(training.layout, variable);
+    const rule = ruleFor(schema, categories);
+    const needsOrder = rule === "rank" && schema.kind === "nominal";
+    const order = needsOrder ? orderByOutcome(training.layout, training.records, schema, settings.positive) : undefined;
+    const task = { variable, given, observed, rule, order, learner: chooseLearner(schema, rule, settings) };
+    lookupGroups(training.layout, task);
+    return task;
+  });
+  return { ...training, plan: walkPlan, tasks, seed, drawSeed };
+}
+
+function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {
+  if (order)
+    return { ...schema, kind: "ordinal", levels: Array.from(order, (code) => schema.levels?.[code] as string) };
+  return rule === "rank" ? schema : { ...schema, kind: "nominal" };
+}
+
+/** What a task's learner is fitted to: the rows that have a value and a weight. `sample` may repeat rows. */
+export function variableData(layout: Layout, records: Records, task: Task, sample?: Int32Array): VariableData {
+  const { group, weights } = records;
+  const values = valuesOf(records, task.variable);
+  const isUsable = (row: number): boolean =>
+    group[row] !== BYSTANDER && !Number.isNaN(values[row]) && weights?.[row] !== 0;
+  const rows = sample ? sample.filter(isUsable) : rowsWhere(group.length, isUsable);
+  const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
+  const absent = layout.groups.findIndex((_, index) => !x.strata.includes(index));
+  if (absent >= 0) {
+    const message = `The group ${quote(groupLabels(layout)[absent])} has no value of ${quote(task.variable)} to learn from. Fill some in, or remove the group.`;
+    throw new FairError("group-too-small", message, { column: task.variable });
+  }
+  const places = task.order && placesIn(task.order);
+  const y = takeValues(values, rows);
+  return {
+    x,
+    y: places ? y.map((code) => places[code]) : y,
+    target: targetOf(schemaOf(layout, task.variable), task),
+    weights: weights && takeValues(weights, rows),
+    clusters: rows,
+  };
+}

@@ -1,0 +1,156 @@
+import { FairError, type Table, takeRows } from "@fair/core";
+import {
+  cellText,
+  extendKey,
+  getColumn,
+  invalidCellsError,
+  isMissing,
+  missingCellsError,
+  nameRows,
+  quote,
+  quoteList,
+  type ReadColumn,
+  readColumn,
+  readWeights,
+  textKey,
+} from "@fair/core/internal";
+import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
+import { movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
+
+/** A row that was set aside instead of stopping the run. */
+export interface RejectedRow {
+  /** Its index in the input. */
+  readonly row: number;
+  /** The code of the error that it would have caused. */
+  readonly code: string;
+  /** That error's message. */
+  readonly message: string;
+}
+
+export interface ReadPolicy {
+  readonly unseen?: "error" | "flag";
+  readonly badRows?: "error" | "reject";
+  readonly firstRow?: number;
+  readonly weights?: string;
+}
+
+/** The rows of a table that a model can work on. */
+export interface Reading {
+  readonly table: Table;
+  readonly records: Records;
+  /** The index in the input of each row that is left. */
+  readonly kept: Int32Array;
+  readonly dropped: readonly number[];
+  readonly rejected: readonly RejectedRow[];
+  /** For each variable, the input rows whose level was never seen, and which are read as missing. */
+  readonly unseen: ReadonlyMap<string, readonly number[]>;
+}
+
+/** Decides the fate of rows that cannot be read: an error, a reject or a drop. */
+class Screen {
+  readonly dropped: Set<number> = new Set();
+  readonly rejected: Map<number, RejectedRow> = new Map();
+
+  constructor(
+    readonly table: Table,
+    readonly layout: Layout,
+    readonly policy: ReadPolicy,
+  ) {}
+
+  refuse(rows: readonly number[], errorFor: (rows: readonly number[]) => FairError): void {
+    if (rows.length > 0 && this.policy.badRows !== "reject") throw errorFor(rows);
+    for (const row of rows.filter((row) => !this.rejected.has(row))) {
+      const { code, message } = errorFor([row]);
+      this.rejected.set(row, { row, code, message });
+    }
+  }
+
+  missing(name: string, rows: readonly number[], remedy: string): void {
+    if (this.layout.missing === "drop") for (const row of rows) this.dropped.add(row);
+    else this.refuse(rows, (some) => missingCellsError(this.table, name, some, remedy));
+  }
+}
+
+function readGroups(screen: Screen): Int32Array {
+  const { table, layout } = screen;
+  const columns = layout.protectedColumns.map((schema) => readColumn(table, schema));
+  for (const column of columns) {
+    screen.missing(column.name, column.missing, 'Every row needs a group: fill them in, or set missing to "drop".');
+    screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows));
+  }
+  const codesAt = (row: number): number[] => columns.map((column) => column.values[row]);
+  const known = new Map(layout.groups.map((codes, group) => [codes.length === 1 ? codes[0] : codes.join(), group]));
+  const group = new Int32Array(table.rowCount);
+  const strangers: number[] = [];
+  for (let row = 0; row < group.length; row++) {
+    group[row] = known.get(columns.length === 1 ? columns[0].values[row] : codesAt(row).join()) ?? BYSTANDER;
+    if (group[row] === BYSTANDER && !layout.hasBystanders && !codesAt(row).some(Number.isNaN)) strangers.push(row);
+  }
+  screen.refuse(strangers, ([row]) => {
+    const message = `The group ${quote(groupLabel(layout, codesAt(row)))}, at ${nameRows(table, [row])}, is not among those of the training data: ${quoteList(groupLabels(layout))}.`;
+    return new FairError("unseen-level", message, { column: columns[0].name, rows: [row] });
+  });
+  return group;
+}
+
+/** Returns the rows whose level is unseen, when those are to be flagged. */
+function screenVariable(screen: Screen, column: ReadColumn, group: Int32Array): readonly number[] {
+  const takesPart = (row: number): boolean => group[row] !== BYSTANDER;
+  if (screen.layout.missing !== "keep") {
+    screen.missing(column.name, column.missing.filter(takesPart), 'Fill them in, or set missing to "drop" or "keep".');
+  }
+  const invalid = column.invalid.filter(takesPart);
+  if (column.levels && screen.policy.unseen === "flag") return invalid;
+  screen.refuse(invalid, (rows) => invalidCellsError(screen.table, column, rows));
+  return [];
+}
+
+function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
+  const { cells } = getColumn(screen.table, id, "the ID, on which each person's draws depend");
+  const keys = new Float64Array(cells.length);
+  const blank: number[] = [];
+  for (const row of rows) {
+    if (isMissing(cells[row])) blank.push(row);
+    else keys[row] = textKey(cellText(cells[row]));
+  }
+  screen.missing(id, blank, 'Every row needs an ID: fill them in, or set missing to "drop".');
+  return keys;
+}
+
+/** Position is part of the key, or identical rows would all move together. */
+function contentKeys(screen: Screen, values: Records["values"], rows: Int32Array): Float64Array {
+  const keys = new Float64Array(screen.table.rowCount);
+  for (const row of rows) keys[row] = (screen.policy.firstRow ?? 0) + row;
+  for (const name of screen.layout.inputs) {
+    const column = valuesOf({ values }, name);
+    for (const row of rows) keys[row] = extendKey(keys[row], column[row]);
+  }
+  return keys;
+}
+
+/** Reads the groups and the named variables, which must include the layout's inputs. */
+export function readRecords(table: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
+  const screen = new Screen(table, layout, policy);
+  const group = readGroups(screen);
+  const values = new Map<string, Float64Array>();
+  const unseen = new Map<string, readonly number[]>();
+  for (const name of names) {
+    const column = readColumn(table, schemaOf(layout, name));
+    values.set(name, column.values);
+    unseen.set(name, screenVariable(screen, column, group));
+  }
+  const moving = movingRows(layout, group);
+  const keys = layout.id === undefined ? contentKeys(screen, values, moving) : idKeys(screen, layout.id, moving);
+  const kept = rowsWhere(table.rowCount, (row) => !screen.dropped.has(row) && !screen.rejected.has(row));
+  const isWhole = kept.length === table.rowCount;
+  const keptTable = isWhole ? table : takeRows(table, kept);
+  const records = isWhole ? { group, values, keys } : takeRecords({ group, values, keys }, kept);
+  return {
+    table: keptTable,
+    records: { ...records, weights: policy.weights === undefined ? undefined : readWeights(keptTable, policy.weights) },
+    kept,
+    dropped: [...screen.dropped].filter((row) => !screen.rejected.has(row)).sort((a, b) => a - b),
+    rejected: [...screen.rejected.values()].sort((a, b) => a.row - b.row),
+    unseen,
+  };
+}

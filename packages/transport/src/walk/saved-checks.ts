@@ -1,0 +1,129 @@
+// A checksum catches accidents, but anyone can write a file with a good one. These checks keep a malformed walk
+// from giving a wrong twin instead of an error.
+import type { ColumnSchema } from "@fair/core";
+import { corruptModel, is } from "@fair/core/internal";
+import { ALL_GROUPS, NO_FOLD } from "./mechanism/fit-jobs.js";
+import type { Support } from "./mechanism/support.js";
+import type { Extent } from "./records/extent.js";
+import type { Layout } from "./records/layout.js";
+import type { SavedMechanism, SavedWalk } from "./saved-walk.js";
+import { missingRule } from "./twin-model.js";
+
+function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: number) => boolean): boolean {
+  return Array.isArray(list) && list.every((item, index) => is.object.accepts(item) && test(item, index));
+}
+
+const isIndex = (value: unknown, length: number): boolean => is.whole(0, length - 1).accepts(value);
+const isDistinct = (values: ArrayLike<unknown>): boolean => new Set(Array.from(values)).size === values.length;
+const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === "string";
+const hasLength = (values: unknown, length: number): boolean =>
+  ArrayBuffer.isView(values) && (values as Uint8Array).length === length;
+
+function isAscending(values: Float64Array, length: number): boolean {
+  return hasLength(values, length) && values.every((value, i) => Number.isFinite(value) && !(value < values[i - 1]));
+}
+
+function isSchema({ name, kind, levels }: ColumnSchema): boolean {
+  if (typeof name !== "string") return false;
+  if (kind === "continuous" || kind === "integer") return levels === undefined;
+  return ["binary", "ordinal", "nominal"].includes(kind) && is.texts.accepts(levels) && isDistinct(levels ?? []);
+}
+
+export function checkSavedLayout(content: unknown): Layout {
+  const layout = (content ?? {}) as Layout;
+  const { protectedColumns, groups, variables, inputs, outcome } = layout;
+  const isGroup = (codes: readonly number[]): boolean =>
+    Array.isArray(codes) &&
+    codes.length === protectedColumns.length &&
+    codes.every((code, i) => isIndex(code, protectedColumns[i].levels.length));
+  const hasColumns =
+    all(protectedColumns, (schema) => isSchema(schema) && schema.kind === "nominal") && all(variables, isSchema);
+  const names = new Set(hasColumns ? variables.map((schema) => schema.name) : []);
+  const isValid =
+    hasColumns &&
+    protectedColumns.length > 0 &&
+    isDistinct([...protectedColumns, ...variables].map((schema) => schema.name)) &&
+    all(groups, isGroup) &&
+    isDistinct(groups.map(String)) &&
+    isIndex(layout.target, groups.length) &&
+    typeof layout.hasBystanders === "boolean" &&
+    is.texts.accepts(inputs) &&
+    inputs.every((name) => names.has(name)) &&
+    (outcome === undefined || names.has(outcome)) &&
+    isOptionalText(layout.id) &&
+    missingRule.accepts(layout.missing);
+  if (!isValid) throw corruptModel("its description of the columns and groups is malformed");
+  return layout;
+}
+
+export function checkSavedExtents(content: unknown, { variables, groups }: Layout): readonly Extent[] {
+  const extents = content as readonly Extent[];
+  const isExtent = ({ variable, low, high, hasMissing, hasLevel }: Extent, i: number): boolean => {
+    const levels = variables[i]?.levels;
+    const hasLevels = levels ? hasLength(hasLevel, groups.length * levels.length) : hasLevel === undefined;
+    return (
+      variable === variables[i]?.name &&
+      hasLevels &&
+      [low, high, hasMissing].every((part) => hasLength(part, groups.length))
+    );
+  };
+  if (!all(extents, isExtent) || extents.length !== variables.length)
+    throw corruptModel("its training ranges are malformed");
+  return extents;
+}
+
+function isSupport(support: Support, { kind, levels }: ColumnSchema): boolean {
+  const { min, max, atoms, cellLow, cellHigh, isWhole, isClosed } = support ?? {};
+  return (
+    isAscending(Float64Array.of(...[min, max].map((end) => (typeof end === "number" ? end : Number.NaN))), 2) &&
+    isWhole === (kind !== "continuous") &&
+    isClosed === (levels !== undefined) &&
+    [atoms, cellLow, cellHigh].every((values) => isAscending(values, atoms?.length)) &&
+    (!levels || (atoms[0] === min && atoms.at(-1) === max && atoms.every((code) => isIndex(code, levels.length))))
+  );
+}
+
+function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap<string, ColumnSchema>): boolean {
+  const { variable, given, rule, order, warps, shares, learner } = saved;
+  const schema = schemas.get(variable);
+  if (!schema || !is.texts.accepts(given) || !is.texts.accepts(saved.observed)) return false;
+  const groups = layout.groups.length;
+  const classes = schema.levels?.length ?? 0;
+  const isRead = (name: string): boolean =>
+    variable === layout.outcome ? schemas.has(name) : layout.inputs.includes(name);
+  const isPooled = Array.isArray(shares) && shares.length === 1;
+  return (
+    [variable, ...given].every(isRead) &&
+    (rule === "rank" || (classes > 0 && (rule === "least-change" || rule === "redraw"))) &&
+    (order === undefined ||
+      (hasLength(order, classes) && isDistinct(order) && order.every((code) => isIndex(code, classes)))) &&
+    isSupport(saved.support, schema) &&
+    hasLength(saved.spreads, groups) &&
+    (warps === undefined ||
+      (Array.isArray(warps) &&
+        warps.length === groups &&
+        warps.every(
+          (warp) =>
+            !warp ||
+            (warp.values?.length > 0 &&
+              [warp.values, warp.learned].every((knots) => isAscending(knots, warp.values.length))),
+        ))) &&
+    saved.foldOf === undefined &&
+    is.texts.accepts([learner?.name, learner?.version]) &&
+    all(shares, (share, i) => share.fold === NO_FOLD && share.group === (isPooled ? ALL_GROUPS : i)) &&
+    (isPooled || shares.length === groups)
+  );
+}
+
+export function checkSavedWalk(content: unknown): SavedWalk {
+  const walk = (content ?? {}) as SavedWalk;
+  const layout = checkSavedLayout(walk.layout);
+  checkSavedExtents(walk.extents, layout);
+  const schemas = new Map(layout.variables.map((schema) => [schema.name, schema]));
+  const isValid =
+    is.seed.accepts(walk.drawSeed) &&
+    all(walk.mechanisms, (mechanism) => isMechanism(mechanism, layout, schemas)) &&
+    isDistinct(walk.mechanisms.map((mechanism) => mechanism.variable));
+  if (!isValid) throw corruptModel("a step of its walk is malformed");
+  return walk;
+}

@@ -1,0 +1,120 @@
+import { type Data, FairError, type SameShape, type Table, toTable } from "@fair/core";
+import { checkOptions, inShapeOf, is, type OptionRule, type OptionRules } from "@fair/core/internal";
+import type { Layout, MissingPolicy } from "./records/layout.js";
+import { type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
+import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
+import type { Records } from "./records/records.js";
+
+/** Options for finding the twins of new rows. */
+export interface TransformOptions {
+  /** Also adapt the outcome column, which the rows must then have. Default: false, and it stays as it is. */
+  readonly adaptOutcome?: boolean;
+  /** The column that identifies people. Default: the one named at fit time, if any. */
+  readonly id?: string;
+  /** What to do with a missing cell. Default: as at fit time. */
+  readonly missing?: MissingPolicy;
+  /** For a level that training never saw: "error" (the default), or "flag" the row and treat the cell as missing. */
+  readonly unseen?: "error" | "flag";
+  /** The seed of the draws that break ties and move categories. Default: as at fit time. */
+  readonly drawSeed?: number;
+  /** The position of the first row in a longer input. Without an ID, draws depend on position. Default: 0. */
+  readonly firstRow?: number;
+}
+
+/** Options for `transformDetailed`. */
+export interface DetailedTransformOptions extends TransformOptions {
+  /** For a row that cannot be read: "error" (the default), or "reject" to list it and go on. */
+  readonly badRows?: "error" | "reject";
+}
+
+/** Twins, with what happened to each row. */
+export interface Transformed<Rows> {
+  /** The twins, in the input's order and shape, without dropped or rejected rows. */
+  readonly data: Rows;
+  /** For each variable that moves by rank, the rank of each row of `data` in its own group; NaN if it did not move. */
+  readonly ranks: Readonly<Record<string, Float64Array>>;
+  /** The rows whose twins rest on extrapolation. */
+  readonly outside: readonly OutsideRow[];
+  /** The indices of the input rows that were dropped for a missing value. */
+  readonly dropped: readonly number[];
+  /** The input rows that could not be read. */
+  readonly rejected: readonly RejectedRow[];
+}
+
+/** A fitted map from people to their twins. It needs no training data. */
+export interface TwinModel {
+  /** The twins of new rows, in the shape that the rows came in. */
+  transform<Input extends Data>(data: Input, options?: TransformOptions): SameShape<Input>;
+  /** The same twins, with each row's ranks and overlap flags. */
+  transformDetailed<Input extends Data>(data: Input, options?: DetailedTransformOptions): Transformed<SameShape<Input>>;
+  /** The model as the bytes of a model file. */
+  save(): Uint8Array;
+}
+
+/** What one method of transport supplies. */
+export interface Mover {
+  readonly layout: Layout;
+  /** The variables that adapting the outcome needs, when this method can do that. */
+  readonly outcomeInputs?: readonly string[];
+  move(records: Records, options: TransformOptions): Moves;
+  save(): Uint8Array;
+}
+
+export const missingRule: OptionRule = is.oneOf("error", "drop", "keep");
+
+export const transformRules: OptionRules<TransformOptions> = {
+  adaptOutcome: is.boolean,
+  id: is.text,
+  missing: missingRule,
+  unseen: is.oneOf("error", "flag"),
+  drawSeed: is.seed,
+  firstRow: is.whole(0),
+};
+const detailedRules: OptionRules<DetailedTransformOptions> = {
+  ...transformRules,
+  badRows: is.oneOf("error", "reject"),
+};
+
+export function describeMoves(
+  layout: Layout,
+  reading: Reading,
+  moves: Moves,
+  withOutcome: boolean,
+): Transformed<Table> {
+  return {
+    data: writeMoves(layout, reading, moves, withOutcome),
+    ranks: Object.fromEntries(moves.ranks),
+    outside: outsideRows(reading, moves),
+    dropped: reading.dropped,
+    rejected: reading.rejected,
+  };
+}
+
+function transformTable(mover: Mover, table: Table, options: DetailedTransformOptions): Transformed<Table> {
+  const { id = mover.layout.id, missing = mover.layout.missing, adaptOutcome = false } = options;
+  const layout = { ...mover.layout, id, missing };
+  const names = adaptOutcome ? mover.outcomeInputs : layout.inputs;
+  if (!names)
+    throw new FairError("no-outcome", "This model was not fitted to adapt an outcome. Leave that option out.");
+  // An empty array of rows names no columns, and there is nothing to ask of them.
+  if (table.columns.length === 0 && table.rowCount === 0) {
+    return { data: table, ranks: {}, outside: [], dropped: [], rejected: [] };
+  }
+  const reading = readRecords(table, layout, names, options);
+  return describeMoves(layout, reading, mover.move(reading.records, options), adaptOutcome);
+}
+
+export function createTwinModel(mover: Mover): TwinModel {
+  return {
+    transform(data, options = {}) {
+      checkOptions("transform", options, transformRules);
+      return inShapeOf(data, transformTable(mover, toTable(data), options).data);
+    },
+    transformDetailed(data, options = {}) {
+      checkOptions("transformDetailed", options, detailedRules);
+      const result = transformTable(mover, toTable(data), options);
+      return { ...result, data: inShapeOf(data, result.data) };
+    },
+    save: () => mover.save(),
+  };
+}
