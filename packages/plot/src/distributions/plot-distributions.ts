@@ -1,0 +1,98 @@
+import { is, plural } from "@fair/core/internal";
+import { type Cell, grid, note } from "../drawing/blocks.js";
+import { contentWidth, demand, type FigureOptions, figure, type Heading, innerWidth } from "../drawing/figure.js";
+import { boxEntry, type LegendEntry } from "../drawing/legend.js";
+import { markup } from "../drawing/markup.js";
+import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
+import { type Adaptation, type Populations, readPopulations } from "./adaptation.js";
+import { categoryCells } from "./category-cells.js";
+import type { Trio } from "./comparison.js";
+import { numericCells } from "./numeric-cells.js";
+import { takeSample } from "./sample.js";
+
+/** The options of `plotVariables`. */
+export interface VariablesOptions extends FigureOptions {
+  /** The columns to draw. Default: those that the summary says were adapted. */
+  readonly columns?: readonly string[];
+}
+
+/** The distribution of fewer rows than this says more about each person than about the group. */
+const FEWEST_ROWS = 5;
+const MOST_GROUPS = 12;
+
+function variableCells(populations: Populations, name: string, withName: boolean, height: number): Cell[] {
+  const { weights, others } = populations;
+  const { before, after } = populations.read(name);
+  const baseline = takeSample(before.values, populations.baseline.rows, weights);
+  const groups = others.slice(0, MOST_GROUPS).map(({ label, rows }) => ({
+    title: [withName && name, others.length > 1 && label].filter(Boolean).join(" · "),
+    trio: [baseline, takeSample(before.values, rows, weights), takeSample(after.values, rows, weights)] as Trio,
+  }));
+  const drawable = groups.map(({ trio }) => trio).filter((trio) => trio.every((s) => s.values.length >= FEWEST_ROWS));
+  const drawn = before.levels ? categoryCells(drawable, before.levels) : numericCells(drawable, height);
+  const tooFew: Omit<Cell, "title"> = {
+    caption: "",
+    draw: (width) => note(`Not drawn: fewer than ${FEWEST_ROWS} rows have a value.`, width),
+  };
+  return groups.map(({ title, trio }) => ({ title, ...(drawn[drawable.indexOf(trio)] ?? tooFew) }));
+}
+
+function heading(title: string, { baseline, others, weights }: Populations): Heading {
+  const group = others.length === 1 ? others[0].label : "Group";
+  const dashed: LegendEntry = {
+    label: `${group}, before`,
+    swatch: markup`<path d="M2 0h17" stroke="${BEFORE}" stroke-width="7" stroke-dasharray="7 3"/>`,
+  };
+  const afterLine = markup`<path d="M2 0h17" stroke="${AFTER}" stroke-width="7"/>`;
+  return {
+    title,
+    caption: weights ? "Rows are weighted." : "",
+    legend: [boxEntry(`${baseline.label} (baseline)`, GRAY), dashed, { label: `${group}, after`, swatch: afterLine }],
+  };
+}
+
+/** Summarises the rows once, and gives a function that draws them at any width. */
+export function drawDistributions(
+  populations: Populations,
+  subject: { readonly outcome: string } | { readonly columns: readonly string[] },
+): (options: FigureOptions) => string {
+  const { others } = populations;
+  const isOutcome = "outcome" in subject;
+  const cells = isOutcome
+    ? variableCells(populations, subject.outcome, false, others.length === 1 ? 190 : 110)
+    : subject.columns.flatMap((name) => variableCells(populations, name, true, 110));
+  const title = `${isOutcome ? subject.outcome : "Variables"} before and after adaptation`;
+  const hidden = others.length - MOST_GROUPS;
+  const footnote = hidden > 0 ? `Not shown: the ${plural(hidden, "smallest group")}.` : "";
+  return (options) => {
+    const width = innerWidth(options);
+    const body = cells.length > 0 ? grid(cells, width) : note("No variable was adapted.", width);
+    return figure(heading(title, populations), options, body, footnote);
+  };
+}
+
+export function adaptedColumns({ variables = [] }: Adaptation["summary"]): string[] {
+  return variables.filter(({ role }) => role === "adapted").map(({ name }) => name);
+}
+
+/** Draws the outcome's density or shares in each group, before and after, against the baseline's. Returns SVG. */
+export function plotOutcome(adaptation: Adaptation, options: FigureOptions = {}): string {
+  contentWidth("plotOutcome", options, {});
+  const populations = readPopulations("plotOutcome", adaptation);
+  const { outcome } = adaptation.summary;
+  demand(outcome !== undefined, "plotOutcome", "a summary with an outcome. Without one, use plotVariables");
+  return drawDistributions(populations, { outcome })(options);
+}
+
+/** Draws each variable's density or shares in each group, before and after, against the baseline's. Returns SVG. */
+export function plotVariables(adaptation: Adaptation, options: VariablesOptions = {}): string {
+  contentWidth("plotVariables", options, { columns: is.texts });
+  const populations = readPopulations("plotVariables", adaptation);
+  demand(
+    options.columns ?? adaptation.summary.variables,
+    "plotVariables",
+    'the option "columns", or a summary with variables',
+  );
+  const columns = options.columns ?? adaptedColumns(adaptation.summary);
+  return drawDistributions(populations, { columns })(options);
+}

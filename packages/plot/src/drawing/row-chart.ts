@@ -1,0 +1,51 @@
+// A chart with one labelled row per item. On a narrow page each label goes above its row.
+import type * as Plot from "@observablehq/plot";
+import { type Block, placed } from "./blocks.js";
+import { type Content, markup } from "./markup.js";
+import { MUTED, WASH } from "./palette.js";
+import { type LabelledAxis, panel } from "./panel.js";
+import { textAt, textWidth } from "./text.js";
+
+export interface Row {
+  readonly label: string;
+  /** The row's numbers, written out. */
+  readonly value: string;
+  readonly bold?: boolean;
+}
+
+export interface RowChart {
+  readonly rows: readonly Row[];
+  readonly x: LabelledAxis;
+  /** `y` gives the position of a row's middle, in pixels down from the top. */
+  readonly marks: (y: (row: number) => number) => readonly Plot.Markish[];
+}
+
+const VALUE_SIZE = 11;
+const SPACE = 10;
+
+export function rowChart({ rows, x, marks }: RowChart, width: number): Block {
+  const valueWidth = Math.max(...rows.map(({ value, bold }) => textWidth(value, { size: VALUE_SIZE, bold }))) + SPACE;
+  const labelWidth = Math.max(...rows.map(({ label, bold }) => textWidth(label, { bold }))) + SPACE + 4;
+  const beside = width - labelWidth - valueWidth >= Math.max(130, 0.38 * width);
+  const step = beside ? 24 : 38;
+  const middle = (row: number): number => row * step + (beside ? 12 : 27);
+  const height = rows.length * step;
+  const chart = panel(
+    { width: beside ? width - labelWidth - valueWidth : width, height, x, y: { domain: [height, 0], bare: true } },
+    marks(middle),
+  );
+  const stripes = rows.map((_, row) => row % 2 === 0 && markup`M0 ${row * step}h${width}v${step}H0z`);
+  const texts = rows.map(({ label, value, bold }, row): Content => {
+    const y = row * step + (beside ? 12 : 11);
+    const valueStyle = { size: VALUE_SIZE, bold, anchor: "end", color: bold ? undefined : MUTED } as const;
+    const labelRoom = beside ? labelWidth : Math.max(0.4 * width, width - textWidth(value, valueStyle) - SPACE - 8);
+    return [
+      textAt(4, y, label, { bold, halo: !beside }, labelRoom),
+      textAt(width - 4, y, value, { ...valueStyle, halo: !beside }, width - labelRoom - SPACE),
+    ];
+  });
+  return {
+    content: [markup`<path d="${stripes}" fill="${WASH}"/>`, placed(beside ? labelWidth : 0, 0, chart.content), texts],
+    height: chart.height,
+  };
+}

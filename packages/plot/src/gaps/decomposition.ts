@@ -1,0 +1,81 @@
+import * as Plot from "@observablehq/plot";
+import { type Cell, grid, note } from "../drawing/blocks.js";
+import { contentWidth, demand, type FigureOptions, figure, isListOf } from "../drawing/figure.js";
+import { boxEntry, lineEntry } from "../drawing/legend.js";
+import { extent, formatFor, padded, type Range } from "../drawing/numbers.js";
+import { BLUE, GRAY, GREEN, INK, MUTED, ORANGE, SKY } from "../drawing/palette.js";
+import { rowChart } from "../drawing/row-chart.js";
+import { type GapDecomposition, gapLabel, largest } from "./results.js";
+
+type Part = GapDecomposition["parts"][number];
+
+const MOST_GAPS = 12;
+const KINDS: Record<Part["kind"], { color: string; name: string; meaning: string }> = {
+  direct: { color: BLUE, name: "Direct", meaning: "Direct" },
+  indirect: { color: SKY, name: "Via", meaning: "Indirect" },
+  allowed: { color: GREEN, name: "Allowed", meaning: "Allowed as fair" },
+  spurious: { color: ORANGE, name: "Spurious", meaning: "Spurious (not caused by the group)" },
+};
+
+function partLabel({ kind, variables }: Part): string {
+  const { name } = KINDS[kind];
+  if (kind === "direct" || kind === "spurious" || variables.length === 0)
+    return kind === "indirect" ? "Indirect" : name;
+  return `${name}${kind === "allowed" ? ":" : ""} ${variables.join(", ")}`;
+}
+
+function gapCell(gap: GapDecomposition, range: Range): Cell {
+  const format = formatFor(Math.max(-range[0], range[1]), true);
+  const bars = [
+    ...gap.parts.map((part) => ({ ...part, label: partLabel(part), color: KINDS[part.kind].color, bold: false })),
+    { label: "Whole gap", value: gap.total, interval: undefined, color: GRAY, bold: true },
+  ].map((bar, row) => ({ ...bar, row }));
+  const rows = bars.map(({ label, value, interval, bold }) => ({
+    label,
+    bold,
+    value: format(value) + (interval ? ` (${format(interval[0])} to ${format(interval[1])})` : ""),
+  }));
+  const marks = (y: (row: number) => number): Plot.Markish[] => [
+    Plot.rect(bars, { x1: 0, x2: "value", y1: (b) => y(b.row) - 7, y2: (b) => y(b.row) + 7, fill: "color" }),
+    Plot.ruleX([0], { stroke: MUTED }),
+    Plot.ruleY(
+      bars.filter((bar) => bar.interval),
+      { y: (b) => y(b.row), x1: (b) => b.interval[0], x2: (b) => b.interval[1], stroke: INK, strokeWidth: 1.5 },
+    ),
+  ];
+  const x = { domain: padded(range, 0.03), label: "baseline minus group" };
+  return { title: gapLabel(gap), caption: "", draw: (width) => rowChart({ rows, x, marks }, width) };
+}
+
+/** Draws the direct, indirect, allowed and spurious parts of each gap, with their intervals. Returns SVG. */
+export function plotDecomposition(decomposition: readonly GapDecomposition[], options: FigureOptions = {}): string {
+  const width = contentWidth("plotDecomposition", options, {});
+  demand(
+    isListOf(decomposition, "group", "total", "parts") &&
+      decomposition.every(
+        ({ parts }) => isListOf(parts, "variables") && parts.every((p) => Object.hasOwn(KINDS, p.kind)),
+      ),
+    "plotDecomposition",
+    "a list of gaps, each with its group, total and parts",
+  );
+  const { kept, footnote } = largest(decomposition, MOST_GAPS, (gap) => Math.abs(gap.total));
+  const parts = kept.flatMap((gap) => gap.parts);
+  const range = extent([0, ...kept.map((gap) => gap.total), ...parts.flatMap((p) => [p.value, ...(p.interval ?? [])])]);
+  const kinds = Object.entries(KINDS).filter(([kind]) => parts.some((part) => part.kind === kind));
+  const heading = {
+    title: "Where the gap comes from",
+    caption:
+      "The parts add up to the whole gap. Each is measured after those above it, so its size depends on that order.",
+    legend: [
+      ...kinds.map(([, { meaning, color }]) => boxEntry(meaning, color)),
+      ...(parts.some((part) => part.interval) ? [lineEntry("Interval", INK, "none", 1.5)] : []),
+    ],
+  };
+  const cells = kept.map((gap) => gapCell(gap, range));
+  return figure(
+    heading,
+    options,
+    cells.length ? grid(cells, width, 520) : note("There is no gap to split.", width),
+    footnote,
+  );
+}

@@ -1,0 +1,65 @@
+// The results that are drawn here, as far as this package reads them.
+
+/** How far one group's mean outcome lies below the baseline's. */
+export interface Gap {
+  /** The group. */
+  readonly group: string;
+  /** The level whose share is compared, for an outcome with categories. */
+  readonly level?: string;
+  /** Baseline minus group, in the original data. */
+  readonly before: number;
+  /** Baseline minus group, in the adapted data. */
+  readonly after: number;
+}
+
+/** One group's gap, split by the route it takes through the graph. */
+export interface GapDecomposition {
+  /** The group. */
+  readonly group: string;
+  /** The level whose share is compared, for an outcome with categories. */
+  readonly level?: string;
+  /** The whole gap, baseline minus group. */
+  readonly total: number;
+  /** The parts, which add up to the total. */
+  readonly parts: readonly {
+    /** The route: to the outcome itself, through a mediator, through a resolving variable, or none of these. */
+    readonly kind: "direct" | "indirect" | "allowed" | "spurious";
+    /** The variables whose mechanism this part switches. */
+    readonly variables: readonly string[];
+    /** The size of the part. */
+    readonly value: number;
+    /** Its lower and upper bound. */
+    readonly interval?: readonly [number, number];
+  }[];
+}
+
+/** How far one group still differs from the baseline in one variable, beyond what the graph allows. */
+export interface Balance {
+  /** The variable. */
+  readonly variable: string;
+  /** The group. */
+  readonly group: string;
+  /** The effect size in the original data. */
+  readonly before: number;
+  /** The effect size in the adapted data. */
+  readonly after: number;
+  /** The p-value of the remaining difference. */
+  readonly pValue: number;
+  /** Whether the check passed. */
+  readonly balanced: boolean;
+}
+
+export function gapLabel({ group, level }: { group: string; level?: string }): string {
+  return level === undefined ? group : `${group}: share of “${level}”`;
+}
+
+/** Keeps the largest items, in their order, and says so when some are left out. */
+export function largest<Item>(
+  items: readonly Item[],
+  most: number,
+  size: (item: Item) => number,
+): { kept: Item[]; footnote: string } {
+  const top = new Set(items.toSorted((a, b) => (size(b) || 0) - (size(a) || 0)).slice(0, most));
+  const footnote = items.length > most ? `The ${most} largest of ${items.length} are shown.` : "";
+  return { kept: items.filter((item) => top.has(item)), footnote };
+}

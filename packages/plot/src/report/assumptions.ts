@@ -1,0 +1,109 @@
+// What the result rests on, in plain words.
+import { type Content, markup } from "../drawing/markup.js";
+import { formatCount, formatPercent } from "../drawing/numbers.js";
+import { MOST_VARIABLES } from "../graph/layout-graph.js";
+import { plotGraph } from "../graph/plot-graph.js";
+import type { ReportSummary, ReportVariable } from "./input.js";
+import { aside, bullets, counted, listed, name, names, optional, responsive, type Section, table } from "./parts.js";
+
+const CATEGORIES = new Map([
+  ["least-change", "Unordered categories change for as few people as will match the baseline's shares."],
+  ["ordered", "Unordered categories are put in order of their mean outcome, and then moved by rank."],
+  ["redraw", "Unordered categories are drawn afresh, so they change for many people even where groups are alike."],
+]);
+
+function withRole({ variables }: ReportSummary, wanted: ReportVariable["role"]): string[] {
+  return variables.filter(({ role }) => role === wanted).map((variable) => variable.name);
+}
+
+function choices(summary: ReportSummary): Content[] {
+  const { protectedAttribute, baseline, fairEdges, spurious } = summary;
+  const attribute = names(protectedAttribute);
+  const [adapted, resolving, unchanged] = (["adapted", "resolving", "unchanged"] as const).map((role) =>
+    withRole(summary, role),
+  );
+  return [
+    markup`The groups are defined by ${attribute}${protectedAttribute.length > 1 && " together, each combination on its own"}.
+      The baseline is ${name(baseline)}: its rows stay as they are, and everyone else is replaced by their twin in that group.`,
+    adapted.length > 0
+      ? markup`Differences between groups are adapted away in ${names(adapted)}.`
+      : "No variable is adapted.",
+    resolving.length > 0 &&
+      markup`Differences in ${names(resolving)} are accepted as legitimate (resolving). They stay, and so does the part of the gap that they cause.`,
+    fairEdges.length > 0 &&
+      markup`The direct effect of ${listed(fairEdges.map(([from, to]) => markup`${name(from)} on ${name(to)}`))} is accepted as
+        fair, and stays.`,
+    spurious === "remove"
+      ? markup`Spurious association is removed: variables that go together with ${attribute} without being caused by it are adapted too.`
+      : markup`Spurious association is kept: any part of the gap that goes together with ${attribute} without being caused by it stays.`,
+    unchanged.length > 0 && markup`Left unchanged: ${names(unchanged)}.`,
+  ];
+}
+
+function beliefs({ graph, weights }: ReportSummary): Content[] {
+  return [
+    "The graph is right: each arrow points from cause to effect, and where there is no arrow there is no direct effect. Data can reveal some missing arrows, but cannot confirm a graph.",
+    graph.bidirected?.length
+      ? "No two variables share an unmeasured cause, except those joined by a dashed line."
+      : "No two variables share an unmeasured cause.",
+    "A person would keep their rank: someone who is above 70% of similar people in their own group would be above 70% of similar people in the baseline. No data can check this.",
+    weights === undefined
+      ? "The rows are representative of the people to whom the result will be applied."
+      : markup`Weighted by ${name(weights)}, the rows are representative of the people to whom the result will be applied. The
+          weights enter every fit, gap and distribution; counts of rows are not weighted.`,
+  ];
+}
+
+export function assumptionsSection(summary: ReportSummary): Section {
+  const { variables } = summary;
+  const graph =
+    variables.length > MOST_VARIABLES
+      ? aside(`The graph has ${formatCount(variables.length)} variables, too many to draw.`)
+      : responsive((size) => plotGraph(summary, size));
+  const body = [
+    markup`<h3>What counts as unfair here</h3>`,
+    bullets(choices(summary)),
+    markup`<h3>What must be true</h3>`,
+    bullets(beliefs(summary)),
+    graph,
+  ];
+  return { id: "assumptions", title: "Assumptions", body };
+}
+
+function settings({ rows, missing, categories, seed, drawSeed, id, variables }: ReportSummary): Content[] {
+  return [
+    `Fitted on ${counted(rows.training, "training row")}${rows.test > 0 ? ` and ${counted(rows.test, "test row")}` : ""}.`,
+    missing === "drop" && `Rows with a missing value were dropped: ${formatCount(rows.dropped)}.`,
+    missing === "keep" &&
+      "Missing cells stay missing, and count as a value of their own for the variables that depend on them.",
+    variables.some(({ kind, role }) => kind === "nominal" && role === "adapted") &&
+      (CATEGORIES.get(categories) ?? `Unordered categories: ${categories}.`),
+    `Seed ${seed}${drawSeed === seed ? "" : ` for fitting, and ${drawSeed} for random draws`}.`,
+    id === undefined
+      ? "There is no ID column, so any random draws depend on each row's position."
+      : markup`Any random draws depend on ${name(id)}, and not on the order of rows.`,
+  ];
+}
+
+export function settingsSection(summary: ReportSummary): Section {
+  const body = [
+    bullets(settings(summary)),
+    table(summary.groups, [
+      { head: "Group", cell: ({ label }) => (label === summary.baseline ? `${label} (baseline)` : label) },
+      { head: "Rows", numeric: true, cell: ({ rows }) => formatCount(rows) },
+    ]),
+    table(summary.variables, [
+      { head: "Variable", cell: (variable) => variable.name },
+      { head: "Role", cell: (v) => (v.name === summary.outcome ? `outcome, ${v.role}` : v.role) },
+      {
+        head: "Kind",
+        cell: ({ kind, levels }) =>
+          levels && kind !== "binary" ? `${kind}, ${counted(levels.length, "level")}` : kind,
+      },
+      { head: "Learner", cell: ({ learner }) => learner },
+      { head: "Changed", numeric: true, cell: ({ changed }) => optional(changed, formatPercent) },
+    ]),
+    aside("Changed is the share of rows outside the baseline whose value differs in their twin."),
+  ];
+  return { id: "settings", title: "Data and settings", body };
+}

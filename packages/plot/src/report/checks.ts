@@ -1,0 +1,104 @@
+// The sections that say how far to trust the result.
+import { type Content, markup } from "../drawing/markup.js";
+import { formatCount, formatFor, formatPercent } from "../drawing/numbers.js";
+import { plotBalance } from "../gaps/before-after.js";
+import { MOST_VARIABLES } from "../graph/layout-graph.js";
+import { plotGraph } from "../graph/plot-graph.js";
+import type { ReportInput } from "./input.js";
+import { aside, bullets, counted, lead, listed, optional, responsive, type Section, table } from "./parts.js";
+
+const MOST_DRAWN_EDGES = 6;
+
+const formatEffect = (effect: number): string => formatFor(0.1)(effect);
+const formatPValue = (p: number): string => (p < 0.001 ? "<0.001" : formatEffect(p));
+
+export function warningsSection({ summary: { rows, variables, warnings } }: ReportInput): Section {
+  const overlap: Content =
+    rows.outside === 0
+      ? markup`<p>No row lies outside the values seen in its own group and in the baseline.</p>`
+      : [
+          lead(`In ${counted(rows.outside, "row")}, a value or its causes lie outside what was seen in the person's own group or in the
+            baseline. Those twins rest on extrapolation: check them before deciding anything about those people.`),
+          table(
+            variables.filter(({ outside }) => outside),
+            [
+              { head: "Variable", cell: ({ name }) => name },
+              {
+                head: "Rows outside the overlap",
+                numeric: true,
+                cell: ({ outside }) => optional(outside, formatCount),
+              },
+            ],
+          ),
+        ];
+  const messages =
+    warnings.length > 0 &&
+    markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`;
+  return { id: "warnings", title: "Warnings and overlap", body: [messages, overlap] };
+}
+
+export function balanceSection({ balance }: ReportInput): Section | false {
+  if (!balance?.length) return false;
+  const failed = balance.filter(({ balanced }) => !balanced);
+  const verdict =
+    failed.length === 0
+      ? "No variable still differs between groups by more than the graph allows."
+      : `In ${failed.length} of ${counted(balance.length, "check")}, a group still differs from the baseline by more than the graph allows. The cause may be a missing edge or a learner that fits poorly.`;
+  const body = [
+    lead(verdict),
+    responsive((size) => plotBalance(balance, size)),
+    table(failed, [
+      { head: "Not balanced", cell: ({ variable }) => variable },
+      { head: "Group", cell: ({ group }) => group },
+      { head: "Effect before", numeric: true, cell: ({ before }) => formatEffect(before) },
+      { head: "Effect after", numeric: true, cell: ({ after }) => formatEffect(after) },
+      { head: "p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
+    ]),
+  ];
+  return { id: "balance", title: "Balance", body };
+}
+
+export function missingEdgesSection({ missingEdges, summary }: ReportInput): Section | false {
+  if (!missingEdges) return false;
+  const section = { id: "missing-edges", title: "The graph against the data" };
+  if (missingEdges.length === 0) {
+    return { ...section, body: markup`<p>The check found no missing edge. That does not prove the graph right.</p>` };
+  }
+  const strongest = missingEdges.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+  const drawn = strongest.slice(0, MOST_DRAWN_EDGES);
+  const title = drawn.length < strongest.length ? `The ${drawn.length} strongest missing edges` : "Missing edges";
+  const body = [
+    lead(`The graph says that each pair below is unrelated once certain variables are held equal, and the data disagrees. An arrow
+      or a hidden common cause may be missing; the data cannot say which.`),
+    table(strongest, [
+      { head: "Pair", cell: ({ between }) => listed(between) },
+      {
+        head: "Held equal",
+        cell: ({ given }) =>
+          given.length === 0 ? "nothing" : given.length > 4 ? counted(given.length, "variable") : listed(given),
+      },
+      { head: "Effect size", numeric: true, cell: ({ effect }) => formatEffect(effect) },
+      { head: "Corrected p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
+    ]),
+    summary.variables.length <= MOST_VARIABLES &&
+      responsive((size) => plotGraph(summary, { ...size, title, missingEdges: drawn })),
+  ];
+  return { ...section, body };
+}
+
+export function fitQualitySection({ fitQuality }: ReportInput): Section | false {
+  if (!fitQuality?.length) return false;
+  const body = [
+    lead("How well each variable's learner predicts rows that it was not fitted on."),
+    table(fitQuality, [
+      { head: "Variable", cell: ({ variable }) => variable },
+      { head: "Learner", cell: ({ learner }) => learner },
+      { head: "Loss", numeric: true, cell: ({ loss }) => formatFor(loss)(loss) },
+      { head: "Coverage", numeric: true, cell: ({ coverage }) => optional(coverage, formatPercent) },
+      { head: "Rank distance", numeric: true, cell: ({ rankDistance }) => optional(rankDistance, formatEffect) },
+    ]),
+    aside(`Lower loss is better, but losses compare only between learners of the same variable. Coverage is the share of values
+      inside the predicted interval. Rank distance is how far the ranks are from uniform; 0 is ideal.`),
+  ];
+  return { id: "fit-quality", title: "Fit quality", body };
+}

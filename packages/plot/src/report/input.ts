@@ -1,0 +1,111 @@
+import type { Data, Warning } from "@fair/core";
+import type { GraphDefinition } from "@fair/graph";
+import type { VariableSummary } from "../distributions/adaptation.js";
+import type { Balance, Gap, GapDecomposition } from "../gaps/results.js";
+import type { Twin } from "../person/twin.js";
+import type { StabilityResult } from "../stability/results.js";
+
+/** What a report says of one variable. */
+export interface ReportVariable extends VariableSummary {
+  /** The variables that it is ranked given. */
+  readonly given?: readonly string[];
+  /** The name of its learner. */
+  readonly learner?: string;
+  /** The share of rows outside the baseline in which it changed. */
+  readonly changed?: number;
+  /** The number of rows in which it or its causes lie outside what was seen. */
+  readonly outside?: number;
+}
+
+/** The `summary` of a fit. */
+export interface ReportSummary {
+  /** The causal graph. */
+  readonly graph: GraphDefinition;
+  /** The columns that hold the groups. */
+  readonly protectedAttribute: readonly string[];
+  /** The group that the others were moved to. */
+  readonly baseline: string;
+  /** The outcome's column. */
+  readonly outcome?: string;
+  /** The column that identifies people. */
+  readonly id?: string;
+  /** The column of row weights. */
+  readonly weights?: string;
+  /** The edges marked fair, as [parent, child]. */
+  readonly fairEdges: readonly (readonly string[])[];
+  /** Whether association that the protected attribute does not cause was kept or removed. */
+  readonly spurious: "keep" | "remove";
+  /** How unordered categories were moved. */
+  readonly categories: string;
+  /** What was done with missing cells. */
+  readonly missing: string;
+  /** The seed of the fit. */
+  readonly seed: number;
+  /** The seed of the draws. */
+  readonly drawSeed: number;
+  /** The graph's variables. */
+  readonly variables: readonly ReportVariable[];
+  /** How many rows were fitted on, given as test rows, dropped, and outside the overlap of the groups. */
+  readonly rows: {
+    readonly training: number;
+    readonly test: number;
+    readonly dropped: number;
+    readonly outside: number;
+  };
+  /** The size of each group. */
+  readonly groups: readonly { readonly label: string; readonly rows: number }[];
+  /** Each group's gap to the baseline. */
+  readonly gaps: readonly Gap[];
+  /** What to know before relying on the result. */
+  readonly warnings: readonly Warning[];
+}
+
+/** An independence that the graph implies and the data contradicts. */
+export interface MissingEdge {
+  /** The two variables. */
+  readonly between: readonly [string, string];
+  /** The variables held equal. */
+  readonly given: readonly string[];
+  /** The strength of the association. */
+  readonly effect: number;
+  /** The p-value, corrected for the number of tests. */
+  readonly pValue: number;
+}
+
+/** How well one variable's learner predicts rows that it was not fitted on. */
+export interface FitQuality {
+  /** The variable. */
+  readonly variable: string;
+  /** The name of its learner. */
+  readonly learner: string;
+  /** The mean loss. */
+  readonly loss: number;
+  /** The share of values inside the predicted interval. */
+  readonly coverage?: number;
+  /** How far the ranks are from uniform. */
+  readonly rankDistance?: number;
+}
+
+/** What a report shows. Only `summary` is required; each other result adds its section. */
+export interface ReportInput {
+  /** The fit's `summary`. */
+  readonly summary: ReportSummary;
+  /** The original rows. With `adapted`, they add the distributions before and after; no single row is shown. */
+  readonly data?: Data;
+  /** The adapted rows, `fit.data`. */
+  readonly adapted?: Data;
+  /** The parts of each gap. */
+  readonly decomposition?: readonly GapDecomposition[];
+  /** The balance check. */
+  readonly balance?: readonly Balance[];
+  /** The check of the graph against the data. An empty list says that the check found nothing. */
+  readonly missingEdges?: readonly MissingEdge[];
+  /** Each learner's fit quality. */
+  readonly fitQuality?: readonly FitQuality[];
+  /** The stability of a model's scores across replicates. */
+  readonly stability?: StabilityResult;
+  /** Up to 100 real people to show beside their twins. The report then holds personal data, and says so. */
+  readonly twins?: readonly Twin[];
+  /** The page's title. Default: "Fair adaptation report". */
+  readonly title?: string;
+}

@@ -1,0 +1,112 @@
+import { checkOptions, is, type OptionRule, type OptionRules } from "@fair/core/internal";
+import { demand, isListOf } from "../drawing/figure.js";
+import { type Content, markup } from "../drawing/markup.js";
+import { assumptionsSection, settingsSection } from "./assumptions.js";
+import { balanceSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
+import type { ReportInput } from "./input.js";
+import { bullets, counted, listed, name, names } from "./parts.js";
+import { distributionsSection, gapFormat, gapsSection, stabilitySection, twinsSection } from "./results.js";
+import { STYLES } from "./styles.js";
+
+const MOST_TWINS = 100;
+
+function listOf(...keys: readonly string[]): OptionRule {
+  return { expected: `a list of { ${keys.join(", ")} }`, accepts: (value) => isListOf(value, ...keys) };
+}
+
+const rules: OptionRules<ReportInput> = {
+  summary: is.required(is.object),
+  data: is.object,
+  adapted: is.object,
+  decomposition: listOf("group", "total", "parts"),
+  balance: listOf("variable", "group", "before", "after", "pValue", "balanced"),
+  missingEdges: listOf("between", "given", "effect", "pValue"),
+  fitQuality: listOf("variable", "learner", "loss"),
+  stability: is.object,
+  twins: listOf("row", "group", "variables"),
+  title: is.text,
+};
+
+function checkInput(input: ReportInput): void {
+  checkOptions("renderReport", input, rules);
+  const { summary, data, adapted, twins = [] } = input;
+  const lists = [
+    summary.protectedAttribute,
+    summary.fairEdges,
+    summary.variables,
+    summary.groups,
+    summary.gaps,
+    summary.warnings,
+  ];
+  demand(
+    summary.graph && summary.rows && lists.every(Array.isArray),
+    "renderReport",
+    "a fit's whole summary, fit.summary",
+  );
+  demand(!data === !adapted, "renderReport", "both data (the original rows) and adapted (fit.data), or neither");
+  demand(twins.length <= MOST_TWINS, "renderReport", `at most ${MOST_TWINS} twins, and got ${twins.length}`);
+}
+
+function headline({ summary }: ReportInput): Content {
+  const { gaps, outcome, baseline, groups } = summary;
+  if (gaps.length === 0 || outcome === undefined) return false;
+  const { group, level, before, after } = gaps.reduce((a, b) => (Math.abs(b.before) > Math.abs(a.before) ? b : a));
+  const worst = gaps.reduce((a, b) => (Math.abs(b.after) > Math.abs(a.after) ? b : a));
+  const format = gapFormat(summary);
+  const measure =
+    level === undefined ? markup`mean ${name(outcome)}` : markup`the share with ${name(outcome)} = ${name(level)}`;
+  const remaining = Math.abs(worst.after) > Math.abs(after) && groups.length > 2;
+  return markup`<div class="finding"><p>The ${groups.length > 2 && "largest "}gap in ${measure}, ${name(baseline)} minus ${name(group)},
+    goes from ${name(format(before))} to ${name(format(after))}.${
+      remaining && markup` The largest that remains is ${name(format(worst.after))}, for ${name(worst.group)}.`
+    }</p></div>`;
+}
+
+/** Everything that should give a reader pause, and every check that was not made, before any detail. */
+function cautions({ summary, balance, missingEdges, fitQuality, twins }: ReportInput): Content {
+  const unbalanced = new Set(balance?.filter(({ balanced }) => !balanced).map(({ variable }) => variable));
+  const items = bullets([
+    summary.warnings.length > 0 && `The fit gave ${counted(summary.warnings.length, "warning")}.`,
+    summary.rows.outside > 0 && `The twins of ${counted(summary.rows.outside, "row")} rest on extrapolation.`,
+    unbalanced.size > 0 && markup`Groups still differ more than the graph allows in ${names([...unbalanced])}.`,
+    !!missingEdges?.length && `The data suggests ${counted(missingEdges.length, "edge")} that the graph lacks.`,
+    !!twins?.length && "This page holds the records of real people. Share it as you would the data.",
+  ]);
+  const absent = [
+    !balance && "balance",
+    !missingEdges && "the graph against the data",
+    !fitQuality && "fit quality",
+  ].filter(Boolean);
+  return [
+    items && markup`<div class="finding caution">${items}</div>`,
+    absent.length > 0 && markup`<p class="aside">Not checked in this report: ${listed(absent)}.</p>`,
+  ];
+}
+
+/** One self-contained, printable HTML page on a fit. It has no scripts and loads nothing. */
+export function renderReport(input: ReportInput): string {
+  checkInput(input);
+  const { summary, title = "Fair adaptation report" } = input;
+  const sections = [
+    assumptionsSection(summary),
+    gapsSection(input),
+    distributionsSection(input),
+    warningsSection(input),
+    balanceSection(input),
+    missingEdgesSection(input),
+    fitQualitySection(input),
+    stabilitySection(input),
+    twinsSection(input),
+    settingsSection(summary),
+  ].filter((section) => section !== false);
+  return markup`<!doctype html><html lang="en"><head><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width,initial-scale=1">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+    <title>${title}</title><style>${STYLES}</style></head><body><header><h1>${title}</h1>
+    <p>What would each record be, had the person's ${names(summary.protectedAttribute)} been ${name(summary.baseline)}? That
+    estimated record is the person's <i>twin</i>. This report covers ${counted(summary.rows.training, "row")} in
+    ${counted(summary.groups.length, "group")}.</p>${headline(input)}${cautions(input)}</header>
+    <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
+    <main>${sections.map(({ id, title, body }) => markup`<section id="${id}"><h2>${title}</h2>${body}</section>`)}</main>
+    </body></html>`.source;
+}

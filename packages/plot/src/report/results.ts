@@ -1,0 +1,105 @@
+// The sections that say what adaptation did.
+import { readPopulations } from "../distributions/adaptation.js";
+import { adaptedColumns, drawDistributions } from "../distributions/plot-distributions.js";
+import { type Content, markup } from "../drawing/markup.js";
+import { extent, type Format, formatFor, formatPercent } from "../drawing/numbers.js";
+import { plotGaps } from "../gaps/before-after.js";
+import { plotDecomposition } from "../gaps/decomposition.js";
+import { gapLabel } from "../gaps/results.js";
+import { cellsAsText } from "../person/twin.js";
+import { plotStability } from "../stability/plot-stability.js";
+import type { ReportInput, ReportSummary } from "./input.js";
+import { aside, lead, listed, name, optional, responsive, type Section, table } from "./parts.js";
+
+const MOST_DISTRIBUTIONS = 40;
+
+export function gapFormat({ gaps }: ReportSummary): Format {
+  return formatFor(extent(gaps.flatMap(({ before, after }) => [Math.abs(before), Math.abs(after)]))[1], true);
+}
+
+/** Says why a right result may leave a gap, so that a reader neither expects zero nor excuses too much. */
+function remainder({ variables, fairEdges, spurious, graph, protectedAttribute }: ReportSummary): string {
+  const has = (wanted: string): boolean => variables.some(({ role }) => role === wanted);
+  const isEntangled =
+    graph.bidirected?.length || graph.directed?.some(([, effect]) => protectedAttribute.includes(effect));
+  const reasons = [
+    has("resolving") && "resolving variables",
+    fairEdges.length > 0 && "fair edges",
+    spurious === "keep" && (has("unchanged") || isEntangled) && "spurious association",
+  ].filter((reason) => typeof reason === "string");
+  return reasons.length === 0
+    ? "Under these assumptions the gap should close, apart from noise. A gap that stays points to a missing edge or a poor fit."
+    : `The gap need not reach zero: whatever comes from ${reasons.join(" or from ")} is meant to stay.`;
+}
+
+export function gapsSection({ summary, decomposition }: ReportInput): Section | false {
+  const { gaps } = summary;
+  const format = gapFormat(summary);
+  const body = [
+    lead(remainder(summary)),
+    responsive((size) => plotGaps(summary, size)),
+    // The figure holds the same numbers, but not for a screen reader or a spreadsheet.
+    table(gaps, [
+      { head: "Group", cell: gapLabel },
+      { head: "Gap before", numeric: true, cell: ({ before }) => format(before) },
+      { head: "Gap after", numeric: true, cell: ({ after }) => format(after) },
+    ]),
+    optional(decomposition, (parts) => [
+      lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
+        variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is the rest of the gap.`),
+      responsive((size) => plotDecomposition(parts, size)),
+    ]),
+  ];
+  return (gaps.length > 0 || decomposition !== undefined) && { id: "gaps", title: "Gaps", body };
+}
+
+export function distributionsSection({ summary, data, adapted }: ReportInput): Section | false {
+  if (!data || !adapted) return false;
+  const populations = readPopulations("renderReport", { data, adapted, summary });
+  const { outcome } = summary;
+  const others = adaptedColumns(summary).filter((column) => column !== outcome);
+  const shown = others.slice(0, MOST_DISTRIBUTIONS);
+  // Small figures break across printed pages where one tall figure cannot.
+  const together = populations.others.length === 1 ? 4 : 1;
+  const batches = Array.from({ length: Math.ceil(shown.length / together) }, (_, i) =>
+    shown.slice(i * together, (i + 1) * together),
+  );
+  const body = [
+    lead(`Each group (orange) should move toward the baseline (gray). Where it ends up (blue) can differ from the baseline by what
+      was meant to stay. For categories, mismatch is the share of the group that would have to change for the two to agree.`),
+    optional(outcome, (outcome) => responsive(drawDistributions(populations, { outcome }))),
+    batches.map((columns, i) => {
+      const draw = drawDistributions(populations, { columns });
+      return responsive((size) => draw({ ...size, title: i === 0 ? "Other adapted variables" : "" }));
+    }),
+    others.length > shown.length && aside(["Not drawn: ", listed(others.slice(shown.length).map(name)), "."]),
+  ];
+  return { id: "distributions", title: "Before and after", body };
+}
+
+export function stabilitySection({ stability }: ReportInput): Section | false {
+  if (!stability) return false;
+  const body = [
+    lead(
+      "Each replicate repeats the adaptation with other resampled rows or random draws. These panels show how far a model's scores depend on that chance.",
+    ),
+    responsive((size) => plotStability(stability, size)),
+  ];
+  return { id: "stability", title: "Stability", body };
+}
+
+export function twinsSection({ twins, summary }: ReportInput): Section | false {
+  if (!twins?.length) return false;
+  const people = twins.map(({ row, group, variables }): Content => {
+    const rows = variables.map((variable) => ({ ...variable, texts: cellsAsText(variable) }));
+    return markup`<div class="person"><h3>Row index ${String(row)}, in ${group}</h3>${table(rows, [
+      { head: "Variable", cell: (variable) => variable.name },
+      { head: "Observed", cell: ({ texts }) => texts[0] },
+      { head: "Twin", cell: ({ texts }) => (texts[0] === texts[1] ? texts[1] : name(texts[1])) },
+      { head: "Rank", numeric: true, cell: ({ rank }) => optional(rank, formatPercent) },
+    ])}</div>`;
+  });
+  const introduction = markup`These are the records of real people. Each twin is an estimate of that record had the person been in
+    ${name(summary.baseline)}, with changes in bold. The rank is the person's place among similar people in their own group.`;
+  return { id: "twins", title: "Twins", body: [lead(introduction), people] };
+}
