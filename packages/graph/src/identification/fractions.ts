@@ -10,6 +10,8 @@ interface Factor {
   readonly size: number;
   /** The variable over which it sums to one, if it is a conditional probability of one. */
   readonly head?: string;
+  /** What it sums, and over what, if it is a sum. */
+  readonly sum?: { readonly over: readonly string[]; readonly inside: Fraction };
 }
 
 export interface Fraction {
@@ -58,26 +60,35 @@ export function toEstimand({ top, bottom }: Fraction): Estimand {
   return bottom.length === 0 ? product(top) : { kind: "ratio", numerator: product(top), denominator: product(bottom) };
 }
 
-/** Sums over variables, which come in topological order. */
-export function sumOver(variables: readonly string[], fraction: Fraction): Fraction {
-  let { top } = fraction;
-  const over = new Set(variables);
-  for (const variable of variables.toReversed()) {
-    const users = [...top, ...fraction.bottom].filter((factor) => factor.free.has(variable));
-    if (users.length !== 1 || users[0].head !== variable || !top.includes(users[0])) continue;
-    top = top.filter((factor) => factor !== users[0]);
-    over.delete(variable);
+/** Takes out each P(v | …) that sums to one, and its variable from `over`. */
+function dropCertainties({ top, bottom }: Fraction, over: Set<string>): Fraction {
+  const kept = new Set(top);
+  const sumsToOne = (factor: Factor): boolean => {
+    const { head } = factor;
+    if (head === undefined || !over.has(head)) return false;
+    return ![...kept, ...bottom].some((other) => other !== factor && other.free.has(head));
+  };
+  for (let one = top.findLast(sumsToOne); one; one = [...kept].findLast(sumsToOne)) {
+    kept.delete(one);
+    over.delete(one.head as string);
   }
-  if (over.size === 0) return { top, bottom: fraction.bottom };
+  return { top: top.filter((factor) => kept.has(factor)), bottom };
+}
+
+export function sumOver(variables: Iterable<string>, fraction: Fraction): Fraction {
+  const over = new Set(variables);
+  const { top, bottom } = dropCertainties(fraction, over);
+  if (over.size === 0) return { top, bottom };
   const varies = (factor: Factor): boolean => [...factor.free].some((variable) => over.has(variable));
-  const inside = { top: top.filter(varies), bottom: fraction.bottom.filter(varies) };
+  const inside = { top: top.filter(varies), bottom: bottom.filter(varies) };
+  const outside = { top: top.filter((one) => !varies(one)), bottom: bottom.filter((one) => !varies(one)) };
+  const nested = factorsOf(inside).length === 1 ? inside.top[0]?.sum : undefined;
+  if (nested) return multiply([outside, sumOver([...nested.over, ...over], nested.inside)]);
   const sum: Factor = {
     estimand: { kind: "sum", over: sorted(over), of: toEstimand(inside) },
     free: new Set([...freeVariables(inside)].filter((variable) => !over.has(variable))),
     size: sizeOf(inside),
+    sum: { over: [...over], inside },
   };
-  return {
-    top: [...top.filter((factor) => !varies(factor)), sum],
-    bottom: fraction.bottom.filter((factor) => !varies(factor)),
-  };
+  return multiply([outside, { top: [sum], bottom: [] }]);
 }

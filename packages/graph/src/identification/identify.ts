@@ -66,8 +66,8 @@ function effectFormula(graph: Graph, treatments: ReadonlySet<string>, outcomes: 
     return factor;
   };
   const districts = districtsOf(graph, treatments, outcomes);
-  const mediators = new Set(districts.flatMap((district) => [...district]).filter((one) => !outcomes.has(one)));
-  const effect = sumOver(inOrder(mediators), multiply(districts.map(districtFactor)));
+  const mediators = districts.flatMap((district) => [...district]).filter((one) => !outcomes.has(one));
+  const effect = sumOver(mediators, multiply(districts.map(districtFactor)));
   // The value does not depend on any other variable left in the formula, as in the napkin graph: average it out.
   const idle = sorted(freeVariables(effect)).filter((one) => !treatments.has(one) && !outcomes.has(one));
   return idle.length === 0 ? effect : sumOver(idle, multiply([probability(idle, []), effect]));

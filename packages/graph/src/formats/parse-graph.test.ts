@@ -1,0 +1,138 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { errorOf, forRandomGraphs, subsets } from "../../testing/random-graphs.js";
+import { createGraph, isSeparated, parseGraph, toDagitty, toDot } from "../index.js";
+
+const json = (text) => parseGraph(text).toJSON();
+
+describe("text as people write it", () => {
+  const expected = {
+    nodes: ["a", "b", "c"],
+    directed: [
+      ["a", "b"],
+      ["a", "c"],
+    ],
+    bidirected: [["b", "c"]],
+  };
+
+  test.each([
+    "a -> b; a -> c; b <-> c",
+    "a->b,a->c,c<->b",
+    "\ufeffdag {\r\n\ta -> {b c}\r\n\tb <-> c\r\n}\r\n\r\n",
+    "a -> {b, c}\rb <-> c",
+    "dag{b<-a->c b<->c};",
+    "a -> {b <-> c}",
+    "a -> {b c}; {b c} <-> {b c}",
+    "# it's a graph\na -> b // first\n/* a -> z\n */ a -> c# second\nb <-> c",
+    "“a”\u00a0→ ‘b’ ↔ `c` ← 'a'",
+    "a --> b <--> c <-- a",
+    "a ->\n  b <->\n  c <- a",
+    'strict digraph G { rankdir=LR; node [shape=box]; subgraph s { a -> b } c -> a [dir=back]; b -> c [dir="both"] }',
+    `\ufeff${JSON.stringify(expected, null, 2)}`,
+  ])("%j", (text) => {
+    expect(json(text)).toEqual(expected);
+  });
+
+  test("hyphens, dots, accents and digits belong to names", () => {
+    expect(json("sex -> hours-per-week->âge.2->1st").nodes).toEqual(["1st", "hours-per-week", "sex", "âge.2"]);
+    expect(json('"a -> b # c" -> "say \\"hi\\""').directed).toEqual([["a -> b # c", 'say "hi"']]);
+    expect(json("dag -> graph -> node").nodes).toEqual(["dag", "graph", "node"]);
+  });
+
+  test("a DAGitty web export, whose latent variable becomes bidirected edges", () => {
+    const text = `dag {
+bb="-0.5,0,1,1"
+a [exposure,pos="0.2,0.2"]
+b [outcome,pos="-0.4,0.9"]
+c [adjusted]
+u [latent,pos="0.5,0.1"]
+b <- a [pos="0.1,0.3"]
+a -> c
+u -> {b c}
+}`;
+    expect(json(text)).toEqual(expected);
+  });
+
+  test("taking latent variables out keeps every separation and every ancestor", () => {
+    forRandomGraphs(100, 7, (graph, random) => {
+      const [x, y, ...rest] = graph.nodes;
+      const latent = rest.filter(() => random() < 0.5);
+      const seen = rest.filter((node) => !latent.includes(node));
+      const projected = parseGraph(toDagitty(graph).replace("}", `{${latent.join(" ")}} [latent] }`));
+      expect(projected.ancestors(x)).toEqual(graph.ancestors(x).filter((node) => !latent.includes(node)));
+      for (const given of subsets(seen))
+        expect(isSeparated(projected, x, y, given)).toBe(isSeparated(graph, x, y, given));
+    });
+  });
+});
+
+describe("text that is refused", () => {
+  test.each([
+    ["a -> b\r\nb -- c", 'Line 2 of the graph: the edge "--" has no settled direction'],
+    ["a @-> b", "no settled direction"],
+    ["sex -> hours worked", 'is "hours worked" one name or two?'],
+    ["a, b -> c", "comma beside an edge"],
+    ["a -> b, c", "comma beside an edge"],
+    ["a - > b", 'unexpected "-"'],
+    ["a => b", 'found "="'],
+    ["a ->\n\n", "Line 1 of the graph: expected a name, but the text ends"],
+    ["dag {\na -> b", "Line 1 of the graph: the brace { is never closed"],
+    ["dag { a -> b } c -> d", "nothing after"],
+    ["a -> b }", 'found "}"'],
+    ['a -> "b', "never closed"],
+    ["a -> b /* c", "never closed"],
+    ["a [latent", "an attribute or ]"],
+    ["pdag { a -> b }", 'Write a "dag"'],
+    ["a -> s; s [selected]", "not supported"],
+    ["digraph { edge [dir=both]; a -> b }", "set dir on each edge"],
+    ["a\0 \0-\0>\0", "Save the file as UTF-8"],
+    ['{"nodes": [', "starts as JSON"],
+    ["# nothing\n", "no variables"],
+    [new Uint8Array(3), "takes text"],
+  ])("%j", (text, message) => {
+    expect(() => parseGraph(text)).toThrow(message);
+  });
+
+  const many = (prefix, count) => Array.from({ length: count }, (_, i) => prefix + i).join(" ");
+  test.each([
+    ["levels of nested braces", () => "{".repeat(100_000)],
+    ["characters of text", () => " ".repeat(10_000_001)],
+    ["characters in one name", () => "a".repeat(5_000)],
+    ["variables", () => `{${many("v", 100_001)}}`],
+    ["edges", () => `{${many("a", 2_000)}} -> {${many("b", 2_000)}}`],
+    ["edges", () => `u [latent]; u -> {${many("b", 2_000)}}`],
+  ])("too many %s", (what, text) => {
+    expect(errorOf(() => parseGraph(text()))).toMatchObject({
+      code: "graph-too-large",
+      message: expect.stringContaining(what),
+    });
+  });
+});
+
+describe("properties", () => {
+  const pieces = [...'{}[];,="\\\n #ab-<>', "->", "<-", "<->", "dag", "digraph", "latent", "/*", "*/", "node", "😀"];
+  const soup = (least) => fc.array(fc.constantFrom(...pieces), { minLength: least }).map((parts) => parts.join(""));
+
+  test("every format gives back the graph that it wrote, whatever the names", () => {
+    const name = fc.oneof(soup(1), fc.string({ unit: "binary", minLength: 1 })).filter((text) => text.trim() !== "");
+    const property = fc.property(fc.uniqueArray(name, { minLength: 4, maxLength: 4 }), ([a, b, c, d]) => {
+      const graph = createGraph({ nodes: [a, b, c, d], directed: [[a, b]], bidirected: [[b, c]] });
+      for (const write of [toDagitty, toDot, JSON.stringify]) expect(json(write(graph))).toEqual(graph.toJSON());
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  test("damaged text gives a graph or a FairError, and nothing else", () => {
+    const valid = 'dag { a [pos="1,2"]; u [latent]\n u -> {a "b c"} -> d <-> e }';
+    const outcomes = new Set();
+    const property = fc.property(soup(0), fc.nat(valid.length), fc.nat(valid.length), (insert, start, cut) => {
+      try {
+        outcomes.add(typeof parseGraph(valid.slice(0, start) + insert + valid.slice(start + cut)));
+      } catch (error) {
+        outcomes.add(error.name);
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 3_000 });
+    expect([...outcomes].sort()).toEqual(["FairError", "object"]);
+  });
+});
