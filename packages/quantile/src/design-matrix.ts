@@ -1,7 +1,7 @@
 import { type Column, FairError } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
 import type { Features } from "./learner.js";
-import { type SparseRows, SparseRowsBuilder } from "./sparse-rows.js";
+import type { SparseRows } from "./sparse-rows.js";
 
 /** How one input becomes columns of a design matrix. A column index of -1 means that there is no such column. */
 export interface InputEncoding {
@@ -52,30 +52,46 @@ const MOST_CELLS = 2 ** 28;
 /** Standardised values stop here, so that no model's arithmetic overflows on a wild input. */
 const FARTHEST = 1e30;
 
-/** The weighted mean and standard deviation of the values that are not missing; a scale of 0 if they are all equal. */
-export function centerAndScale(values: Float64Array, weights?: Float64Array): { center: number; scale: number } {
+/** The least and greatest of the values that are not missing; low is above high if there are none. */
+export function extent(values: Float64Array): { low: number; high: number } {
   let low = Number.POSITIVE_INFINITY;
   let high = Number.NEGATIVE_INFINITY;
-  for (const value of values) {
-    if (value < low) low = value;
-    if (value > high) high = value;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < low) low = values[i];
+    if (values[i] > high) high = values[i];
   }
+  return { low, high };
+}
+
+/** The weighted mean and mean square of `(value - origin) / unit`, over the values that are not missing. */
+function moments(
+  values: Float64Array,
+  weights: Float64Array | undefined,
+  origin: number,
+  unit: number,
+): [number, number] {
+  let total = 0;
+  let sum = 0;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = (values[i] - origin) / unit;
+    if (Number.isNaN(value)) continue;
+    const weight = weights ? weights[i] : 1;
+    total += weight;
+    sum += weight * value;
+    squares += weight * value * value;
+  }
+  return [sum / total, squares / total];
+}
+
+/** The weighted mean and standard deviation of the values that are not missing; a scale of 0 if they are all equal. */
+export function centerAndScale(values: Float64Array, weights?: Float64Array): { center: number; scale: number } {
+  const { low, high } = extent(values);
   if (!(high > low)) return { center: high === low ? low : 0, scale: 0 };
   // In units of the range, squares neither overflow nor vanish, and a large offset costs no digits.
   const range = high - low;
-  const average = (term: (unit: number) => number): number => {
-    let sum = 0;
-    let total = 0;
-    for (let i = 0; i < values.length; i++) {
-      if (Number.isNaN(values[i])) continue;
-      const weight = weights ? weights[i] : 1;
-      sum += weight * term((values[i] - low) / range);
-      total += weight;
-    }
-    return sum / total;
-  };
-  const mean = average((unit) => unit);
-  return { center: low + mean * range, scale: Math.sqrt(average((unit) => (unit - mean) ** 2)) * range };
+  const center = low + range * moments(values, weights, low, range)[0];
+  return { center, scale: range * Math.sqrt(moments(values, weights, center, range)[1]) };
 }
 
 function mostCommonLevel({ values, levels = [] }: Column, weights?: Float64Array): number {
@@ -102,7 +118,7 @@ export function fitEncoding(x: Features, options: EncodingOptions = {}): Encodin
       valueColumn: nominal ? -1 : addColumn(name),
       ...(nominal ? { center: 0, scale: 0 } : centerAndScale(values, options.weights)),
       levelColumns: levels.map((level, code) => (code === reference ? -1 : addColumn(`${name}=${level}`))),
-      missingColumn: values.some(Number.isNaN) ? addColumn(`${name} is missing`) : -1,
+      missingColumn: values.includes(Number.NaN) ? addColumn(`${name} is missing`) : -1,
     };
   });
   return { names, inputs };
@@ -117,25 +133,41 @@ export function checkSameInputs(x: Features, inputs: readonly { readonly name: s
   throw new FairError("mismatched-features", message);
 }
 
+/** Writes an input's cell of every row at the row's end, and moves that end along. */
+function appendInput(input: InputEncoding, raw: Float64Array, ends: Int32Array, { columns, values }: SparseRows): void {
+  const { valueColumn, center, scale } = input;
+  for (let i = 0; i < ends.length; i++) {
+    const column = columnFor(input, raw[i]);
+    if (column < 0) continue;
+    columns[ends[i]] = column + 1;
+    values[ends[i]++] = column === valueColumn ? Math.max(-FARTHEST, Math.min(FARTHEST, (raw[i] - center) / scale)) : 1;
+  }
+}
+
+/** The one column, if any, in which a value of an input is not 0. */
+function columnFor(input: InputEncoding, value: number): number {
+  if (Number.isNaN(value)) return input.missingColumn;
+  if (input.valueColumn < 0) return input.levelColumns[value] ?? -1;
+  return input.scale > 0 ? input.valueColumn : -1;
+}
+
+function countCells(input: InputEncoding, raw: Float64Array, starts: Int32Array): void {
+  for (let i = 0; i < raw.length; i++) if (columnFor(input, raw[i]) >= 0) starts[i + 1]++;
+}
+
 /** The design matrix after an intercept in column 0, in memory that does not grow with the number of levels. */
 export function sparseDesign(x: Features, { names, inputs }: Encoding): SparseRows {
   checkSameInputs(x, inputs);
-  const rows = new SparseRowsBuilder(x.rowCount, names.length + 1, x.rowCount * (inputs.length + 1));
-  for (let i = 0; i < x.rowCount; i++) {
-    rows.add(0, 1);
-    for (let j = 0; j < inputs.length; j++) {
-      const { valueColumn, center, scale, levelColumns, missingColumn } = inputs[j];
-      const value = x.columns[j].values[i];
-      if (Number.isNaN(value) || valueColumn < 0) {
-        const indicator = Number.isNaN(value) ? missingColumn : (levelColumns[value] ?? -1);
-        if (indicator >= 0) rows.add(indicator + 1, 1);
-      } else if (scale > 0) {
-        rows.add(valueColumn + 1, Math.max(-FARTHEST, Math.min(FARTHEST, (value - center) / scale)));
-      }
-    }
-    rows.endRow();
-  }
-  return rows.matrix;
+  const { rowCount } = x;
+  const starts = new Int32Array(rowCount + 1).fill(1, 1);
+  for (const [j, input] of inputs.entries()) countCells(input, x.columns[j].values, starts);
+  for (let i = 0; i < rowCount; i++) starts[i + 1] += starts[i];
+  const columns = new Int32Array(starts[rowCount]);
+  const values = new Float64Array(starts[rowCount]).fill(1);
+  const design = { rowCount, columnCount: names.length + 1, starts, columns, values };
+  const ends = starts.subarray(0, rowCount).map((start) => start + 1);
+  for (const [j, input] of inputs.entries()) appendInput(input, x.columns[j].values, ends, design);
+  return design;
 }
 
 /**

@@ -45,10 +45,14 @@ function tailSlope({ logits, leastTailSlope }: CurveSource, knots: Float64Array,
 }
 
 /** The last index whose entry is at most the value, or -1. */
-function lastAtMost(sorted: Float64Array, value: number): number {
-  let index = sorted.length - 1;
-  while (index >= 0 && sorted[index] > value) index--;
-  return index;
+export function lastAtMost(sorted: Float64Array, value: number): number {
+  let above = 0;
+  for (let end = sorted.length; above < end; ) {
+    const middle = (above + end) >> 1;
+    if (sorted[middle] <= value) above = middle + 1;
+    else end = middle;
+  }
+  return above - 1;
 }
 
 function slopeAfter(source: CurveSource, knots: Float64Array, k: number): number {

@@ -2,6 +2,11 @@
 import { FairError, type Saved } from "@fair/core";
 import { corruptModel, quote } from "@fair/core/internal";
 import type { Encoding, InputEncoding } from "./design-matrix.js";
+import type { QuantileLearner, QuantileModel } from "./learner.js";
+
+/** A learner that is sure to have `save` and `load`. */
+export type SavableLearner<Model extends QuantileModel> = QuantileLearner<Model> &
+  Required<Pick<QuantileLearner<Model>, "version" | "save" | "load">>;
 
 /** Far above any fitted number in standard units, and small enough that sums of products stay finite. */
 const LARGEST_COEFFICIENT = 1e30;

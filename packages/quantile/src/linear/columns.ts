@@ -3,6 +3,7 @@ import { FairError, type Warning } from "@fair/core";
 import { plural, quote, quoteList } from "@fair/core/internal";
 import { type Encoding, fitEncoding, sparseDesign } from "../design-matrix.js";
 import type { Features } from "../learner.js";
+import type { SparseRows } from "../sparse-rows.js";
 import { gramMatrix } from "./normal-equations.js";
 
 /** Every iteration factorises a square of this side. */
@@ -78,21 +79,22 @@ export function chooseColumns(
   weights: Float64Array,
   minLevelRows: number | undefined,
   warnings: Warning[],
-): Encoding {
+): { encoding: Encoding; design: SparseRows } {
   const encoding = poolRareLevels(x, fitEncoding(x, { weights, dropReference: true }), minLevelRows, warnings);
   const { names } = encoding;
   if (names.length > MOST_COLUMNS) {
     const message = `The linear learner takes at most ${MOST_COLUMNS} columns, but these inputs and their levels make ${names.length}. Raise minLevelRows, or use the forest.`;
     throw new FairError("too-many-columns", message);
   }
-  const independent = findIndependent(gramMatrix(sparseDesign(x, encoding), weights), names.length + 1).slice(1);
+  const design = sparseDesign(x, encoding);
+  const independent = findIndependent(gramMatrix(design, weights), names.length + 1).slice(1);
   const dropped = names.filter((_, column) => !independent[column]);
-  if (dropped.length > 0) {
-    const message = `The linear learner dropped ${quoteList(dropped)}: constant in these rows, or determined by other columns. A dropped column has no effect on the quantiles.`;
-    warnings.push({ code: "dropped-columns", message });
-  }
-  return remap(
+  if (dropped.length === 0) return { encoding, design };
+  const message = `The linear learner dropped ${quoteList(dropped)}: constant in these rows, or determined by other columns. A dropped column has no effect on the quantiles.`;
+  warnings.push({ code: "dropped-columns", message });
+  const reduced = remap(
     encoding,
     independent.map((kept, column) => (kept ? column : -1)),
   );
+  return { encoding: reduced, design: sparseDesign(x, reduced) };
 }

@@ -1,10 +1,11 @@
 // Linear quantile regression (Koenker and Bassett 1978) on a grid of levels.
 import type { Saved, Warning } from "@fair/core";
 import { checkOptions, checkpoint, is, type OptionRule } from "@fair/core/internal";
-import { centerAndScale, sparseDesign } from "../design-matrix.js";
-import type { FitContext, QuantileLearner, TrainingData } from "../learner.js";
+import { centerAndScale } from "../design-matrix.js";
+import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { levelGrid, logit } from "../quantile-curve.js";
+import type { SavableLearner } from "../saved-state.js";
 import { transposeTimes } from "../sparse-rows.js";
 import { spreadTies } from "../spread-ties.js";
 import { chooseColumns } from "./columns.js";
@@ -67,8 +68,7 @@ async function fitLinear(data: TrainingData, context: FitContext, options: Linea
   checkTrainingData("linear", data);
   const warnings: Warning[] = [];
   const weights = relativeWeights(data);
-  const encoding = chooseColumns(data.x, weights, options.minLevelRows, warnings);
-  const x = sparseDesign(data.x, encoding);
+  const { encoding, design: x } = chooseColumns(data.x, weights, options.minLevelRows, warnings);
   const target = options.jitter === false ? data.y : spreadTies(data, context.seed);
   const { center, scale } = centerAndScale(target, weights);
   const problem = { x, y: target.map((value) => (scale > 0 ? (value - center) / scale : 0)), weights };
@@ -89,7 +89,7 @@ async function fitLinear(data: TrainingData, context: FitContext, options: Linea
 }
 
 /** Linear quantile regression, with quantiles that never cross. Collinear columns are dropped and reported. */
-export function linear(options: LinearOptions = {}): Required<QuantileLearner<LinearModel>> {
+export function linear(options: LinearOptions = {}): SavableLearner<LinearModel> {
   checkOptions("linear", options, { levels: levelsRule, minLevelRows: is.whole(1), jitter: is.boolean });
   return {
     name: "linear",

@@ -2,9 +2,8 @@
 // so do rows far below it. Merging them can only lower the loss, and leaves it unchanged if none changes side, so a
 // solution of the small problem that passes that check is a solution of the whole.
 import { keyedUniform } from "@fair/core";
-import { SparseRowsBuilder, transposeTimes } from "../sparse-rows.js";
+import { type SparseRows, SparseRowsBuilder, transposeTimes } from "../sparse-rows.js";
 import { frischNewton, type Regression, residuals, type Solution } from "./frisch-newton.js";
-import { leverages } from "./normal-equations.js";
 
 const KEPT = 0;
 const ABOVE = 1;
@@ -65,6 +64,20 @@ function shiftToLevel(problem: Regression, coefficients: Float64Array, level: nu
   return shifted;
 }
 
+/** The relative standard error of each row's fitted value, if the columns were uncorrelated. */
+function roughStandardErrors({ rowCount, columnCount, starts, columns, values }: SparseRows): Float64Array {
+  const squares = new Float64Array(columnCount);
+  for (let cell = 0; cell < starts[rowCount]; cell++) squares[columns[cell]] += values[cell] * values[cell];
+  const errors = new Float64Array(rowCount);
+  for (let i = 0; i < rowCount; i++) {
+    let variance = 0;
+    for (let cell = starts[i]; cell < starts[i + 1]; cell++)
+      variance += (values[cell] * values[cell]) / squares[columns[cell]];
+    errors[i] = Math.sqrt(variance);
+  }
+  return errors;
+}
+
 /** Keeps the rows nearest the plane, measured in standard errors, so that rows of rare categories stay. */
 function chooseSides(residual: Float64Array, errors: Float64Array, keptShare: number): Int8Array {
   const distances = residual.map((value, i) => Math.abs(value) / errors[i]);
@@ -113,13 +126,13 @@ export function levelSolver(problem: Regression): (level: number, nearby?: Float
   if (keptShare >= MOST_KEPT_SHARE / 2) {
     return (level, nearby = origin) => frischNewton(problem, level, shiftToLevel(problem, nearby, level));
   }
-  const errors = leverages(problem.x, problem.weights).map(Math.sqrt);
+  const errors = roughStandardErrors(problem.x);
   const pilot = (level: number): Float64Array => {
-    const sides = Int8Array.from(errors, (_, i) => (keyedUniform(1, i) < 2 * keptShare ? KEPT : ABOVE));
+    const sides = new Int8Array(rowCount).map((_, i) => (keyedUniform(1, i) < keptShare ? KEPT : ABOVE));
     return frischNewton(merge(problem, sides, []), level, shiftToLevel(problem, origin, level)).coefficients;
   };
   return (level, nearby) =>
     nearby
       ? solveScreened(problem, level, shiftToLevel(problem, nearby, level), errors, keptShare)
-      : solveScreened(problem, level, pilot(level), errors, 2 * keptShare);
+      : solveScreened(problem, level, pilot(level), errors, 3 * keptShare);
 }

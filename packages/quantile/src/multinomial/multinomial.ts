@@ -2,8 +2,10 @@
 import { FairError, type Saved, type Warning } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
 import { fitEncoding, sparseDesign } from "../design-matrix.js";
-import type { FitContext, QuantileLearner, TrainingData } from "../learner.js";
+import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
+import type { SavableLearner } from "../saved-state.js";
+import { findClasses } from "./classes.js";
 import { minimize } from "./lbfgs.js";
 import { penalizedLikelihood } from "./likelihood.js";
 import { loadMultinomial, MOST_CLASSES, type MultinomialModel, multinomialModel } from "./model.js";
@@ -38,19 +40,17 @@ async function fitMultinomial(
   checkTrainingData("multinomial", data, true);
   const weights = relativeWeights(data);
   const encoding = fitEncoding(data.x, { weights });
-  const values = Float64Array.from(new Set(data.y)).sort();
-  checkSize(data, values.length, encoding.names.length + 1);
+  const { classes, rowClasses } = findClasses(data.y, weights, data.target?.levels !== undefined);
+  checkSize(data, classes.count, encoding.names.length + 1);
   const x = sparseDesign(data.x, encoding);
-  const classOf = new Map(Array.from(values, (value, k) => [value, k]));
-  const classes = Int32Array.from(data.y, (value) => classOf.get(value) as number);
-  const shares = new Float64Array(values.length);
-  for (let row = 0; row < x.rowCount; row++) shares[classes[row]] += weights[row] / x.rowCount;
+  const shares = new Float64Array(classes.count);
+  for (let row = 0; row < x.rowCount; row++) shares[rowClasses[row]] += weights[row] / x.rowCount;
 
-  const start = new Float64Array(x.columnCount * values.length);
+  const start = new Float64Array(x.columnCount * classes.count);
   start.set(shares.map(Math.log));
-  const affordable = Math.round(WORK_BUDGET / (x.starts[x.rowCount] * values.length));
+  const affordable = Math.round(WORK_BUDGET / (x.starts[x.rowCount] * classes.count));
   const evaluations = options.iterations ?? Math.max(25, Math.min(500, affordable));
-  const objective = penalizedLikelihood({ x, classes, weights, shares }, options.penalty ?? 1);
+  const objective = penalizedLikelihood({ x, classes: rowClasses, weights, shares }, options.penalty ?? 1);
   const { point, remaining } = await minimize(
     objective,
     start,
@@ -61,14 +61,14 @@ async function fitMultinomial(
   const message = `The multinomial learner was still improving after ${evaluations} passes. Raise its iterations for a closer fit.`;
   const warnings: Warning[] = remaining > NOTICEABLE * x.rowCount ? [{ code: "not-converged", message }] : [];
   const levelCount = data.target?.levels?.length ?? 0;
-  return multinomialModel({ encoding, classes: values, levelCount, coefficients: point }, warnings);
+  return multinomialModel({ encoding, classes, levelCount, coefficients: point }, warnings);
 }
 
 /**
  * Penalised multinomial logistic regression; with two classes, logistic regression. Its quantiles are over level codes.
- * A target that declares no levels has one class for each distinct value, in increasing order.
+ * A target that declares no levels has its distinct values, in increasing order, in their place.
  */
-export function multinomial(options: MultinomialOptions = {}): Required<QuantileLearner<MultinomialModel>> {
+export function multinomial(options: MultinomialOptions = {}): SavableLearner<MultinomialModel> {
   checkOptions("multinomial", options, { penalty: is.positive, iterations: is.whole(1, 100_000) });
   return {
     name: "multinomial",

@@ -4,7 +4,7 @@ import { checkpoint } from "@fair/core/internal";
 import type { FitContext } from "../learner.js";
 import type { Neighborhoods, Reference } from "./neighborhoods.js";
 
-const LEVELS = [0.1, 0.3, 0.5, 0.7, 0.9];
+const LEVELS = [0.15, 0.5, 0.85];
 const COUNTS = [10, 20, 40, 80, 160, 320, 640];
 const MOST_TRIAL_ROWS = 500;
 /** A larger count within this share of the least loss wins: it gives finer ranks and surer tails. */

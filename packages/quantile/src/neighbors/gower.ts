@@ -1,6 +1,7 @@
 // Gower (1971), "A general coefficient of similarity and some of its properties", as a distance.
 import { type Column, FairError } from "@fair/core";
 import { quote, suggest } from "@fair/core/internal";
+import { extent } from "../design-matrix.js";
 
 /** One variable's part in the distance. */
 export interface GowerVariable {
@@ -16,12 +17,7 @@ export interface GowerVariable {
 export type Gower = readonly GowerVariable[];
 
 function rangeOf(values: Float64Array): number {
-  let low = Number.POSITIVE_INFINITY;
-  let high = Number.NEGATIVE_INFINITY;
-  for (const value of values) {
-    if (value < low) low = value;
-    if (value > high) high = value;
-  }
+  const { low, high } = extent(values);
   return high > low ? high - low : 0;
 }
 

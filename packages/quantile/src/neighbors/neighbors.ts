@@ -2,8 +2,9 @@
 // Fernandes Machado, Charpentier and Gallic.
 import type { Saved, Warning } from "@fair/core";
 import { checkOptions, is, plural, quote, suggest } from "@fair/core/internal";
-import type { FitContext, QuantileLearner, TrainingData } from "../learner.js";
+import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
+import type { SavableLearner } from "../saved-state.js";
 import { chooseCount } from "./choose-count.js";
 import { readVariableWeights } from "./gower.js";
 import { LEAST_WEIGHT, loadNeighbors, type NeighborsModel, neighborsModel } from "./model.js";
@@ -64,7 +65,7 @@ async function fitNeighbors(
 }
 
 /** Quantiles among the nearest training rows by Gower distance, where nearer rows weigh more. */
-export function neighbors(options: NeighborsOptions = {}): Required<QuantileLearner<NeighborsModel>> {
+export function neighbors(options: NeighborsOptions = {}): SavableLearner<NeighborsModel> {
   checkOptions("neighbors", options, { count: is.whole(1), variableWeights: is.object });
   readVariableWeights(options.variableWeights);
   return {

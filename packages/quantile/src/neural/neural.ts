@@ -1,9 +1,10 @@
 import { deriveSeed, FairError, type Saved } from "@fair/core";
 import { centerAndScale, fitEncoding } from "../design-matrix.js";
 import { takeValues } from "../features.js";
-import type { FitContext, QuantileLearner, TrainingData } from "../learner.js";
+import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { levelGrid, logit } from "../quantile-curve.js";
+import type { SavableLearner } from "../saved-state.js";
 import { spreadTies } from "../spread-ties.js";
 import { startEngine } from "./backend.js";
 import { splitRows } from "./folds.js";
@@ -72,7 +73,7 @@ async function fitNeural(data: TrainingData, context: FitContext, options: Neura
  * @tensorflow/tfjs with @tensorflow/tfjs-backend-wasm, and makes that backend TensorFlow's current one.
  * Loading and using a fitted model do not need it.
  */
-export function neural(options: NeuralOptions = {}): Required<Omit<QuantileLearner<NeuralModel>, "module">> {
+export function neural(options: NeuralOptions = {}): SavableLearner<NeuralModel> {
   checkNeuralOptions(options);
   return {
     name: "neural",
