@@ -1,0 +1,77 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { FairError, isFairError } from "@fair/core";
+import { quote, quoteList, suggest } from "@fair/core/internal";
+import type { QuantileLearner } from "@fair/quantile";
+import type { Settings } from "../options/flags.js";
+import { expand, isModulePath, type LearnerChoice } from "../options/learner-choice.js";
+
+export type LearnerFactory = (options?: object) => QuantileLearner;
+
+const BUILT_IN = new Map<string, () => Promise<LearnerFactory>>([
+  ["forest", async () => (await import("@fair/quantile")).forest],
+  ["linear", async () => (await import("@fair/quantile")).linear],
+  ["neighbors", async () => (await import("@fair/quantile")).neighbors],
+  ["multinomial", async () => (await import("@fair/quantile")).multinomial],
+]);
+
+export function builtInLearner(name: string): Promise<LearnerFactory> | undefined {
+  return BUILT_IN.get(name === "neighbours" ? "neighbors" : name)?.();
+}
+
+/** The default export of a user's module. `what` names the module in messages. */
+export async function importDefault(path: string, what: string): Promise<unknown> {
+  const named = `the ${what} module ${JSON.stringify(path)}`;
+  const url = pathToFileURL(resolve(path)).href;
+  const loaded = await import(url).catch((error) => {
+    const isAbsent = error?.code === "ERR_MODULE_NOT_FOUND" && error.url === url;
+    throw new FairError("invalid-module", `Cannot load ${named}: ${isAbsent ? "there is no such file." : error}`);
+  });
+  if (loaded.default !== undefined) return loaded.default;
+  throw new FairError("invalid-module", `There is no default export in ${named}. Add "export default".`);
+}
+
+function factoryOf(exported: unknown, path: string): LearnerFactory {
+  return (options = {}) => {
+    const refuse = (problem: string): FairError =>
+      new FairError("invalid-learner", `The default export of ${JSON.stringify(path)} ${problem}`);
+    if (typeof exported !== "function" && Object.keys(options).length > 0) {
+      throw refuse("takes no options. Export a function from options to a learner.");
+    }
+    let learner: QuantileLearner;
+    try {
+      learner = typeof exported === "function" ? exported(options) : exported;
+    } catch (error) {
+      throw isFairError(error) ? error : refuse(`failed: ${error}`);
+    }
+    if (typeof learner?.name === "string" && typeof learner.fit === "function") return learner;
+    throw refuse("must be a learner (an object with a name and a fit method), or a function that returns one.");
+  };
+}
+
+export async function findLearner(name: string): Promise<LearnerFactory> {
+  if (isModulePath(name)) return factoryOf(await importDefault(name, "learner"), name);
+  const found = builtInLearner(name);
+  if (found) return found;
+  const known = [...BUILT_IN.keys()];
+  const hint = suggest(name, known) || ` Choose from ${quoteList(known)}, or give a module's path, such as ./mine.mjs.`;
+  throw new FairError("unknown-learner", `There is no learner ${quote(name)}.${hint}`);
+}
+
+export async function createLearner(choice: LearnerChoice, more?: object): Promise<QuantileLearner> {
+  const { name, options } = expand(choice);
+  return (await findLearner(name))({ ...options, ...more });
+}
+
+/** The learners that the settings choose, as the libraries take them. */
+export async function chosenLearners({ learner, learnerOptions, learners }: Settings): Promise<{
+  learner?: QuantileLearner;
+  learners?: Record<string, QuantileLearner>;
+}> {
+  const perVariable = Object.entries(learners ?? {}).map(async ([name, choice]) => [name, await createLearner(choice)]);
+  return {
+    learners: learners && Object.fromEntries(await Promise.all(perVariable)),
+    learner:
+      (learner ?? learnerOptions) === undefined ? undefined : await createLearner(learner ?? "forest", learnerOptions),
+  };
+}

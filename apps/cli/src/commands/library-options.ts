@@ -1,0 +1,69 @@
+// From a run's settings to the options that the libraries take.
+import type { AdaptOptions } from "@fair/adapt";
+import { FairError, isFairError, type KindDeclaration, type Label, type RunOptions } from "@fair/core";
+import { type Graph, graphFromOrder, parseGraph } from "@fair/graph";
+import { readText } from "../files/inputs.js";
+import { inFile } from "../files/tables.js";
+import type { Session } from "../options/command.js";
+import type { Key, Settings, SettingsWith } from "../options/flags.js";
+import { splitNames } from "../options/names.js";
+import { progressBar } from "../terminal/progress-bar.js";
+import { chosenLearners } from "./learners.js";
+
+export type AdaptSettings = SettingsWith<"data" | "protectedAttribute" | "baseline">;
+
+/** The named settings that are present. */
+export function pick<Given extends Settings, Name extends Key>(settings: Given, ...keys: Name[]): Pick<Given, Name> {
+  const present = keys.filter((key) => settings[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, settings[key]])) as Pick<Given, Name>;
+}
+
+export async function readGraph({ graph, order }: Settings): Promise<Graph> {
+  if (graph !== undefined && order) throw new FairError("invalid-option", "Give --graph or --order, not both.");
+  if (order) return graphFromOrder(order);
+  if (graph === undefined) {
+    throw new FairError(
+      "missing-option",
+      "A causal graph is needed. Give --graph FILE, or --order A,B,C with causes first.",
+    );
+  }
+  const text = await readText(graph, "graph");
+  try {
+    return parseGraph(text);
+  } catch (error) {
+    throw isFairError(error) ? inFile(error, graph) : error;
+  }
+}
+
+/** With one protected column a comma belongs to the label, as in "White, non-Hispanic". */
+export function groupName(values: readonly Label[], columns: readonly string[]): Label | Label[] {
+  if (values.length > 1) return [...values];
+  return columns.length > 1 ? splitNames(String(values[0])) : values[0];
+}
+
+export function declaredKinds({ kinds = {}, levels = {} }: Settings): Record<string, KindDeclaration> {
+  const declared = new Map(Object.entries(kinds));
+  for (const [name, inOrder] of Object.entries(levels)) {
+    const kind = declared.get(name);
+    declared.set(name, { ...(typeof kind === "string" ? { kind } : kind), levels: inOrder });
+  }
+  return Object.fromEntries(declared);
+}
+
+export function runOptions(session: Session): RunOptions {
+  const { threads, quiet } = session.settings;
+  return { threads, signal: session.signal, onProgress: quiet ? undefined : progressBar(session) };
+}
+
+export async function adaptOptions(session: Session<AdaptSettings>): Promise<AdaptOptions> {
+  const { settings } = session;
+  return {
+    ...pick(settings, "protectedAttribute", "outcome", "positive", "resolving", "fairEdges", "spurious"),
+    ...pick(settings, "id", "weights", "missing", "categories", "seed", "drawSeed"),
+    graph: await readGraph(settings),
+    baseline: groupName(settings.baseline, settings.protectedAttribute),
+    kinds: declaredKinds(settings),
+    ...(await chosenLearners(settings)),
+    ...runOptions(session),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Terminal } from "../terminal/terminal.js";
+import type { Key, Settings } from "./flags.js";
+
+/** One run of a command. */
+export interface Session<Given extends Settings = Settings> extends Terminal {
+  readonly settings: Given;
+  /** The config files that the settings came from. */
+  readonly configs: readonly string[];
+}
+
+/** What a command takes. Its code is loaded only when it runs, so that start-up stays quick. */
+export interface CommandDefinition {
+  readonly name: string;
+  readonly summary: string;
+  /** Positional arguments, in order. */
+  readonly arguments: readonly Key[];
+  /** Flags, under the headings of the help. */
+  readonly flags: Readonly<Record<string, readonly Key[]>>;
+  readonly required: readonly Key[];
+  /** Help for the options that mean something particular here. */
+  readonly help?: Readonly<Partial<Record<Key, string>>>;
+  readonly examples: readonly string[];
+  /** The action may return an exit status other than 0. */
+  load(): Promise<(session: Session<never>) => Promise<unknown>>;
+}
+
+export function keysOf(command: CommandDefinition): Key[] {
+  return [...command.arguments, ...Object.values(command.flags).flat()];
+}

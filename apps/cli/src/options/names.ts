@@ -1,0 +1,21 @@
+import { FairError } from "@fair/core";
+import { quote } from "@fair/core/internal";
+
+/** Splits as CSV does: a name that holds a comma goes in double quotes, and a quote inside those is doubled. */
+export function splitNames(text: string): string[] {
+  if (text.trim() === "") return [];
+  const next = /\s*(?:"((?:[^"]|"")*)"\s*|([^",\s][^,]*))(,|$)/y;
+  const names: string[] = [];
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    names.push(match[1]?.replaceAll('""', '"') ?? match[2].trim());
+    if (match[3] === "") return names;
+  }
+  const message = `Cannot read the list ${quote(text)}. Put one comma between names, and double quotes around a name that holds a comma.`;
+  throw new FairError("invalid-option", message);
+}
+
+/** Splits `NAMES=VALUE` at the first equals sign outside double quotes. */
+export function splitAssignment(text: string): [names: string[], value: string] | undefined {
+  const [, names, value] = /^((?:"[^"]*"|[^"=])+)=(.*)$/s.exec(text) ?? [];
+  return names === undefined ? undefined : [splitNames(names), value];
+}

@@ -1,0 +1,121 @@
+// The types of the options' values. Each can be typed after a flag or written in a config file.
+import { isAbsolute, join } from "node:path";
+import type { KindDeclaration, Label } from "@fair/core";
+import { is, type OptionRule } from "@fair/core/internal";
+import { splitAssignment, splitNames } from "./names.js";
+
+export interface ValueType<Value> {
+  /** What the value must be, wherever it came from. */
+  readonly rule: OptionRule;
+  /** Reads what follows a flag. What it cannot read it returns as it is, for the rule to refuse. */
+  fromText(text: string, previous: Value | undefined): unknown;
+  /** Tidies a config file's value, which has passed the rule. Paths start from `folder`. */
+  fromConfig?(value: Value, folder: string): Value;
+  /** Whether entries from several sources add up by key, rather than replace one another. */
+  readonly isKeyed?: boolean;
+}
+
+/** Stands for standard input or output in place of a path. */
+export const PIPE = "-";
+
+export function pathFrom(folder: string, path: string): string {
+  return path === PIPE || isAbsolute(path) ? path : join(folder, path);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return is.object.accepts(value) && !Array.isArray(value);
+}
+
+export const text: ValueType<string> = { rule: is.text, fromText: (typed) => typed };
+
+export const label: ValueType<Label> = { rule: is.label, fromText: (typed) => typed };
+
+export const toggle: ValueType<boolean> = { rule: is.boolean, fromText: () => true };
+
+export const path: ValueType<string> = {
+  rule: { expected: "a path", accepts: (value) => typeof value === "string" && value !== "" },
+  fromText: (typed) => typed,
+  fromConfig: (value, folder) => pathFrom(folder, value),
+};
+
+export function choice<const Choice extends string>(...choices: readonly Choice[]): ValueType<Choice> {
+  return { rule: is.oneOf(...choices), fromText: (typed) => typed };
+}
+
+function readNumber(typed: string): unknown {
+  return typed.trim() === "" || Number.isNaN(Number(typed)) ? typed : Number(typed);
+}
+
+export function number(rule: OptionRule): ValueType<number> {
+  return { rule, fromText: readNumber };
+}
+
+/** A list, whose flag can be repeated. A config file may give a lone item without brackets. */
+export function list<Item>(item: OptionRule, read: (typed: string) => unknown[]): ValueType<Item[]> {
+  return {
+    rule: { expected: `a list, each ${item.expected}`, accepts: (value) => [value].flat().every(item.accepts) },
+    fromText: (typed, previous = []) => [...previous, ...read(typed)],
+    fromConfig: (value) => [value].flat(),
+  };
+}
+
+export const names: ValueType<string[]> = list(is.text, splitNames);
+
+export const labels: ValueType<Label[]> = list(is.label, splitNames);
+
+export function numbers(rule: OptionRule): ValueType<number[]> {
+  return list(rule, (typed) => splitNames(typed).map(readNumber));
+}
+
+/** Left whole, since only the number of protected columns tells whether a comma is part of the value. */
+export const group: ValueType<Label[]> = list(is.label, (typed) => [typed]);
+
+export const edges: ValueType<(string | [string, string])[]> = list(
+  { ...is.either(is.text, is.texts), expected: 'an edge such as "a->b"' },
+  (typed) => [typed],
+);
+
+/** An object, whose flag is repeated as `NAMES=VALUE`. */
+export function keyed<Item>(
+  expected: string,
+  read: (typed: string, previous: Item | undefined) => unknown,
+  accepts: (value: unknown) => boolean = () => true,
+): ValueType<Record<string, Item>> {
+  return {
+    isKeyed: true,
+    rule: { expected, accepts: (value) => isRecord(value) && Object.values(value).every(accepts) },
+    fromText(typed, previous = {}) {
+      const [keys, value = ""] = splitAssignment(typed) ?? [];
+      if (!keys) return typed;
+      const known = new Map(Object.entries(previous));
+      return Object.fromEntries([...known, ...keys.map((key) => [key, read(value, known.get(key))])]);
+    },
+  };
+}
+
+const kindRule = is.oneOf("continuous", "integer", "binary", "ordinal", "nominal");
+
+export const kinds: ValueType<Record<string, KindDeclaration>> = keyed(
+  `a kind for each column, ${kindRule.expected}`,
+  (typed) => typed.trim(),
+  (value) => kindRule.accepts(value) || isRecord(value),
+);
+
+export const levels: ValueType<Record<string, Label[]>> = keyed(
+  "a list of levels for each column",
+  splitNames,
+  is.list.accepts,
+);
+
+export function limits(expected: string): ValueType<Record<string, number>> {
+  return keyed(expected, readNumber, is.number.accepts);
+}
+
+/** `200`, `true` and `[8,8]` are what they are in JSON, and anything else is text. */
+export function readJsonValue(typed: string): unknown {
+  try {
+    return JSON.parse(typed);
+  } catch {
+    return typed;
+  }
+}

@@ -1,0 +1,82 @@
+import { createRequire } from "node:module";
+import { FairError } from "@fair/core";
+import { quote } from "@fair/core/internal";
+import { Command, Option } from "commander";
+import { COMMANDS } from "./commands/definitions.js";
+import { type CommandDefinition, keysOf } from "./options/command.js";
+import { mergeSettings, readConfig } from "./options/config-file.js";
+import { FLAGS, type Flag, flagName, type Key, type Settings } from "./options/flags.js";
+import { printableLines, type Terminal, tell, warningLines } from "./terminal/terminal.js";
+
+/** Reads what was typed for an option into `typed`. */
+function take(typed: Record<string, unknown>, key: Key, text: string): void {
+  const { type, usage }: Flag = FLAGS[key];
+  typed[key] = type.fromText(text, typed[key]);
+  if (type.rule.accepts(typed[key])) return;
+  throw new FairError("invalid-option", `${usage} must be ${type.rule.expected}, but is ${quote(text)}.`);
+}
+
+async function gatherSettings(
+  definition: CommandDefinition,
+  configs: readonly string[],
+  typed: Settings,
+  terminal: Terminal,
+): Promise<Settings> {
+  let settings: Settings = {};
+  for (const path of configs) {
+    const [found, warnings] = await readConfig(path, keysOf(definition));
+    tell(terminal, warningLines(warnings));
+    settings = mergeSettings(settings, found);
+  }
+  settings = mergeSettings(settings, typed);
+  const absent = definition.required.filter((key) => [settings[key] ?? []].flat().length === 0);
+  if (absent.length === 0) return settings;
+  const needs = absent.map((key) => `${flagName(key)} (${definition.help?.[key] ?? FLAGS[key].help})`).join(" and ");
+  throw new FairError("missing-option", `fair ${definition.name} needs ${needs}. See fair ${definition.name} --help.`);
+}
+
+function define(
+  command: Command,
+  definition: CommandDefinition,
+  terminal: Terminal,
+  onEnd: (result: unknown) => void,
+): void {
+  const typed: Record<string, unknown> = {};
+  const configs: string[] = [];
+  const helpOf = (key: Key): string =>
+    `${definition.help?.[key] ?? FLAGS[key].help}${definition.required.includes(key) ? " (required)" : ""}`;
+  for (const key of definition.arguments) command.argument(`[${FLAGS[key].usage}]`, helpOf(key));
+  command.option("--config <file>", "a JSON file of options, which flags override; repeatable", (path) =>
+    configs.push(path),
+  );
+  for (const [heading, keys] of Object.entries(definition.flags)) {
+    for (const key of keys) {
+      const option = new Option(FLAGS[key].usage, helpOf(key)).helpGroup(`${heading}:`);
+      command.addOption(option).on(`option:${option.name()}`, (text = "") => take(typed, key, text));
+    }
+  }
+  const examples = definition.examples.map((example) => `  fair ${definition.name} ${example}`);
+  command.description(definition.summary).addHelpText("after", `\nExamples:\n${examples.join("\n")}`);
+  command.action(async () => {
+    for (const [index, text] of command.args.entries()) take(typed, definition.arguments[index], text);
+    const settings = await gatherSettings(definition, configs, typed, terminal);
+    const action = await definition.load();
+    onEnd(await action(Object.assign(Object.create(terminal), { settings, configs })));
+  });
+}
+
+/** The parser of one command line. `onEnd` gets what the command returned. */
+export function createProgram(terminal: Terminal, onEnd: (result: unknown) => void): Command {
+  const program = new Command("fair")
+    .description("What would this person's record be, had they been in another group?")
+    .version(createRequire(import.meta.url)("../package.json").version)
+    .addHelpText("after", `\nExample:\n  fair adapt ${COMMANDS[0].examples[0]}\n\nEach command has its own --help.`)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+      outputError: (text, write) => write(printableLines(text.replace(/^error:/, "fair:"))),
+    });
+  for (const definition of COMMANDS) define(program.command(definition.name), definition, terminal, onEnd);
+  return program;
+}
