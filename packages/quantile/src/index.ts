@@ -24,3 +24,6 @@ export type { MultinomialModel } from "./multinomial/model.js";
 export { type MultinomialOptions, multinomial } from "./multinomial/multinomial.js";
 export type { NeighborsModel } from "./neighbors/model.js";
 export { type NeighborsOptions, neighbors } from "./neighbors/neighbors.js";
+export type { Candidate, LearnerGrid } from "./quality/candidates.js";
+export { type CrossValidationOptions, crossValidate, type LearnerQuality } from "./quality/cross-validate.js";
+export { type CandidateScore, type GridSearch, gridSearch } from "./quality/grid-search.js";

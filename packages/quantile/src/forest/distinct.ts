@@ -1,0 +1,71 @@
+import { takeValues } from "../features.js";
+import type { Rows } from "./sample.js";
+
+/** Histograms of this many numbers in all are built at a time, which keeps them in the processor's cache. */
+const CELLS_PER_BATCH = 2 ** 16;
+
+function hashRows({ count, columns, strata, folds }: Rows): Int32Array {
+  const hashes = strata.map((stratum, i) => stratum * 31 + folds[i]);
+  for (const { values } of columns) {
+    const words = new Int32Array(values.buffer, values.byteOffset, 2 * count);
+    for (let i = 0; i < count; i++) {
+      const mixed = Math.imul(hashes[i] ^ words[2 * i] ^ words[2 * i + 1], 0x9e3779b1);
+      hashes[i] = mixed ^ (mixed >>> 15);
+    }
+  }
+  return hashes;
+}
+
+function sameRow({ columns, strata, folds }: Rows, a: number, b: number): boolean {
+  if (strata[a] !== strata[b] || folds[a] !== folds[b]) return false;
+  for (const { values } of columns) if (!Object.is(values[a], values[b])) return false;
+  return true;
+}
+
+/** The first of each set of equal rows, and for every row the next one equal to it, or -1. */
+function chainEqualRows(rows: Rows): { firsts: Int32Array; next: Int32Array } {
+  const hashes = hashRows(rows);
+  const shift = Math.clz32(rows.count | 1) - 1;
+  const slots = new Int32Array(2 << (31 - shift)).fill(-1);
+  const next = new Int32Array(rows.count).fill(-1);
+  const firsts: number[] = [];
+  for (let row = 0; row < rows.count; row++) {
+    let slot = Math.imul(hashes[row], 0x85ebca6b) >>> shift;
+    while (slots[slot] >= 0 && !(hashes[slots[slot]] === hashes[row] && sameRow(rows, slots[slot], row))) {
+      slot = (slot + 1) % slots.length;
+    }
+    const first = slots[slot];
+    if (first < 0) {
+      slots[slot] = row;
+      firsts.push(row);
+    } else {
+      next[row] = next[first];
+      next[first] = row;
+    }
+  }
+  return { firsts: new Int32Array(firsts), next };
+}
+
+/** Calls `visit` with every row's histogram of `size` numbers. `build` is asked once for each distinct row. */
+export function visitHistograms(
+  rows: Rows,
+  size: number,
+  build: (batch: Rows) => Float64Array,
+  visit: (row: number, histogram: Float64Array) => void,
+): void {
+  const { firsts, next } = chainEqualRows(rows);
+  const batchSize = Math.min(2048, Math.ceil(CELLS_PER_BATCH / size));
+  for (let from = 0; from < firsts.length; from += batchSize) {
+    const batch = firsts.subarray(from, from + batchSize);
+    const histograms = build({
+      count: batch.length,
+      columns: rows.columns.map(({ kind, values }) => ({ kind, values: takeValues(values, batch) })),
+      strata: takeValues(rows.strata, batch),
+      folds: takeValues(rows.folds, batch),
+    });
+    for (let i = 0; i < batch.length; i++) {
+      const histogram = histograms.subarray(i * size, (i + 1) * size);
+      for (let row = batch[i]; row >= 0; row = next[row]) visit(row, histogram);
+    }
+  }
+}

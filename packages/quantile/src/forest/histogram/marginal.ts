@@ -1,0 +1,100 @@
+import type { Sample } from "../sample.js";
+import { countBelow } from "../search.js";
+
+/** Longer lists of values are thinned to about this many, and their spikes. */
+const MOST_VALUES = 1024;
+
+/** The distinct values of a target, in ascending order. */
+export interface Tally {
+  readonly values: Float64Array;
+  /** Each value's share of the weight. */
+  readonly shares: Float64Array;
+  /** 1 where a value occurs in more than one cluster. */
+  readonly tied: Uint8Array;
+  /** For each row, the index of its value. */
+  readonly indices: Int32Array;
+}
+
+/** The distribution of a target over all rows: a value holds the ranks from `below` to `upTo`, with lines between. */
+export interface Marginal {
+  readonly values: Float64Array;
+  readonly below: Float64Array;
+  readonly upTo: Float64Array;
+}
+
+export function tally({ y, weights, clusters }: Sample): Tally {
+  const sorted = y.toSorted();
+  let count = 0;
+  for (let i = 0; i < sorted.length; i++) if (sorted[i] !== sorted[i + 1]) sorted[count++] = sorted[i];
+  const values = sorted.slice(0, count);
+  const totals = new Float64Array(count);
+  const tied = new Uint8Array(count);
+  const lastCluster = new Int32Array(count).fill(-1);
+  const indices = new Int32Array(y.length);
+  let total = 0;
+  for (let i = 0; i < y.length; i++) {
+    const index = countBelow(values, y[i]);
+    indices[i] = index;
+    totals[index] += weights[i];
+    total += weights[i];
+    if (lastCluster[index] >= 0 && lastCluster[index] !== clusters[i]) tied[index] = 1;
+    lastCluster[index] = clusters[i];
+  }
+  return { values, shares: totals.map((weight) => weight / total), tied, indices };
+}
+
+/** In a discrete column every value holds its share; elsewhere only the tied ones do. */
+export function toMarginal({ values, shares, tied }: Tally, discrete: boolean): Marginal {
+  const kept: number[] = [];
+  const below: number[] = [];
+  const upTo: number[] = [];
+  const last = values.length - 1;
+  let rank = 0;
+  let skipped = 0;
+  for (let i = 0; i <= last; i++) {
+    const next = i === last ? 1 : Math.min(1, rank + shares[i]);
+    skipped += shares[i];
+    // Values in the tails lie far apart, so more of them are kept.
+    const spacing = Math.min(1, 50 * rank, 50 * (1 - next)) / MOST_VALUES;
+    if (values.length <= MOST_VALUES || skipped >= spacing) {
+      const holds = discrete || tied[i];
+      kept.push(values[i]);
+      below.push(holds || i === 0 ? rank : (rank + next) / 2);
+      upTo.push(holds || i === last ? next : (rank + next) / 2);
+      skipped = 0;
+    }
+    rank = next;
+  }
+  return { values: new Float64Array(kept), below: new Float64Array(below), upTo: new Float64Array(upTo) };
+}
+
+export function marginalRank({ values, below, upTo }: Marginal, value: number): number {
+  const at = countBelow(values, value);
+  if (at === values.length) return 1;
+  if (values[at] === value) return upTo[at];
+  if (at === 0) return 0;
+  return upTo[at - 1] + ((below[at] - upTo[at - 1]) * (value - values[at - 1])) / (values[at] - values[at - 1]);
+}
+
+export function marginalQuantile({ values, below, upTo }: Marginal, rank: number): number {
+  const at = Math.min(countBelow(upTo, rank), values.length - 1);
+  if (at === 0 || rank >= below[at]) return values[at];
+  return values[at - 1] + ((values[at] - values[at - 1]) * (rank - upTo[at - 1])) / (below[at] - upTo[at - 1]);
+}
+
+/** Groups the values into about `wanted` bins, narrower in the tails, and a spike alone in its bin. */
+export function binValues({ shares, indices }: Tally, wanted: number): { edges: Float64Array; classes: Uint16Array } {
+  const edges = [0];
+  const bins = new Uint16Array(shares.length);
+  let rank = 0;
+  for (let i = 0; i < shares.length; i++) {
+    const width = shares.length <= wanted ? 0 : (Math.PI * Math.sqrt(rank * (1 - rank) + 1e-3)) / wanted;
+    const filled = rank - edges[edges.length - 1];
+    if (filled > 0 && rank < 1 - 1e-12 && filled + shares[i] > width) edges.push(rank);
+    bins[i] = edges.length - 1;
+    rank = Math.min(1, rank + shares[i]);
+  }
+  const classes = new Uint16Array(indices.length);
+  for (let i = 0; i < indices.length; i++) classes[i] = bins[indices[i]];
+  return { edges: new Float64Array([...edges, 1]), classes };
+}

@@ -1,0 +1,97 @@
+import { deriveSeed } from "@fair/core";
+import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
+import { spawnWorker } from "../../spawn.js";
+import type { TreeTasks } from "../../worker.js";
+import type { Settings } from "../options.js";
+import { FOLDS, rowsByStratum, type Sample, sequence, sum } from "../sample.js";
+import { clamp } from "../search.js";
+import { binRows, chooseBinning } from "./bins.js";
+import { growTree } from "./grow.js";
+import type { Ensemble, Plantation, Tree } from "./tree.js";
+
+/** Beyond this many rows a tree gains little that more trees would not give. */
+const ROWS_PER_TREE = 10_000;
+/** Rows times parents times trees below which starting workers costs more than it saves. */
+const LEAST_PARALLEL_WORK = 2e7;
+const TREES_PER_CHECKPOINT = 8;
+
+/** What the trees are to predict. */
+export interface Classes {
+  readonly classes: Uint16Array;
+  readonly classCount: number;
+  readonly ordered: boolean;
+}
+
+function plan(sample: Sample, target: Classes, settings: Settings, pooled: boolean): Plantation {
+  const binnings = sample.columns.map(chooseBinning);
+  const rowsPerEffectiveRow = sample.count / sum(sample.weights);
+  const width = binnings.length;
+  return {
+    ...target,
+    binnings,
+    bins: binRows(binnings, sample),
+    weights: sample.weights.map((weight) => weight * rowsPerEffectiveRow),
+    folds: sample.folds,
+    rootRows: pooled ? [sequence(sample.count)] : rowsByStratum(sample),
+    foldsPerTree: clamp(Math.round((FOLDS * ROWS_PER_TREE) / sample.count), 2, FOLDS / 2),
+    featuresPerSplit: settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 3)),
+    leafSize: settings.leafSize ?? 5,
+    maxDepth: settings.maxDepth ?? 64,
+    leastGain: 5 * rowsPerEffectiveRow,
+    seed: deriveSeed(settings.seed, pooled ? "pooled" : "own"),
+  };
+}
+
+async function growHere(
+  plantation: Plantation,
+  count: number,
+  settings: Settings,
+  report: () => void,
+): Promise<Tree[]> {
+  const trees: Tree[] = [];
+  for (let index = 0; index < count; index++) {
+    if (index % TREES_PER_CHECKPOINT === 0) await checkpoint(settings.signal);
+    trees.push(growTree(plantation, index));
+    report();
+  }
+  return trees;
+}
+
+async function growOnWorkers(
+  plantation: Plantation,
+  count: number,
+  pool: WorkerPool<TreeTasks>,
+  report: () => void,
+): Promise<Tree[]> {
+  try {
+    await pool.broadcast("plant", plantation);
+    const growing = Array.from({ length: count }, async (_, index) => {
+      const tree = await pool.run("grow", index);
+      report();
+      return tree;
+    });
+    return await Promise.all(growing);
+  } finally {
+    pool.close();
+  }
+}
+
+/** Grows a forest for each stratum, or one for all when `pooled`. */
+export async function growEnsemble(
+  sample: Sample,
+  target: Classes,
+  settings: Settings,
+  pooled: boolean,
+): Promise<Ensemble> {
+  const plantation = plan(sample, target, settings, pooled);
+  const { binnings, rootRows, foldsPerTree } = plantation;
+  const total = settings.trees ?? (foldsPerTree < FOLDS / 2 ? 48 : 64);
+  const work = ((sample.count * foldsPerTree) / FOLDS) * binnings.length * total;
+  const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
+  let done = 0;
+  const report = (): void => settings.onProgress?.({ stage: "Growing trees", done: ++done, total });
+  const trees = await (threads > 1
+    ? growOnWorkers(plantation, total, new WorkerPool(spawnWorker, threads, settings.signal), report)
+    : growHere(plantation, total, settings, report));
+  return { binnings, roots: rootRows.length, trees };
+}
