@@ -8,9 +8,17 @@ export type {
   TwinModel,
 } from "@fair/transport/internal";
 export { type Adaptation, adapt } from "./adapt.js";
+export { type Bootstrap, type BootstrapOptions, bootstrap, type Replicate } from "./bootstrap/bootstrap.js";
+export type { BootstrapMode } from "./bootstrap/replicate.js";
+export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spread } from "./bootstrap/summary.js";
+export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
+export { type EvaluateOptions, type Evaluation, evaluate, type Scores } from "./evaluate.js";
 export { formatSummary } from "./format-summary.js";
 export type { Gap } from "./gaps.js";
 export { type AdaptModel, loadModel } from "./model.js";
-export type { AdaptOptions } from "./options.js";
+export type { AdaptOptions, DecomposeOptions } from "./options.js";
 export type { AdaptSummary, VariableSummary } from "./summary.js";
+export type { FitQualityOptions } from "./tuning/each-variable.js";
+export { fitQuality, type VariableQuality } from "./tuning/fit-quality.js";
+export { type TuneOptions, type Tuning, tune, type VariableScores } from "./tuning/tune.js";
 export type { Twin, TwinOptions, TwinVariable } from "./twins.js";

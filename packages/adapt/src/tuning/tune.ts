@@ -1,0 +1,79 @@
+import { type Data, isFairError, type Warning } from "@fair/core";
+import { checkOptions, is, quote } from "@fair/core/internal";
+import {
+  type Candidate,
+  type CandidateScore,
+  type CrossValidationOptions,
+  forest,
+  type GridSearch,
+  gridSearch,
+  linear,
+  neighbors,
+  type QuantileLearner,
+  type TrainingData,
+} from "@fair/quantile";
+import type { Task } from "@fair/transport/internal";
+import { eachVariable, type FitQualityOptions, fitQualityRules } from "./each-variable.js";
+
+/** The options of `adapt`, and what to try. `learner` is tried first; a variable in `learners` keeps its own. */
+export interface TuneOptions extends FitQualityOptions {
+  /** Learners, and grids of their options. Default: the forest with leaves of 5 and 20 rows, linear and neighbors. */
+  readonly candidates?: readonly Candidate[];
+}
+
+/** One variable's search, as plain data. */
+export interface VariableScores {
+  /** The variable's name. */
+  readonly variable: string;
+  /** Each candidate's name, options and quality, best first. */
+  readonly scores: readonly CandidateScore[];
+}
+
+/** The result of `tune`. */
+export interface Tuning {
+  /** The best learner for each adapted variable, ready to be the `learners` option of `adapt`. */
+  readonly learners: Readonly<Record<string, QuantileLearner>>;
+  /** The adapted variables, in causal order. */
+  readonly variables: readonly VariableScores[];
+  /** Candidates that were skipped, and why. */
+  readonly warnings: readonly Warning[];
+}
+
+function defaultCandidates(): Candidate[] {
+  return [{ learner: forest, grid: { leafSize: [5, 20] } }, linear(), neighbors()];
+}
+
+/** As in `adapt`, categories that no candidate can model go to the learner that would otherwise take them. */
+async function search(
+  candidates: readonly Candidate[],
+  { variable, learner }: Task,
+  rows: TrainingData,
+  settings: CrossValidationOptions,
+): Promise<GridSearch> {
+  try {
+    return await gridSearch(candidates, rows, settings);
+  } catch (error) {
+    if (!isFairError(error) || error.code !== "unsupported-target") throw error;
+    const message = `No candidate can model the categories of ${quote(variable)}, so it keeps the learner ${quote(learner.name)}.`;
+    const warnings = [{ code: "skipped-candidate", message, column: variable }];
+    return { ...(await gridSearch([learner], rows, settings)), warnings };
+  }
+}
+
+/** Finds the learner and options with the least k-fold loss for each adapted variable. */
+export async function tune(data: Data, options: TuneOptions): Promise<Tuning> {
+  checkOptions("tune", options, { ...fitQualityRules, candidates: is.list });
+  const candidates = [options.learner ?? [], options.candidates ?? defaultCandidates()].flat();
+  const searches = await eachVariable(data, options, async (task, rows, settings) => {
+    const isFixed = Object.hasOwn(options.learners ?? {}, task.variable);
+    const found = await search(isFixed ? [task.learner] : candidates, task, rows, settings);
+    return { variable: task.variable, ...found };
+  });
+  // The default candidates are not the caller's choice, so skipping one is nothing to warn of.
+  const isChosen = options.candidates !== undefined || options.learner !== undefined;
+  return {
+    learners: Object.fromEntries(searches.map(({ variable, learner }) => [variable, learner])),
+    variables: searches.map(({ variable, scores }) => ({ variable, scores })),
+    warnings: isChosen ? searches.flatMap(({ warnings }) => warnings) : [],
+  };
+}
