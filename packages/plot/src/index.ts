@@ -1,5 +1,5 @@
-export type { Adaptation, VariableSummary } from "./distributions/adaptation.js";
 export { plotOutcome, plotVariables, type VariablesOptions } from "./distributions/plot-distributions.js";
+export type { BeforeAndAfter, VariableSummary } from "./distributions/populations.js";
 export type { Point } from "./drawing/arrowhead.js";
 export type { FigureOptions } from "./drawing/figure.js";
 export { plotBalance, plotGaps } from "./gaps/before-after.js";
@@ -8,6 +8,7 @@ export type { Balance, Gap, GapDecomposition } from "./gaps/results.js";
 export { type GraphLayoutOptions, type GraphSubject, layoutGraph } from "./graph/layout-graph.js";
 export { type GraphOptions, plotGraph } from "./graph/plot-graph.js";
 export type { GraphLayout } from "./graph/shapes.js";
+export { plotRankMatching, type RankMatchingOptions } from "./person/plot-rank-matching.js";
 export type { Twin } from "./person/twin.js";
 export type { ReportInput } from "./report/input.js";
 export { renderReport } from "./report/render-report.js";

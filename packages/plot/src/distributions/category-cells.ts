@@ -5,8 +5,8 @@ import { formatPercent } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
 import { largest } from "../gaps/results.js";
-import { mapTrio, missingNote, type Trio } from "./comparison.js";
-import { wholeShares } from "./sample.js";
+import { missingNote, type Trio } from "./comparison.js";
+import { binShares } from "./sample.js";
 
 const MOST_LEVELS = 8;
 
@@ -17,11 +17,11 @@ function distance(baseline: Float64Array, group: Float64Array): number {
 
 /** One untitled cell for each group, with the same levels and axis. */
 export function categoryCells(trios: readonly Trio[], levels: readonly string[]): Omit<Cell, "title">[] {
-  const shares = trios.map((trio) => mapTrio(trio, (sample) => wholeShares(sample, 0, levels.length)));
+  const shares = trios.map((trio) => trio.map((sample) => binShares(sample, 0, levels.length)));
   const greatest = levels.map((_, level) => Math.max(...shares.flat().map((series) => series[level])));
   const used = [...levels.keys()].filter((level) => greatest[level] > 0);
   const shown = largest(used, MOST_LEVELS, (level) => greatest[level]).kept;
-  const selection = shown.length < used.length ? ` The ${shown.length} commonest of ${used.length} levels.` : "";
+  const selection = shown.length < used.length ? ` Top ${shown.length} of ${used.length} levels.` : "";
   const x = { domain: [0, Math.max(...shown.map((level) => greatest[level]))], style: "percent" } as const;
   return shares.map((series, group) => {
     const [baseline, before, after] = series;

@@ -1,13 +1,13 @@
 import { is, plural } from "@fair/core/internal";
-import { type Cell, grid, note } from "../drawing/blocks.js";
+import { type Cell, grid, note, stack } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, type Heading, innerWidth } from "../drawing/figure.js";
 import { boxEntry, type LegendEntry } from "../drawing/legend.js";
 import { markup } from "../drawing/markup.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
-import { type Adaptation, type Populations, readPopulations } from "./adaptation.js";
 import { categoryCells } from "./category-cells.js";
 import type { Trio } from "./comparison.js";
 import { numericCells } from "./numeric-cells.js";
+import { type BeforeAndAfter, type Populations, readPopulations } from "./populations.js";
 import { takeSample } from "./sample.js";
 
 /** The options of `plotVariables`. */
@@ -20,7 +20,12 @@ export interface VariablesOptions extends FigureOptions {
 const FEWEST_ROWS = 5;
 const MOST_GROUPS = 12;
 
-function variableCells(populations: Populations, name: string, withName: boolean, height: number): Cell[] {
+function variableCells(
+  populations: Populations,
+  name: string,
+  withName: boolean,
+  height: number,
+): { cells: Cell[]; hasLevels: boolean } {
   const { weights, others } = populations;
   const { before, after } = populations.read(name);
   const baseline = takeSample(before.values, populations.baseline.rows, weights);
@@ -34,7 +39,8 @@ function variableCells(populations: Populations, name: string, withName: boolean
     caption: "",
     draw: (width) => note(`Not drawn: fewer than ${FEWEST_ROWS} rows have a value.`, width),
   };
-  return groups.map(({ title, trio }) => ({ title, ...(drawn[drawable.indexOf(trio)] ?? tooFew) }));
+  const cells = groups.map(({ title, trio }) => ({ title, ...(drawn[drawable.indexOf(trio)] ?? tooFew) }));
+  return { cells, hasLevels: before.levels !== undefined };
 }
 
 function heading(title: string, { baseline, others, weights }: Populations): Heading {
@@ -58,25 +64,36 @@ export function drawDistributions(
 ): (options: FigureOptions) => string {
   const { others } = populations;
   const isOutcome = "outcome" in subject;
-  const cells = isOutcome
-    ? variableCells(populations, subject.outcome, false, others.length === 1 ? 190 : 110)
-    : subject.columns.flatMap((name) => variableCells(populations, name, true, 110));
+  const isSingle = others.length === 1;
+  const height = isSingle ? (isOutcome ? 190 : 110) : 80;
+  const variables = (isOutcome ? [subject.outcome] : subject.columns).map((name) =>
+    variableCells(populations, name, !isOutcome, height),
+  );
   const title = `${isOutcome ? subject.outcome : "Variables"} before and after adaptation`;
   const hidden = others.length - MOST_GROUPS;
   const footnote = hidden > 0 ? `Not shown: the ${plural(hidden, "smallest group")}.` : "";
   return (options) => {
     const width = innerWidth(options);
-    const body = cells.length > 0 ? grid(cells, width) : note("No variable was adapted.", width);
+    // With several groups, each variable has its own rows of panels.
+    const grids = isSingle
+      ? [
+          grid(
+            variables.flatMap(({ cells }) => cells),
+            width,
+          ),
+        ]
+      : variables.map(({ cells, hasLevels }) => grid(cells, width, hasLevels ? 220 : 149));
+    const body = variables.length > 0 ? stack(grids, 22) : note("No variable was adapted.", width);
     return figure(heading(title, populations), options, body, footnote);
   };
 }
 
-export function adaptedColumns({ variables = [] }: Adaptation["summary"]): string[] {
+export function adaptedColumns({ variables = [] }: BeforeAndAfter["summary"]): string[] {
   return variables.filter(({ role }) => role === "adapted").map(({ name }) => name);
 }
 
 /** Draws the outcome's density or shares in each group, before and after, against the baseline's. Returns SVG. */
-export function plotOutcome(adaptation: Adaptation, options: FigureOptions = {}): string {
+export function plotOutcome(adaptation: BeforeAndAfter, options: FigureOptions = {}): string {
   contentWidth("plotOutcome", options, {});
   const populations = readPopulations("plotOutcome", adaptation);
   const { outcome } = adaptation.summary;
@@ -85,7 +102,7 @@ export function plotOutcome(adaptation: Adaptation, options: FigureOptions = {})
 }
 
 /** Draws each variable's density or shares in each group, before and after, against the baseline's. Returns SVG. */
-export function plotVariables(adaptation: Adaptation, options: VariablesOptions = {}): string {
+export function plotVariables(adaptation: BeforeAndAfter, options: VariablesOptions = {}): string {
   contentWidth("plotVariables", options, { columns: is.texts });
   const populations = readPopulations("plotVariables", adaptation);
   demand(

@@ -41,14 +41,24 @@ export function shareOutside({ values, shares }: Sample, [low, high]: Range): nu
   return values.reduce((sum, value, i) => sum + (value < low || value > high ? shares[i] : 0), 0);
 }
 
-/** The share at each of `count` whole numbers, from `first` up. */
-export function wholeShares({ values, shares }: Sample, first: number, count: number): Float64Array {
+/** The share in each of `count` bins, from `first` up. A value on a boundary belongs to the bin above it. */
+export function binShares({ values, shares }: Sample, first: number, count: number, step: number = 1): Float64Array {
   const totals = new Float64Array(count);
   for (let i = 0; i < values.length; i++) {
-    const index = values[i] - first;
+    const index = Math.floor((values[i] - first) / step + 1e-9);
     if (index >= 0 && index < count) totals[index] += shares[i];
   }
   return totals;
+}
+
+/** The greatest share that one value holds. */
+export function largestTie({ values, shares }: Sample): number {
+  let [run, largest] = [0, 0];
+  for (let i = 0; i < values.length; i++) {
+    run = shares[i] + (values[i] === values[i - 1] ? run : 0);
+    largest = Math.max(largest, run);
+  }
+  return largest;
 }
 
 /** Silverman's rule of thumb, with the effective size of a weighted sample. `exponent` is 1/5 on a line. */
@@ -60,7 +70,7 @@ export function bandwidth(sample: Sample, exponent: number = 1 / 5): number {
   return 0.9 * spread * shares.reduce((sum, share) => sum + share * share, 0) ** exponent;
 }
 
-const DENSITY_POINTS = 121;
+const DENSITY_POINTS = 91;
 
 /**
  * A Gaussian kernel density at evenly spaced points of `range`. Mass that the kernel would push past

@@ -4,7 +4,7 @@ import { createDocument } from "#document";
 import type { Block } from "./blocks.js";
 import { type Content, markup, pixels } from "./markup.js";
 import { type Axis, chooseTicks, type Range, TICK_SIZE, type Ticks } from "./numbers.js";
-import { INK, MUTED, RULE } from "./palette.js";
+import { GRAY, INK, MUTED, RULE } from "./palette.js";
 import { textAt } from "./text.js";
 
 export interface LabelledAxis extends Axis {
@@ -19,8 +19,8 @@ export interface PanelShape {
   readonly height: number;
   readonly x: LabelledAxis;
   readonly y: LabelledAxis;
-  /** Leaves out the grid lines. */
-  readonly plain?: boolean;
+  /** Draws a frame that hides marks just beyond it, in place of grid lines. */
+  readonly framed?: boolean;
 }
 
 export interface Scale {
@@ -33,6 +33,8 @@ export interface Panel extends Block {
   readonly y: Scale;
 }
 
+/** How far beyond a frame marks are painted over. A clip path would need an id. */
+export const HIDDEN = 10;
 const GEOMETRY = /^(d|transform|c?[xy][12]?|width|height)$/;
 const NO_TICKS: Ticks = { values: [], format: String, width: 0 };
 
@@ -67,7 +69,7 @@ function xTickLabels(ticks: Ticks, scale: Scale, top: number, width: number): Co
   });
 }
 
-export function panel({ width, height, x, y, plain }: PanelShape, marks: readonly Plot.Markish[]): Panel {
+export function panel({ width, height, x, y, framed }: PanelShape, marks: readonly Plot.Markish[]): Panel {
   const yTicks = y.bare ? NO_TICKS : chooseTicks(y, height, "up");
   const left = y.bare ? 6 : Math.ceil(yTicks.width) + 8;
   const right = width - 8;
@@ -86,17 +88,26 @@ export function panel({ width, height, x, y, plain }: PanelShape, marks: readonl
     x: { type: "linear", domain: x.domain, axis: null },
     y: { type: "linear", domain: y.domain, axis: null },
     color: { type: "identity" },
-    marks: [...marks],
+    marks: framed
+      ? [
+          ...marks,
+          Plot.frame({ stroke: "#fff", strokeWidth: HIDDEN, inset: -HIDDEN / 2 }),
+          Plot.frame({ stroke: GRAY }),
+        ]
+      : [...marks],
   });
   const gridLines = yTicks.values.map(
-    (value) => markup`M${left} ${scales.y.toPixel(value)}H${plain ? left - 3 : right}`,
+    (value) => markup`M${left} ${scales.y.toPixel(value)}H${framed ? left - 3 : right}`,
   );
   const tickLines = xTicks.values.map((value) => markup`M${scales.x.toPixel(value)} ${bottom}v4`);
   const label = { size: TICK_SIZE, color: INK };
-  const content = [
+  const axes = [
     !y.bare && markup`<path d="${gridLines}" stroke="${RULE}" stroke-opacity=".45"/>`,
     !x.bare && markup`<path d="M${left} ${bottom}H${right}${tickLines}" stroke="${RULE}"/>`,
-    Array.from(chart.childNodes, serialize),
+  ];
+  const drawn = Array.from(chart.childNodes, serialize);
+  const content = [
+    framed ? [drawn, axes] : [axes, drawn],
     xTickLabels(xTicks, scales.x, bottom, width),
     yTicks.values.map((value) =>
       textAt(left - 5, scales.y.toPixel(value), yTicks.format(value), { size: TICK_SIZE, color: MUTED, anchor: "end" }),

@@ -1,7 +1,7 @@
 import { FairError } from "@fair/core";
 import { checkOptions, is, type OptionRules, quote, suggest } from "@fair/core/internal";
 import { createGraph, type Graph, type GraphDefinition } from "@fair/graph";
-import type { VariableSummary } from "../distributions/adaptation.js";
+import type { VariableSummary } from "../distributions/populations.js";
 import { DEFAULT_WIDTH, demand, figureRules, isListOf } from "../drawing/figure.js";
 import { columnLayout } from "./column-layout.js";
 import { layeredLayout } from "./layered-layout.js";

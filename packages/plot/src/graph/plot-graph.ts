@@ -1,10 +1,10 @@
-import type { VariableSummary } from "../distributions/adaptation.js";
+import type { VariableSummary } from "../distributions/populations.js";
 import { arrowhead } from "../drawing/arrowhead.js";
 import { placed } from "../drawing/blocks.js";
 import { contentWidth, type FigureOptions, figure } from "../drawing/figure.js";
 import { boxEntry, type LegendEntry, lineEntry } from "../drawing/legend.js";
 import { type Content, type Markup, markup } from "../drawing/markup.js";
-import { BLUE, GRAY, GREEN, INK, MUTED, PURPLE, VERMILION, WASH } from "../drawing/palette.js";
+import { BLUE, GRAY, GREEN, INK, MUTED, PURPLE, VERMILION } from "../drawing/palette.js";
 import { textAt } from "../drawing/text.js";
 import { arrange, type GraphLayoutOptions, type GraphSubject, layoutRules, withRoles } from "./layout-graph.js";
 import { type Box, type EdgeKind, type EdgeLayout, NODE_PADDING, type NodeLayout } from "./shapes.js";
@@ -83,7 +83,7 @@ export function plotGraph(subject: GraphSubject, options: GraphOptions = {}): st
   const { nodes, tiers, edges, ...size } = arrange(described, options, width);
   const roles = new Map(variables.map(({ name, role }) => [name, role]));
   const content = placed((width - size.width) / 2, 0, [
-    tiers.map((tier) => rectangle(tier, markup`rx="9" fill="${WASH}" stroke="${GRAY}"`)),
+    tiers.map((tier) => rectangle(tier, markup`rx="9" fill="#e9edf0" stroke="${MUTED}" stroke-width="1.3"`)),
     edges.map(
       ({ highlighted, path }) =>
         highlighted && markup`<path d="${path}" fill="none" stroke="${HIGHLIGHT}" stroke-width="9"/>`,
@@ -93,7 +93,7 @@ export function plotGraph(subject: GraphSubject, options: GraphOptions = {}): st
   ]);
   const heading = {
     title: "Causal graph",
-    caption: tiers.length > 0 ? "A line that ends at a box applies to every variable in the box." : "",
+    caption: tiers.length > 0 ? "An arrow to or from a gray box applies to every variable in it." : "",
     legend: graphLegend([...roles.values()], edges, outcome),
   };
   return figure(heading, options, { content, height: size.height });

@@ -11,16 +11,24 @@ export interface TwinVariable {
   readonly twin: unknown;
   /** The person's rank among similar people in their own group, from 0 to 1, when the variable moves by rank. */
   readonly rank?: number;
+  /** Whether the twin's value rests on extrapolation. */
+  readonly outside?: boolean;
 }
 
 /** One person beside their twin. */
 export interface Twin {
   /** The person's row index. */
   readonly row: number;
+  /** The person's ID. */
+  readonly id?: unknown;
   /** The person's group. */
   readonly group: string;
   /** The variables. */
   readonly variables: readonly TwinVariable[];
+}
+
+export function personLabel({ row, id }: Twin): string {
+  return id === undefined ? `row index ${row}` : `ID ${cellText(id)}`;
 }
 
 const LONGEST_EXACT = 7;

@@ -97,8 +97,9 @@ export function fitQualitySection({ fitQuality }: ReportInput): Section | false 
       { head: "Coverage", numeric: true, cell: ({ coverage }) => optional(coverage, formatPercent) },
       { head: "Rank distance", numeric: true, cell: ({ rankDistance }) => optional(rankDistance, formatEffect) },
     ]),
-    aside(`Lower loss is better, but losses compare only between learners of the same variable. Coverage is the share of values
-      inside the predicted interval. Rank distance is how far the ranks are from uniform; 0 is ideal.`),
+    aside(`Loss is the pinball loss in the variable's units, or the log loss for unordered categories. Lower is better, but only
+      losses of the same variable compare. Coverage is the share of values inside the predicted central interval, and ideally
+      equals that interval's level. Rank distance is how far the ranks are from uniform; 0 is ideal.`),
   ];
   return { id: "fit-quality", title: "Fit quality", body };
 }

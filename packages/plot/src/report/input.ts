@@ -1,6 +1,6 @@
 import type { Data, Warning } from "@fair/core";
 import type { GraphDefinition } from "@fair/graph";
-import type { VariableSummary } from "../distributions/adaptation.js";
+import type { VariableSummary } from "../distributions/populations.js";
 import type { Balance, Gap, GapDecomposition } from "../gaps/results.js";
 import type { Twin } from "../person/twin.js";
 import type { StabilityResult } from "../stability/results.js";
@@ -56,6 +56,8 @@ export interface ReportSummary {
   readonly groups: readonly { readonly label: string; readonly rows: number }[];
   /** Each group's gap to the baseline. */
   readonly gaps: readonly Gap[];
+  /** The parts of each gap, when the fit measured them. */
+  readonly decomposition?: readonly GapDecomposition[];
   /** What to know before relying on the result. */
   readonly warnings: readonly Warning[];
 }
@@ -94,7 +96,7 @@ export interface ReportInput {
   readonly data?: Data;
   /** The adapted rows, `fit.data`. */
   readonly adapted?: Data;
-  /** The parts of each gap. */
+  /** The parts of each gap. Default: the summary's. */
   readonly decomposition?: readonly GapDecomposition[];
   /** The balance check. */
   readonly balance?: readonly Balance[];

@@ -1,12 +1,13 @@
 // The sections that say what adaptation did.
-import { readPopulations } from "../distributions/adaptation.js";
+
 import { adaptedColumns, drawDistributions } from "../distributions/plot-distributions.js";
+import { readPopulations } from "../distributions/populations.js";
 import { type Content, markup } from "../drawing/markup.js";
 import { extent, type Format, formatFor, formatPercent } from "../drawing/numbers.js";
 import { plotGaps } from "../gaps/before-after.js";
 import { plotDecomposition } from "../gaps/decomposition.js";
 import { gapLabel } from "../gaps/results.js";
-import { cellsAsText } from "../person/twin.js";
+import { cellsAsText, personLabel } from "../person/twin.js";
 import { plotStability } from "../stability/plot-stability.js";
 import type { ReportInput, ReportSummary } from "./input.js";
 import { aside, lead, listed, name, optional, responsive, type Section, table } from "./parts.js";
@@ -32,7 +33,7 @@ function remainder({ variables, fairEdges, spurious, graph, protectedAttribute }
     : `The gap need not reach zero: whatever comes from ${reasons.join(" or from ")} is meant to stay.`;
 }
 
-export function gapsSection({ summary, decomposition }: ReportInput): Section | false {
+export function gapsSection({ summary, decomposition = summary.decomposition }: ReportInput): Section | false {
   const { gaps } = summary;
   const format = gapFormat(summary);
   const body = [
@@ -90,13 +91,15 @@ export function stabilitySection({ stability }: ReportInput): Section | false {
 
 export function twinsSection({ twins, summary }: ReportInput): Section | false {
   if (!twins?.length) return false;
-  const people = twins.map(({ row, group, variables }): Content => {
+  const people = twins.map((person): Content => {
+    const { group, variables } = person;
     const rows = variables.map((variable) => ({ ...variable, texts: cellsAsText(variable) }));
-    return markup`<div class="person"><h3>Row index ${String(row)}, in ${group}</h3>${table(rows, [
+    return markup`<div class="person"><h3>Person with ${personLabel(person)} (group: ${group})</h3>${table(rows, [
       { head: "Variable", cell: (variable) => variable.name },
       { head: "Observed", cell: ({ texts }) => texts[0] },
       { head: "Twin", cell: ({ texts }) => (texts[0] === texts[1] ? texts[1] : name(texts[1])) },
       { head: "Rank", numeric: true, cell: ({ rank }) => optional(rank, formatPercent) },
+      { head: "Note", cell: ({ outside }) => (outside ? "extrapolated" : undefined) },
     ])}</div>`;
   });
   const introduction = markup`These are the records of real people. Each twin is an estimate of that record had the person been in

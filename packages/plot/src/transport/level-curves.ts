@@ -43,6 +43,7 @@ function rim(chart: Panel, domain: { x: Range; y: Range }, inset: number): Point
 export function levelCurves(
   model: Score,
   domain: { x: Range; y: Range },
+  sampled: Plot.ContourOptions,
 ): { mark: Plot.Markish; labels: (chart: Panel) => Content } {
   const score = checked(model);
   const along = ([low, high]: Range): number[] =>
@@ -64,5 +65,8 @@ export function levelCurves(
       return spot && textAt(spot.x, spot.y, label, LABEL);
     });
   };
-  return { mark: Plot.contour({ value: score, thresholds, pixelSize: 8, stroke: GRAY, strokeWidth: 0.7 }), labels };
+  return {
+    mark: Plot.contour({ ...sampled, value: score, thresholds, pixelSize: 8, stroke: GRAY, strokeWidth: 0.7 }),
+    labels,
+  };
 }

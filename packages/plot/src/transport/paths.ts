@@ -111,7 +111,9 @@ export function drawPaths(
   const written = new Set<string>();
   const labels = routes.map((stops, route) =>
     stops.map((stop, index) => {
-      const text = stop.score === undefined ? "" : format(stop.score);
+      // A move of the group alone changes the score and not the place, so one label tells both scores.
+      const scores = stops.filter(({ x, y }) => x === stop.x && y === stop.y).flatMap(({ score }) => score ?? []);
+      const text = [...new Set(scores.map(format))].join(" → ");
       const key = `${stop.x} ${stop.y} ${text}`;
       if (!text || written.has(key)) return false;
       written.add(key);

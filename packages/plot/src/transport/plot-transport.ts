@@ -8,7 +8,7 @@ import { contentWidth, createFrame, demand, type FigureOptions, isListOf, MARGIN
 import { boxEntry, dotEntry, legend, lineEntry } from "../drawing/legend.js";
 import { clamp, extent, padded, type Range } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY, INK } from "../drawing/palette.js";
-import { panel } from "../drawing/panel.js";
+import { HIDDEN, panel } from "../drawing/panel.js";
 import { type Cloud, densityContours, marginal } from "./cloud.js";
 import { levelCurves } from "./level-curves.js";
 import { drawPaths, PATH_STYLES, pathEntries, type TransportPath } from "./paths.js";
@@ -35,7 +35,7 @@ export interface TransportOptions extends FigureOptions {
   readonly to?: string;
   /** The column of row weights. */
   readonly weights?: string;
-  /** The model whose level curves are drawn. It is called a few thousand times, and never on a redraw. */
+  /** The model whose level curves are drawn. It is called some thousands of times, and never on a redraw. */
   readonly score?: (x: number, y: number) => number;
 }
 
@@ -111,14 +111,24 @@ function prepare(
     return padded(extent([...tails, ...include.map((point) => point[axis])]), 0.1);
   };
   const domain = { x: rangeOf("x"), y: rangeOf("y") };
+  const height = clamp(0.68 * width, [260, 620]);
+  // Contours close along the edge of the area that is sampled, so that edge goes where the frame hides it.
+  const [[x1, x2], [y1, y2]] = [padded(domain.x, (0.7 * HIDDEN) / width), padded(domain.y, (0.7 * HIDDEN) / height)];
+  const sampled = { x1, x2, y1, y2 };
   const contours = clouds.map(({ cloud, look }) => {
     const { density, levels } = densityContours(cloud, domain, SHARES);
-    return Plot.contour({ value: density, thresholds: levels, pixelSize: width / 120, stroke: "none", ...look });
+    return Plot.contour({
+      ...sampled,
+      value: density,
+      thresholds: levels,
+      pixelSize: width / 120,
+      stroke: "none",
+      ...look,
+    });
   });
-  const model = options.score && levelCurves(options.score, domain);
+  const model = options.score && levelCurves(options.score, domain, sampled);
   const axes = { x: { domain: domain.x, label: options.x }, y: { domain: domain.y, label: options.y } };
-  const height = Math.max(260, Math.min(0.68 * width, 620));
-  const chart = panel({ width, height, ...axes, plain: true }, [model?.mark, contours, Plot.frame({ stroke: GRAY })]);
+  const chart = panel({ width, height, ...axes, framed: true }, [model?.mark, contours]);
   const background = [chart.content, model?.labels(chart)];
   const { from = "Source", to = "Target" } = options;
   const frame = createFrame(

@@ -34,7 +34,7 @@ export interface VariableSummary {
 }
 
 /** Rows before and after they were moved to the baseline. */
-export interface Adaptation {
+export interface BeforeAndAfter {
   /** The original rows. */
   readonly data: Data;
   /** The same rows after adaptation, in the same order, such as `fit.data`. */
@@ -69,7 +69,7 @@ export interface Populations {
   readonly read: (name: string) => { before: Column; after: Column };
 }
 
-function withoutDropped(table: Table, rowCount: number, { variables = [], missing }: Adaptation["summary"]): Table {
+function withoutDropped(table: Table, rowCount: number, { variables = [], missing }: BeforeAndAfter["summary"]): Table {
   if (table.rowCount === rowCount) return table;
   const columns = missing === "drop" ? variables.map(({ name }) => getColumn(table, name).cells) : [];
   const rows = Array.from({ length: table.rowCount }, (_, row) => row);
@@ -90,7 +90,7 @@ function groupRows(columns: readonly Column[], rowCount: number): Group[] {
   return Array.from(groups, ([label, rows]) => ({ label, rows })).sort((a, b) => b.rows.length - a.rows.length);
 }
 
-export function readPopulations(owner: string, adaptation: Adaptation): Populations {
+export function readPopulations(owner: string, adaptation: BeforeAndAfter): Populations {
   const { data, adapted, summary } = adaptation ?? {};
   demand(
     data &&
