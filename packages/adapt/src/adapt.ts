@@ -3,11 +3,14 @@ import { checkOptions, inShapeOf } from "@fair/core/internal";
 import {
   describeMoves,
   type OutsideRow,
-  sliceMoves,
+  type Reading,
   type TrainedWalk,
+  takeMoves,
   trainWalk,
   type WalkProblem,
 } from "@fair/transport/internal";
+import { decomposeGap } from "./decomposition/decompose.js";
+import { planDecomposition } from "./decomposition/plan.js";
 import { outcomeMeasures } from "./gaps.js";
 import { type AdaptModel, createModel } from "./model.js";
 import { type AdaptOptions, adaptRules, prepareAdaptation } from "./options.js";
@@ -36,14 +39,12 @@ function splitRows(
   { layout, train, test }: WalkProblem,
   { moves }: TrainedWalk,
 ): { training: AdaptedRows; test?: AdaptedRows } {
-  const count = train.kept.length;
-  return {
-    training: {
-      reading: train,
-      result: describeMoves(layout, train, test ? sliceMoves(moves, 0, count) : moves, true),
-    },
-    test: test && { reading: test, result: describeMoves(layout, test, sliceMoves(moves, count), false) },
+  if (!test) return { training: { reading: train, result: describeMoves(layout, train, moves, true) } };
+  const part = (reading: Reading, first: number, withOutcome: boolean): AdaptedRows => {
+    const rows = reading.kept.map((_, place) => first + place);
+    return { reading, result: describeMoves(layout, reading, takeMoves(moves, rows), withOutcome) };
   };
+  return { training: part(train, 0, true), test: part(test, train.kept.length, false) };
 }
 
 /**
@@ -62,11 +63,17 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
   checkOptions("adapt", options, adaptRules);
   const problem = prepareAdaptation(toTable(data), options);
   const measures = outcomeMeasures(problem.layout, options.positive);
+  const decomposition = planDecomposition(problem, options);
   const trained = await trainWalk(problem, options);
   const sets = splitRows(problem, trained);
   const { result } = sets.training;
   const outside = result.outside.length + (sets.test?.result.outside.length ?? 0);
-  const summary = summarize(problem, trained, options, { measures, outside });
+  const basics = summarize(problem, trained, options, { measures, outside });
+  const summary: AdaptSummary = {
+    ...basics,
+    ...(decomposition && { decomposition: await decomposeGap(decomposition, trained.walk, options) }),
+    warnings: [...basics.warnings, ...(decomposition?.warnings ?? [])],
+  };
   const { layout } = problem;
   const causalOrder = summary.variables.map(({ name }) => name);
   const testTable = (given: Data): Table => sets.test?.result.data ?? toTable(given);

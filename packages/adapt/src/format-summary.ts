@@ -1,23 +1,6 @@
 import { plural } from "@fair/core/internal";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
-
-/** Control characters in a name could move a terminal's cursor or forge a line. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-function aligned(rows: readonly (readonly string[])[]): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0].map((_, i) => cells.reduce((widest, row) => Math.max(widest, row[i].length), 0));
-  return cells.map((row) => `  ${row.map((cell, i) => cell.padEnd(widths[i])).join("  ")}`.trimEnd());
-}
-
-function signed(value: number): string {
-  if (!Number.isFinite(value)) return "undefined";
-  const size = Math.abs(value);
-  const digits = size >= 1000 ? size.toFixed(0) : size >= 1e-3 || size === 0 ? size.toFixed(3) : size.toExponential(1);
-  return `${value < 0 ? "-" : "+"}${digits}`;
-}
+import { aligned, bracketed, measureName, printable, signed } from "./text-table.js";
 
 function variableRow(
   { name, kind, role, learner = "", changed }: VariableSummary,
@@ -31,7 +14,7 @@ function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
   if (gaps.length === 0) return [];
   const rows = gaps.map(({ group, level, before, after }) => [
     group,
-    level === undefined ? "mean" : `share of ${level}`,
+    measureName(level),
     signed(before),
     signed(after),
   ]);
@@ -40,6 +23,21 @@ function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
     printable(`Gap in ${outcome} (${baseline} minus the group)`),
     ...aligned([["group", "measure", "before", "after"], ...rows]),
   ];
+}
+
+function decompositionLines({ decomposition = [] }: AdaptSummary): string[] {
+  return decomposition.flatMap(({ group, level, total, parts }) => [
+    "",
+    printable(`Parts of the gap of ${signed(total)} for ${group} (${measureName(level)}), in the order switched`),
+    ...aligned(
+      parts.map(({ kind, variables, value, interval }) => [
+        kind,
+        signed(value),
+        interval ? bracketed(interval) : "",
+        variables.join(", "),
+      ]),
+    ),
+  ]);
 }
 
 /** A summary as text for a terminal or a log. */
@@ -68,6 +66,7 @@ export function formatSummary(summary: AdaptSummary): string {
       ...variables.map((variable) => variableRow(variable, summary.outcome)),
     ]),
     ...gapLines(summary),
+    ...decompositionLines(summary),
     ...(warnings.length > 0 ? [""] : []),
     ...warnings.map((warning) => printable(`Warning: ${warning.message}`)),
   ].join("\n");

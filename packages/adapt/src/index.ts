@@ -11,6 +11,8 @@ export { type Adaptation, adapt } from "./adapt.js";
 export { type Bootstrap, type BootstrapOptions, bootstrap, type Replicate } from "./bootstrap/bootstrap.js";
 export type { BootstrapMode } from "./bootstrap/replicate.js";
 export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spread } from "./bootstrap/summary.js";
+export { type Balance, type BalanceCheck, type CheckBalanceOptions, checkBalance } from "./checks/check-balance.js";
+export { type CheckGraphOptions, checkGraph, type GraphCheck, type IndependenceTest } from "./checks/check-graph.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
 export { type EvaluateOptions, type Evaluation, evaluate, type Scores } from "./evaluate.js";
 export { formatSummary } from "./format-summary.js";

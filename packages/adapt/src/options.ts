@@ -3,6 +3,14 @@ import { is, type OptionRules } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import { prepareWalk, type SequentialOptions, sequentialRules, type WalkProblem } from "@fair/transport/internal";
 
+/** How sure the parts of a gap are made. */
+export interface DecomposeOptions {
+  /** The bootstrap replicates behind each interval, each a refit; 0 gives no intervals. Default: 50. */
+  readonly replicates?: number;
+  /** The level of the intervals. Default: 0.95. */
+  readonly level?: number;
+}
+
 /** What to adapt, towards whom, and how. */
 export interface AdaptOptions<Test extends Data = Data> extends SequentialOptions {
   /** The causal graph. Every one of its variables must be a column; other columns pass through. */
@@ -23,6 +31,10 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
   readonly spurious?: "keep" | "remove";
   /** Rows without an outcome, which help to fit the other variables and come back adapted. */
   readonly test?: Test;
+  /** Splits the outcome's gap into direct, indirect, allowed and spurious parts, in `summary.decomposition`. */
+  readonly decompose?: boolean | DecomposeOptions;
+  /** Measures how far the groups still differ in each adapted variable, in `summary.balance`. */
+  readonly balance?: boolean;
 }
 
 export const adaptRules: OptionRules<AdaptOptions> = {
@@ -36,6 +48,8 @@ export const adaptRules: OptionRules<AdaptOptions> = {
   fairEdges: is.list,
   spurious: is.oneOf("keep", "remove"),
   test: is.object,
+  decompose: is.either(is.boolean, is.object),
+  balance: is.boolean,
 };
 
 /** Plans the walk and reads the rows, for options that have already been checked. */

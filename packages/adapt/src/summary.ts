@@ -9,6 +9,7 @@ import {
   valuesOf,
   type WalkProblem,
 } from "@fair/transport/internal";
+import type { GapDecomposition } from "./decomposition/decompose.js";
 import { type Gap, type Measure, measureGaps } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
 import { overlapWarnings, policyWarnings } from "./warnings.js";
@@ -66,6 +67,8 @@ export interface AdaptSummary {
   readonly groups: readonly { readonly label: string; readonly rows: number }[];
   /** The outcome's gap in the training rows, for each group outside the baseline. */
   readonly gaps: readonly Gap[];
+  /** The parts of each gap, when `decompose` was set. */
+  readonly decomposition?: readonly GapDecomposition[];
   /** What the user should know before relying on the twins. */
   readonly warnings: readonly Warning[];
 }

@@ -28,6 +28,9 @@ export interface FitSettings extends Omit<RunOptions, "threads"> {
   readonly pool?: WorkerPool<WalkTasks>;
 }
 
+/** The part of a problem that fitting reads. */
+export type FitProblem = Pick<WalkProblem, "layout" | "records" | "tasks" | "seed" | "drawSeed">;
+
 export interface FittedWalk {
   readonly walk: Walk;
   readonly warnings: readonly Warning[];
@@ -91,7 +94,7 @@ async function inTurn<Result>(jobs: readonly (() => Promise<Result>)[], width: n
 }
 
 async function fitMechanism(
-  problem: WalkProblem,
+  problem: FitProblem,
   task: Task,
   settings: FitSettings,
 ): Promise<{ mechanism: Mechanism; warnings: Warning[] }> {
@@ -136,7 +139,7 @@ function effort(task: Task): number {
 }
 
 /** Fits use observed parents, so they do not wait for each other. */
-export async function fitWalk(problem: WalkProblem, settings: FitSettings = {}): Promise<FittedWalk> {
+export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): Promise<FittedWalk> {
   const { layout, records, tasks, drawSeed } = problem;
   const { pool, onProgress } = settings;
   const queue = pool ? tasks.toSorted((a, b) => effort(b) - effort(a)) : tasks;

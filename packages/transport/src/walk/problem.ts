@@ -103,8 +103,25 @@ function ruleFor({ kind, levels = [] }: ColumnSchema, categories: CategoryRule):
   return kind === "nominal" && categories === "least-change" ? "least-change" : "rank";
 }
 
+/** Chooses how each step's variable moves, and its learner. */
+export function planTasks(
+  { layout, records }: Training,
+  steps: readonly Step[],
+  settings: SequentialOptions & Pick<WalkSettings, "positive">,
+): Task[] {
+  return steps.map(({ variable, given, observed }): Task => {
+    const schema = schemaOf(layout, variable);
+    const rule = ruleFor(schema, settings.categories ?? "least-change");
+    const needsOrder = rule === "rank" && schema.kind === "nominal";
+    const order = needsOrder ? orderByOutcome(layout, records, schema, settings.positive) : undefined;
+    const task = { variable, given, observed, rule, order, learner: chooseLearner(schema, rule, settings) };
+    lookupGroups(layout, task);
+    return task;
+  });
+}
+
 export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
-  const { graph, outcome, categories = "least-change", seed = DEFAULT_SEED, drawSeed = seed } = settings;
+  const { graph, outcome, seed = DEFAULT_SEED, drawSeed = seed } = settings;
   const protectedColumns = [settings.protectedAttribute].flat();
   const walkPlan = plan(settings, protectedColumns);
   const modelled = new Set(outcome === undefined ? graph.nodes : [...graph.nodes, outcome]);
@@ -112,15 +129,7 @@ export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
   checkLearnerNames(settings.learners, variables);
   const inputs = inputsOf(walkPlan.steps.filter((step) => step.variable !== outcome));
   const training = readTraining(table, settings.test, { ...settings, protectedColumns, variables, inputs });
-  const tasks = walkPlan.steps.map(({ variable, given, observed }): Task => {
-    const schema = schemaOf(training.layout, variable);
-    const rule = ruleFor(schema, categories);
-    const needsOrder = rule === "rank" && schema.kind === "nominal";
-    const order = needsOrder ? orderByOutcome(training.layout, training.records, schema, settings.positive) : undefined;
-    const task = { variable, given, observed, rule, order, learner: chooseLearner(schema, rule, settings) };
-    lookupGroups(training.layout, task);
-    return task;
-  });
+  const tasks = planTasks(training, walkPlan.steps, settings);
   return { ...training, plan: walkPlan, tasks, seed, drawSeed };
 }
 

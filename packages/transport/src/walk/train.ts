@@ -1,9 +1,8 @@
 import type { RunOptions } from "@fair/core";
 import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import { spawnWorker } from "../spawn.js";
-import { type FittedWalk, fitWalk } from "./fit.js";
+import { type FitProblem, type FittedWalk, fitWalk } from "./fit.js";
 import { addressOf } from "./learners.js";
-import type { WalkProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
 import { saveMechanisms } from "./saved-walk.js";
@@ -46,18 +45,18 @@ async function moveTrainingRows(
   return assembleMoves(records, parts);
 }
 
-function startWorkers({ tasks, records }: WalkProblem, run: RunOptions): WorkerPool<WalkTasks> | undefined {
+/** How many workers are worth starting to fit a problem `times` times. None is 0. */
+export function workersFor({ tasks, records }: FitProblem, run: RunOptions, times: number = 1): number {
   const threads = run.threads ?? defaultThreads();
-  const cells = records.group.length * tasks.filter((task) => addressOf(task.learner)).length;
-  return threads > 1 && cells >= FEWEST_CELLS_FOR_WORKERS
-    ? new WorkerPool(spawnWorker, threads, run.signal)
-    : undefined;
+  const cells = times * records.group.length * tasks.filter((task) => addressOf(task.learner)).length;
+  return threads > 1 && cells >= FEWEST_CELLS_FOR_WORKERS ? threads : 0;
 }
 
 /** Fits a walk and moves its own rows, on workers if the job is large. */
-export async function trainWalk(problem: WalkProblem, run: RunOptions): Promise<TrainedWalk> {
+export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<TrainedWalk> {
   run.signal?.throwIfAborted();
-  const pool = startWorkers(problem, run);
+  const workers = workersFor(problem, run);
+  const pool = workers > 0 ? new WorkerPool<WalkTasks>(spawnWorker, workers, run.signal) : undefined;
   try {
     const fitted = await fitWalk(problem, { onProgress: run.onProgress, signal: run.signal, pool });
     return { ...fitted, moves: await moveTrainingRows(fitted.walk, asTrainingRows(problem.records), run, pool) };

@@ -1,5 +1,6 @@
 import type { Table } from "@fair/core";
 import { decodeChanges, getColumn, levelLike, replaceCells } from "@fair/core/internal";
+import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import type { Reading } from "./read.js";
 import { mapValues, movingRows, type Records, valuesOf } from "./records.js";
@@ -61,11 +62,11 @@ export function assembleMoves(records: Records, parts: readonly MovedPart[]): Mo
   };
 }
 
-export function sliceMoves({ values, ranks, outside }: Moves, start: number, end?: number): Moves {
+export function takeMoves({ values, ranks, outside }: Moves, rows: Int32Array): Moves {
   return {
-    values: mapValues(values, (column) => column.slice(start, end)),
-    ranks: mapValues(ranks, (column) => column.slice(start, end)),
-    outside: mapValues(outside, (column) => column.slice(start, end)),
+    values: mapValues(values, (column) => takeValues(column, rows)),
+    ranks: mapValues(ranks, (column) => takeValues(column, rows)),
+    outside: mapValues(outside, (column) => Uint8Array.from(rows, (row) => column[row])),
   };
 }
 

@@ -73,7 +73,8 @@ function inferFromBoth(
   );
 }
 
-function inTestData<Result>(read: () => Result): Result {
+/** Says which of two tables an error is about. */
+export function inTestData<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (error) {

@@ -1,0 +1,94 @@
+import type { Warning } from "@fair/core";
+import { plural } from "@fair/core/internal";
+import { mean, percentileInterval, standardDeviation } from "@fair/metrics/internal";
+import type { Gap } from "../gaps.js";
+import { aligned, bracketed, measureName, printable, signed } from "../text-table.js";
+import type { BootstrapMode } from "./replicate.js";
+
+/** One number across replicates. */
+export interface Spread {
+  /** Its mean. */
+  readonly mean: number;
+  /** Its standard deviation. */
+  readonly sd: number;
+  /** Its central interval: from the 2.5% to the 97.5% quantile at level 0.95. */
+  readonly interval: readonly [number, number];
+}
+
+/** One gap across replicates. */
+export interface GapSpread extends Pick<Gap, "group" | "level"> {
+  /** The gap in the data as given. */
+  readonly before: Spread;
+  /** The gap once the group is adapted. */
+  readonly after: Spread;
+}
+
+/** What a bootstrap did and found, as plain data. */
+export interface BootstrapSummary {
+  /** What varied between replicates. */
+  readonly mode: BootstrapMode;
+  /** The number of replicates. */
+  readonly replicates: number;
+  /** The index of the first. */
+  readonly firstReplicate: number;
+  /** The level of the intervals. */
+  readonly level: number;
+  /** The seed that all replicates derive from. */
+  readonly seed: number;
+  /** The baseline's label. */
+  readonly baseline: string;
+  /** The outcome's column. */
+  readonly outcome?: string;
+  /** Rows used for training and as test rows, and rows dropped for missing values. */
+  readonly rows: { readonly training: number; readonly test: number; readonly dropped: number };
+  /** The outcome's gap in the replicates' training rows. */
+  readonly gaps: readonly GapSpread[];
+  /** What the user should know before relying on the replicates. */
+  readonly warnings: readonly Warning[];
+}
+
+const VARIED: Record<BootstrapMode, string> = {
+  sample: "the training sample",
+  quantile: "the random draws",
+  both: "the training sample and the random draws",
+};
+
+export function spreadGaps(replicates: readonly (readonly Gap[])[], level: number): GapSpread[] {
+  return replicates[0].map((gap, i) => {
+    const [before, after] = (["before", "after"] as const).map((when): Spread => {
+      const values = replicates.map((gaps) => gaps[i][when]);
+      return { mean: mean(values), sd: standardDeviation(values), interval: percentileInterval(values, level) };
+    });
+    return { ...gap, before, after };
+  });
+}
+
+/** An interval needs at least one replicate beyond each of its ends. */
+export function fewReplicatesWarnings(replicates: number, level: number): Warning[] {
+  const needed = Math.round(2 / (1 - level));
+  if (replicates >= needed) return [];
+  const message = `With ${plural(replicates, "replicate")}, intervals at level ${level} are too narrow. Use at least ${needed}.`;
+  return [{ code: "few-replicates", message }];
+}
+
+/** A bootstrap's summary as text for a terminal or a log. */
+export function formatBootstrapSummary(summary: BootstrapSummary): string {
+  const { mode, replicates, seed, rows, gaps, level } = summary;
+  const cell = (spread: Spread): string => `${signed(spread.mean)} ${bracketed(spread.interval)}`;
+  const table = [
+    "",
+    printable(
+      `Gap in ${summary.outcome} (${summary.baseline} minus the group), with ${+(100 * level).toFixed(4)}% intervals`,
+    ),
+    ...aligned([
+      ["group", "measure", "before", "after"],
+      ...gaps.map((gap) => [gap.group, measureName(gap.level), cell(gap.before), cell(gap.after)]),
+    ]),
+  ];
+  return [
+    `Ran ${plural(replicates, "replicate")} that vary ${VARIED[mode]}, with seed ${seed}.`,
+    `Rows: ${rows.training} to train, ${rows.test} to test${rows.dropped > 0 ? `, ${rows.dropped} dropped` : ""}.`,
+    ...(gaps.length > 0 ? table : []),
+    ...summary.warnings.map((warning) => printable(`Warning: ${warning.message}`)),
+  ].join("\n");
+}

@@ -1,0 +1,64 @@
+import { FairError, type Warning } from "@fair/core";
+import { checkOptions, is, quoteList } from "@fair/core/internal";
+import { checkWalk, planWalk, type WalkStep } from "@fair/graph";
+import { planTasks, type Step, type WalkProblem } from "@fair/transport/internal";
+import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "../bootstrap/run-replicates.js";
+import { fewReplicatesWarnings } from "../bootstrap/summary.js";
+import type { AdaptOptions, DecomposeOptions } from "../options.js";
+import type { Stage } from "./stages.js";
+
+export interface DecompositionPlan extends Required<DecomposeOptions> {
+  /** The training rows, with a task for every variable that some stage moves. */
+  readonly problem: WalkProblem;
+  readonly stages: readonly Stage[];
+  readonly warnings: readonly Warning[];
+}
+
+/** The steps that the outcome's twin depends on. */
+function leadingTo(outcome: string, steps: readonly WalkStep[]): WalkStep[] {
+  const needed = new Set([outcome]);
+  for (const { variable, given, observed } of steps.toReversed()) {
+    if (needed.has(variable)) for (const name of given) if (!observed.includes(name)) needed.add(name);
+  }
+  return steps.filter((step) => needed.has(step.variable));
+}
+
+/** The outcome's C-component is switched first, and then each mediator's, in causal order. */
+function unfairStages(steps: readonly WalkStep[], protectedColumns: readonly string[]): Stage[] {
+  const outcomeFirst = [...new Set([...steps.slice(-1), ...steps].map((step) => step.component))];
+  return outcomeFirst.map((component, i): Stage => {
+    const switched = outcomeFirst.slice(0, i + 1);
+    const inOwnGroup = (step: Step): Step => ({ ...step, observed: [...step.observed, ...protectedColumns] });
+    return {
+      kind: i === 0 ? "direct" : "indirect",
+      variables: steps.filter((step) => step.component === component).map((step) => step.variable),
+      steps: steps.map((step) => (switched.includes(step.component) ? step : inOwnGroup(step))),
+    };
+  });
+}
+
+/** Works out the stages before anything is fitted, so that a refusal comes at once. */
+export function planDecomposition(problem: WalkProblem, options: AdaptOptions): DecompositionPlan | undefined {
+  const { decompose, graph, outcome, protectedAttribute, resolving = [], fairEdges } = options;
+  if (!decompose) return undefined;
+  if (outcome === undefined) throw new FairError("no-outcome", 'Decomposing the gap needs an "outcome".');
+  const settings = decompose === true ? {} : decompose;
+  const none = { expected: "0", accepts: (value: unknown): boolean => value === 0 };
+  checkOptions('"decompose"', settings, { replicates: is.either(none, replicatesRule), level: is.fraction });
+  const { replicates = DEFAULT_REPLICATES, level = DEFAULT_LEVEL } = settings;
+  const warnings = replicates > 0 ? fewReplicatesWarnings(replicates, level) : [];
+
+  const policy = planWalk(graph, { protectedAttribute, resolving, fairEdges });
+  const stages = unfairStages(leadingTo(outcome, policy.steps), [protectedAttribute].flat());
+  const allowed = [...new Set([...resolving, ...policy.fairEdges.map(([, effect]) => effect)])].sort();
+  const everything = checkWalk(graph, { protectedAttribute });
+  if (allowed.length > 0 && everything.ok) {
+    stages.push({ kind: "allowed", variables: allowed, steps: leadingTo(outcome, everything.steps) });
+  } else if (allowed.length > 0) {
+    const message = `The effect allowed through ${quoteList(allowed)} cannot be told apart from confounding, so the spurious part of the gap includes it.`;
+    warnings.push({ code: "allowed-part-unidentified", message });
+  }
+  const steps = new Map(stages.flatMap((stage) => stage.steps).map((step) => [step.variable, step]));
+  const tasks = planTasks(problem, [...steps.values()], options);
+  return { problem: { ...problem, tasks }, stages, replicates, level, warnings };
+}

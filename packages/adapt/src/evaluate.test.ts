@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { baseOf, mean, movedOf, roles, simulate } from "../testing/populations.js";
+import { evaluate } from "./index.js";
+
+const draw = (a, e) => ({ x: a + e[1], y: Number(a + e[1] + 0.5 * e[2] > 0.5) });
+const [train, held] = [simulate(2000, draw).rows, simulate(2000, draw, { seed: 2 }).rows];
+const options = {
+  ...roles("group -> x -> y"),
+  outcome: "y",
+  test: held,
+  // Selects the same share as is positive in the training rows.
+  train: (rows) =>
+    rows.map((row) => row.x).sort((a, b) => b - a)[Math.floor(mean(rows.map((row) => row.y)) * rows.length)],
+  predict: (cut, rows) => rows.map((row) => ("y" in row ? Number.NaN : Number(row.x > cut))),
+};
+
+test("adapting trades accuracy for parity, by figures that match a direct count", async () => {
+  const { before, after, counterfactual } = await evaluate(train, options);
+  const cut = options.train(train);
+  const selected = (rows) => mean(rows.map((row) => row.x > cut));
+  expect(before.disparities.demographicParityDifference.value).toBeCloseTo(
+    selected(movedOf(held, held)) - selected(baseOf(held)),
+    12,
+  );
+  expect(before.overall.accuracy.value).toBeCloseTo(mean(held.map((row) => Number(row.x > cut) === row.y)), 12);
+  expect(after.disparities.demographicParityDifference.value).toBeLessThan(0.05);
+  expect(after.overall.accuracy.value).toBeLessThan(before.overall.accuracy.value);
+  // A shift of 1 takes those between 0.5 and 1.5 below the cut: Φ(0.5) − Φ(−0.5).
+  expect(counterfactual.groups[1].flipped.value).toBeCloseTo(0.383, 1);
+});
+
+test("training on the original rows keeps their cut", async () => {
+  const { after } = await evaluate(train, { ...options, trainOn: "original" });
+  expect(after.overall.selectionRate.value).toBeCloseTo(0.3085, 1);
+});
+
+test("replicates give intervals and stability", async () => {
+  const result = await evaluate(train.slice(0, 400), { ...options, replicates: 5 });
+  const rates = result.replicates.map(({ after }) => mean(after));
+  const [low, high] = result.after.overall.selectionRate.interval;
+  expect(Math.min(...rates) <= low && low < high && high <= Math.max(...rates)).toBe(true);
+  expect(result.stability.people).toHaveLength(held.length);
+});
+
+test("scores of the wrong length are refused", async () => {
+  await expect(evaluate(train, { ...options, predict: () => [1] })).rejects.toThrow(/1 scores for 2000 rows/);
+});

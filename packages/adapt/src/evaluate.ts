@@ -1,0 +1,212 @@
+import { type Data, FairError, type SameShape, type Table, takeRows, toTable } from "@fair/core";
+import {
+  cellNumber,
+  checkOptions,
+  findColumn,
+  getColumn,
+  inShapeOf,
+  is,
+  type OptionRules,
+  quote,
+} from "@fair/core/internal";
+import {
+  type CounterfactualMetrics,
+  counterfactualMetrics,
+  type GroupMetrics,
+  type GroupMetricsOptions,
+  groupMetrics,
+  type StabilityMetrics,
+  stabilityMetrics,
+} from "@fair/metrics";
+import { percentileInterval } from "@fair/metrics/internal";
+import { inTestData, rowsWhere } from "@fair/transport/internal";
+import { adapt } from "./adapt.js";
+import { type BootstrapOptions, bootstrap, bootstrapRules } from "./bootstrap/bootstrap.js";
+import { DEFAULT_LEVEL } from "./bootstrap/run-replicates.js";
+import type { AdaptSummary } from "./summary.js";
+
+/** The options of `adapt`, the model to judge, and the rows to judge it on. */
+export interface EvaluateOptions<Input extends Data = Data, Test extends Data = Data, Model = unknown>
+  extends Omit<BootstrapOptions, "test" | "replicates" | "firstReplicate" | "keepModels" | "onReplicate"> {
+  /** Held-out rows. Accuracy is measured against their observed outcome, if they have one. */
+  readonly test: Test;
+  /** Trains the model on rows, which have the outcome and the shape of the training data. */
+  readonly train: (rows: SameShape<Input>) => Model | Promise<Model>;
+  /** Gives one score for each row. The rows have no outcome column. */
+  readonly predict: (model: Model, rows: SameShape<Test>) => ArrayLike<number> | Promise<ArrayLike<number>>;
+  /** What the model that scores the twins is trained on. Default: "adapted". */
+  readonly trainOn?: "adapted" | "original";
+  /** A score of at least this is a positive decision. Default: 0.5 if all scores are from 0 to 1. */
+  readonly threshold?: number;
+  /** How many times to repeat it all, for intervals and stability: 0 (the default), or at least 2. */
+  readonly replicates?: number;
+}
+
+/** One score for each test row. */
+export interface Scores {
+  /** From the model trained on the original rows, for the test rows as they are. */
+  readonly before: Float64Array;
+  /** For the adapted test rows. */
+  readonly after: Float64Array;
+}
+
+/** The result of `evaluate`. With replicates, intervals cover refitting and the draws; the test rows stay fixed. */
+export interface Evaluation {
+  /** Accuracy and fairness without adaptation. */
+  readonly before: GroupMetrics;
+  /** Accuracy and fairness with adaptation, by each person's own group and observed outcome. */
+  readonly after: GroupMetrics;
+  /** How the model trained on the original rows treats twins differently from the people themselves. */
+  readonly counterfactual: CounterfactualMetrics;
+  /** The scores behind `before` and `after`. */
+  readonly scores: Scores;
+  /** Each replicate's scores. */
+  readonly replicates: readonly Scores[];
+  /** How much the scores after adaptation vary between replicates. */
+  readonly stability?: StabilityMetrics;
+  /** The adaptation's summary. */
+  readonly summary: AdaptSummary;
+}
+
+type Judgement = Pick<Evaluation, "before" | "after" | "counterfactual">;
+
+const { firstReplicate: _first, keepModels: _keep, onReplicate: _on, ...sharedRules } = bootstrapRules;
+const RULES: OptionRules<EvaluateOptions> = {
+  ...sharedRules,
+  test: is.required(is.object),
+  train: is.required(is.function),
+  predict: is.required(is.function),
+  trainOn: is.oneOf("adapted", "original"),
+  threshold: is.number,
+  replicates: is.either({ expected: "0", accepts: (value) => value === 0 }, is.whole(2, 10_000)),
+};
+
+function without(table: Table, dropped: readonly number[]): Table {
+  const gone = new Set(dropped);
+  return gone.size === 0
+    ? table
+    : takeRows(
+        table,
+        rowsWhere(table.rowCount, (row) => !gone.has(row)),
+      );
+}
+
+function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
+  if (scores?.length !== count) {
+    throw new FairError("invalid-scores", `"predict" returned ${scores?.length ?? "no"} scores for ${count} rows.`);
+  }
+  const numbers = Float64Array.from(scores, (score) =>
+    typeof score === "boolean" ? Number(score) : cellNumber(score),
+  );
+  const row = numbers.findIndex(Number.isNaN);
+  if (row < 0) return numbers;
+  throw new FairError(
+    "invalid-scores",
+    `"predict" returned ${quote(scores[row])} for row index ${row}, not a number.`,
+    { rows: [row] },
+  );
+}
+
+/** Gives each estimate in a result the interval of the same estimate in the replicates. */
+function withIntervals<Result>(result: Result, replicates: readonly Result[], level: number): Result {
+  if (typeof result !== "object" || result === null || replicates.length === 0) return result;
+  if ("value" in result) {
+    const values = replicates.map((replicate) => (replicate as { value?: unknown } | undefined)?.value);
+    if (result.value === null) return result;
+    if (!values.every((value) => typeof value === "number"))
+      return { ...result, reason: "Some replicates leave it undefined." };
+    return { ...result, interval: percentileInterval(values, level) };
+  }
+  const entries = Object.entries(result).map(([key, part]) => [
+    key,
+    withIntervals(
+      part,
+      replicates.map((replicate) => replicate?.[key as keyof Result]),
+      level,
+    ),
+  ]);
+  if (Array.isArray(result)) return entries.map(([, part]) => part) as Result;
+  return { ...Object.fromEntries(entries), ...("replicates" in result && { replicates: replicates.length, level }) };
+}
+
+function peopleOf(
+  test: Table,
+  options: Pick<EvaluateOptions, "protectedAttribute" | "weights">,
+): Pick<GroupMetricsOptions, "groups" | "weights"> {
+  return {
+    groups: Object.fromEntries([options.protectedAttribute].flat().map((name) => [name, getColumn(test, name).cells])),
+    weights: options.weights === undefined ? undefined : getColumn(test, options.weights, "the weights").cells,
+  };
+}
+
+/** The whole workflow: adapts, trains the caller's model, scores held-out rows, and compares before with after. */
+export async function evaluate<Input extends Data, Test extends Data, Model>(
+  data: Input,
+  options: EvaluateOptions<Input, Test, Model>,
+): Promise<Evaluation> {
+  checkOptions<EvaluateOptions<Input, Test, Model>>("evaluate", options, RULES);
+  const {
+    test: testData,
+    train,
+    predict,
+    trainOn,
+    threshold,
+    replicates = 0,
+    mode,
+    level = DEFAULT_LEVEL,
+    ...fitOptions
+  } = options;
+  const table = toTable(data);
+  const wholeTest = toTable(testData);
+  if (wholeTest.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
+  const fit = await adapt(table, fitOptions);
+  const twins = inTestData(() => fit.model.transformDetailed(wholeTest));
+  const test = without(wholeTest, twins.dropped);
+  const people = peopleOf(test, options);
+  const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
+  const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
+  const shared = { ...people, outcome, positive: outcome && options.positive, threshold, missing };
+
+  const score = async (model: Model, rows: Table): Promise<Float64Array> => {
+    const blind = { ...rows, columns: rows.columns.filter(({ name }) => name !== options.outcome) };
+    return checkScores(await predict(model, inShapeOf(testData, blind)), rows.rowCount);
+  };
+  const judge = async (plain: Model, adapted: () => Table, adaptedTest: Table): Promise<[Scores, Judgement]> => {
+    const before = await score(plain, test);
+    const twinScores = await score(plain, adaptedTest);
+    const after =
+      trainOn === "original" ? twinScores : await score(await train(inShapeOf(data, adapted())), adaptedTest);
+    const metricsOf = (scores: Float64Array): GroupMetrics =>
+      groupMetrics({ ...shared, scores, baseline: options.baseline });
+    const counterfactual = counterfactualMetrics({ ...shared, scores: before, twinScores });
+    return [
+      { before, after },
+      { before: metricsOf(before), after: metricsOf(after), counterfactual },
+    ];
+  };
+
+  const plain = await train(inShapeOf(data, without(table, fit.dropped)));
+  const [scores, judgement] = await judge(plain, () => fit.data, twins.data);
+  if (replicates === 0) return { ...judgement, scores, replicates: [], summary: fit.summary };
+  const runs: [Scores, Judgement][] = [];
+  await bootstrap(table, {
+    ...fitOptions,
+    ...{ test: wholeTest, replicates, mode },
+    async onReplicate(replicate) {
+      const model = mode === "quantile" ? plain : await train(inShapeOf(data, takeRows(table, replicate.rows)));
+      runs.push(await judge(model, () => replicate.data, replicate.test as Table));
+    },
+  });
+  const repeated = runs.map(([scores]) => scores);
+  return {
+    ...withIntervals(
+      judgement,
+      runs.map(([, judged]) => judged),
+      level,
+    ),
+    scores,
+    replicates: repeated,
+    stability: stabilityMetrics({ ...people, scores: repeated.map(({ after }) => after), level, seed: options.seed }),
+    summary: fit.summary,
+  };
+}
