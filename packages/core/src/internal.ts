@@ -5,6 +5,8 @@ export { corruptModel } from "./model-file/saved.js";
 export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";
 export { checkpoint } from "./progress.js";
 export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
+export { storedColumn } from "./table/arrow.js";
+export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
 export { cellNumber, cellText, isMissing, levelLike, looseLabel } from "./table/cells.js";
 export {
   decodeChanges,

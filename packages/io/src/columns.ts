@@ -1,8 +1,13 @@
 import { FairError, type Table, type TableColumn } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { quote, type StoredField } from "@fair/core/internal";
 
 /** The `storage` of a column from a format without types, where "12" may well be a number. */
 export const UNTYPED = "untyped";
+
+/** The type that a column had in Arrow or Parquet, if it came from there. */
+export function storedField(storage: unknown): StoredField | undefined {
+  return typeof (storage as StoredField | undefined)?.type?.typeId === "number" ? (storage as StoredField) : undefined;
+}
 
 /** A chunk's columns in the order of a header that is already written. One that the chunk lacks is empty. */
 export function alignColumns(table: Table, names: readonly string[]): TableColumn[] {

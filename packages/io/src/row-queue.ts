@@ -17,9 +17,11 @@ function joinSpans(spans: readonly Span[], rowCount: number): Table {
   let offset = 0;
   for (const span of spans) {
     for (const column of span.table.columns) {
-      const cells = columns.get(column.name)?.cells ?? new Array(rowCount);
+      const earlier = columns.get(column.name);
+      const cells = earlier?.cells ?? new Array(rowCount);
       copySpan(column.cells, span, cells, offset);
-      columns.set(column.name, { ...column, cells });
+      // Declared levels only grow, so the latest are the fullest.
+      if (!earlier || column.declared) columns.set(column.name, { ...column, cells });
     }
     if (lines) copySpan(span.table.lines ?? [], span, lines, offset);
     offset += span.end - span.start;

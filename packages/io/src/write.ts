@@ -1,4 +1,4 @@
-import { type Data, FairError, toTable, type Warning } from "@fair/core";
+import { type ArrowTable, type Data, FairError, toTable, type Warning } from "@fair/core";
 import { checkOptions } from "@fair/core/internal";
 import { joinBytes } from "./bytes.js";
 import { csvEncoder } from "./csv/write.js";
@@ -75,4 +75,17 @@ export async function encodeTable(
   const parts: Uint8Array[] = [];
   const warnings = await writeWhole({ write: (bytes) => parts.push(bytes) }, data, options);
   return { bytes: joinBytes(parts), warnings };
+}
+
+/**
+ * The data as a table of the apache-arrow package, with the types that its columns were stored in, and a warning for any
+ * column whose type had to change.
+ */
+export async function toArrow<Arrow extends ArrowTable = ArrowTable>(
+  data: Data,
+  options: Pick<WriteOptions, "types"> = {},
+): Promise<{ table: Arrow; warnings: readonly Warning[] }> {
+  checkOptions("toArrow", options, { types: writeRules.types });
+  const { table, warnings } = (await import("./arrow/write.js")).buildArrowTable(toTable(data), options);
+  return { table: table as Arrow, warnings };
 }

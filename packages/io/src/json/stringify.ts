@@ -5,7 +5,8 @@ function base64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-const isBytes = (value: object): value is Uint8Array => Object.prototype.toString.call(value) === "[object Uint8Array]";
+export const isBytes = (value: unknown): value is Uint8Array =>
+  Object.prototype.toString.call(value) === "[object Uint8Array]";
 
 /** JSON for any cell. Unlike JSON.stringify, it writes every digit of a bigint. */
 export function toJson(value: unknown, depth: number = 0): string {

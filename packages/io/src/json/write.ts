@@ -1,5 +1,6 @@
 import type { Table, TableColumn } from "@fair/core";
-import { UNTYPED } from "../columns.js";
+import { ARROW } from "@fair/core/internal";
+import { storedField, UNTYPED } from "../columns.js";
 import { SAMPLE_LINES } from "../limits.js";
 import type { Encoder } from "../options.js";
 import { RowQueue } from "../row-queue.js";
@@ -18,7 +19,7 @@ const writeUntyped: CellWriter = (cell) =>
 
 /** Text from a CSV file is written as numbers or booleans where its first rows hold nothing else. */
 function cellWriter({ cells, storage }: TableColumn): CellWriter {
-  if ((storage as { type?: string } | undefined)?.type === "decimal") return writeNumeral;
+  if (storedField(storage)?.type.typeId === ARROW.decimal) return writeNumeral;
   if (storage !== UNTYPED) return writeValue;
   const values = Array.from(cells, (cell) => (typeof cell === "string" ? typedValue(cell) : cell));
   const isText = values.some((value) => typeof value === "string") || values.every((value) => value === null);
