@@ -24,3 +24,4 @@ export type { FitQualityOptions } from "./tuning/each-variable.js";
 export { fitQuality, type VariableQuality } from "./tuning/fit-quality.js";
 export { type TuneOptions, type Tuning, tune, type VariableScores } from "./tuning/tune.js";
 export type { Twin, TwinOptions, TwinVariable } from "./twins.js";
+export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";

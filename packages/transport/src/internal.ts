@@ -31,5 +31,6 @@ export {
   type Transformed,
   type TransformOptions,
   type TwinModel,
+  transformRules,
 } from "./walk/twin-model.js";
 export { runWalk, type Walk } from "./walk/walk.js";

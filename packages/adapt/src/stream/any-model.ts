@@ -1,0 +1,21 @@
+import { isFairError } from "@fair/core";
+import type { QuantileLearner } from "@fair/quantile";
+import { loadTransport, type TransportModel } from "@fair/transport";
+import { type AdaptModel, loadModel } from "../model.js";
+
+export type AnyModel = AdaptModel | TransportModel;
+
+export function loadAnyModel(bytes: Uint8Array | ArrayBuffer, learners: readonly QuantileLearner[]): AnyModel {
+  try {
+    return loadModel(bytes, { learners });
+  } catch (error) {
+    if (isFairError(error) && error.code === "wrong-model-kind") return loadTransport(bytes, { learners });
+    throw error;
+  }
+}
+
+/** Every column that the model may read. No other needs to travel to a worker. */
+export function modelColumns({ summary }: AnyModel, id: string | undefined): Set<string> {
+  const variables = summary.variables.flatMap(({ name, given }) => [name, given ?? []].flat());
+  return new Set([summary.protectedAttribute, variables, id ?? summary.id ?? []].flat());
+}

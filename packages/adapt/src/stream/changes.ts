@@ -1,0 +1,31 @@
+// What a model does to a chunk, without the columns that it leaves alone, so that little comes back from a worker.
+import { type Table, takeRows } from "@fair/core";
+import { replaceCells } from "@fair/core/internal";
+import { rowsWhere, type Transformed, type TransformOptions, type TwinModel } from "@fair/transport/internal";
+
+export type Changes = Transformed<ReadonlyMap<string, ArrayLike<unknown>>>;
+
+function keptRows(table: Table, { dropped, rejected }: Transformed<unknown>): Table {
+  const gone = new Set([...dropped, ...rejected.map(({ row }) => row)]);
+  if (gone.size === 0) return table;
+  const kept = rowsWhere(table.rowCount, (row) => !gone.has(row));
+  return takeRows(table, kept);
+}
+
+function areSame(first: ArrayLike<unknown>, second: ArrayLike<unknown>): boolean {
+  if (first === second) return true;
+  for (let row = 0; row < first.length; row++) if (!Object.is(first[row], second[row])) return false;
+  return true;
+}
+
+/** Bad rows are always listed, never thrown, so that the first of them is the same for any size of chunk. */
+export function findChanges(model: TwinModel, table: Table, options: TransformOptions): Changes {
+  const result = model.transformDetailed(table, { ...options, badRows: "reject" });
+  const before = keptRows(table, result).columns;
+  const changed = result.data.columns.filter(({ cells }, index) => !areSame(cells, before[index].cells));
+  return { ...result, data: new Map(changed.map(({ name, cells }) => [name, cells])) };
+}
+
+export function applyChanges(table: Table, changes: Changes): Table {
+  return replaceCells(keptRows(table, changes), changes.data);
+}

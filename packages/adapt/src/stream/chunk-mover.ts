@@ -1,0 +1,90 @@
+import { isFairError, type Table } from "@fair/core";
+import { checkpoint, WorkerPool } from "@fair/core/internal";
+import type { QuantileLearner } from "@fair/quantile";
+import { addressOf, type TransformOptions } from "@fair/transport/internal";
+import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
+import { type Changes, findChanges } from "./changes.js";
+import { spawnStreamWorker } from "./spawn.js";
+import type { StreamTasks } from "./worker.js";
+
+/** An input shorter than this is done before workers would have started and loaded the model. */
+const ROWS_BEFORE_WORKERS = 16_384;
+/** Below this, sending a chunk costs more than moving it. */
+const FEWEST_ROWS_TO_SEND = 64;
+const CANNOT_TRAVEL = new Set(["unsavable-learner", "missing-learner", "learner-version", "model-too-large"]);
+
+interface MoverOptions {
+  readonly learners: readonly QuantileLearner[];
+  readonly threads: number;
+  readonly signal?: AbortSignal;
+  readonly id?: string;
+}
+
+/** Moves chunks on the calling thread, and on workers once the input has proved long. Always `close` it. */
+export class ChunkMover {
+  readonly #source: AnyModel | Uint8Array | ArrayBuffer;
+  readonly #model: AnyModel;
+  readonly #options: MoverOptions;
+  readonly #columns: ReadonlySet<string>;
+  readonly #seen = new Set<string>();
+  #rows = 0;
+  #pool: WorkerPool<StreamTasks> | undefined;
+  #hasWorkers: Promise<boolean> | undefined;
+
+  constructor(source: AnyModel | Uint8Array | ArrayBuffer, options: MoverOptions) {
+    this.#source = source;
+    this.#model = "byteLength" in source ? loadAnyModel(source, options.learners) : source;
+    this.#options = options;
+    this.#columns = modelColumns(this.#model, options.id);
+  }
+
+  /** How many chunks are worth having under way: one for each worker, and one ready for the first to finish. */
+  get window(): number {
+    return (this.#pool?.size ?? 0) + 1;
+  }
+
+  async move(chunk: Table, options: TransformOptions): Promise<Changes> {
+    const table = this.#withEarlierColumns(chunk);
+    const isWorthSending = this.#rows >= ROWS_BEFORE_WORKERS && table.rowCount >= FEWEST_ROWS_TO_SEND;
+    const isTimeToPause = (this.#rows % 1024) + table.rowCount >= 1024;
+    this.#rows += table.rowCount;
+    if (isWorthSending) this.#hasWorkers ??= this.#startWorkers();
+    if (isWorthSending && (await this.#hasWorkers) && this.#pool) {
+      const columns = table.columns
+        .filter(({ name }) => this.#columns.has(name))
+        .map(({ name, cells }) => ({ name, cells }));
+      return this.#pool.run("move", { table: { ...table, columns }, options });
+    }
+    if (isTimeToPause) await checkpoint(this.#options.signal);
+    return findChanges(this.#model, table, options);
+  }
+
+  close(): void {
+    this.#pool?.close();
+  }
+
+  /** Rows as objects may all lack a key. That is a missing cell, as it would be in a larger chunk. */
+  #withEarlierColumns(table: Table): Table {
+    const present = new Set(table.columns.map(({ name }) => name));
+    for (const name of this.#columns) if (present.has(name)) this.#seen.add(name);
+    const absent = [...this.#seen].filter((name) => !present.has(name));
+    const empty = absent.map((name) => ({ name, cells: new Array(table.rowCount) }));
+    return { ...table, columns: [...table.columns, ...empty] };
+  }
+
+  async #startWorkers(): Promise<boolean> {
+    const { learners, threads, signal } = this.#options;
+    const addresses = learners.flatMap((learner) => addressOf(learner) ?? []);
+    if (threads === 1 || addresses.length < learners.length) return false;
+    try {
+      const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
+      this.#pool = new WorkerPool<StreamTasks>(spawnStreamWorker, threads, signal);
+      await this.#pool.broadcast("receive", { bytes, addresses });
+      return true;
+    } catch (error) {
+      this.close();
+      if (isFairError(error) && CANNOT_TRAVEL.has(error.code)) return false;
+      throw error;
+    }
+  }
+}

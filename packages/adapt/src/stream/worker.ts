@@ -1,0 +1,19 @@
+import type { Table } from "@fair/core";
+import { serveTasks } from "@fair/core/internal";
+import { type LearnerAddress, learnerAt, type TransformOptions, type TwinModel } from "@fair/transport/internal";
+import { loadAnyModel } from "./any-model.js";
+import { type Changes, findChanges } from "./changes.js";
+
+export type StreamTasks = {
+  receive(saved: { bytes: Uint8Array | ArrayBuffer; addresses: readonly LearnerAddress[] }): Promise<void>;
+  move(job: { table: Table; options: TransformOptions }): Changes;
+};
+
+let model: TwinModel;
+
+serveTasks({
+  async receive({ bytes, addresses }) {
+    model = loadAnyModel(bytes, await Promise.all(addresses.map(learnerAt)));
+  },
+  move: ({ table, options }) => findChanges(model, table, options),
+} satisfies StreamTasks);
