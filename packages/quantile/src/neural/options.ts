@@ -7,9 +7,9 @@ export interface NeuralOptions {
   readonly layers?: readonly number[];
   /** The hidden units' activation. Default: "tanh". */
   readonly activation?: Activation;
-  /** The optimiser; "sgd" has momentum. Default: "adam". */
+  /** The optimiser. Default: "adam". */
   readonly optimizer?: "adam" | "rmsprop" | "sgd";
-  /** The optimiser's step size. Default: 0.02. */
+  /** The optimiser's step size. Default: 0.02, or 0.2 for "sgd". */
   readonly learningRate?: number;
   /** The most mini-batches to train on. Default: 2000. */
   readonly iterations?: number;
@@ -61,7 +61,7 @@ export function settingsFor(options: NeuralOptions, rowCount: number): Settings 
     layers: [...(options.layers ?? [16])],
     activation: options.activation ?? "tanh",
     optimizer: options.optimizer ?? "adam",
-    learningRate: options.learningRate ?? 0.02,
+    learningRate: options.learningRate ?? (options.optimizer === "sgd" ? 0.2 : 0.02),
     iterations: options.iterations ?? 2000,
     batchSize,
     patience: options.patience ?? Math.max(60, Math.min(300, Math.ceil((4 * rowCount) / batchSize))),

@@ -7,13 +7,6 @@ import { FOLDS } from "./folds.js";
 import { type Architecture, gapSizes, matrixShapes, SHORTCUTS } from "./network.js";
 import type { Settings } from "./options.js";
 
-const MOMENTUM = 0.9;
-
-function makeOptimizer(tf: TensorFlow, { optimizer, learningRate }: Settings): Optimizer {
-  if (optimizer === "sgd") return tf.train.momentum(learningRate, MOMENTUM);
-  return optimizer === "adam" ? tf.train.adam(learningRate) : tf.train.rmsprop(learningRate);
-}
-
 /** Fixed matrices: shortcuts to outputs, outputs to the median, and the softplus of outputs to distances from it. */
 function fixedMatrices(tf: TensorFlow, logits: Float64Array): Tensor[] {
   const middle = logits.length >> 1;
@@ -45,7 +38,7 @@ export class TensorNetworks {
   constructor(tf: TensorFlow, architecture: Architecture, settings: Settings, weights: Float32Array) {
     this.#tf = tf;
     this.#architecture = architecture;
-    this.#optimizer = makeOptimizer(tf, settings);
+    this.#optimizer = tf.train[settings.optimizer](settings.learningRate);
     this.#weights = tf.tidy(() => tf.variable(tf.tensor(weights, [FOLDS, weights.length / FOLDS])));
     this.#fixed = fixedMatrices(tf, architecture.logits);
   }
