@@ -4,7 +4,8 @@ const LONGEST_QUOTE = 80;
 
 /** A user's value as it appears in a message: quoted, escaped and cut short. */
 export function quote(value: unknown): string {
-  const text = String(value);
+  // An object without a prototype, such as a module, cannot be turned into text.
+  const text = String(Object(value) === value && !("toString" in (value as object)) ? {} : value);
   return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 }
 

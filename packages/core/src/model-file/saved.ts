@@ -48,6 +48,11 @@ export function flatten(content: Saved): { tree: unknown; arrays: ArrayBufferVie
   return { tree: visit(content, 0), arrays };
 }
 
+function specialNumber(spelling: unknown): number {
+  if (["NaN", "Infinity", "-Infinity", "-0"].includes(spelling as string)) return Number(spelling);
+  throw corruptModel("a number is misspelt");
+}
+
 /** Arrays are read one after another, so no file can claim more memory than its own size. */
 export function revive(tree: unknown, arrayBytes: Uint8Array): Saved {
   let offset = 0;
@@ -65,7 +70,7 @@ export function revive(tree: unknown, arrayBytes: Uint8Array): Saved {
     if (depth > MOST_DEPTH) throw corruptModel(`its data is nested more than ${MOST_DEPTH} deep`);
     if (typeof value !== "object" || value === null) return value as Saved;
     if (Array.isArray(value)) return value.map((item) => visit(item, depth + 1));
-    if ("$number" in value) return typeof value.$number === "string" ? Number(value.$number) : Number.NaN;
+    if ("$number" in value) return specialNumber(value.$number);
     if ("$array" in value) return nextArray(value.$array, (value as { length?: unknown }).length);
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key.replace(/^\$/, ""), visit(item, depth + 1)]),

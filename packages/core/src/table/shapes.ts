@@ -36,6 +36,10 @@ function fromRows(rows: readonly unknown[]): Table {
 
 function fromColumns(data: object): Table {
   if (data instanceof Promise) refuse("The data is a promise that was not awaited.");
+  // A Map, a generator or a stream has no entries of its own, and would pass for a table without rows.
+  if (Symbol.iterator in data || Symbol.asyncIterator in data) {
+    refuse(`The data is an iterable, ${Object.prototype.toString.call(data)}, that is not an array.`);
+  }
   const columns = Object.entries(data).map(([name, cells]): TableColumn => {
     if (!Array.isArray(cells) && !isTypedArray(cells)) refuse(`The column ${quote(name)} is not an array.`);
     return { name, cells };

@@ -20,7 +20,7 @@ interface Slot {
  */
 export class WorkerPool<Offered extends Tasks> {
   readonly size: number;
-  readonly #slots: Slot[];
+  readonly #slots: Slot[] = [];
   readonly #queue: Job[] = [];
   readonly #signal: AbortSignal | undefined;
   readonly #abort = (): void => this.close(this.#signal?.reason);
@@ -29,7 +29,13 @@ export class WorkerPool<Offered extends Tasks> {
   constructor(spawn: () => Thread, size: number, signal?: AbortSignal) {
     signal?.throwIfAborted();
     this.size = size;
-    this.#slots = Array.from({ length: size }, () => this.#start(spawn()));
+    try {
+      while (this.#slots.length < size) this.#slots.push(this.#start(spawn()));
+    } catch (error) {
+      // The caller has no pool to close, and a live worker would keep the process from ending.
+      this.close(error);
+      throw error;
+    }
     this.#signal = signal;
     signal?.addEventListener("abort", this.#abort);
   }

@@ -23,7 +23,8 @@ export function unwrap(reply: Reply): unknown {
 
 function errorReply(error: unknown): Reply {
   if (isFairError(error)) return { refusal: { code: error.code, message: error.message, details: error.details } };
-  return { failure: error instanceof Error ? error : new Error(String(error)) };
+  // Node clones a DOMException to an empty object.
+  return { failure: error instanceof Error && !(error instanceof DOMException) ? error : new Error(String(error)) };
 }
 
 /** Answers a pool's requests. Call it once, at the top level of a worker's module. */
