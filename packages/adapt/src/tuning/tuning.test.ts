@@ -29,10 +29,10 @@ test("fit quality matches the closed form for each adapted variable", async () =
 });
 
 test("tune picks per variable, and its learners go straight to adapt", async () => {
-  const candidates = [linear(), { learner: neighbors, grid: { count: [2, 12] } }];
+  const candidates = [linear(), { learner: neighbors, grid: { count: [80, 8] } }];
   const { learners, variables, warnings } = await tune(rows, { ...options, candidates });
   const scores = Object.fromEntries(variables.map(({ variable, scores }) => [variable, scores]));
-  expect(scores.curved[0]).toMatchObject({ learner: "neighbors", options: { count: 12 } });
+  expect(scores.curved[0]).toMatchObject({ learner: "neighbors", options: { count: 8 } });
   expect(scores.curved.at(-1).learner).toBe("linear");
   expect(warnings).toMatchObject([{ code: "skipped-candidate", column: "team" }]);
   expect(JSON.parse(JSON.stringify(variables))).toEqual(variables);

@@ -66,11 +66,11 @@ function failure(learner: string, column: string, cause: unknown): FairError {
   return new FairError(isFairError(cause) ? cause.code : "learner-failed", message, { column, cause });
 }
 
-function weightedMean({ y, weights }: TrainingData, valueOf: (row: number) => number): number {
+function weightedMean({ y, weights }: TrainingData, valueAt: (row: number) => number): number {
   let [sum, total] = [0, 0];
   for (let row = 0; row < y.length; row++) {
     const weight = weights ? weights[row] : 1;
-    sum += weight * valueOf(row);
+    sum += weight * valueAt(row);
     total += weight;
   }
   return sum / total;
