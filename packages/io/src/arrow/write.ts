@@ -30,11 +30,18 @@ class ByteCollector extends arrow.AsyncByteQueue {
   }
 }
 
+/** The format asks for the schema after the opening magic, as well as in the footer. The library leaves it out. */
+class FileWriter extends arrow.RecordBatchFileWriter {
+  protected override _writeSchema(schema: arrow.Schema): this {
+    return super._writeSchema(schema)._writeMessage(arrow.Message.from(schema));
+  }
+}
+
 function startFile(format: "arrow" | "arrows", fields: readonly StoredField[]): BatchWriter {
   const schema = arrowSchema(fields);
   const build = batchBuilder(fields, schema);
   const bytes = new ByteCollector();
-  const writer = format === "arrow" ? new arrow.RecordBatchFileWriter() : new arrow.RecordBatchStreamWriter();
+  const writer = format === "arrow" ? new FileWriter() : new arrow.RecordBatchStreamWriter();
   writer.reset(bytes, schema);
   let isEmpty = true;
   return {

@@ -1,5 +1,5 @@
-import { FairError } from "@fair/core";
-import { isMissing, quote } from "@fair/core/internal";
+import { FairError, type Warning } from "@fair/core";
+import { isMissing, quote, quoteList } from "@fair/core/internal";
 import type { CsvRecord } from "./records.js";
 
 type Mark = "." | ",";
@@ -8,56 +8,75 @@ const WITH_MARK: Record<Mark, RegExp> = {
   ".": /^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
   ",": /^[+-]?((\d+|[1-9]\d{0,2}([. \u00a0\u202f]\d{3})+)(,\d+)?|,\d+)(e[+-]?\d+)?$/i,
 };
+const GROUPED_WITH_COMMA = /\d[.\s]\d{3},/;
 
-/** Under which decimal marks a cell is a number. "whole" is the same number under both; "either" is not. */
-type Reading = Mark | "whole" | "either" | "text";
+/**
+ * What a cell shows of the decimal mark. "whole" is the same number under both, and "either" a different one, as "1,234"
+ * is. "doubtful" is a number only under a comma, and may be none: the choices "1,2", or the address "192.168.100.200".
+ */
+type Reading = Mark | "whole" | "either" | "doubtful" | "text";
 
-function readingOf(cell: string): Reading {
+function readingOf(cell: string, delimiter: string): Reading {
+  if (/^\d*$/.test(cell)) return "whole";
   const [point, comma] = [WITH_MARK["."].test(cell), WITH_MARK[","].test(cell)];
   if (point && comma) return /[.,]/.test(cell) ? "either" : "whole";
-  if (point || comma) return point ? "." : ",";
-  return isMissing(cell) ? "whole" : "text";
+  if (point) return ".";
+  if (!comma) return isMissing(cell) ? "whole" : "text";
+  const [, first, second] = /^(\d\d?),([1-9]\d?)$/.exec(cell) ?? [];
+  const mayBeChoices = delimiter !== ";" && Number(first) < Number(second);
+  return mayBeChoices || !cell.includes(",") ? "doubtful" : ",";
 }
 
 function plainNumber(cell: string, mark: Mark): string {
   return mark === "." ? cell.replaceAll(",", "") : cell.replace(/[.\s]/g, "").replace(",", ".");
 }
 
-/** The one mark that the readings allow, if they show exactly one. */
+/** The one mark among the readings, if there is exactly one. */
 function soleMark(readings: ReadonlySet<Reading | undefined>): Mark | undefined {
   if (readings.has(".") === readings.has(",")) return undefined;
   return readings.has(",") ? "," : ".";
 }
 
+/** What the first rows show of a column that holds only numbers. */
+interface NumericColumn {
+  readonly name: string;
+  readonly mark?: Mark;
+  readonly hasCommas: boolean;
+  /** Whether a cell such as "1.234,5" shows that points group thousands. */
+  readonly hasGroups: boolean;
+}
+
+function numericColumn(name: string, cells: readonly string[], delimiter: string): NumericColumn | undefined {
+  const readings = new Set<Reading>();
+  for (const cell of cells) if (readings.add(readingOf(cell, delimiter)).has("text")) return undefined;
+  if (readings.has(".") && readings.has(",")) return undefined;
+  const hasCommas = cells.some((cell) => cell.includes(","));
+  return { name, mark: soleMark(readings), hasCommas, hasGroups: cells.some((cell) => GROUPED_WITH_COMMA.test(cell)) };
+}
+
 /** Gives a cell's clean form. */
 export type NumberCleaner = (cell: string, line: number) => string;
-
-interface Evidence {
-  readonly name: string;
-  readonly delimiter: string;
-  readonly columnMark?: Mark;
-  readonly fileMark?: Mark;
-}
 
 function ambiguityError(name: string, cell: string, line: number): FairError {
   const message = `The column ${quote(name)} holds ${quote(cell)} at line ${line}, which is ${plainNumber(cell, ".")} with a decimal point and ${plainNumber(cell, ",")} with a decimal comma. Set decimal (--decimal) to "." or ",".`;
   return new FairError("ambiguous-decimal", message, { column: name });
 }
 
-function inferredCleaner({ name, delimiter, columnMark, fileMark }: Evidence): NumberCleaner | undefined {
-  const mark = columnMark ?? fileMark;
-  // Any comma that remains is refused where a model needs the number, so leaving it is safe.
-  if (mark === "." || (!mark && delimiter === ",")) return undefined;
+function inferredCleaner({ name, hasGroups }: NumericColumn, mark: Mark | undefined, delimiter: string): NumberCleaner {
   return (cell, line) => {
     const text = cell.trim();
-    const reading = readingOf(text);
+    const reading = readingOf(text, delimiter);
     if (reading === ",") return plainNumber(text, ",");
-    if (reading !== "either") return cell;
+    if (reading !== "either" && reading !== "doubtful") return cell;
     const hasComma = text.includes(",");
-    if (mark === "," && hasComma) return plainNumber(text, ",");
-    if (!mark && !hasComma && delimiter !== ";") return cell;
+    if (mark === "," && (hasComma || hasGroups)) return plainNumber(text, ",");
+    if (reading === "doubtful" || (!mark && !hasComma && delimiter !== ";")) return cell;
     throw ambiguityError(name, text, line);
   };
+}
+
+function statedCleaner(mark: Mark): NumberCleaner {
+  return (cell) => (WITH_MARK[mark].test(cell.trim()) ? plainNumber(cell.trim(), mark) : cell);
 }
 
 /** For each column, what rewrites its numbers with a decimal point; nothing for a column that is left as it is. */
@@ -66,17 +85,21 @@ export function numberCleaners(
   sample: readonly CsvRecord[],
   delimiter: string,
   stated: Mark | undefined,
-): (NumberCleaner | undefined)[] {
-  const readings = names.map((_, column) => new Set(sample.map(({ cells }) => readingOf(cells[column].trim()))));
-  const marks = readings.map((column) => (column.has("text") ? undefined : soleMark(column)));
-  const fileMark = soleMark(new Set(marks));
-  // Beside decimal points in a file of commas, "1,2" is more likely a list than a number.
-  if (!stated && delimiter === "," && fileMark !== ",") return [];
-  return names.map((name, column): NumberCleaner | undefined => {
-    const isMixed = readings[column].has(".") && readings[column].has(",");
-    if (readings[column].has("text") || isMixed) return undefined;
-    if (!stated) return inferredCleaner({ name, delimiter, columnMark: marks[column], fileMark });
-    if (marks[column] && marks[column] !== stated) return undefined;
-    return (cell) => (WITH_MARK[stated].test(cell.trim()) ? plainNumber(cell.trim(), stated) : cell);
+): { cleaners: (NumberCleaner | undefined)[]; warnings: Warning[] } {
+  const cellsOf = (index: number): string[] => sample.map(({ cells }) => cells[index].trim());
+  const columns = names.map((name, index) => numericColumn(name, cellsOf(index), delimiter));
+  const fileMark = soleMark(new Set(columns.map((column) => column?.mark)));
+  const left: string[] = [];
+  const cleaners = columns.map((column) => {
+    if (!column) return undefined;
+    if (stated) return (column.mark ?? stated) === stated ? statedCleaner(stated) : undefined;
+    const mark = column.mark ?? fileMark;
+    if (delimiter === "," ? fileMark === "," && mark === "," : mark !== ".")
+      return inferredCleaner(column, mark, delimiter);
+    // A comma that stays is refused wherever a model needs the number, so leaving it is safe.
+    if (column.hasCommas) left.push(column.name);
+    return undefined;
   });
+  const message = `The cells of ${quoteList(left)} hold digits and commas, and were left as text. If they are numbers, set decimal (--decimal) to "." (commas group thousands) or ",".`;
+  return { cleaners, warnings: left.length > 0 ? [{ code: "commas-in-numbers", message }] : [] };
 }

@@ -36,7 +36,7 @@ async function takeSample(
   const end = offsetAfterLines(start, newline, firstLine - 1 + SAMPLE_LINES);
   const text = start.slice(skipped, end);
   if (!text.includes(newline)) checkRowLength(text.length, firstLine);
-  if (text.slice(0, 100).includes("\0")) {
+  if (text.split(newline, 1)[0].includes("\0")) {
     const message =
       'The data holds NUL characters, so it is not CSV in this encoding. Set encoding (--encoding), perhaps to "utf-16le".';
     throw new FairError("invalid-encoding", message);
@@ -86,6 +86,13 @@ function decimalWarnings(columns: readonly string[]): Warning[] {
   return [{ code: "decimal-comma", message }];
 }
 
+function totalWarnings(last: CsvRecord | undefined, header: Header): Warning[] {
+  const label = last?.cells.find((cell) => !isEmptyCell(cell)) ?? "";
+  if (!last || last.line === header.record.line || !/^\s*((grand )?totals?|sum):?\s*$/i.test(label)) return [];
+  const message = `The last row, on line ${last.line}, looks like a row of totals, and was read as data. Remove it if it is one.`;
+  return [{ code: "total-row", message }];
+}
+
 export async function* readCsv(
   blocks: AsyncIterable<string>,
   format: "csv" | "tsv",
@@ -96,15 +103,22 @@ export async function* readCsv(
   const records = sampleRecords(sample, dialect);
   const header = findHeader(records, options.headerLine !== undefined);
   const rows = records.filter((record) => record.line > header.record.line && !problemOf(record, header));
-  const cleaners = numberCleaners(header.names, rows, dialect.delimiter, options.decimal);
+  const { cleaners, warnings } = numberCleaners(header.names, rows, dialect.delimiter, options.decimal);
   const cleaned = new Set<string>();
-  yield { ...toPiece([], header, cleaners, cleaned), warnings: header.warnings };
+  yield { ...toPiece([], header, cleaners, cleaned), warnings: [...header.warnings, ...warnings] };
   const splitter = new RecordSplitter(dialect, sample.firstLine);
   let toSkip = skipped;
+  let lastRecord: CsvRecord | undefined;
+  const read = (text: string, isLast: boolean): Piece => {
+    const split = splitter.push(text, isLast);
+    lastRecord = split.findLast((record) => !isBlank(record)) ?? lastRecord;
+    return toPiece(split, header, cleaners, cleaned);
+  };
   for await (const block of all) {
-    yield toPiece(splitter.push(block.slice(toSkip), false), header, cleaners, cleaned);
+    yield read(block.slice(toSkip), false);
     toSkip = Math.max(0, toSkip - block.length);
   }
-  const last = toPiece(splitter.push("", true), header, cleaners, cleaned);
-  yield { ...last, warnings: options.decimal ? [] : decimalWarnings([...cleaned]) };
+  const last = read("", true);
+  const marks = options.decimal ? [] : decimalWarnings([...cleaned]);
+  yield { ...last, warnings: [...marks, ...totalWarnings(lastRecord, header)] };
 }

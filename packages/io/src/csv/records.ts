@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { countOf } from "../bytes.js";
-import { checkRowLength } from "../limits.js";
+import { checkRowLength, LONGEST_ROW } from "../limits.js";
 
 /** How a file separates cells and rows. */
 export interface Dialect {
@@ -58,7 +58,7 @@ export class RecordSplitter {
     const used = this.#split(lines, records, isLast);
     this.#pending = [...lines.slice(used), this.#pending.slice(end)].join(newline);
     this.#line += used;
-    this.#retryAt = 2 * this.#pending.length;
+    this.#retryAt = Math.min(2 * this.#pending.length, LONGEST_ROW + 1);
     checkRowLength(this.#pending.length, this.#line);
     return records;
   }
@@ -73,7 +73,8 @@ export class RecordSplitter {
       used = next;
       window *= 2;
       if (!fault || (fault === "MissingQuotes" && end < lines.length)) continue;
-      if (fault === "MissingQuotes" && !isLast) break;
+      // An open quote waits for more text, until no row could be that long.
+      if (fault === "MissingQuotes" && !isLast && lines.slice(used).join("\n").length < LONGEST_ROW) break;
       records.push({ cells: [], line: this.#line + used, text: withoutReturn(lines[used++]), hasBadQuote: true });
       // Starting small again keeps the time linear when many lines are bad.
       window = 1;

@@ -1,7 +1,8 @@
-// JSON.parse rounds long numbers and reorders keys such as "2020". These two functions undo that.
+// JSON.parse rounds long numbers and reorders keys such as "2020". This file undoes both.
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|[{}[\]:]/g;
-const LONG_NUMBER = /[:,[]\s*-?(\d{16}|[\d.]{19}|[\d.]+[eE][+-]?\d{3})/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|NaN|-?Infinity|[{}[\]:]/g;
+const NOT_FINITE = /^(NaN|-?Infinity)$/;
+const INEXACT_NUMBER = /[:,[]\s*-?(NaN|Infinity|\d{16}|[\d.]{19}|[\d.]+[eE][+-]?\d{3})/;
 
 /** A JSON number that neither a double nor a bigint holds, kept as it was written. */
 export interface LongNumber {
@@ -26,17 +27,18 @@ export function fitsDouble(numeral: string): boolean {
 }
 
 function exactNumber(numeral: string): unknown {
+  if (NOT_FINITE.test(numeral)) return Number(numeral);
   if (/^-?\d{1,1000}$/.test(numeral)) return BigInt(numeral);
   return { rawJSON: numeral, [LONG_NUMBER_TAG]: true };
 }
 
-/** Parses JSON. An integer past 2^53 becomes a bigint. */
+/** Parses JSON, and the NaN and Infinity that Python writes into it. An integer past 2^53 becomes a bigint. */
 export function parseExact(text: string): unknown {
-  const parsed: unknown = JSON.parse(text);
-  if (!LONG_NUMBER.test(text)) return parsed;
-  const needsCare = (token: string): boolean => /^[-\d]/.test(token) && !fitsDouble(token);
-  const quoted = text.replace(TOKEN, (token) => (needsCare(token) ? `"${token}"` : token));
-  return quoted === text ? parsed : restore(parsed, JSON.parse(quoted));
+  if (!INEXACT_NUMBER.test(text)) return JSON.parse(text);
+  const rounded: unknown = JSON.parse(text.replace(TOKEN, (token) => (NOT_FINITE.test(token) ? "0" : token)));
+  const isInexact = (token: string): boolean => NOT_FINITE.test(token) || (/^[-\d]/.test(token) && !fitsDouble(token));
+  const quoted = text.replace(TOKEN, (token) => (isInexact(token) ? `"${token}"` : token));
+  return quoted === text ? rounded : restore(rounded, JSON.parse(quoted));
 }
 
 /** Where one parse has a number and the other has text, the text is the exact number. */

@@ -60,6 +60,7 @@ export async function* readJson(blocks: AsyncIterable<string>, format: "json" | 
     start = (start + block).trimStart();
     return start.length > 2;
   });
+  if (format === "json" && start === "") throw new FairError("empty-data", "The data is empty: it holds no JSON.");
   // Spark names files of lines ".json", and other programs indent each object of a series.
   const isArray = format === "json" ? start.startsWith("[") : /^\[\s*([{\]]|$)/.test(start);
   const isLines = !isArray && !/^\{\r?\n/.test(start);
