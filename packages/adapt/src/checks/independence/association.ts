@@ -1,0 +1,92 @@
+// Shah and Peters' generalised covariance measure, within cells: given independence, residuals are uncorrelated
+// if either variable's mean is adjusted for well, whatever the distribution of the noise.
+import { type Fit, innerProduct } from "./adjustment.js";
+import { type Cells, centerInCells, differBetweenCells, formCells, oneCell } from "./cells.js";
+import { leadingDirection } from "./leading-direction.js";
+import { NOTHING_LEFT, type Remainder, type Sample } from "./sample.js";
+
+export interface Association {
+  /** The first partial canonical correlation, from 0 to 1. */
+  readonly effect: number;
+  readonly pValue: number;
+}
+
+/** Rows that must be left once the adjustment has had its share, for the normal approximation to hold. */
+export const FEWEST_SPARE_ROWS = 20;
+const LARGE_CELL = 20;
+
+/** P(|Z| > z) for a standard normal Z: by its series near 0, and by Laplace's continued fraction in the tail. */
+export function normalTails(z: number): number {
+  const density = Math.sqrt(2 / Math.PI) * Math.exp((-z * z) / 2);
+  let nested = z < 2 ? 1 : z;
+  for (let k = 100; k > 0; k--) nested = z < 2 ? 1 + (nested * z * z) / (2 * k + 1) : z + k / nested;
+  return z < 2 ? 1 - density * z * nested : density / nested;
+}
+
+/**
+ * The covariance in standard errors. Of two estimates of the error it takes the larger: the rows' own products allow
+ * for unequal variances, and shuffling within cells allows for rare classes that happen never to meet.
+ */
+function standardScore({ ends }: Cells, x: Float64Array, y: Float64Array, weights: Float64Array): number {
+  let [covariance, robust, shuffled, start] = [0, 0, 0, 0];
+  for (const end of ends) {
+    let [total, squares, xx, yy, products] = [0, 0, 0, 0, 0];
+    for (let i = start; i < end; i++) {
+      const product = weights[i] * x[i] * y[i];
+      covariance += product;
+      products += product * product;
+      total += weights[i];
+      squares += weights[i] * weights[i];
+      xx += weights[i] * x[i] * x[i];
+      yy += weights[i] * y[i] * y[i];
+    }
+    const centering = (end - start) / Math.max(1, end - start - 1);
+    robust += centering * products;
+    shuffled += (centering * squares * xx * yy) / (total * total);
+    start = end;
+  }
+  return Math.abs(covariance) / Math.sqrt(Math.max(robust, shuffled, NOTHING_LEFT ** 2));
+}
+
+function orthonormal(vectors: readonly Float64Array[], weights: Float64Array): Float64Array[] {
+  const units: Float64Array[] = [];
+  for (let rest of vectors) {
+    for (const unit of units) {
+      const along = innerProduct(rest, unit, weights);
+      rest = rest.map((value, i) => value - along * unit[i]);
+    }
+    const square = innerProduct(rest, rest, weights);
+    if (square > NOTHING_LEFT) units.push(rest.map((value) => value / Math.sqrt(square)));
+  }
+  return units;
+}
+
+/** Small cells cost a third of the rows' information, so they are used only where the adjustment missed something. */
+function chooseCells({ given, weights }: Sample, x: Remainder, y: Remainder): Cells {
+  const cells = formCells([x.explained, y.explained, ...given.map((one) => one.scores)], weights.length);
+  const areLarge = cells.ends.length * LARGE_CELL <= weights.length;
+  const isMissed = ({ residuals }: Fit): boolean => differBetweenCells(cells, residuals, weights);
+  return areLarge || [...x.aspects, ...y.aspects].some(isMissed) ? cells : oneCell(weights.length);
+}
+
+/** Undefined when either variable has nothing left to vary, or the rows are too few. */
+export function associate(sample: Sample, x: Remainder, y: Remainder): Association | undefined {
+  const count = sample.rows.length;
+  if (count - sample.rank < Math.max(FEWEST_SPARE_ROWS, count / 3)) return undefined;
+  const cells = chooseCells(sample, x, y);
+  const weights = sample.weights.map((_, i) => sample.weights[cells.order[i]]);
+  const [xs, ys] = [x, y].map(({ aspects }) =>
+    aspects.map((one) => centerInCells(cells, one.residuals, sample.weights)),
+  );
+  const [xUnits, yUnits] = [xs, ys].map((vectors) => orthonormal(vectors, weights));
+  if (xUnits.length === 0 || yUnits.length === 0) return undefined;
+  const pValues = x.aspects.flatMap((a, i) =>
+    y.aspects.map((b, j) => {
+      // Fitted residuals are smaller than true ones, which would understate the error.
+      const shrinkage = Math.sqrt(Math.max(0, 1 - Math.max(a.rank, b.rank) / count));
+      return normalTails(shrinkage * standardScore(cells, xs[i], ys[j], weights)) / (a.share * b.share);
+    }),
+  );
+  const { stretch } = leadingDirection(xUnits.map((a) => yUnits.map((b) => innerProduct(a, b, weights))));
+  return { effect: Math.min(1, stretch), pValue: Math.min(1, ...pValues) };
+}
