@@ -1,0 +1,103 @@
+// A model file is untrusted: whatever passes these checks gives finite, valid twins.
+import type { ColumnSchema } from "@fair/core";
+import { corruptModel, is } from "@fair/core/internal";
+import { firstDependent } from "../../closed-form/gaussian-maps.js";
+import type { Metric } from "../../discrete/costs.js";
+import { isList } from "../../points.js";
+import { checkSavedExtents, checkSavedLayout } from "../../walk/saved-checks.js";
+import { TARGET } from "../fitted.js";
+import type { GaussianPart, Staircase } from "./gaussian-part.js";
+import type { JointMap } from "./joint-map.js";
+import type { PairedColumn, PairedPart, Partners } from "./paired-part.js";
+import { type Ends, needsDraw } from "./valid-values.js";
+
+type Schemas = readonly ColumnSchema[];
+
+function isListOf<Item>(list: unknown, length: number, test: (item: Item, index: number) => boolean): boolean {
+  return isList(list) && list.length === length && (list as Item[]).every(test);
+}
+
+const isVector = (values: unknown, length: number): boolean =>
+  Array.isArray(values) && isListOf(values, length, Number.isFinite);
+
+function isColumn(values: unknown, length: number, { levels }: Pick<ColumnSchema, "levels"> = {}): boolean {
+  const accepts = levels ? is.whole(0, levels.length - 1).accepts : Number.isFinite;
+  return length > 0 && ArrayBuffer.isView(values) && isListOf(values, length, accepts);
+}
+
+function isStaircase(staircase: Staircase | undefined, schema?: ColumnSchema): boolean {
+  const length = staircase?.values?.length ?? 0;
+  return isColumn(staircase?.values, length, schema) && isColumn(staircase?.cumulative, length);
+}
+
+function isMargin(margin: GaussianPart["margins"][number], schema: ColumnSchema): boolean {
+  return margin ? isStaircase(margin[0]) && isStaircase(margin[1], schema) : schema.kind === "continuous";
+}
+
+function isEnds(ends: Ends | null): boolean {
+  return !!ends && isVector([ends.min, ends.max], 2) && isVector(ends.tied, ends.tied?.length);
+}
+
+function isGaussianPart(part: GaussianPart | null, schemas: Schemas): boolean {
+  const { length } = schemas;
+  const isSquare = (rows: unknown): boolean => isListOf(rows, length, (row) => isVector(row, length));
+  return (
+    !!part &&
+    [part.matrix, part.sourceCovariance].every(isSquare) &&
+    [part.sourceMean, part.targetMean].every((mean) => isVector(mean, length)) &&
+    isListOf(part.margins, length, (_, k) => isMargin(part.margins[k], schemas[k])) &&
+    firstDependent({ mean: part.sourceMean, covariance: part.sourceCovariance }) < 0
+  );
+}
+
+function isMetric(metric: Metric, { length }: Schemas): boolean {
+  if (!is.object.accepts(metric)) return false;
+  if (!("gower" in metric)) return isListOf(metric.scales, length, is.positive.accepts);
+  return isListOf(
+    metric.gower,
+    length,
+    (part: (typeof metric.gower)[number]) => part?.range >= 0 && is.positive.accepts(part.weight),
+  );
+}
+
+function isPartners({ starts, targets, cumulative }: Partners, sources: number, targetCount: number): boolean {
+  const isStart = (start: number, i: number): boolean =>
+    Number.isInteger(start) && (i === 0 ? start === 0 : start > starts[i - 1]);
+  return (
+    isListOf(starts, sources + 1, isStart) &&
+    isListOf(targets, starts[sources], is.whole(0, targetCount - 1).accepts) &&
+    isColumn(cumulative, starts[sources])
+  );
+}
+
+function isPairedPart(part: PairedPart | null, schemas: Schemas): boolean {
+  if (!part || !isListOf(part.columns, schemas.length, is.object.accepts)) return false;
+  const sources = part.columns[0].source?.length;
+  const targets = part.columns.find(({ target }) => target)?.target?.length ?? 0;
+  const isPaired = ({ source, means, target, spikes }: PairedColumn, k: number): boolean =>
+    isColumn(source, sources, schemas[k]) &&
+    isVector(spikes, spikes?.length) &&
+    (schemas[k].kind === "continuous" ? isColumn(means, sources) : means === undefined) &&
+    (needsDraw(schemas[k], spikes) ? isColumn(target, targets, schemas[k]) : target === undefined);
+  return (
+    isMetric(part.metric, schemas) &&
+    part.columns.every(isPaired) &&
+    (part.partners ? isPartners(part.partners, sources, targets) : targets === 0)
+  );
+}
+
+export function checkSavedJoint(content: unknown): JointMap {
+  const joint = (content ?? {}) as JointMap;
+  const layout = checkSavedLayout(joint.layout);
+  const { variables } = layout;
+  checkSavedExtents(joint.extents, layout);
+  const isValid =
+    variables.length > 0 &&
+    layout.target === TARGET &&
+    isListOf(layout.inputs, variables.length, (name, k) => name === variables[k].name) &&
+    is.seed.accepts(joint.drawSeed) &&
+    isListOf(joint.ends, variables.length, isEnds) &&
+    ("gaussian" in joint ? isGaussianPart(joint.gaussian, variables) : isPairedPart(joint.paired, variables));
+  if (!isValid) throw corruptModel("its map is malformed");
+  return joint;
+}
