@@ -41,10 +41,29 @@ function addTree(
 }
 
 /** For each row and class, the sum of its shares in the row's leaves, over the trees that never saw the row's fold. */
-export function sumLeaves(ensemble: Ensemble, rows: Rows, classCount: number): Float64Array {
+function sumLeaves(ensemble: Ensemble, rows: Rows, classCount: number): Float64Array {
   const sums = new Float64Array(rows.count * classCount);
   const bins = binRows(ensemble.binnings, rows);
   const lines = lineStarts(ensemble);
   for (const tree of ensemble.trees) addTree(tree, rows, bins, lines, ensemble.roots === 1, sums);
+  return sums;
+}
+
+/** How many trees' worth of the stratum's overall shares each answer gets, so that no class is ever impossible. */
+const PRIOR_TREES = 0.05;
+
+/** Each row's class probabilities. `priors` holds each stratum's overall shares. */
+export function treeHistograms(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): Float64Array {
+  const sums = sumLeaves(ensemble, rows, size);
+  for (let i = 0; i < rows.count; i++) {
+    const from = rows.strata[i] * size;
+    let total = 0;
+    for (let c = 0; c < size; c++) {
+      sums[i * size + c] += PRIOR_TREES * priors[from + c];
+      total += sums[i * size + c];
+    }
+    const scale = 1 / total;
+    for (let c = 0; c < size; c++) sums[i * size + c] *= scale;
+  }
   return sums;
 }

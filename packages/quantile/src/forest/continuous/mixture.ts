@@ -1,0 +1,136 @@
+// The noise of a continuous target is a mixture of a few normals, which covers skew, heavy tails and two modes.
+import { normalCdf } from "../smooth/normal.js";
+
+export interface Component {
+  readonly share: number;
+  readonly mean: number;
+  readonly spread: number;
+}
+
+export type Mixture = readonly Component[];
+
+/** Residuals merged with their near neighbors, in ascending order. */
+export interface Points {
+  readonly values: Float64Array;
+  readonly weights: Float64Array;
+}
+
+export interface MixtureFit {
+  readonly mixture: Mixture;
+  /** The log likelihood, less the cost of the components. */
+  readonly merit: number;
+}
+
+const MOST_COMPONENTS = 4;
+/** The evidence that a component, with its three numbers, must bring. */
+const COMPONENT_COST = 6;
+/** In units of the residuals' spread. A narrower component would be chasing a few rows. */
+const LEAST_SPREAD = 0.06;
+const CELLS = 256;
+const ITERATIONS = 40;
+
+/** Cells are narrow near 0 and widen outwards, so that any tail fits. */
+export function toPoints(residuals: Float64Array, weights: Float64Array, rows: Int32Array): Points {
+  const sums = new Float64Array(CELLS);
+  const totals = new Float64Array(CELLS);
+  for (let i = 0; i < rows.length; i++) {
+    const residual = residuals[rows[i]];
+    const cell = Math.min(CELLS - 1, Math.floor((CELLS / 2) * (1 + residual / (3 + Math.abs(residual)))));
+    sums[cell] += weights[rows[i]] * residual;
+    totals[cell] += weights[rows[i]];
+  }
+  const filled = (_: number, cell: number): boolean => totals[cell] > 0;
+  return { values: sums.map((total, cell) => total / totals[cell]).filter(filled), weights: totals.filter(filled) };
+}
+
+/** Writes each component's share of the density at a value into `shares`, and returns the log density plus a constant. */
+export function attribute(mixture: Mixture, value: number, shares: Float64Array): number {
+  let nearest = Number.POSITIVE_INFINITY;
+  for (let k = 0; k < mixture.length; k++) {
+    const distance = (value - mixture[k].mean) / mixture[k].spread;
+    shares[k] = (distance * distance) / 2;
+    nearest = Math.min(nearest, shares[k]);
+  }
+  let total = 0;
+  for (let k = 0; k < mixture.length; k++) {
+    shares[k] = (mixture[k].share / mixture[k].spread) * Math.exp(nearest - shares[k]);
+    total += shares[k];
+  }
+  for (let k = 0; k < mixture.length; k++) shares[k] /= total;
+  return Math.log(total) - nearest;
+}
+
+export function logLikelihood(mixture: Mixture, { values, weights }: Points): number {
+  const shares = new Float64Array(mixture.length);
+  return values.reduce((total, value, i) => total + weights[i] * attribute(mixture, value, shares), 0);
+}
+
+/** One step of expectation-maximization. */
+function improve(mixture: Mixture, { values, weights }: Points): Mixture {
+  const shares = new Float64Array(mixture.length);
+  const sums = new Float64Array(3 * mixture.length);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) {
+    attribute(mixture, values[i], shares);
+    total += weights[i];
+    for (let k = 0; k < mixture.length; k++) {
+      const weight = weights[i] * shares[k];
+      sums[3 * k] += weight;
+      sums[3 * k + 1] += weight * values[i];
+      sums[3 * k + 2] += weight * values[i] * values[i];
+    }
+  }
+  return mixture.map((_, k) => {
+    const weight = sums[3 * k] + 1e-9;
+    const mean = sums[3 * k + 1] / weight;
+    // Half a row of spread 1 keeps a component of a few rows wide.
+    const variance = (Math.max(0, sums[3 * k + 2] - weight * mean * mean) + 0.5) / (weight + 0.5);
+    return { share: weight / total, mean, spread: Math.max(LEAST_SPREAD, Math.sqrt(variance)) };
+  });
+}
+
+function converge(start: Mixture, points: Points, iterations: number): MixtureFit {
+  let mixture = start;
+  for (let i = 0; i < iterations; i++) mixture = improve(mixture, points);
+  return { mixture, merit: logLikelihood(mixture, points) - COMPONENT_COST * (mixture.length - 1) };
+}
+
+/** Each way to split a component in two: side by side, or a core within a tail. */
+function splits(mixture: Mixture): Mixture[] {
+  return mixture.flatMap(({ share, mean, spread }, k) => {
+    const others = mixture.toSpliced(k, 1);
+    const part = (portion: number, shift: number, width: number): Component => ({
+      share: share * portion,
+      mean: mean + shift * spread,
+      spread: spread * width,
+    });
+    return [
+      [...others, part(0.5, -0.8, 0.6), part(0.5, 0.8, 0.6)],
+      [...others, part(0.8, 0, 0.6), part(0.2, 0, 1.9)],
+    ];
+  });
+}
+
+/** Adds components while they pay. */
+export function fitMixture(points: Points): MixtureFit {
+  let best = converge([{ share: 1, mean: 0, spread: 1 }], points, 1);
+  while (best.mixture.length < MOST_COMPONENTS) {
+    const starts = splits(best.mixture).map((start) => converge(start, points, 6));
+    const start = starts.reduce((leader, fit) => (fit.merit > leader.merit ? fit : leader));
+    const larger = converge(start.mixture, points, ITERATIONS);
+    if (!(larger.merit > best.merit)) break;
+    best = larger;
+  }
+  return best;
+}
+
+/** The log odds that the noise is at most a value. */
+export function logOdds(mixture: Mixture, value: number): number {
+  let below = 0;
+  let above = 0;
+  for (const { share, mean, spread } of mixture) {
+    below += share * normalCdf((value - mean) / spread);
+    above += share * normalCdf((mean - value) / spread);
+  }
+  return Math.log(below / above);
+}

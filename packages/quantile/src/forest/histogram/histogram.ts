@@ -1,0 +1,81 @@
+// A target with ties or classes: each row's answer is a histogram, blended from its own stratum's trees and a
+// model that all strata share.
+import type { Settings } from "../options.js";
+import { type Rows, type Sample, sum, thin } from "../sample.js";
+import { type Classes, growEnsemble } from "../trees/ensemble.js";
+import { treeHistograms } from "../trees/predict.js";
+import type { Ensemble } from "../trees/tree.js";
+import { blend, blendWeights, rowsToJudge } from "./blend.js";
+import { fitProbit, type Probit, probitHistograms } from "./probit.js";
+import { fitTilted, type Tilted, tiltedHistograms } from "./tilted.js";
+
+/** With fewer rows than this, no smooth model is fitted. */
+export const LEAST_SMOOTH_ROWS = 16;
+
+/** At least one of `ensemble`, `probit` and `tilted` is present, and at most one of the last two. */
+export interface Histograms {
+  /** The number of classes or bins. */
+  readonly size: number;
+  /** Each stratum's overall shares. */
+  readonly priors: Float64Array;
+  /** Each stratum's weight for its own trees. */
+  readonly weights: Float64Array;
+  readonly ensemble?: Ensemble;
+  readonly probit?: Probit;
+  readonly tilted?: Tilted;
+}
+
+function classTotals({ count, strata, strataCount, weights }: Sample, { classes, classCount }: Classes): Float64Array {
+  const totals = new Float64Array(strataCount * classCount);
+  for (let i = 0; i < count; i++) totals[strata[i] * classCount + classes[i]] += weights[i];
+  return totals;
+}
+
+/** A class that nobody has gets a trace, so that its probability is never 0. */
+function pooledShares(totals: Float64Array, size: number): Float64Array {
+  const pooled = new Float64Array(size).fill(1e-9);
+  for (let at = 0; at < totals.length; at++) pooled[at % size] += totals[at];
+  const total = sum(pooled);
+  return pooled.map((part) => part / total);
+}
+
+/** Each stratum's shares, with one row's worth of everyone's. */
+function stratumShares(totals: Float64Array, shares: Float64Array): Float64Array {
+  const size = shares.length;
+  const priors = totals.map((part, at) => part + shares[at % size]);
+  for (let from = 0; from < priors.length; from += size) {
+    const total = sum(priors.subarray(from, from + size));
+    for (let at = from; at < from + size; at++) priors[at] /= total;
+  }
+  return priors;
+}
+
+function sharedHistograms({ probit, tilted, size }: Histograms, rows: Rows): Float64Array | undefined {
+  return probit ? probitHistograms(probit, rows, size) : tilted && tiltedHistograms(tilted, rows);
+}
+
+export function predictHistograms(model: Histograms, rows: Rows): Float64Array {
+  const shared = sharedHistograms(model, rows);
+  const trees = model.ensemble && treeHistograms(model.ensemble, rows, model.priors, model.size);
+  return shared && trees ? blend(trees, shared, model.weights, rows.strata) : ((shared ?? trees) as Float64Array);
+}
+
+export async function fitHistograms(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
+  const { classCount: size, ordered } = target;
+  const totals = classTotals(sample, target);
+  const shares = pooledShares(totals, size);
+  const priors = stratumShares(totals, shares);
+  const ensemble = await growEnsemble(sample, target, settings, false);
+  const plain = { size, priors, weights: new Float64Array(sample.strataCount).fill(1) };
+  const shareable = size > 1 && sample.count >= LEAST_SMOOTH_ROWS && (ordered || sample.strataCount > 1);
+  if (settings.smooth === false || !shareable) return { ...plain, ensemble };
+
+  const classed = { ...sample, y: new Float64Array(target.classes) };
+  const shared: Histograms = ordered
+    ? { ...plain, probit: fitProbit(classed, size, settings.seed) }
+    : { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
+  const judged = thin(classed, rowsToJudge(size), settings.seed);
+  const trees = treeHistograms(ensemble, judged, priors, size);
+  const weights = blendWeights(judged, new Uint16Array(judged.y), ordered, trees, predictHistograms(shared, judged));
+  return { ...shared, weights, ...(weights.some((weight) => weight > 0) && { ensemble }) };
+}

@@ -1,0 +1,54 @@
+// The standard normal distribution from tables, since a fit asks for it millions of times.
+
+/** Beyond this many standard deviations the functions are constant. */
+export const REACH = 8;
+const STEPS_PER_UNIT = 128;
+const LAST = 2 * REACH * STEPS_PER_UNIT;
+
+function exactDensity(z: number): number {
+  return Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+}
+
+function tabulateDensity(): Float64Array {
+  return Float64Array.from({ length: LAST + 2 }, (_, i) => exactDensity(i / STEPS_PER_UNIT - REACH));
+}
+
+/** Simpson's rule from the far tail, which keeps small probabilities accurate in proportion. */
+function tabulateCdf(): Float64Array {
+  const table = new Float64Array(LAST + 2).fill(1);
+  const step = 1 / STEPS_PER_UNIT;
+  table[0] = exactDensity(REACH) / REACH;
+  for (let i = 1; i <= LAST / 2; i++) {
+    const z = i * step - REACH;
+    table[i] = table[i - 1] + (step / 6) * (exactDensity(z - step) + 4 * exactDensity(z - step / 2) + exactDensity(z));
+  }
+  for (let i = 0; i < LAST / 2; i++) table[LAST - i] = 1 - table[i];
+  return table;
+}
+
+const DENSITY = /* @__PURE__ */ tabulateDensity();
+const CDF = /* @__PURE__ */ tabulateCdf();
+
+function lookUp(table: Float64Array, z: number): number {
+  if (!(z > -REACH)) return table[0];
+  if (z >= REACH) return table[LAST];
+  const position = (z + REACH) * STEPS_PER_UNIT;
+  const index = position | 0;
+  return table[index] + (position - index) * (table[index + 1] - table[index]);
+}
+
+export function normalDensity(z: number): number {
+  return lookUp(DENSITY, z);
+}
+
+export function normalCdf(z: number): number {
+  return lookUp(CDF, z);
+}
+
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}
+
+export function logistic(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
