@@ -40,6 +40,16 @@ function decimalWords(words: number, values: readonly unknown[]): Uint32Array {
   return Uint32Array.from({ length: values.length * words }, (_, at) => Number(BigInt.asUintN(32, word(at))));
 }
 
+function textBuffers(type: arrow.DataType, texts: readonly string[]): object {
+  const utf8 = new TextEncoder();
+  const data = utf8.encode(texts.join(""));
+  const valueOffsets = offsetsOf(type, texts);
+  // In ASCII the lengths are the same in bytes, which saves a call for each cell.
+  if (data.length === Number(valueOffsets[texts.length])) return { data, valueOffsets };
+  const items = texts.map((text) => utf8.encode(text));
+  return { data: joinBytes(items), valueOffsets: offsetsOf(type, items) };
+}
+
 function leafData(type: arrow.DataType, values: readonly unknown[]): arrow.Data {
   switch (type.typeId as number) {
     case ARROW.null:
@@ -53,14 +63,19 @@ function leafData(type: arrow.DataType, values: readonly unknown[]): arrow.Data 
       return arrow.vectorFromArray(values, type).data[0];
     case ARROW.text:
     case ARROW.largeText:
+      return toData(
+        type,
+        values,
+        textBuffers(
+          type,
+          values.map((value) => (value ?? "") as string),
+        ),
+      );
     case ARROW.binary:
     case ARROW.largeBinary:
     case ARROW.fixedBinary: {
-      const utf8 = new TextEncoder();
       const empty = new Uint8Array((type as arrow.FixedSizeBinary).byteWidth ?? 0);
-      const items = values.map((value) =>
-        typeof value === "string" ? utf8.encode(value) : ((value ?? empty) as Uint8Array),
-      );
+      const items = values.map((value) => (value ?? empty) as Uint8Array);
       return toData(type, values, { data: joinBytes(items), valueOffsets: offsetsOf(type, items) });
     }
     default:

@@ -86,7 +86,7 @@ export function numberCleaners(
   delimiter: string,
   stated: Mark | undefined,
 ): { cleaners: (NumberCleaner | undefined)[]; warnings: Warning[] } {
-  const cellsOf = (index: number): string[] => sample.map(({ cells }) => cells[index].trim());
+  const cellsOf = (index: number): string[] => [...new Set(sample.map(({ cells }) => cells[index].trim()))];
   const columns = names.map((name, index) => numericColumn(name, cellsOf(index), delimiter));
   const fileMark = soleMark(new Set(columns.map((column) => column?.mark)));
   const left: string[] = [];

@@ -52,32 +52,36 @@ function problemOf({ cells, text, hasBadQuote }: CsvRecord, { names, record }: H
   return `It has ${plural(cells.length, "cell")}, but the header on line ${record.line} has ${names.length}. Complete the row, or put quotes around a cell that holds the delimiter.`;
 }
 
+function columnCells(rows: readonly CsvRecord[], column: number): string[] {
+  const cells = new Array<string>(rows.length);
+  for (let row = 0; row < cells.length; row++) cells[row] = rows[row].cells[column];
+  return cells;
+}
+
+/** `cleaned` gathers the names of the columns in which a number was rewritten. */
 function toPiece(
   records: readonly CsvRecord[],
   header: Header,
   cleaners: readonly (NumberCleaner | undefined)[],
   cleaned: Set<string>,
 ): Piece {
-  const { names } = header;
-  const columns = names.map((name) => ({ name, cells: [] as string[], storage: UNTYPED }));
-  const lines: number[] = [];
+  const rows: CsvRecord[] = [];
   const rejects: Reject[] = [];
   for (const record of records) {
-    const { cells, line, text } = record;
-    if (line <= header.record.line || isBlank(record)) continue;
+    if (record.line <= header.record.line || isBlank(record)) continue;
     const reason = problemOf(record, header);
-    if (reason) {
-      rejects.push({ line, text, reason });
-      continue;
-    }
-    lines.push(line);
-    for (let column = 0; column < names.length; column++) {
-      const cell = cleaners[column]?.(cells[column], line) ?? cells[column];
-      if (cell !== cells[column]) cleaned.add(names[column]);
-      columns[column].cells.push(cell);
-    }
+    if (reason) rejects.push({ line: record.line, text: record.text, reason });
+    else rows.push(record);
   }
-  return { table: { columns, rowCount: lines.length, lines }, rejects };
+  const lines = rows.map(({ line }) => line);
+  const columns = header.names.map((name, column) => {
+    const written = columnCells(rows, column);
+    const clean = cleaners[column];
+    const cells = clean ? written.map((cell, row) => clean(cell, lines[row])) : written;
+    if (clean && cells.some((cell, row) => cell !== written[row])) cleaned.add(name);
+    return { name, cells, storage: UNTYPED };
+  });
+  return { table: { columns, rowCount: rows.length, lines }, rejects };
 }
 
 function decimalWarnings(columns: readonly string[]): Warning[] {
@@ -119,6 +123,6 @@ export async function* readCsv(
     toSkip = Math.max(0, toSkip - block.length);
   }
   const last = read("", true);
-  const marks = options.decimal ? [] : decimalWarnings([...cleaned]);
+  const marks = options.decimal ? [] : decimalWarnings(header.names.filter((name) => cleaned.has(name)));
   yield { ...last, warnings: [...marks, ...totalWarnings(lastRecord, header)] };
 }

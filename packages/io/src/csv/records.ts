@@ -55,12 +55,23 @@ export class RecordSplitter {
     const lines = this.#pending.slice(0, end).split(newline);
     if (lines.at(-1) === "") lines.pop();
     const records: CsvRecord[] = [];
-    const used = this.#split(lines, records, isLast);
+    const isPlain = !this.#dialect.isPadded && !this.#pending.includes('"');
+    const used = isPlain ? this.#splitPlain(lines, records) : this.#split(lines, records, isLast);
     this.#pending = [...lines.slice(used), this.#pending.slice(end)].join(newline);
     this.#line += used;
     this.#retryAt = Math.min(2 * this.#pending.length, LONGEST_ROW + 1);
     checkRowLength(this.#pending.length, this.#line);
     return records;
+  }
+
+  /** Without quotes there is nothing to parse: a line is a row. */
+  #splitPlain(lines: readonly string[], records: CsvRecord[]): number {
+    for (let index = 0; index < lines.length; index++) {
+      checkRowLength(lines[index].length, this.#line + index);
+      const text = withoutReturn(lines[index]);
+      records.push({ cells: text.split(this.#dialect.delimiter), line: this.#line + index, text });
+    }
+    return lines.length;
   }
 
   /** Gives the number of lines used. A bad quote spoils its own line only, and the next line starts afresh. */

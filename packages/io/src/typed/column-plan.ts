@@ -91,7 +91,7 @@ function inferredField({ name, cells, storage }: TableColumn, warnings: Warning[
     return nullableField(name, NAMED_TYPES.float64);
   }
   const values = Array.from(cells);
-  if (storage === UNTYPED) return nullableField(name, typeOfText(values));
+  if (storage === UNTYPED) return nullableField(name, typeOfText([...new Set(values)]));
   const type = typeOfValues(values);
   if (isText(type) && values.some((value) => typeof (value ?? "") !== "string")) {
     const message = `No one type holds all the values of ${quote(name)}, so it was written as text.`;
