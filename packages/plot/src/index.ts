@@ -8,6 +8,7 @@ export type { Balance, Gap, GapDecomposition } from "./gaps/results.js";
 export { type GraphLayoutOptions, type GraphSubject, layoutGraph } from "./graph/layout-graph.js";
 export { type GraphOptions, plotGraph } from "./graph/plot-graph.js";
 export type { GraphLayout } from "./graph/shapes.js";
+export { plotExplanation, type ScorePath } from "./person/plot-explanation.js";
 export { plotRankMatching, type RankMatchingOptions } from "./person/plot-rank-matching.js";
 export type { Twin } from "./person/twin.js";
 export type { ReportInput } from "./report/input.js";

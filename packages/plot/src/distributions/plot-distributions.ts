@@ -89,7 +89,7 @@ export function drawDistributions(
 }
 
 export function adaptedColumns({ variables = [] }: BeforeAndAfter["summary"]): string[] {
-  return variables.filter(({ role }) => role === "adapted").map(({ name }) => name);
+  return variables.filter(({ role = "adapted" }) => role === "adapted").map(({ name }) => name);
 }
 
 /** Draws the outcome's density or shares in each group, before and after, against the baseline's. Returns SVG. */

@@ -29,7 +29,7 @@ export interface VariableSummary {
   readonly kind?: ColumnKind;
   /** The column's levels, in order. */
   readonly levels?: readonly string[];
-  /** What adaptation does with the variable. */
+  /** What adaptation does with the variable. A transport lists only those that moved, and gives no role. */
   readonly role?: "protected" | "adapted" | "resolving" | "unchanged";
 }
 
@@ -39,12 +39,16 @@ export interface BeforeAndAfter {
   readonly data: Data;
   /** The same rows after adaptation, in the same order, such as `fit.data`. */
   readonly adapted: Data;
-  /** A fit's `summary`, or as much of one as this. */
+  /** The `summary` of `adapt` or `transport`, or as much of one as this. */
   readonly summary: {
     /** The column or columns that hold the groups. */
     readonly protectedAttribute: string | readonly string[];
     /** The group that the others were moved to. The labels of several columns are joined by " & ". */
-    readonly baseline: string;
+    readonly baseline?: string;
+    /** For a transport, the one group that was moved. */
+    readonly from?: string;
+    /** For a transport, the group that it was moved to, in place of `baseline`. */
+    readonly to?: string;
     /** The outcome's column. */
     readonly outcome?: string;
     /** The column of row weights. */
@@ -54,6 +58,8 @@ export interface BeforeAndAfter {
     /** When "drop", `adapted` may lack the rows in which one of `variables` is missing. */
     readonly missing?: string;
   };
+  /** The indices of the rows of `data` that `adapted` lacks: `fit.dropped`. Default: worked out from the summary. */
+  readonly dropped?: readonly number[];
 }
 
 export interface Group {
@@ -69,13 +75,15 @@ export interface Populations {
   readonly read: (name: string) => { before: Column; after: Column };
 }
 
-function withoutDropped(table: Table, rowCount: number, { variables = [], missing }: BeforeAndAfter["summary"]): Table {
+function withoutDropped(table: Table, rowCount: number, { summary, dropped }: BeforeAndAfter): Table {
   if (table.rowCount === rowCount) return table;
-  const columns = missing === "drop" ? variables.map(({ name }) => getColumn(table, name).cells) : [];
+  const { variables = [], missing } = summary;
+  const columns = missing === "drop" && !dropped ? variables.map(({ name }) => getColumn(table, name).cells) : [];
+  const absent = new Set(dropped);
   const rows = Array.from({ length: table.rowCount }, (_, row) => row);
-  const complete = rows.filter((row) => !columns.some((cells) => isMissing(cells[row])));
+  const complete = rows.filter((row) => !absent.has(row) && !columns.some((cells) => isMissing(cells[row])));
   if (complete.length === rowCount) return takeRows(table, complete);
-  const message = `The data has ${table.rowCount} rows and the adapted data ${rowCount}, so they cannot be paired. Pass the rows that were adapted.`;
+  const message = `The data has ${table.rowCount} rows and the adapted data ${rowCount}, so they cannot be paired. Pass the rows that were adapted, and fit.dropped as "dropped".`;
   throw new FairError("mismatched-rows", message);
 }
 
@@ -90,37 +98,43 @@ function groupRows(columns: readonly Column[], rowCount: number): Group[] {
   return Array.from(groups, ([label, rows]) => ({ label, rows })).sort((a, b) => b.rows.length - a.rows.length);
 }
 
+export function findGroup(groups: readonly Group[], label: unknown): Group {
+  const labels = groups.map((group) => group.label);
+  const group = groups[levelFinder(labels)(label)];
+  if (group) return group;
+  throw new FairError(
+    "unknown-group",
+    `The group ${quote(label)} is not among those of the data: ${quoteList(labels)}.`,
+  );
+}
+
 export function readPopulations(owner: string, adaptation: BeforeAndAfter): Populations {
   const { data, adapted, summary } = adaptation ?? {};
   demand(
     data &&
       adapted &&
       is.either(is.text, is.texts).accepts(summary?.protectedAttribute) &&
-      summary.baseline !== undefined,
+      (summary.baseline ?? summary.to) !== undefined,
     owner,
     "{ data, adapted, summary }: the original rows, fit.data and fit.summary",
   );
   const after = toTable(adapted);
-  const before = withoutDropped(toTable(data), after.rowCount, summary);
+  const before = withoutDropped(toTable(data), after.rowCount, adaptation);
   const readBefore = (name: string, fallback?: ColumnKind): Column => {
     const { kind = fallback, levels } = summary.variables?.find((variable) => variable.name === name) ?? {};
     return encodeColumn(before, inferSchema(before, name, levels ? { kind, levels } : kind));
   };
   const protectedColumns = [summary.protectedAttribute].flat().map((name) => readBefore(name, "nominal"));
   const groups = groupRows(protectedColumns, before.rowCount);
-  const labels = groups.map(({ label }) => label);
-  const baseline = groups[levelFinder(labels)(summary.baseline)];
-  if (!baseline) {
-    const message = `The baseline ${quote(summary.baseline)} is not among the data's groups: ${quoteList(labels)}.`;
-    throw new FairError("unknown-group", message);
-  }
+  const baseline = findGroup(groups, summary.baseline ?? summary.to);
   if (groups.length === 1) {
     const message = `Every row of the data is in the baseline ${quote(baseline.label)}. Pass the original rows as data, and the adapted ones as adapted.`;
     throw new FairError("single-group", message);
   }
   return {
     baseline,
-    others: groups.filter((group) => group !== baseline),
+    others:
+      summary.from === undefined ? groups.filter((group) => group !== baseline) : [findGroup(groups, summary.from)],
     weights: summary.weights === undefined ? undefined : readWeights(before, summary.weights),
     read: (name) => {
       const column = readBefore(name);

@@ -10,7 +10,7 @@ import { FONT, FONT_SIZE } from "./text.js";
 export interface FigureOptions {
   /** The width in pixels, from 280 to 4000. The height follows from the content. Default: 680. */
   readonly width?: number;
-  /** Replaces the figure's own title. An empty one is not drawn. */
+  /** Replaces the figure's own title. An empty one leaves out the caption too. */
   readonly title?: string;
 }
 
@@ -65,7 +65,11 @@ export function createFrame(heading: Heading, options: FigureOptions): Frame {
   const inner = innerWidth(options);
   const { caption = "" } = heading;
   const head = stack(
-    [paragraph(title, inner, { size: 15, bold: true }, 3), note(caption, inner), legend(heading.legend ?? [], inner)],
+    [
+      paragraph(title, inner, { size: 15, bold: true }, 3),
+      title !== "" && note(caption, inner),
+      legend(heading.legend ?? [], inner),
+    ],
     4,
   );
   const gap = 10;

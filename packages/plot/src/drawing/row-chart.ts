@@ -1,5 +1,5 @@
 // A chart with one labelled row per item. On a narrow page each label goes above its row.
-import type * as Plot from "@observablehq/plot";
+import * as Plot from "@observablehq/plot";
 import { type Block, placed } from "./blocks.js";
 import { type Content, markup } from "./markup.js";
 import { MUTED, WASH } from "./palette.js";
@@ -16,23 +16,32 @@ export interface Row {
 export interface RowChart {
   readonly rows: readonly Row[];
   readonly x: LabelledAxis;
+  /** Values marked by a vertical line, such as zero. */
+  readonly references?: readonly number[];
+  readonly referenceStyle?: Plot.RuleXOptions;
   /** `y` gives the position of a row's middle, in pixels down from the top. */
-  readonly marks: (y: (row: number) => number) => readonly Plot.Markish[];
+  readonly marks: (y: (row: number) => number, labelsBeside: boolean) => readonly Plot.Markish[];
 }
 
 const VALUE_SIZE = 11;
 const SPACE = 10;
 
-export function rowChart({ rows, x, marks }: RowChart, width: number): Block {
+export function rowChart(
+  { rows, x, marks, references = [], referenceStyle = { stroke: MUTED } }: RowChart,
+  width: number,
+): Block {
   const valueWidth = Math.max(...rows.map(({ value, bold }) => textWidth(value, { size: VALUE_SIZE, bold }))) + SPACE;
   const labelWidth = Math.max(...rows.map(({ label, bold }) => textWidth(label, { bold }))) + SPACE + 4;
   const beside = width - labelWidth - valueWidth >= Math.max(130, 0.38 * width);
   const step = beside ? 24 : 38;
   const middle = (row: number): number => row * step + (beside ? 12 : 27);
   const height = rows.length * step;
+  // Where text lies between the rows, the lines leave a gap for it.
+  const spans = beside ? [[0, height]] : rows.map((_, row) => [middle(row) - 10, middle(row) + 11]);
+  const lines = references.map((x) => Plot.ruleX(spans, { x: () => x, y1: "0", y2: "1", ...referenceStyle }));
   const chart = panel(
     { width: beside ? width - labelWidth - valueWidth : width, height, x, y: { domain: [height, 0], bare: true } },
-    marks(middle),
+    [lines, ...marks(middle, beside)],
   );
   const stripes = rows.map((_, row) => row % 2 === 0 && markup`M0 ${row * step}h${width}v${step}H0z`);
   const texts = rows.map(({ label, value, bold }, row): Content => {
@@ -40,8 +49,8 @@ export function rowChart({ rows, x, marks }: RowChart, width: number): Block {
     const valueStyle = { size: VALUE_SIZE, bold, anchor: "end", color: bold ? undefined : MUTED } as const;
     const labelRoom = beside ? labelWidth : Math.max(0.4 * width, width - textWidth(value, valueStyle) - SPACE - 8);
     return [
-      textAt(4, y, label, { bold, halo: !beside }, labelRoom),
-      textAt(width - 4, y, value, { ...valueStyle, halo: !beside }, width - labelRoom - SPACE),
+      textAt(4, y, label, { bold }, labelRoom),
+      textAt(width - 4, y, value, valueStyle, width - labelRoom - SPACE),
     ];
   });
   return {

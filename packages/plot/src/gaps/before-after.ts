@@ -3,7 +3,7 @@ import { type Block, note } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, isListOf } from "../drawing/figure.js";
 import { dotEntry, type LegendEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded } from "../drawing/numbers.js";
-import { AFTER, BEFORE, GRAY, MUTED } from "../drawing/palette.js";
+import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
 import { type Balance, type Gap, gapLabel, largest } from "./results.js";
 
@@ -25,13 +25,12 @@ function dumbbells(changes: readonly Change[], label: string, signed: boolean, w
   const marks = (middle: (row: number) => number): Plot.Markish[] => {
     const y = (_: Change, row: number): number => middle(row);
     return [
-      Plot.ruleX([0], { stroke: MUTED }),
       Plot.ruleY(changes, { y, x1: "before", x2: "after", stroke: GRAY, strokeWidth: 2 }),
       Plot.dot(changes, { y, x: "before", r: 5.5, fill: "#fff", stroke: BEFORE, strokeWidth: 2 }),
       Plot.dot(changes, { y, x: "after", r: 4.5, fill: AFTER }),
     ];
   };
-  return rowChart({ rows, x: { domain: padded(range, 0.05), label }, marks }, width);
+  return rowChart({ rows, x: { domain: padded(range, 0.05), label }, marks, references: [0] }, width);
 }
 
 /** Draws each group's gap to the baseline, before and after. Takes the `summary` of a fit. Returns SVG. */
@@ -54,18 +53,18 @@ export function plotGaps(
 }
 
 /** Draws how far each variable differs between groups beyond what the graph allows, before and after. Returns SVG. */
-export function plotBalance(balance: readonly Balance[], options: FigureOptions = {}): string {
+export function plotBalance(
+  check: readonly Balance[] | { readonly balance: readonly Balance[] },
+  options: FigureOptions = {},
+): string {
   const width = contentWidth("plotBalance", options, {});
-  demand(
-    isListOf(balance, "variable", "group", "before", "after"),
-    "plotBalance",
-    "the list that a balance check gives",
-  );
+  const balance = (check as { balance?: readonly Balance[] })?.balance ?? (check as readonly Balance[]);
+  demand(isListOf(balance, "variable", "group", "before", "after"), "plotBalance", "the result of checkBalance");
   const groups = new Set(balance.map(({ group }) => group));
   const failures = balance.filter(({ balanced }) => !balanced).length;
   // A failed check outranks any that passed, so that it is never the one left out.
   const ceiling = extent(balance.map(({ after }) => Math.abs(after)))[1];
-  const { kept } = largest(balance, MOST_ROWS, (check) => Math.abs(check.after) + (check.balanced ? 0 : ceiling + 1));
+  const { kept } = largest(balance, MOST_ROWS, (one) => Math.abs(one.after) + (one.balanced ? 0 : ceiling + 1));
   const changes = kept.map(({ variable, group, before, after, balanced }) => ({
     label: `${balanced ? "" : "! "}${variable}${groups.size > 1 ? ` · ${group}` : ""}`,
     bold: !balanced,
@@ -81,5 +80,10 @@ export function plotBalance(balance: readonly Balance[], options: FigureOptions 
     failures > 0 && `! marks a failed check: ${failures} of ${balance.length}.`,
     kept.length < balance.length && `The ${kept.length} least balanced of ${balance.length} are shown.`,
   ];
-  return figure(heading, options, dumbbells(changes, "effect size", false, width), footnotes.filter(Boolean).join(" "));
+  return figure(
+    heading,
+    options,
+    dumbbells(changes, "largest difference in share", false, width),
+    footnotes.filter(Boolean).join(" "),
+  );
 }

@@ -39,9 +39,9 @@ export interface Balance {
   readonly variable: string;
   /** The group. */
   readonly group: string;
-  /** The effect size in the original data. */
+  /** The distance, from 0 to 1, in the original data. */
   readonly before: number;
-  /** The effect size in the adapted data. */
+  /** The distance in the adapted data. */
   readonly after: number;
   /** The p-value of the remaining difference. */
   readonly pValue: number;

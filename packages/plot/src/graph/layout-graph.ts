@@ -31,7 +31,7 @@ export interface GraphLayoutOptions {
   readonly tiers?: boolean;
   /** Variables along a path to highlight, such as the `path` of a refusal. Edges are followed either way. */
   readonly highlight?: readonly string[];
-  /** Edges that the graph lacks, drawn dotted, such as those that a check against data found. */
+  /** Edges that the graph lacks, drawn dotted, such as the `missingEdges` of `checkGraph`. */
   readonly missingEdges?: readonly { readonly between: readonly [string, string] }[];
 }
 

@@ -1,10 +1,11 @@
 // The sections that say how far to trust the result.
+import type { Warning } from "@fair/core";
 import { type Content, markup } from "../drawing/markup.js";
 import { formatCount, formatFor, formatPercent } from "../drawing/numbers.js";
 import { plotBalance } from "../gaps/before-after.js";
 import { MOST_VARIABLES } from "../graph/layout-graph.js";
 import { plotGraph } from "../graph/plot-graph.js";
-import type { ReportInput } from "./input.js";
+import type { Report } from "./input.js";
 import { aside, bullets, counted, lead, listed, optional, responsive, type Section, table } from "./parts.js";
 
 const MOST_DRAWN_EDGES = 6;
@@ -12,7 +13,13 @@ const MOST_DRAWN_EDGES = 6;
 const formatEffect = (effect: number): string => formatFor(0.1)(effect);
 const formatPValue = (p: number): string => (p < 0.001 ? "<0.001" : formatEffect(p));
 
-export function warningsSection({ summary: { rows, variables, warnings } }: ReportInput): Section {
+function warningBox(warnings: readonly Warning[]): Content {
+  return (
+    warnings.length > 0 && markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`
+  );
+}
+
+export function warningsSection({ summary: { rows, variables, warnings } }: Report): Section {
   const overlap: Content =
     rows.outside === 0
       ? markup`<p>No row lies outside the values seen in its own group and in the baseline.</p>`
@@ -31,18 +38,18 @@ export function warningsSection({ summary: { rows, variables, warnings } }: Repo
             ],
           ),
         ];
-  const messages =
-    warnings.length > 0 &&
-    markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`;
-  return { id: "warnings", title: "Warnings and overlap", body: [messages, overlap] };
+  return { id: "warnings", title: "Warnings and overlap", body: [warningBox(warnings), overlap] };
 }
 
-export function balanceSection({ balance }: ReportInput): Section | false {
-  if (!balance?.length) return false;
+export function balanceSection({ balance, checkWarnings }: Report): Section | false {
+  if (!balance) return false;
+  const section = { id: "balance", title: "Balance" };
+  const warnings = warningBox(checkWarnings.balance);
+  if (balance.length === 0) return { ...section, body: [markup`<p>No variable was checked.</p>`, warnings] };
   const failed = balance.filter(({ balanced }) => !balanced);
   const verdict =
     failed.length === 0
-      ? "No variable still differs between groups by more than the graph allows."
+      ? "No variable that was checked still differs between groups by more than the graph and chance allow."
       : `In ${failed.length} of ${counted(balance.length, "check")}, a group still differs from the baseline by more than the graph allows. The cause may be a missing edge or a learner that fits poorly.`;
   const body = [
     lead(verdict),
@@ -50,19 +57,24 @@ export function balanceSection({ balance }: ReportInput): Section | false {
     table(failed, [
       { head: "Not balanced", cell: ({ variable }) => variable },
       { head: "Group", cell: ({ group }) => group },
-      { head: "Effect before", numeric: true, cell: ({ before }) => formatEffect(before) },
-      { head: "Effect after", numeric: true, cell: ({ after }) => formatEffect(after) },
-      { head: "p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
+      { head: "Distance before", numeric: true, cell: ({ before }) => formatEffect(before) },
+      { head: "Distance after", numeric: true, cell: ({ after }) => formatEffect(after) },
+      { head: "Corrected p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
     ]),
+    warnings,
   ];
-  return { id: "balance", title: "Balance", body };
+  return { ...section, body };
 }
 
-export function missingEdgesSection({ missingEdges, summary }: ReportInput): Section | false {
+export function missingEdgesSection({ missingEdges, summary, checkWarnings }: Report): Section | false {
   if (!missingEdges) return false;
   const section = { id: "missing-edges", title: "The graph against the data" };
+  const warnings = warningBox(checkWarnings.missingEdges);
   if (missingEdges.length === 0) {
-    return { ...section, body: markup`<p>The check found no missing edge. That does not prove the graph right.</p>` };
+    return {
+      ...section,
+      body: [markup`<p>The check found no missing edge. That does not prove the graph right.</p>`, warnings],
+    };
   }
   const strongest = missingEdges.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
   const drawn = strongest.slice(0, MOST_DRAWN_EDGES);
@@ -77,16 +89,17 @@ export function missingEdgesSection({ missingEdges, summary }: ReportInput): Sec
         cell: ({ given }) =>
           given.length === 0 ? "nothing" : given.length > 4 ? counted(given.length, "variable") : listed(given),
       },
-      { head: "Effect size", numeric: true, cell: ({ effect }) => formatEffect(effect) },
+      { head: "Partial correlation", numeric: true, cell: ({ effect }) => formatEffect(effect) },
       { head: "Corrected p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
     ]),
     summary.variables.length <= MOST_VARIABLES &&
       responsive((size) => plotGraph(summary, { ...size, title, missingEdges: drawn })),
+    warnings,
   ];
   return { ...section, body };
 }
 
-export function fitQualitySection({ fitQuality }: ReportInput): Section | false {
+export function fitQualitySection({ fitQuality }: Report): Section | false {
   if (!fitQuality?.length) return false;
   const body = [
     lead("How well each variable's learner predicts rows that it was not fitted on."),

@@ -88,6 +88,12 @@ export interface FitQuality {
   readonly rankDistance?: number;
 }
 
+/** What a check could not do. */
+export interface CheckWarnings {
+  /** Anything that weakens the check. */
+  readonly warnings?: readonly Warning[];
+}
+
 /** What a report shows. Only `summary` is required; each other result adds its section. */
 export interface ReportInput {
   /** The fit's `summary`. */
@@ -96,12 +102,14 @@ export interface ReportInput {
   readonly data?: Data;
   /** The adapted rows, `fit.data`. */
   readonly adapted?: Data;
+  /** The indices of the rows of `data` that `adapted` lacks: `fit.dropped`. Default: worked out from the summary. */
+  readonly dropped?: readonly number[];
   /** The parts of each gap. Default: the summary's. */
   readonly decomposition?: readonly GapDecomposition[];
-  /** The balance check. */
-  readonly balance?: readonly Balance[];
-  /** The check of the graph against the data. An empty list says that the check found nothing. */
-  readonly missingEdges?: readonly MissingEdge[];
+  /** The result of `checkBalance`, or its list alone, which loses its warnings. */
+  readonly balance?: readonly Balance[] | (CheckWarnings & { readonly balance: readonly Balance[] });
+  /** The result of `checkGraph`, or its list alone, which loses its warnings. An empty list means that none was found. */
+  readonly missingEdges?: readonly MissingEdge[] | (CheckWarnings & { readonly missingEdges: readonly MissingEdge[] });
   /** Each learner's fit quality. */
   readonly fitQuality?: readonly FitQuality[];
   /** The stability of a model's scores across replicates. */
@@ -110,4 +118,11 @@ export interface ReportInput {
   readonly twins?: readonly Twin[];
   /** The page's title. Default: "Fair adaptation report". */
   readonly title?: string;
+}
+
+/** The input, with each check's list apart from its warnings. */
+export interface Report extends ReportInput {
+  readonly balance?: readonly Balance[];
+  readonly missingEdges?: readonly MissingEdge[];
+  readonly checkWarnings: Record<"balance" | "missingEdges", readonly Warning[]>;
 }

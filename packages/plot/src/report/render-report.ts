@@ -1,9 +1,10 @@
 import { checkOptions, is, type OptionRule, type OptionRules } from "@fair/core/internal";
 import { demand, isListOf } from "../drawing/figure.js";
 import { type Content, markup } from "../drawing/markup.js";
+import { isDecomposition } from "../gaps/decomposition.js";
 import { assumptionsSection, settingsSection } from "./assumptions.js";
 import { balanceSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
-import type { ReportInput } from "./input.js";
+import type { Report, ReportInput } from "./input.js";
 import { bullets, counted, listed, name, names } from "./parts.js";
 import { distributionsSection, gapFormat, gapsSection, stabilitySection, twinsSection } from "./results.js";
 import { STYLES } from "./styles.js";
@@ -14,20 +15,26 @@ function listOf(...keys: readonly string[]): OptionRule {
   return { expected: `a list of { ${keys.join(", ")} }`, accepts: (value) => isListOf(value, ...keys) };
 }
 
+function listOrCheck(key: string, list: OptionRule): OptionRule {
+  const accepts = (value: unknown): boolean => list.accepts((value as Record<string, unknown> | null)?.[key] ?? value);
+  return { expected: `the result of a check, or ${list.expected}`, accepts };
+}
+
 const rules: OptionRules<ReportInput> = {
   summary: is.required(is.object),
   data: is.object,
   adapted: is.object,
-  decomposition: listOf("group", "total", "parts"),
-  balance: listOf("variable", "group", "before", "after", "pValue", "balanced"),
-  missingEdges: listOf("between", "given", "effect", "pValue"),
+  decomposition: { expected: "a list of gaps with their parts", accepts: isDecomposition },
+  dropped: is.list,
+  balance: listOrCheck("balance", listOf("variable", "group", "before", "after", "pValue", "balanced")),
+  missingEdges: listOrCheck("missingEdges", listOf("between", "given", "effect", "pValue")),
   fitQuality: listOf("variable", "learner", "loss"),
   stability: is.object,
   twins: listOf("row", "group", "variables"),
   title: is.text,
 };
 
-function checkInput(input: ReportInput): void {
+function readInput(input: ReportInput): Report {
   checkOptions("renderReport", input, rules);
   const { summary, data, adapted, twins = [] } = input;
   const lists = [
@@ -45,6 +52,12 @@ function checkInput(input: ReportInput): void {
   );
   demand(!data === !adapted, "renderReport", "both data (the original rows) and adapted (fit.data), or neither");
   demand(twins.length <= MOST_TWINS, "renderReport", `at most ${MOST_TWINS} twins, and got ${twins.length}`);
+  const balance = input.balance && ("balance" in input.balance ? input.balance : { balance: input.balance });
+  const edges =
+    input.missingEdges &&
+    ("missingEdges" in input.missingEdges ? input.missingEdges : { missingEdges: input.missingEdges });
+  const checkWarnings = { balance: balance?.warnings ?? [], missingEdges: edges?.warnings ?? [] };
+  return { ...input, balance: balance?.balance, missingEdges: edges?.missingEdges, checkWarnings };
 }
 
 function headline({ summary }: ReportInput): Content {
@@ -56,20 +69,22 @@ function headline({ summary }: ReportInput): Content {
   const measure =
     level === undefined ? markup`mean ${name(outcome)}` : markup`the share with ${name(outcome)} = ${name(level)}`;
   const remaining = Math.abs(worst.after) > Math.abs(after) && groups.length > 2;
-  return markup`<div class="finding"><p>The ${groups.length > 2 && "largest "}gap in ${measure}, ${name(baseline)} minus ${name(group)},
+  return markup`<div class="finding"><p>The ${groups.length > 2 && "largest "}gap in ${measure} (baseline ${name(baseline)} minus group ${name(group)})
     goes from ${name(format(before))} to ${name(format(after))}.${
       remaining && markup` The largest that remains is ${name(format(worst.after))}, for ${name(worst.group)}.`
     }</p></div>`;
 }
 
 /** Everything that should give a reader pause, and every check that was not made, before any detail. */
-function cautions({ summary, balance, missingEdges, fitQuality, twins }: ReportInput): Content {
+function cautions({ summary, balance, missingEdges, fitQuality, twins, checkWarnings }: Report): Content {
   const unbalanced = new Set(balance?.filter(({ balanced }) => !balanced).map(({ variable }) => variable));
   const items = bullets([
     summary.warnings.length > 0 && `The fit gave ${counted(summary.warnings.length, "warning")}.`,
     summary.rows.outside > 0 && `The twins of ${counted(summary.rows.outside, "row")} rest on extrapolation.`,
     unbalanced.size > 0 && markup`Groups still differ more than the graph allows in ${names([...unbalanced])}.`,
     !!missingEdges?.length && `The data suggests ${counted(missingEdges.length, "edge")} that the graph lacks.`,
+    checkWarnings.balance.length > 0 && "The balance check is incomplete.",
+    checkWarnings.missingEdges.length > 0 && "The check of the graph against the data is incomplete.",
     !!twins?.length && "This page holds the records of real people. Share it as you would the data.",
   ]);
   const absent = [
@@ -84,8 +99,8 @@ function cautions({ summary, balance, missingEdges, fitQuality, twins }: ReportI
 }
 
 /** One self-contained, printable HTML page on a fit. It has no scripts and loads nothing. */
-export function renderReport(input: ReportInput): string {
-  checkInput(input);
+export function renderReport(contents: ReportInput): string {
+  const input = readInput(contents);
   const { summary, title = "Fair adaptation report" } = input;
   const sections = [
     assumptionsSection(summary),

@@ -5,14 +5,15 @@ import { readPopulations } from "../distributions/populations.js";
 import { type Content, markup } from "../drawing/markup.js";
 import { extent, type Format, formatFor, formatPercent } from "../drawing/numbers.js";
 import { plotGaps } from "../gaps/before-after.js";
-import { plotDecomposition } from "../gaps/decomposition.js";
-import { gapLabel } from "../gaps/results.js";
+import { decompositionRange, drawDecomposition, MOST_GAPS, partLabel } from "../gaps/decomposition.js";
+import { type GapDecomposition, gapLabel, largest } from "../gaps/results.js";
 import { cellsAsText, personLabel } from "../person/twin.js";
 import { plotStability } from "../stability/plot-stability.js";
 import type { ReportInput, ReportSummary } from "./input.js";
 import { aside, lead, listed, name, optional, responsive, type Section, table } from "./parts.js";
 
 const MOST_DISTRIBUTIONS = 40;
+const ROWS_PER_FIGURE = 10;
 
 export function gapFormat({ gaps }: ReportSummary): Format {
   return formatFor(extent(gaps.flatMap(({ before, after }) => [Math.abs(before), Math.abs(after)]))[1], true);
@@ -33,6 +34,35 @@ function remainder({ variables, fairEdges, spurious, graph, protectedAttribute }
     : `The gap need not reach zero: whatever comes from ${reasons.join(" or from ")} is meant to stay.`;
 }
 
+/** Small figures break across printed pages, where one tall figure would have to shrink. */
+function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+function decompositionPart(gaps: readonly GapDecomposition[], format: Format): Content {
+  const { kept, footnote } = largest(gaps, MOST_GAPS, (gap) => Math.abs(gap.total));
+  const range = decompositionRange(kept);
+  const together = Math.ceil(ROWS_PER_FIGURE / (1 + (kept[0]?.parts.length ?? 0)));
+  const numbers = table(
+    gaps.flatMap((gap) => gap.parts.map((part) => ({ ...part, gap }))),
+    [
+      { head: "Group", cell: ({ gap }) => gapLabel(gap) },
+      { head: "Part", cell: partLabel },
+      { head: "Size", numeric: true, cell: ({ value }) => format(value) },
+      { head: "Interval", numeric: true, cell: ({ interval }) => interval?.map(format).join(" to ") },
+    ],
+  );
+  return [
+    lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
+      variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is the rest: association that the
+      group does not cause, with any noise or misfit. ${footnote}`),
+    inBatches(kept, together).map((batch, i) =>
+      responsive((size) => drawDecomposition(batch, range, { ...size, title: i === 0 ? undefined : "" })),
+    ),
+    markup`<details><summary>The parts as a table</summary>${numbers}</details>`,
+  ];
+}
+
 export function gapsSection({ summary, decomposition = summary.decomposition }: ReportInput): Section | false {
   const { gaps } = summary;
   const format = gapFormat(summary);
@@ -45,26 +75,18 @@ export function gapsSection({ summary, decomposition = summary.decomposition }: 
       { head: "Gap before", numeric: true, cell: ({ before }) => format(before) },
       { head: "Gap after", numeric: true, cell: ({ after }) => format(after) },
     ]),
-    optional(decomposition, (parts) => [
-      lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
-        variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is the rest of the gap.`),
-      responsive((size) => plotDecomposition(parts, size)),
-    ]),
+    optional(decomposition, (gaps) => decompositionPart(gaps, format)),
   ];
   return (gaps.length > 0 || decomposition !== undefined) && { id: "gaps", title: "Gaps", body };
 }
 
-export function distributionsSection({ summary, data, adapted }: ReportInput): Section | false {
+export function distributionsSection({ summary, data, adapted, dropped }: ReportInput): Section | false {
   if (!data || !adapted) return false;
-  const populations = readPopulations("renderReport", { data, adapted, summary });
+  const populations = readPopulations("renderReport", { data, adapted, summary, dropped });
   const { outcome } = summary;
   const others = adaptedColumns(summary).filter((column) => column !== outcome);
   const shown = others.slice(0, MOST_DISTRIBUTIONS);
-  // Small figures break across printed pages where one tall figure cannot.
-  const together = populations.others.length === 1 ? 4 : 1;
-  const batches = Array.from({ length: Math.ceil(shown.length / together) }, (_, i) =>
-    shown.slice(i * together, (i + 1) * together),
-  );
+  const batches = inBatches(shown, populations.others.length === 1 ? 4 : 1);
   const body = [
     lead(`Each group (orange) should move toward the baseline (gray). Where it ends up (blue) can differ from the baseline by what
       was meant to stay. For categories, mismatch is the share of the group that would have to change for the two to agree.`),

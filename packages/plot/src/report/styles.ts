@@ -14,7 +14,8 @@ export const STYLES: Markup = markup`
   li{margin:.3em 0}
   b,h1,h3,td,tbody th{unicode-bidi:isolate}
   nav{margin:1em 0;font-size:.9em;display:flex;flex-wrap:wrap;gap:.2em 1.1em}
-  a{color:#0072b2}
+  summary{cursor:pointer;font-size:.9em}
+  a,summary{color:#0072b2}
   .aside{color:#5b6670;font-size:.9em}
   .finding{margin:1em 0;padding:.3em 1em;border-left:4px solid #0072b2;background:#f3f5f7}
   .caution{border-color:#d55e00;background:#fdf3ea}
@@ -32,9 +33,9 @@ export const STYLES: Markup = markup`
   @media print{
     html{font-size:10pt}
     body{max-width:none;padding:0}
-    nav{display:none}
+    nav,details:not([open]){display:none}
     h2,h3,.lead{break-after:avoid}
-    figure,tr,li,.finding,.person{break-inside:avoid}
+    figure,tr,li,.finding,.person,.table{break-inside:avoid}
     figure{margin:.8em 0}
     figure svg{max-height:235mm}
     .table{overflow:visible}

@@ -41,11 +41,13 @@ function chosenPeople(
     return [
       Plot.ruleY(people, { y, x1: (p) => p.range[0], x2: (p) => p.range[1], stroke: GRAY, strokeWidth: 1.5 }),
       Plot.ruleY(people, { y, x1: (p) => p.interval[0], x2: (p) => p.interval[1], stroke: SKY, strokeWidth: 9 }),
-      Plot.ruleX(thresholds, THRESHOLD),
       Plot.dot(people, { y, x: "median", r: 3.5, fill: INK }),
     ];
   };
-  return rowChart({ rows: labels, x: { domain, label: "score" }, marks }, width);
+  return rowChart(
+    { rows: labels, x: { domain, label: "score" }, marks, references: thresholds, referenceStyle: THRESHOLD },
+    width,
+  );
 }
 
 function crowd(people: readonly Person[], domain: Range, thresholds: number[], width: number): Block {
