@@ -19,7 +19,10 @@ export function decisionRates(
   const threshold = study.settings.threshold ?? Number.NaN;
   const outcome = study.outcome?.values;
   const cells = new Float64Array(4);
-  for (const row of rows) cells[(outcome?.[row] === 1 ? 2 : 0) + Number(scores[row] >= threshold)] += weights[row];
+  for (let i = 0; i < rows.length; i++) {
+const row = rows[i];
+cells[(outcome?.[row] === 1 ? 2 : 0) + Number(scores[row] >= threshold)] += weights[row];
+}
   const [trueNegative, falsePositive, falseNegative, truePositive] = cells;
   const selected = truePositive + falsePositive;
   const total = selected + trueNegative + falseNegative;

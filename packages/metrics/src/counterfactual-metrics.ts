@@ -26,7 +26,8 @@ function measureChange(
   const { scores, lacks } = study;
   const threshold = study.settings.threshold ?? Number.NaN;
   let [total, change, size, gained, lost] = [0, 0, 0, 0, 0];
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     const weight = weights[row];
     total += weight;
     change += weight * (twinScores[row] - scores[row]);

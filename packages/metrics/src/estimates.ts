@@ -87,7 +87,8 @@ export function estimateAll<Result>(
   for (let replicate = 0; replicate < replicates; replicate++) {
     signal?.throwIfAborted();
     weights.fill(0);
-    for (const row of resampleWithinGroups(groups, deriveSeed(seed, replicate))) weights[row] += study.weights[row];
+    const drawn = resampleWithinGroups(groups, deriveSeed(seed, replicate));
+    for (let i = 0; i < drawn.length; i++) weights[drawn[i]] += study.weights[drawn[i]];
     let next = 0;
     measure(weights, (measured) => {
       addDraw(entries[next], measured);

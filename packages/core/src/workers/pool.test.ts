@@ -2,7 +2,7 @@ import { afterEach, expect, test } from "vitest";
 import { WorkerPool } from "./pool.js";
 import { Worker } from "./threads.node.js";
 
-let pool;
+let pool = null;
 function open(size, signal, file = "worker.js") {
   pool = new WorkerPool(
     () => new Worker(new URL(`../../testing/${file}`, import.meta.url), { type: "module" }),

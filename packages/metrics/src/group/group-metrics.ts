@@ -7,6 +7,7 @@ import { type MetricsOptions, metricsRules, readStudy } from "../inputs/study.js
 import type { Estimate, GroupMetrics, GroupPerformance } from "../results.js";
 import { measureDisparities, measureGap } from "./disparities.js";
 import { measurePerformance, type Performance } from "./performance.js";
+import { inScoreOrder } from "./score-order.js";
 
 /** Options of `groupMetrics`. */
 export interface GroupMetricsOptions extends MetricsOptions {
@@ -37,16 +38,15 @@ function recordPerformance(
 /** How scores and decisions differ between groups: parity, error rates, calibration and accuracy. */
 export function groupMetrics(options: GroupMetricsOptions): GroupMetrics {
   checkOptions("groupMetrics", options, RULES);
-  const study = readStudy(options);
+  const study = inScoreOrder(readStudy(options));
   const labels = study.groups.map((group) => group.label);
   const baseline =
     options.baseline === undefined
       ? undefined
       : findLevel("baseline", [options.baseline].flat().join(LABEL_JOINT), labels);
   const members = [study.everyone, ...study.groups];
-  const ascending = members.map(({ rows }) => rows.toSorted((a, b) => study.scores[a] - study.scores[b]));
   return estimateAll(study, options, (weights, record) => {
-    const measured = ascending.map((rows) => measurePerformance(study, rows, weights, options.bins ?? 10));
+    const measured = members.map(({ rows }) => measurePerformance(study, rows, weights, options.bins ?? 10));
     const [overall, ...groups] = members.map((group, k) => recordPerformance(group, measured[k], record));
     const labeled = labels.map((label, k) => ({ ...measured[k + 1], label }));
     const result = { ...study.settings, overall, groups, disparities: measureDisparities(labeled, record) };

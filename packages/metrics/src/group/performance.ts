@@ -14,7 +14,8 @@ export interface Performance extends DecisionRates, Means {
 
 function means({ scores, outcome, lacks }: Study, rows: Int32Array, weights: Float64Array): Means {
   let [total, score, observed, absolute, squared] = [0, 0, 0, 0, 0];
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     const weight = weights[row];
     const value = outcome ? outcome.values[row] : 0;
     total += weight;
@@ -61,7 +62,8 @@ function calibrate(
 ): Pick<Performance, "calibration" | "calibrationError"> {
   const bins = Array.from({ length: binCount }, () => ({ weight: 0, score: 0, outcome: 0 }));
   let index = 0;
-  for (const row of ascending) {
+  for (let i = 0; i < ascending.length; i++) {
+    const row = ascending[i];
     while (index < binCount - 1 && scores[row] >= (index + 1) / binCount) index++;
     bins[index].weight += weights[row];
     bins[index].score += weights[row] * scores[row];
@@ -82,7 +84,7 @@ function calibrate(
   };
 }
 
-/** `ascending` is the group's rows in order of score, so that a bootstrap replicate needs no sorting. */
+/** `ascending` is the group's rows in order of score. */
 export function measurePerformance(
   study: Study,
   ascending: Int32Array,
