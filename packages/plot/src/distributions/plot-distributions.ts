@@ -1,6 +1,7 @@
 import { is, plural } from "@fair/core/internal";
 import { type Cell, grid, note, stack } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, type Heading, innerWidth } from "../drawing/figure.js";
+import { groupName } from "../drawing/group-name.js";
 import { boxEntry, type LegendEntry } from "../drawing/legend.js";
 import { markup } from "../drawing/markup.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
@@ -11,7 +12,7 @@ import { type BeforeAndAfter, type Populations, readPopulations } from "./popula
 import { takeSample } from "./sample.js";
 
 /** The options of `plotVariables`. */
-export interface VariablesOptions extends FigureOptions {
+export interface PlotVariablesOptions extends FigureOptions {
   /** The columns to draw. Default: those that the summary says were adapted. */
   readonly columns?: readonly string[];
 }
@@ -30,7 +31,7 @@ function variableCells(
   const { before, after } = populations.read(name);
   const baseline = takeSample(before.values, populations.baseline.rows, weights);
   const groups = others.slice(0, MOST_GROUPS).map(({ label, rows }) => ({
-    title: [withName && name, others.length > 1 && label].filter(Boolean).join(" · "),
+    title: [withName && name, others.length > 1 && groupName(label)].filter(Boolean).join(" · "),
     trio: [baseline, takeSample(before.values, rows, weights), takeSample(after.values, rows, weights)] as Trio,
   }));
   const drawable = groups.map(({ trio }) => trio).filter((trio) => trio.every((s) => s.values.length >= FEWEST_ROWS));
@@ -44,7 +45,7 @@ function variableCells(
 }
 
 function heading(title: string, { baseline, others, weights }: Populations): Heading {
-  const group = others.length === 1 ? others[0].label : "Group";
+  const group = others.length === 1 ? groupName(others[0].label) : "Each group";
   const dashed: LegendEntry = {
     label: `${group}, before`,
     swatch: markup`<path d="M2 0h17" stroke="${BEFORE}" stroke-width="7" stroke-dasharray="7 3"/>`,
@@ -53,7 +54,11 @@ function heading(title: string, { baseline, others, weights }: Populations): Hea
   return {
     title,
     caption: weights ? "Rows are weighted." : "",
-    legend: [boxEntry(`${baseline.label} (baseline)`, GRAY), dashed, { label: `${group}, after`, swatch: afterLine }],
+    legend: [
+      boxEntry(`${groupName(baseline.label)} (baseline)`, GRAY),
+      dashed,
+      { label: `${group}, after`, swatch: afterLine },
+    ],
   };
 }
 
@@ -69,7 +74,7 @@ export function drawDistributions(
   const variables = (isOutcome ? [subject.outcome] : subject.columns).map((name) =>
     variableCells(populations, name, !isOutcome, height),
   );
-  const title = `${isOutcome ? subject.outcome : "Variables"} before and after adaptation`;
+  const title = `${isOutcome ? subject.outcome : "Variables"} before and after`;
   const hidden = others.length - MOST_GROUPS;
   const footnote = hidden > 0 ? `Not shown: the ${plural(hidden, "smallest group")}.` : "";
   return (options) => {
@@ -102,7 +107,7 @@ export function plotOutcome(adaptation: BeforeAndAfter, options: FigureOptions =
 }
 
 /** Draws each variable's density or shares in each group, before and after, against the baseline's. Returns SVG. */
-export function plotVariables(adaptation: BeforeAndAfter, options: VariablesOptions = {}): string {
+export function plotVariables(adaptation: BeforeAndAfter, options: PlotVariablesOptions = {}): string {
   contentWidth("plotVariables", options, { columns: is.texts });
   const populations = readPopulations("plotVariables", adaptation);
   demand(

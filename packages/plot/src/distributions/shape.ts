@@ -12,6 +12,8 @@ export interface Shape {
   readonly axis: Axis;
   /** Whether heights are shares, which mean something on an axis, and not densities. */
   readonly inShares: boolean;
+  /** Set when a bar stands for more than one value. */
+  readonly roundedTo?: number;
   /** The curves of the baseline, a group before and, if given, that group after. */
   readonly curves: (samples: readonly Sample[]) => Curve[];
   readonly marks: (curves: readonly Curve[]) => Plot.Markish[];
@@ -48,16 +50,16 @@ function lineMarks([baseline, before, after = []]: readonly Curve[]): Plot.Marki
   ];
 }
 
-/** Shares in bins of width `step`, each drawn at `offset` from its start. */
-function binned([low, high]: Range, step: number, offset: number): Pick<Shape, "range" | "inShares" | "curves"> {
-  const first = Math.floor(low / step) * step;
+/** Shares of values rounded to multiples of `step`, so that a spike at a round number is drawn at that number. */
+function binned([low, high]: Range, step: number): Pick<Shape, "range" | "inShares" | "curves"> {
+  const first = (Math.round(low / step) - 0.5) * step;
   const count = Math.floor((high - first) / step + 1e-9) + 1;
   return {
-    range: [first, offset ? first + count * step : high],
+    range: [first, first + count * step],
     inShares: true,
     curves: (samples) =>
       samples.map((sample) =>
-        Array.from(binShares(sample, first, count, step), (share, i) => [first + i * step + offset, share]),
+        Array.from(binShares(sample, first, count, step), (share, i) => [first + (i + 0.5) * step, share]),
       ),
   };
 }
@@ -66,8 +68,8 @@ function histogram(central: Range): Shape {
   const [low, high] = padded(central, 0);
   const power = 10 ** Math.floor(Math.log10((high - low) / (MOST_BARS - 1)));
   const step = power * ([1, 2, 5].find((multiple) => (high - low) / (multiple * power) <= MOST_BARS - 1) ?? 10);
-  const bins = binned([low, high], step, step / 2);
-  return { ...bins, axis: { domain: bins.range }, marks: (curves) => barMarks(curves, step) };
+  const bins = binned([low, high], step);
+  return { ...bins, roundedTo: step, axis: { domain: bins.range }, marks: (curves) => barMarks(curves, step) };
 }
 
 /** One shape for all the samples, none of which may be empty. */
@@ -78,11 +80,11 @@ export function chooseShape(samples: readonly Sample[]): Shape {
   const fewest = Math.min(...samples.map(({ values }) => values.length));
   if (isWhole && span <= MOST_BARS) {
     const axis: Axis = { domain: [central[0] - 0.6, central[1] + 0.6], style: "whole" };
-    return { ...binned(central, 1, 0), axis, marks: (curves) => barMarks(curves, 1) };
+    return { ...binned(central, 1), axis, marks: (curves) => barMarks(curves, 1) };
   }
   const axis: Axis = { domain: central, style: isWhole ? "whole" : undefined };
   if (isWhole && span <= Math.min(MOST_WHOLE_NUMBERS, fewest / ROWS_PER_WHOLE_NUMBER)) {
-    return { ...binned(central, 1, 0), axis, marks: lineMarks };
+    return { ...binned(central, 1), axis, marks: lineMarks };
   }
   if (samples.some((sample) => largestTie(sample) > SPIKE)) return histogram(central);
   const support = extent(samples.flatMap(({ values }) => [values[0], values[values.length - 1]]));

@@ -52,7 +52,7 @@ export function grid(cells: readonly Cell[], width: number, narrowest: number = 
   const rows = Array.from({ length: Math.ceil(cells.length / columns) }, (_, row): Block => {
     const members = cells.slice(row * columns, (row + 1) * columns);
     const heads = members.map(({ title, caption }) =>
-      stack([paragraph(title, cellWidth, { bold: true }, 2), note(caption, cellWidth)]),
+      stack([paragraph(title, cellWidth, { bold: true }, 3), note(caption, cellWidth)]),
     );
     const headHeight = Math.max(...heads.map((head) => head.height));
     const blocks = members.map((cell, i) => stack([{ ...heads[i], height: headHeight }, cell.draw(cellWidth)], 4));

@@ -4,7 +4,7 @@ import { type Block, placed } from "./blocks.js";
 import { type Content, markup } from "./markup.js";
 import { MUTED, WASH } from "./palette.js";
 import { type LabelledAxis, panel } from "./panel.js";
-import { textAt, textWidth } from "./text.js";
+import { textAt, textWidth, wrap } from "./text.js";
 
 export interface Row {
   readonly label: string;
@@ -25,6 +25,8 @@ export interface RowChart {
 
 const VALUE_SIZE = 11;
 const SPACE = 10;
+const LEADING = 14;
+const MOST_LABEL_LINES = 3;
 
 export function rowChart(
   { rows, x, marks, references = [], referenceStyle = { stroke: MUTED } }: RowChart,
@@ -33,8 +35,10 @@ export function rowChart(
   const valueWidth = Math.max(...rows.map(({ value, bold }) => textWidth(value, { size: VALUE_SIZE, bold }))) + SPACE;
   const labelWidth = Math.max(...rows.map(({ label, bold }) => textWidth(label, { bold }))) + SPACE + 4;
   const beside = width - labelWidth - valueWidth >= Math.max(130, 0.38 * width);
-  const step = beside ? 24 : 38;
-  const middle = (row: number): number => row * step + (beside ? 12 : 27);
+  const labelRoom = beside ? labelWidth : Math.max(0.4 * width, width - valueWidth - 8);
+  const labels = rows.map(({ label, bold }) => wrap(label, labelRoom, { bold }, MOST_LABEL_LINES));
+  const step = beside ? 24 : 28 + LEADING * Math.max(...labels.map((lines) => lines.length));
+  const middle = (row: number): number => (row + 1) * step - 12;
   const height = rows.length * step;
   // Where text lies between the rows, the lines leave a gap for it.
   const spans = beside ? [[0, height]] : rows.map((_, row) => [middle(row) - 10, middle(row) + 11]);
@@ -44,13 +48,12 @@ export function rowChart(
     [lines, ...marks(middle, beside)],
   );
   const stripes = rows.map((_, row) => row % 2 === 0 && markup`M0 ${row * step}h${width}v${step}H0z`);
-  const texts = rows.map(({ label, value, bold }, row): Content => {
+  const texts = rows.map(({ value, bold }, row): Content => {
     const y = row * step + (beside ? 12 : 11);
     const valueStyle = { size: VALUE_SIZE, bold, anchor: "end", color: bold ? undefined : MUTED } as const;
-    const labelRoom = beside ? labelWidth : Math.max(0.4 * width, width - textWidth(value, valueStyle) - SPACE - 8);
     return [
-      textAt(4, y, label, { bold }, labelRoom),
-      textAt(width - 4, y, value, valueStyle, width - labelRoom - SPACE),
+      labels[row].map((line, i) => textAt(4, y + i * LEADING, line, { bold })),
+      textAt(width - 4, y, value, valueStyle, width - labelRoom - 8),
     ];
   });
   return {

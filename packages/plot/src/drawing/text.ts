@@ -7,7 +7,7 @@ export const FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 export const FONT_SIZE = 12;
 
 const LETTER_WIDTHS: readonly (readonly [RegExp, number])[] = [
-  [/\p{M}/u, 0],
+  [/[\p{M}\p{Cf}]/u, 0],
   [/[ijl'|]/, 0.23],
   [/[ ft.,:;!I/·[\]]/, 0.28],
   [/[r()\-"]/, 0.34],
@@ -72,6 +72,14 @@ export function wrap(text: string, width: number, style: TextStyle = {}, mostLin
   return [...lines, shorten(rest, width, style)];
 }
 
+const RIGHT_TO_LEFT =
+  /[\p{sc=Arabic}\p{sc=Hebrew}](?:[\p{sc=Arabic}\p{sc=Hebrew}\p{M}\s]*[\p{sc=Arabic}\p{sc=Hebrew}\p{M}])?/gu;
+
+/** A right-to-left name would otherwise turn the numbers after it around, so that "3 → 5" showed as "5 → 3". */
+function inReadingOrder(text: string): string {
+  return text.replace(/\p{Bidi_Control}/gu, "").replace(RIGHT_TO_LEFT, "$&\u200e");
+}
+
 /** One line, centred vertically on `y`. Given `room`, it is shortened to fit and shows in full on hover. */
 export function textAt(x: number, y: number, text: string, style: TextStyle = {}, room?: number): Markup {
   const { size = FONT_SIZE, bold, color = INK, anchor, halo } = style;
@@ -84,5 +92,5 @@ export function textAt(x: number, y: number, text: string, style: TextStyle = {}
     halo && markup` stroke="#fff" stroke-width="3.5" stroke-linejoin="round" paint-order="stroke"`,
   ];
   const hover = shown !== text && markup`<title>${text.slice(0, LONGEST_LINE)}</title>`;
-  return markup`<text x="${x}" y="${y + 0.35 * size}"${attributes}>${shown}${hover}</text>`;
+  return markup`<text x="${x}" y="${y + 0.35 * size}"${attributes}>${inReadingOrder(shown)}${hover}</text>`;
 }

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { type Block, note } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, isListOf } from "../drawing/figure.js";
+import { groupName } from "../drawing/group-name.js";
 import { dotEntry, type LegendEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
@@ -59,25 +60,30 @@ export function plotBalance(
 ): string {
   const width = contentWidth("plotBalance", options, {});
   const balance = (check as { balance?: readonly Balance[] })?.balance ?? (check as readonly Balance[]);
-  demand(isListOf(balance, "variable", "group", "before", "after"), "plotBalance", "the result of checkBalance");
+  demand(
+    isListOf(balance, "variable", "group", "before", "after"),
+    "plotBalance",
+    'the result of checkBalance, or the summary of a fit with the option "balance"',
+  );
   const groups = new Set(balance.map(({ group }) => group));
   const failures = balance.filter(({ balanced }) => !balanced).length;
   // A failed check outranks any that passed, so that it is never the one left out.
   const ceiling = extent(balance.map(({ after }) => Math.abs(after)))[1];
   const { kept } = largest(balance, MOST_ROWS, (one) => Math.abs(one.after) + (one.balanced ? 0 : ceiling + 1));
   const changes = kept.map(({ variable, group, before, after, balanced }) => ({
-    label: `${balanced ? "" : "! "}${variable}${groups.size > 1 ? ` · ${group}` : ""}`,
+    label: `${balanced ? "" : "! "}${variable}${groups.size > 1 ? ` · ${groupName(group)}` : ""}`,
     bold: !balanced,
     before,
     after,
   }));
   const heading = {
     title: "Balance between groups",
-    caption: `How far ${groups.size === 1 ? balance[0].group : "each group"} differs from the baseline beyond what the graph allows. Zero is best.`,
+    caption: `How far ${groups.size === 1 ? groupName(balance[0].group) : "each group"} differs from the baseline beyond what the graph allows. Zero is best.`,
     legend: changeLegend(),
   };
   const footnotes = [
     failures > 0 && `! marks a failed check: ${failures} of ${balance.length}.`,
+    failures < balance.length && `${failures > 0 ? "The others" : "All"} are within chance or the tolerance.`,
     kept.length < balance.length && `The ${kept.length} least balanced of ${balance.length} are shown.`,
   ];
   return figure(

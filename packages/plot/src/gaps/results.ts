@@ -1,4 +1,5 @@
 // The results that are drawn here, as far as this package reads them.
+import { groupName } from "../drawing/group-name.js";
 
 /** How far one group's mean outcome lies below the baseline's. */
 export interface Gap {
@@ -50,7 +51,7 @@ export interface Balance {
 }
 
 export function gapLabel({ group, level }: { group: string; level?: string }): string {
-  return level === undefined ? group : `${group}: share of “${level}”`;
+  return level === undefined ? groupName(group) : `${groupName(group)}: share of “${level}”`;
 }
 
 /** Keeps the largest items, in their order, and says so when some are left out. */

@@ -24,7 +24,7 @@ export interface GraphWithRoles {
 export type GraphSubject = Graph | GraphDefinition | GraphWithRoles;
 
 /** The options of `layoutGraph`. */
-export interface GraphLayoutOptions {
+export interface LayoutGraphOptions {
   /** The greatest width in pixels, from 280 to 4000. Default: 680. */
   readonly width?: number;
   /** Whether variables with the same causes and effects share a box. Default: when there are more than 12 edges. */
@@ -39,7 +39,7 @@ export const MOST_VARIABLES = 200;
 const MOST_UNGROUPED_EDGES = 12;
 const MOST_MISSING_EDGES = 200;
 
-export const layoutRules: OptionRules<Omit<GraphLayoutOptions, "width">> = {
+export const layoutRules: OptionRules<Omit<LayoutGraphOptions, "width">> = {
   tiers: is.boolean,
   highlight: is.texts,
   missingEdges: {
@@ -65,7 +65,7 @@ function checkNames(graph: Graph, names: readonly string[], option: string): voi
   throw new FairError("unknown-variable", message, { column: unknown });
 }
 
-function markLinks(graph: Graph, order: readonly string[], roles: GraphWithRoles, options: GraphLayoutOptions): Link[] {
+function markLinks(graph: Graph, order: readonly string[], roles: GraphWithRoles, options: LayoutGraphOptions): Link[] {
   const { fairEdges = [] } = roles;
   const { highlight = [], missingEdges = [] } = options;
   checkNames(graph, [...highlight], "highlight");
@@ -99,7 +99,7 @@ function markLinks(graph: Graph, order: readonly string[], roles: GraphWithRoles
   throw new FairError("unknown-edge", message, { path: absent });
 }
 
-export function arrange(roles: GraphWithRoles, options: GraphLayoutOptions, width: number): GraphLayout {
+export function arrange(roles: GraphWithRoles, options: LayoutGraphOptions, width: number): GraphLayout {
   const graph = createGraph(roles.graph);
   if (graph.nodes.length > MOST_VARIABLES) {
     const message = `A figure can show ${MOST_VARIABLES} variables, and this graph has ${graph.nodes.length}. Draw a part of it.`;
@@ -119,7 +119,7 @@ export function arrange(roles: GraphWithRoles, options: GraphLayoutOptions, widt
 }
 
 /** The positions of a graph's variables and edges as plain data, for drawing or editing it yourself. */
-export function layoutGraph(subject: GraphSubject, options: GraphLayoutOptions = {}): GraphLayout {
+export function layoutGraph(subject: GraphSubject, options: LayoutGraphOptions = {}): GraphLayout {
   checkOptions("layoutGraph", options, { ...layoutRules, width: figureRules.width });
   return arrange(withRoles("layoutGraph", subject), options, options.width ?? DEFAULT_WIDTH);
 }

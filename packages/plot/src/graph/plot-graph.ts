@@ -6,11 +6,11 @@ import { boxEntry, type LegendEntry, lineEntry } from "../drawing/legend.js";
 import { type Content, type Markup, markup } from "../drawing/markup.js";
 import { BLUE, GRAY, GREEN, INK, MUTED, PURPLE, VERMILION } from "../drawing/palette.js";
 import { textAt } from "../drawing/text.js";
-import { arrange, type GraphLayoutOptions, type GraphSubject, layoutRules, withRoles } from "./layout-graph.js";
+import { arrange, type GraphSubject, type LayoutGraphOptions, layoutRules, withRoles } from "./layout-graph.js";
 import { type Box, type EdgeKind, type EdgeLayout, NODE_PADDING, type NodeLayout } from "./shapes.js";
 
 /** The options of `plotGraph`. */
-export interface GraphOptions extends FigureOptions, Omit<GraphLayoutOptions, "width"> {}
+export interface PlotGraphOptions extends FigureOptions, Omit<LayoutGraphOptions, "width"> {}
 
 type Role = NonNullable<VariableSummary["role"]>;
 
@@ -76,7 +76,7 @@ function graphLegend(
 }
 
 /** Draws a causal graph. Given a fit's `summary`, it also shows roles and fair edges. Returns SVG. */
-export function plotGraph(subject: GraphSubject, options: GraphOptions = {}): string {
+export function plotGraph(subject: GraphSubject, options: PlotGraphOptions = {}): string {
   const width = contentWidth("plotGraph", options, layoutRules);
   const described = withRoles("plotGraph", subject);
   const { variables = [], outcome } = described;

@@ -6,6 +6,7 @@ import { chooseShape, heightAxis } from "../distributions/shape.js";
 import { arrowhead } from "../drawing/arrowhead.js";
 import { type Block, type Cell, grid, paragraph, stack } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, isListOf } from "../drawing/figure.js";
+import { groupName } from "../drawing/group-name.js";
 import { boxEntry, dotEntry, lineEntry } from "../drawing/legend.js";
 import { type Markup, markup } from "../drawing/markup.js";
 import { extent, formatPercent, padded } from "../drawing/numbers.js";
@@ -15,7 +16,7 @@ import { textAt } from "../drawing/text.js";
 import { cellsAsText, personLabel, type Twin, type TwinVariable } from "./twin.js";
 
 /** The options of `plotRankMatching`. */
-export interface RankMatchingOptions extends FigureOptions {
+export interface PlotRankMatchingOptions extends FigureOptions {
   /** The rows of the fit. With them, each move is drawn over the distributions of the two groups. */
   readonly context?: BeforeAndAfter;
 }
@@ -83,7 +84,7 @@ function describe(label: string, variables: readonly TwinVariable[], width: numb
 }
 
 /** Draws how one person's rank in their own group gives their twin's value, variable by variable. Returns SVG. */
-export function plotRankMatching(person: Twin, options: RankMatchingOptions = {}): string {
+export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions = {}): string {
   const width = contentWidth("plotRankMatching", options, { context: is.object });
   demand(isListOf(person?.variables, "name"), "plotRankMatching", "one person, such as fit.twins({ rows: [0] })[0]");
   const populations = options.context && readPopulations("plotRankMatching", options.context);
@@ -101,8 +102,8 @@ export function plotRankMatching(person: Twin, options: RankMatchingOptions = {}
   const rest = person.variables.filter((variable) => !isRanked(variable));
   const isSame = (variable: TwinVariable): boolean => new Set(cellsAsText(variable)).size === 1;
   const groups = [
-    lineEntry(`All of ${person.group}`, BEFORE, "5 3"),
-    boxEntry(`All of ${populations?.baseline.label}`, GRAY),
+    lineEntry(`All of ${groupName(person.group)}`, BEFORE, "5 3"),
+    boxEntry(`All of ${groupName(populations?.baseline.label ?? "")}`, GRAY),
   ];
   const heading = {
     title: `Rank matching for ${personLabel(person)} (group: ${person.group})`,

@@ -112,7 +112,7 @@ export function fitQualitySection({ fitQuality }: Report): Section | false {
     ]),
     aside(`Loss is the pinball loss in the variable's units, or the log loss for unordered categories. Lower is better, but only
       losses of the same variable compare. Coverage is the share of values inside the predicted central interval, and ideally
-      equals that interval's level. Rank distance is how far the ranks are from uniform; 0 is ideal.`),
+      equals that interval's level (90% by default). Rank distance is how far the ranks are from uniform; 0 is ideal.`),
   ];
   return { id: "fit-quality", title: "Fit quality", body };
 }

@@ -7,8 +7,6 @@ import type { StabilityResult } from "../stability/results.js";
 
 /** What a report says of one variable. */
 export interface ReportVariable extends VariableSummary {
-  /** The variables that it is ranked given. */
-  readonly given?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
   /** The share of rows outside the baseline in which it changed. */
@@ -58,6 +56,8 @@ export interface ReportSummary {
   readonly gaps: readonly Gap[];
   /** The parts of each gap, when the fit measured them. */
   readonly decomposition?: readonly GapDecomposition[];
+  /** How far the groups still differ in each variable, when the fit measured it. */
+  readonly balance?: readonly Balance[];
   /** What to know before relying on the result. */
   readonly warnings: readonly Warning[];
 }
@@ -106,11 +106,11 @@ export interface ReportInput {
   readonly dropped?: readonly number[];
   /** The parts of each gap. Default: the summary's. */
   readonly decomposition?: readonly GapDecomposition[];
-  /** The result of `checkBalance`, or its list alone, which loses its warnings. */
+  /** The result of `checkBalance`, or its list alone, which loses its warnings. Default: the summary's. */
   readonly balance?: readonly Balance[] | (CheckWarnings & { readonly balance: readonly Balance[] });
   /** The result of `checkGraph`, or its list alone, which loses its warnings. An empty list means that none was found. */
   readonly missingEdges?: readonly MissingEdge[] | (CheckWarnings & { readonly missingEdges: readonly MissingEdge[] });
-  /** Each learner's fit quality. */
+  /** The result of `fitQuality`. */
   readonly fitQuality?: readonly FitQuality[];
   /** The stability of a model's scores across replicates. */
   readonly stability?: StabilityResult;

@@ -2,6 +2,7 @@ import { checkOptions, is, type OptionRule, type OptionRules } from "@fair/core/
 import { demand, isListOf } from "../drawing/figure.js";
 import { type Content, markup } from "../drawing/markup.js";
 import { isDecomposition } from "../gaps/decomposition.js";
+import { gapLabel } from "../gaps/results.js";
 import { assumptionsSection, settingsSection } from "./assumptions.js";
 import { balanceSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
 import type { Report, ReportInput } from "./input.js";
@@ -46,13 +47,15 @@ function readInput(input: ReportInput): Report {
     summary.warnings,
   ];
   demand(
-    summary.graph && summary.rows && lists.every(Array.isArray),
+    summary.graph && summary.rows && lists.every(Array.isArray) && isDecomposition(summary.decomposition ?? []),
     "renderReport",
     "a fit's whole summary, fit.summary",
   );
   demand(!data === !adapted, "renderReport", "both data (the original rows) and adapted (fit.data), or neither");
   demand(twins.length <= MOST_TWINS, "renderReport", `at most ${MOST_TWINS} twins, and got ${twins.length}`);
-  const balance = input.balance && ("balance" in input.balance ? input.balance : { balance: input.balance });
+  const unchecked = summary.warnings.filter(({ code }) => code === "balance-unchecked");
+  const check = input.balance ?? (summary.balance && { balance: summary.balance, warnings: unchecked });
+  const balance = check && ("balance" in check ? check : { balance: check });
   const edges =
     input.missingEdges &&
     ("missingEdges" in input.missingEdges ? input.missingEdges : { missingEdges: input.missingEdges });
@@ -61,17 +64,18 @@ function readInput(input: ReportInput): Report {
 }
 
 function headline({ summary }: ReportInput): Content {
-  const { gaps, outcome, baseline, groups } = summary;
+  const { outcome, baseline } = summary;
+  const gaps = summary.gaps.filter(({ before, after }) => Number.isFinite(before) && Number.isFinite(after));
   if (gaps.length === 0 || outcome === undefined) return false;
   const { group, level, before, after } = gaps.reduce((a, b) => (Math.abs(b.before) > Math.abs(a.before) ? b : a));
   const worst = gaps.reduce((a, b) => (Math.abs(b.after) > Math.abs(a.after) ? b : a));
   const format = gapFormat(summary);
   const measure =
     level === undefined ? markup`mean ${name(outcome)}` : markup`the share with ${name(outcome)} = ${name(level)}`;
-  const remaining = Math.abs(worst.after) > Math.abs(after) && groups.length > 2;
-  return markup`<div class="finding"><p>The ${groups.length > 2 && "largest "}gap in ${measure} (baseline ${name(baseline)} minus group ${name(group)})
+  const remaining = format(Math.abs(worst.after)) !== format(Math.abs(after));
+  return markup`<div class="finding"><p>The ${gaps.length > 1 && "largest "}gap in ${measure} (baseline ${name(baseline)} minus group ${name(group)})
     goes from ${name(format(before))} to ${name(format(after))}.${
-      remaining && markup` The largest that remains is ${name(format(worst.after))}, for ${name(worst.group)}.`
+      remaining && markup` The largest that remains is ${name(format(worst.after))}, for ${name(gapLabel(worst))}.`
     }</p></div>`;
 }
 
@@ -80,7 +84,7 @@ function cautions({ summary, balance, missingEdges, fitQuality, twins, checkWarn
   const unbalanced = new Set(balance?.filter(({ balanced }) => !balanced).map(({ variable }) => variable));
   const items = bullets([
     summary.warnings.length > 0 && `The fit gave ${counted(summary.warnings.length, "warning")}.`,
-    summary.rows.outside > 0 && `The twins of ${counted(summary.rows.outside, "row")} rest on extrapolation.`,
+    summary.rows.outside > 0 && `For ${counted(summary.rows.outside, "row")}, the twin rests on extrapolation.`,
     unbalanced.size > 0 && markup`Groups still differ more than the graph allows in ${names([...unbalanced])}.`,
     !!missingEdges?.length && `The data suggests ${counted(missingEdges.length, "edge")} that the graph lacks.`,
     checkWarnings.balance.length > 0 && "The balance check is incomplete.",

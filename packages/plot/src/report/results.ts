@@ -125,6 +125,6 @@ export function twinsSection({ twins, summary }: ReportInput): Section | false {
     ])}</div>`;
   });
   const introduction = markup`These are the records of real people. Each twin is an estimate of that record had the person been in
-    ${name(summary.baseline)}, with changes in bold. The rank is the person's place among similar people in their own group.`;
+    the baseline group (${name(summary.baseline)}), with changes in bold. The rank is the person's place among similar people in their own group.`;
   return { id: "twins", title: "Twins", body: [lead(introduction), people] };
 }

@@ -35,7 +35,7 @@ export const STYLES: Markup = markup`
     body{max-width:none;padding:0}
     nav,details:not([open]){display:none}
     h2,h3,.lead{break-after:avoid}
-    figure,tr,li,.finding,.person,.table{break-inside:avoid}
+    figure,tr,li,p,.finding,.person,.table{break-inside:avoid}
     figure{margin:.8em 0}
     figure svg{max-height:235mm}
     .table{overflow:visible}

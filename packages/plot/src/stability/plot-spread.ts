@@ -11,7 +11,7 @@ import { rowChart } from "../drawing/row-chart.js";
 import type { StabilityResult } from "./results.js";
 
 /** The options of `plotSpread`. */
-export interface SpreadOptions extends FigureOptions {
+export interface PlotSpreadOptions extends FigureOptions {
   /** The row indices of up to 100 people to draw, one labelled line each. Default: everyone, in order of score. */
   readonly rows?: readonly number[];
   /** A decision threshold to mark. A score of at least this is a positive decision. */
@@ -72,7 +72,10 @@ function evenlySpaced(people: readonly Person[], most: number): Person[] {
 }
 
 /** Draws how far each person's score varies between replicates, from the result of `stabilityMetrics`. Returns SVG. */
-export function plotSpread(stability: Pick<StabilityResult, "people" | "level">, options: SpreadOptions = {}): string {
+export function plotSpread(
+  stability: Pick<StabilityResult, "people" | "level">,
+  options: PlotSpreadOptions = {},
+): string {
   const rowsRule = {
     expected: `a list of 1 to ${MOST_ROWS} row indices`,
     accepts: (rows: unknown) =>

@@ -1,8 +1,10 @@
 // The four measures of Plečko, Bennett and Meinshausen's uncertainty study.
+
 import * as Plot from "@observablehq/plot";
 import { quantile, takeSample } from "../distributions/sample.js";
 import { type Block, type Cell, grid, note } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, isListOf } from "../drawing/figure.js";
+import { groupName } from "../drawing/group-name.js";
 import { lineEntry } from "../drawing/legend.js";
 import { extent, formatPercent, padded } from "../drawing/numbers.js";
 import { seriesStyle } from "../drawing/palette.js";
@@ -115,7 +117,9 @@ export function plotStability(stability: StabilityResult, options: FigureOptions
   ];
   const heading = {
     title: `Stability across ${stability.replicates} replicates`,
-    legend: groups.map(({ label }, index) => lineEntry(label, seriesStyle(index).color, seriesStyle(index).dash)),
+    legend: groups.map(({ label }, index) =>
+      lineEntry(groupName(label), seriesStyle(index).color, seriesStyle(index).dash),
+    ),
   };
   const footnote = all.length > groups.length ? `The first ${groups.length} of ${all.length} groups are shown.` : "";
   return figure(heading, options, grid(cells, width, Math.max(270, width / 2.9)), footnote);

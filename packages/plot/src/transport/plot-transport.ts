@@ -5,6 +5,7 @@ import { quantile } from "../distributions/sample.js";
 import type { Point } from "../drawing/arrowhead.js";
 import { stack } from "../drawing/blocks.js";
 import { contentWidth, createFrame, demand, type FigureOptions, isListOf, MARGIN } from "../drawing/figure.js";
+import { groupName } from "../drawing/group-name.js";
 import { boxEntry, dotEntry, legend, lineEntry } from "../drawing/legend.js";
 import { clamp, extent, padded, type Range } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY, INK } from "../drawing/palette.js";
@@ -23,8 +24,8 @@ export interface TransportClouds {
   readonly transported?: Data;
 }
 
-/** The options of `prepareTransport`. */
-export interface TransportOptions extends FigureOptions {
+/** The options of `plotTransport` and `prepareTransport`. */
+export interface PlotTransportOptions extends FigureOptions {
   /** The column on the horizontal axis. For lists of points, its label. */
   readonly x: string;
   /** The column on the vertical axis. For lists of points, its label. */
@@ -55,7 +56,7 @@ const LOOKS = {
   source: { fill: BEFORE, fillOpacity: 0.13, stroke: BEFORE, strokeWidth: 1.6, strokeDasharray: "5 3" },
   transported: { stroke: AFTER, strokeWidth: 1.6 },
 };
-const rules: OptionRules<Omit<TransportOptions, keyof FigureOptions>> = {
+const rules: OptionRules<Omit<PlotTransportOptions, keyof FigureOptions>> = {
   x: is.required(is.text),
   y: is.required(is.text),
   from: is.text,
@@ -64,7 +65,7 @@ const rules: OptionRules<Omit<TransportOptions, keyof FigureOptions>> = {
   score: is.function,
 };
 
-function readCloud(data: Data, name: string, options: TransportOptions): Cloud {
+function readCloud(data: Data, name: string, options: PlotTransportOptions): Cloud {
   const isPoints = Array.isArray(data) && (Array.isArray(data[0]) || ArrayBuffer.isView(data[0]));
   const table = toTable(isPoints ? { [options.x]: data.map((p) => p[0]), [options.y]: data.map((p) => p[1]) } : data);
   const empty = new FairError(
@@ -95,7 +96,7 @@ function checkPaths(owner: string, paths: readonly TransportPath[]): void {
 function prepare(
   owner: string,
   populations: TransportClouds,
-  options: TransportOptions,
+  options: PlotTransportOptions,
   include: readonly Point[],
 ): TransportFigure {
   const width = contentWidth(owner, options, rules);
@@ -130,10 +131,10 @@ function prepare(
   const axes = { x: { domain: domain.x, label: options.x }, y: { domain: domain.y, label: options.y } };
   const chart = panel({ width, height, ...axes, framed: true }, [model?.mark, contours]);
   const background = [chart.content, model?.labels(chart)];
-  const { from = "Source", to = "Target" } = options;
+  const [from, to] = [options.from ?? "source", options.to ?? "target"].map(groupName);
   const frame = createFrame(
     {
-      title: `Transport from ${options.from ?? "source"} to ${options.to ?? "target"}`,
+      title: `Transport from ${from} to ${to}`,
       caption: "Contours enclose half and nine tenths of each group.",
       legend: [
         lineEntry(from, BEFORE, "5 3"),
@@ -163,14 +164,14 @@ function prepare(
 }
 
 /** Computes the contours and level curves once, for a page that redraws the person as they are dragged. */
-export function prepareTransport(populations: TransportClouds, options: TransportOptions): TransportFigure {
+export function prepareTransport(populations: TransportClouds, options: PlotTransportOptions): TransportFigure {
   return prepare("prepareTransport", populations, options, []);
 }
 
 /** Draws source, target and transported contours, with one person's paths over a model's level curves. Returns SVG. */
 export function plotTransport(
   populations: TransportClouds,
-  options: TransportOptions & {
+  options: PlotTransportOptions & {
     /** Up to four ways of moving one person. The axes stretch to hold them. */
     readonly paths?: readonly TransportPath[];
   },
@@ -180,7 +181,7 @@ export function plotTransport(
   return prepare(
     "plotTransport",
     populations,
-    rest as TransportOptions,
+    rest as PlotTransportOptions,
     paths.flatMap(({ points }) => points),
   ).draw(paths);
 }
