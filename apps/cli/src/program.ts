@@ -16,6 +16,14 @@ function take(typed: Record<string, unknown>, key: Key, text: string): void {
   throw new FairError("invalid-option", `${usage} must be ${type.rule.expected}, but is ${quote(text)}.`);
 }
 
+function takeArguments(typed: Record<string, unknown>, definition: CommandDefinition, texts: readonly string[]): void {
+  const open = definition.arguments.filter((key) => !(key in typed || (key === "graph" && "order" in typed)));
+  if (texts.length > open.length) {
+    throw new FairError("invalid-option", `There is one argument too many: ${quote(texts[open.length])}.`);
+  }
+  for (const [index, text] of texts.entries()) take(typed, open[index], text);
+}
+
 async function gatherSettings(
   definition: CommandDefinition,
   configs: readonly string[],
@@ -45,7 +53,7 @@ function define(
   const configs: string[] = [];
   const helpOf = (key: Key): string =>
     `${definition.help?.[key] ?? FLAGS[key].help}${definition.required.includes(key) ? " (required)" : ""}`;
-  for (const key of definition.arguments) command.argument(`[${FLAGS[key].usage}]`, helpOf(key));
+  for (const key of definition.arguments) command.argument(`[${key.toUpperCase()}]`, helpOf(key));
   command.option("--config <file>", "a JSON file of options, which flags override; repeatable", (path) =>
     configs.push(path),
   );
@@ -58,7 +66,7 @@ function define(
   const examples = definition.examples.map((example) => `  fair ${definition.name} ${example}`);
   command.description(definition.summary).addHelpText("after", `\nExamples:\n${examples.join("\n")}`);
   command.action(async () => {
-    for (const [index, text] of command.args.entries()) take(typed, definition.arguments[index], text);
+    takeArguments(typed, definition, command.args);
     const settings = await gatherSettings(definition, configs, typed, terminal);
     const action = await definition.load();
     onEnd(await action(Object.assign(Object.create(terminal), { settings, configs })));

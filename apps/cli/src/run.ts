@@ -1,10 +1,8 @@
 import { isFairError } from "@fair/core";
 import { CommanderError } from "commander";
+import { BAD_INPUT, FAILED } from "./options/command.js";
 import { createProgram } from "./program.js";
 import { type Terminal, tell } from "./terminal/terminal.js";
-
-const FAILED = 1;
-const BAD_INPUT = 2;
 
 /** These have a clear message, but neither the input nor the usage is at fault. */
 const NOT_THE_INPUT = new Set(["closed-pipe", "disk-full"]);

@@ -1,27 +1,47 @@
-import { adapt, formatSummary } from "@fair/adapt";
-import { withOutputs, writeTable } from "@fair/io/node";
-import { readData, writeOptions } from "../files/tables.js";
-import type { Session } from "../options/command.js";
-import { jsonText, tell } from "../terminal/terminal.js";
-import { type AdaptSettings, adaptOptions } from "./library-options.js";
+import { type AdaptOptions, adapt, formatSummary } from "@fair/adapt";
+import { openProduct, withRunOutputs } from "../files/outputs.js";
+import { withOutsideColumn } from "../files/outside-column.js";
+import { readData, writeData } from "../files/tables.js";
+import { requireWith, type Session } from "../options/command.js";
+import type { Settings } from "../options/flags.js";
+import { printSummary } from "../terminal/results.js";
+import { type AdaptSettings, adaptOptions, pick } from "./library-options.js";
+
+function checkCompanions(settings: Settings): void {
+  requireWith(settings, "test", "testOut");
+  requireWith(settings, "testOut", "test");
+  requireWith(settings, "decompose", "replicates", "level");
+  requireWith(settings, "report", "reportTitle", "rows", "ids", "folds");
+}
+
+/** A report has the parts of the gap in any case, but their intervals take a refit per replicate. */
+function measures(settings: Settings): Pick<AdaptOptions, "decompose" | "balance"> {
+  const hasReport = settings.report !== undefined;
+  const { decompose, balance = hasReport } = settings;
+  if (decompose) return { balance, decompose: pick(settings, "replicates", "level") };
+  const hasParts = hasReport && decompose === undefined && settings.outcome !== undefined;
+  return { balance, decompose: hasParts && { replicates: 0 } };
+}
 
 export async function runAdapt(session: Session<AdaptSettings>): Promise<void> {
-  const { settings, signal } = session;
-  const options = await adaptOptions(session);
-  await withOutputs(
-    async (open) => {
-      const out = settings.out || !settings.json ? await open(settings.out ?? session.stdout) : undefined;
-      const testOut = settings.testOut && (await open(settings.testOut));
-      const save = settings.save && (await open(settings.save));
-      const { table, format } = await readData(session, settings.data);
-      const test = settings.test ? (await readData(session, settings.test)).table : undefined;
-      const fit = await adapt(table, { ...options, test, savable: Boolean(save) });
-      if (out) await writeTable(out, fit.data, writeOptions(session, settings.out, format));
-      if (testOut && fit.test) await writeTable(testOut, fit.test, writeOptions(session, settings.testOut, format));
-      if (save) await save.write(fit.model.save());
-      if (settings.json) session.stdout.write(jsonText(fit.summary));
-      else tell(session, formatSummary(fit.summary).split("\n"));
-    },
-    { signal },
-  );
+  const { settings } = session;
+  checkCompanions(settings);
+  const given = await adaptOptions(session);
+  const summary = await withRunOutputs(session, async (open) => {
+    const out = await openProduct(session, open);
+    const testOut = settings.testOut && (await open(settings.testOut));
+    const save = settings.save && (await open(settings.save));
+    const report = settings.report && (await open(settings.report));
+    const { table, format } = await readData(session, settings.data);
+    const test = settings.test === undefined ? undefined : await readData(session, settings.test);
+    const options = { ...given, test: test?.table };
+    const fit = await adapt(table, { ...options, ...measures(settings), savable: Boolean(save) });
+    // Standard output cannot be taken back, so whatever else may fail comes first.
+    if (save) await save.write(fit.model.save());
+    if (report) await report.write(await (await import("./report.js")).makeReport(session, table, fit, options));
+    if (testOut && test && fit.test) await writeData(session, testOut, fit.test, test.format);
+    if (out) await writeData(session, out, withOutsideColumn(fit, settings), format);
+    return fit.summary;
+  });
+  await printSummary(session, summary, formatSummary({ ...summary, warnings: [] }).split("\n"));
 }

@@ -12,16 +12,13 @@ const BUILT_IN = new Map<string, () => Promise<LearnerFactory>>([
   ["forest", async () => (await import("@fair/quantile")).forest],
   ["linear", async () => (await import("@fair/quantile")).linear],
   ["neighbors", async () => (await import("@fair/quantile")).neighbors],
+  ["neural", async () => (await import("@fair/quantile/neural")).neural],
+  ["ml-random-forest", async () => (await import("@fair/quantile/ml-random-forest")).mlRandomForest],
   ["multinomial", async () => (await import("@fair/quantile")).multinomial],
 ]);
 
-export function builtInLearner(name: string): Promise<LearnerFactory> | undefined {
-  return BUILT_IN.get(name === "neighbours" ? "neighbors" : name)?.();
-}
-
-/** The default export of a user's module. `what` names the module in messages. */
-export async function importDefault(path: string, what: string): Promise<unknown> {
-  const named = `the ${what} module ${JSON.stringify(path)}`;
+async function importDefault(path: string): Promise<unknown> {
+  const named = `the learner module ${JSON.stringify(path)}`;
   const url = pathToFileURL(resolve(path)).href;
   const loaded = await import(url).catch((error) => {
     const isAbsent = error?.code === "ERR_MODULE_NOT_FOUND" && error.url === url;
@@ -50,8 +47,8 @@ function factoryOf(exported: unknown, path: string): LearnerFactory {
 }
 
 export async function findLearner(name: string): Promise<LearnerFactory> {
-  if (isModulePath(name)) return factoryOf(await importDefault(name, "learner"), name);
-  const found = builtInLearner(name);
+  if (isModulePath(name)) return factoryOf(await importDefault(name), name);
+  const found = BUILT_IN.get(name === "neighbours" ? "neighbors" : name)?.();
   if (found) return found;
   const known = [...BUILT_IN.keys()];
   const hint = suggest(name, known) || ` Choose from ${quoteList(known)}, or give a module's path, such as ./mine.mjs.`;

@@ -5,7 +5,7 @@ import { type Graph, graphFromOrder, parseGraph } from "@fair/graph";
 import { readText } from "../files/inputs.js";
 import { inFile } from "../files/tables.js";
 import type { Session } from "../options/command.js";
-import type { Key, Settings, SettingsWith } from "../options/flags.js";
+import type { Settings, SettingsWith } from "../options/flags.js";
 import { splitNames } from "../options/names.js";
 import { progressBar } from "../terminal/progress-bar.js";
 import { chosenLearners } from "./learners.js";
@@ -13,7 +13,10 @@ import { chosenLearners } from "./learners.js";
 export type AdaptSettings = SettingsWith<"data" | "protectedAttribute" | "baseline">;
 
 /** The named settings that are present. */
-export function pick<Given extends Settings, Name extends Key>(settings: Given, ...keys: Name[]): Pick<Given, Name> {
+export function pick<Given extends object, Name extends keyof Given>(
+  settings: Given,
+  ...keys: Name[]
+): Pick<Given, Name> {
   const present = keys.filter((key) => settings[key] !== undefined);
   return Object.fromEntries(present.map((key) => [key, settings[key]])) as Pick<Given, Name>;
 }
@@ -55,15 +58,25 @@ export function runOptions(session: Session): RunOptions {
   return { threads, signal: session.signal, onProgress: quiet ? undefined : progressBar(session) };
 }
 
+/** What every fit takes, whatever its method. */
+export async function fitOptions(
+  session: Session,
+): Promise<Omit<AdaptOptions, "graph" | "protectedAttribute" | "baseline">> {
+  const { settings } = session;
+  return {
+    ...pick(settings, "id", "weights", "missing", "categories", "seed", "drawSeed"),
+    kinds: declaredKinds(settings),
+    ...(await chosenLearners(settings)),
+    ...runOptions(session),
+  };
+}
+
 export async function adaptOptions(session: Session<AdaptSettings>): Promise<AdaptOptions> {
   const { settings } = session;
   return {
     ...pick(settings, "protectedAttribute", "outcome", "positive", "resolving", "fairEdges", "spurious"),
-    ...pick(settings, "id", "weights", "missing", "categories", "seed", "drawSeed"),
     graph: await readGraph(settings),
     baseline: groupName(settings.baseline, settings.protectedAttribute),
-    kinds: declaredKinds(settings),
-    ...(await chosenLearners(settings)),
-    ...runOptions(session),
+    ...(await fitOptions(session)),
   };
 }

@@ -4,6 +4,12 @@ import { FairError } from "@fair/core";
 
 const MOST_TEXT_BYTES = 64 * 2 ** 20;
 
+/** The system's words for a failure, such as "permission denied". */
+export function describeFileError(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
 /** A whole file, which may also be a pipe. `what` names it in messages. */
 export async function readBytes(path: string, what: string, most: number): Promise<Uint8Array> {
   const refuse = (code: string, cause: string): FairError =>
@@ -13,11 +19,8 @@ export async function readBytes(path: string, what: string, most: number): Promi
     // One byte past the limit is enough to tell.
     for await (const part of createReadStream(path, { end: most, highWaterMark: 2 ** 20 })) parts.push(part);
   } catch (error) {
-    const { code, errno = 0, message } = error as NodeJS.ErrnoException;
-    throw refuse(
-      code === "ENOENT" ? "file-not-found" : "unreadable-file",
-      getSystemErrorMap().get(errno)?.[1] ?? message,
-    );
+    const isAbsent = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw refuse(isAbsent ? "file-not-found" : "unreadable-file", describeFileError(error));
   }
   if (parts.reduce((size, part) => size + part.length, 0) <= most) return Buffer.concat(parts);
   throw refuse("too-large", `it is larger than ${Math.floor(most / 2 ** 20)} MiB`);

@@ -1,12 +1,14 @@
-import { FairError, isFairError } from "@fair/core";
+import { FairError, isFairError, type Table } from "@fair/core";
 import {
   type FileSource,
   type Format,
   formatOf,
+  type Output,
   type ReadOptions,
   type ReadResult,
   readTable,
   type WriteOptions,
+  writeTable,
 } from "@fair/io/node";
 import type { Session } from "../options/command.js";
 import { PIPE } from "../options/values.js";
@@ -19,6 +21,9 @@ export function readOptions({ settings, signal }: Session): ReadOptions {
 
 export function sourceOf(session: Session, path: string): FileSource {
   if (path !== PIPE) return path;
+  if (session.settings.data === session.settings.test) {
+    throw new FairError("invalid-option", "Standard input can hold DATA or --test, not both. Name a file for one.");
+  }
   if (!session.stdin.isTTY) return session.stdin;
   throw new FairError("missing-option", "There is no data to read. Name a file, or pipe one to standard input.");
 }
@@ -38,8 +43,18 @@ export async function readData(session: Session, path: string): Promise<ReadResu
   return result;
 }
 
-/** How to write a table to `path`. `asRead` is the format to fall back on. */
-export function writeOptions({ settings, signal }: Session, path: string | undefined, asRead: Format): WriteOptions {
-  const { format = formatOf(path ?? "") ?? asRead, escapeFormulas, types } = settings;
-  return { format, escapeFormulas, types, signal };
+const BINARY_FORMATS: readonly Format[] = ["arrow", "arrows", "parquet"];
+
+/** How to write a table to `output`. `asRead` is the format to fall back on. */
+export function writeOptions(session: Session, output: Output, asRead: Format): WriteOptions {
+  const { format = formatOf(output.name ?? "") ?? asRead, escapeFormulas, types } = session.settings;
+  if (output.name === undefined && session.stdout.isTTY && BINARY_FORMATS.includes(format)) {
+    throw new FairError("invalid-option", `A terminal cannot show ${format}. Give --out FILE, or --format csv.`);
+  }
+  return { format, escapeFormulas, types, signal: session.signal };
+}
+
+/** Writes a whole table, and prints any change of type. */
+export async function writeData(session: Session, output: Output, table: Table, asRead: Format): Promise<void> {
+  tell(session, warningLines(await writeTable(output, table, writeOptions(session, output, asRead))));
 }

@@ -1,5 +1,9 @@
+import { FairError } from "@fair/core";
 import type { Terminal } from "../terminal/terminal.js";
-import type { Key, Settings } from "./flags.js";
+import { flagName, type Key, type Settings } from "./flags.js";
+
+export const FAILED = 1;
+export const BAD_INPUT = 2;
 
 /** One run of a command. */
 export interface Session<Given extends Settings = Settings> extends Terminal {
@@ -12,7 +16,7 @@ export interface Session<Given extends Settings = Settings> extends Terminal {
 export interface CommandDefinition {
   readonly name: string;
   readonly summary: string;
-  /** Positional arguments, in order. */
+  /** Positional arguments, in order. One that has a flag too is skipped when the flag is given. */
   readonly arguments: readonly Key[];
   /** Flags, under the headings of the help. */
   readonly flags: Readonly<Record<string, readonly Key[]>>;
@@ -22,6 +26,14 @@ export interface CommandDefinition {
   readonly examples: readonly string[];
   /** The action may return an exit status other than 0. */
   load(): Promise<(session: Session<never>) => Promise<unknown>>;
+}
+
+/** Refuses options that would have no effect, because `needed` is absent. */
+export function requireWith(settings: Settings, needed: Key, ...dependents: Key[]): void {
+  const stray = dependents.find((key) => settings[key] !== undefined);
+  if (stray && settings[needed] === undefined) {
+    throw new FairError("missing-option", `${flagName(stray)} needs ${flagName(needed)}.`);
+  }
 }
 
 export function keysOf(command: CommandDefinition): Key[] {

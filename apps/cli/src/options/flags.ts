@@ -1,7 +1,7 @@
 // Every option of every command. A key is the option's name in a config file, and in the libraries where they have it.
 import { is, runOptionRules } from "@fair/core/internal";
 import { FORMATS } from "@fair/io";
-import { learner, learnerList, learnerPerVariable } from "./learner-choice.js";
+import { candidates, learner, learnerList, learnerPerVariable } from "./learner-choice.js";
 import * as value from "./values.js";
 
 export interface Flag<Value = unknown> {
@@ -32,6 +32,9 @@ export const FLAGS = {
   resolving: flag("--resolving <A,B>", names, "variables on which the attribute's effect is accepted"),
   fairEdges: flag("--fair-edge <A->B>", value.edges, "an edge along which the effect is accepted; repeatable"),
   spurious: flag("--spurious <keep|remove>", choice("keep", "remove"), "remove moves confounders too (default: keep)"),
+  from: flag("--from <value>", value.group, "the group that moves; a value per protected column"),
+  to: flag("--to <value>", value.group, "the group that it moves to; a value per protected column"),
+  columns: flag("--columns <A,B>", names, "instead of a graph: the columns that move, causes first"),
 
   id: flag("--id <column>", text, "the column that identifies people, so that a twin does not depend on row order"),
   weights: flag("--weights <column>", text, "the column of sampling weights"),
@@ -48,10 +51,53 @@ export const FLAGS = {
   drawSeed: flag("--draw-seed <n>", number(is.seed), "the seed of the draws that break ties (default: the seed)"),
   threads: flag("--threads <n>", number(runOptionRules.threads), "the most threads to use; never changes the result (default: the cores, up to 8)"),
 
+  method: flag("--method <name>", choice("sequential", "gaussian", "exact", "sinkhorn"), "sequential (default), gaussian, exact or sinkhorn"),
+  cost: flag("--cost <name>", choice("squared-euclidean", "gower"), "exact and sinkhorn: squared-euclidean or gower (default: gower if a column is nominal)"),
+  standardize: flag("--standardize <true|false>", value.truth, "whether cost is in standard deviations (default: false for exact, true for sinkhorn)"),
+  regularization: flag("--regularization <number>", number(is.number), "sinkhorn: the blur, in units of cost (default: from the costs)"),
+  tolerance: flag("--tolerance <number>", number(is.number), "sinkhorn: the error in the margins at which to stop"),
+  maxIterations: flag("--max-iterations <n>", number(is.whole(1)), "exact and sinkhorn: the most iterations"),
+
+  adaptOutcome: flag("--adapt-outcome", toggle, "adapts the outcome too, which otherwise stays as it is"),
+  unseen: flag("--unseen <error|flag>", choice("error", "flag"), "flag reads a level that training never saw as missing, and counts the row as outside (default: error)"),
+  rejects: flag("--rejects <file>", path, "where bad rows go, instead of stopping the run"),
+  chunkRows: flag("--chunk-rows <n>", number(is.whole(1, 1_000_000)), "the rows handled at a time; never changes the result (default: 2048)"),
+
+  replicates: flag("--replicates <n>", number(is.whole(0)), "the number of replicates (default: 50)"),
+  mode: flag("--mode <sample|quantile|both>", choice("sample", "quantile", "both"), "what varies: the training sample, the draws, or both (default)"),
+  firstReplicate: flag("--first-replicate <n>", number(is.whole(0)), "the index to start from, to spread one bootstrap over several runs (default: 0)"),
+  level: flag("--level <share>", number(is.fraction), "the level of the intervals (default: 0.95)"),
+  outDir: flag("--out-dir <folder>", path, "where each replicate's files go; made if absent"),
+  keepIndices: flag("--keep-indices", toggle, "also writes indices-*: the training rows drawn, from 0"),
+  keepTraining: flag("--keep-training", toggle, "also writes training-*: those rows, adapted"),
+  keepModels: flag("--keep-models", toggle, "also writes model-*.fair, for fair apply"),
+
+  decompose: flag("--decompose", toggle, "splits the gap into direct, indirect, allowed and spurious parts, with intervals"),
+  balance: flag("--balance", toggle, "measures how far the groups still differ in each adapted variable"),
+  report: flag("--report <file.html>", path, "writes a page with the assumptions, gaps, figures and checks"),
+  reportTitle: flag("--report-title <text>", text, "the title of that page"),
+  rows: flag("--rows <I,J>", value.numbers(is.whole(0)), "the people to show, by row index from 0"),
+  ids: flag("--ids <A,B>", value.labels, "the people to show, by their value in the --id column"),
+  folds: flag("--folds <n>", number(is.whole(2, 100)), "the folds that measure fit quality (default: 5)"),
+  candidates: flag("--candidate <LEARNER:KEY=A,B>", candidates, "a learner to try, with any values to try for its options; repeatable (default: forest:leafSize=5,20, linear and neighbors)"),
+
+  alpha: flag("--alpha <share>", number(is.fraction), "the chance, at most, of faulting a correct graph (default: 0.05)"),
+  independencies: flag("--independencies", toggle, "lists the independencies that the graph implies"),
+  graphFormat: flag("--format <dagitty|dot|json>", choice("dagitty", "dot", "json"), "converts the graph (default with --out: by extension, or else dagitty)"),
+  figure: flag("--figure <file.svg>", path, "draws the graph, with roles, any path at fault and any missing edges"),
+
+  scores: flag("--scores <column>", text, "the column of scores or decisions"),
+  twinScores: flag("--twin-scores <column>", text, "the column of the same model's scores for the twins"),
+  threshold: flag("--threshold <number>", number(is.number), "the least score of a positive decision (default: 0.5 if all scores are from 0 to 1)"),
+  bins: flag("--bins <n>", number(is.whole(1, 100)), "the bins of scores for calibration (default: 10)"),
+  max: flag("--max <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is larger or undefined; repeatable"),
+  min: flag("--min <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is smaller or undefined; repeatable"),
+
   test: flag("--test <file>", path, "test rows, which need no outcome"),
   testOut: flag("--test-out <file>", path, "where the adapted test rows go"),
   out: flag("--out <file>", path, "where the twins go (default: standard output)"),
   save: flag("--save <model>", path, "saves the model, for fair apply"),
+  outsideColumn: flag("--outside-column <name>", text, "adds a column that names the variables in which a row lies outside the training range"),
   overwriteInput: flag("--overwrite-input", toggle, "allows an output to replace a file that the run reads"),
   json: flag("--json", toggle, "prints the summary as JSON on standard output, and nothing else there"),
   quiet: flag("--quiet", toggle, "prints no summary or progress; warnings remain"),

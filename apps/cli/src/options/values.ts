@@ -18,7 +18,7 @@ export interface ValueType<Value> {
 /** Stands for standard input or output in place of a path. */
 export const PIPE = "-";
 
-export function pathFrom(folder: string, path: string): string {
+function pathFrom(folder: string, path: string): string {
   return path === PIPE || isAbsolute(path) ? path : join(folder, path);
 }
 
@@ -31,6 +31,8 @@ export const text: ValueType<string> = { rule: is.text, fromText: (typed) => typ
 export const label: ValueType<Label> = { rule: is.label, fromText: (typed) => typed };
 
 export const toggle: ValueType<boolean> = { rule: is.boolean, fromText: () => true };
+
+export const truth: ValueType<boolean> = { rule: is.boolean, fromText: readJsonValue };
 
 export const path: ValueType<string> = {
   rule: { expected: "a path", accepts: (value) => typeof value === "string" && value !== "" },
@@ -51,7 +53,7 @@ export function number(rule: OptionRule): ValueType<number> {
 }
 
 /** A list, whose flag can be repeated. A config file may give a lone item without brackets. */
-export function list<Item>(item: OptionRule, read: (typed: string) => unknown[]): ValueType<Item[]> {
+function list<Item>(item: OptionRule, read: (typed: string) => unknown[]): ValueType<Item[]> {
   return {
     rule: { expected: `a list, each ${item.expected}`, accepts: (value) => [value].flat().every(item.accepts) },
     fromText: (typed, previous = []) => [...previous, ...read(typed)],
@@ -78,7 +80,7 @@ export const edges: ValueType<(string | [string, string])[]> = list(
 /** An object, whose flag is repeated as `NAMES=VALUE`. */
 export function keyed<Item>(
   expected: string,
-  read: (typed: string, previous: Item | undefined) => unknown,
+  read: (typed: string) => unknown,
   accepts: (value: unknown) => boolean = () => true,
 ): ValueType<Record<string, Item>> {
   return {
@@ -87,8 +89,7 @@ export function keyed<Item>(
     fromText(typed, previous = {}) {
       const [keys, value = ""] = splitAssignment(typed) ?? [];
       if (!keys) return typed;
-      const known = new Map(Object.entries(previous));
-      return Object.fromEntries([...known, ...keys.map((key) => [key, read(value, known.get(key))])]);
+      return { ...previous, ...Object.fromEntries(keys.map((key) => [key, read(value)])) };
     },
   };
 }
@@ -107,9 +108,11 @@ export const levels: ValueType<Record<string, Label[]>> = keyed(
   is.list.accepts,
 );
 
-export function limits(expected: string): ValueType<Record<string, number>> {
-  return keyed(expected, readNumber, is.number.accepts);
-}
+export const limits: ValueType<Record<string, number>> = keyed(
+  "a number for each metric",
+  readNumber,
+  is.number.accepts,
+);
 
 /** `200`, `true` and `[8,8]` are what they are in JSON, and anything else is text. */
 export function readJsonValue(typed: string): unknown {

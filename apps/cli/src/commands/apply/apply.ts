@@ -1,0 +1,83 @@
+import { transformStream } from "@fair/adapt";
+import type { Table } from "@fair/core";
+import { MOST_MODEL_BYTES } from "@fair/core/internal";
+import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWriter } from "@fair/io/node";
+import { readBytes } from "../../files/inputs.js";
+import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
+import { withOutsideColumn } from "../../files/outside-column.js";
+import { inFile, readOptions, sourceOf, writeOptions } from "../../files/tables.js";
+import type { Session } from "../../options/command.js";
+import type { SettingsWith } from "../../options/flags.js";
+import { PIPE } from "../../options/values.js";
+import { printSummary } from "../../terminal/results.js";
+import { tell, warningLines } from "../../terminal/terminal.js";
+import { createLearner } from "../learners.js";
+import { pick, runOptions } from "../library-options.js";
+import { RejectsFile } from "./rejects.js";
+import { Tally } from "./tally.js";
+
+type ApplySession = Session<SettingsWith<"model" | "data">>;
+
+const CHUNK_ROWS = 2048;
+
+/** Yields each chunk's table, and adds the whole reading to `readings`, where it waits for its twins. */
+async function* readTables(session: ApplySession, readings: ReadResult[]): AsyncGenerator<Table> {
+  const { data, rejects, chunkRows = CHUNK_ROWS } = session.settings;
+  const malformed = rejects === undefined ? "error" : "reject";
+  try {
+    for await (const reading of readChunks(sourceOf(session, data), {
+      ...readOptions(session),
+      chunkRows,
+      malformed,
+    })) {
+      readings.push(reading);
+      yield reading.table;
+    }
+  } catch (error) {
+    throw inFile(error, data);
+  }
+}
+
+async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
+  const { settings } = session;
+  const out = await openProduct(session, open);
+  const rejectsOut = settings.rejects === undefined ? undefined : await open(settings.rejects);
+  const model = await readBytes(settings.model, "model", MOST_MODEL_BYTES);
+  const readings: ReadResult[] = [];
+  const chunks = transformStream(model, readTables(session, readings), {
+    ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "drawSeed"),
+    ...runOptions(session),
+    learners: await Promise.all(
+      [...(settings.plugins ?? []), "ml-random-forest"].map((choice) => createLearner(choice)),
+    ),
+    badRows: rejectsOut ? "reject" : "error",
+  });
+  const tally = new Tally(Boolean(rejectsOut));
+  let writer: TableWriter | undefined;
+  let rejects: RejectsFile | undefined;
+  for await (const chunk of chunks) {
+    const { format, warnings, rejects: malformed } = readings.shift() as ReadResult;
+    tell(session, warningLines(warnings));
+    writer ??= out && createTableWriter(out, writeOptions(session, out, format));
+    rejects ??=
+      rejectsOut &&
+      new RejectsFile(
+        createTableWriter(rejectsOut, {
+          ...pick(settings, "escapeFormulas"),
+          format: formatOf(rejectsOut.name ?? "") ?? format,
+        }),
+      );
+    await writer?.write(withOutsideColumn(chunk, settings));
+    await rejects?.add(chunk, malformed);
+    tally.add(chunk, malformed.length);
+  }
+  tell(session, warningLines((await writer?.close()) ?? []));
+  await rejects?.close();
+  return tally;
+}
+
+export async function runApply(given: Session<SettingsWith<"model">>): Promise<void> {
+  const session: ApplySession = Object.assign(given, { settings: { data: PIPE, ...given.settings } });
+  const tally = await withRunOutputs(session, (open) => applyModel(session, open));
+  await printSummary(session, tally.summary(), tally.lines());
+}

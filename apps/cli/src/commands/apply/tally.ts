@@ -1,0 +1,52 @@
+import type { TransformedChunk } from "@fair/adapt";
+import type { Table, Warning } from "@fair/core";
+import { plural, quote } from "@fair/core/internal";
+
+/** Counts what became of the rows. `read` is always `written + rejected + dropped`. */
+export class Tally {
+  readonly rows = { read: 0, written: 0, rejected: 0, dropped: 0, outside: 0 };
+  readonly #outside = new Map<string, number>();
+  readonly #keepsRejects: boolean;
+
+  constructor(keepsRejects: boolean) {
+    this.#keepsRejects = keepsRejects;
+  }
+
+  add({ input, data, rejected, dropped, outside }: TransformedChunk<Table>, malformed: number): void {
+    this.rows.read += input.rowCount + malformed;
+    this.rows.written += data.rowCount;
+    this.rows.rejected += rejected.length + malformed;
+    this.rows[this.#keepsRejects ? "rejected" : "dropped"] += dropped.length;
+    this.rows.outside += outside.length;
+    for (const name of outside.flatMap(({ columns }) => columns)) {
+      this.#outside.set(name, (this.#outside.get(name) ?? 0) + 1);
+    }
+  }
+
+  summary(): { rows: Tally["rows"]; outside: { variable: string; rows: number }[]; warnings: Warning[] } {
+    const { rejected, dropped } = this.rows;
+    const warnings = [
+      rejected > 0 && {
+        code: "rejected-rows",
+        message: `Rejected ${plural(rejected, "row")}; the rejects file says why.`,
+      },
+      dropped > 0 && {
+        code: "dropped-rows",
+        message: `Dropped ${plural(dropped, "row")} with a missing cell. --rejects FILE lists them.`,
+      },
+    ];
+    const outside = [...this.#outside.keys()]
+      .sort()
+      .map((variable) => ({ variable, rows: this.#outside.get(variable) ?? 0 }));
+    return { rows: this.rows, outside, warnings: warnings.filter((warning) => warning !== false) };
+  }
+
+  lines(): string[] {
+    const { read, written, rejected, dropped, outside } = this.rows;
+    const where = this.summary().outside.map(({ variable, rows }) => `${rows} in ${quote(variable)}`);
+    return [
+      `Rows: ${read} read, ${written} written, ${rejected} rejected${dropped > 0 ? `, ${dropped} dropped` : ""}.`,
+      `Outside the training range: ${plural(outside, "row")}${outside > 0 ? ` (${where.join(", ")})` : ""}.`,
+    ];
+  }
+}

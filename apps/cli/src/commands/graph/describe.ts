@@ -1,0 +1,66 @@
+import type { GraphCheck } from "@fair/adapt";
+import { plural } from "@fair/core/internal";
+import type { Graph, Identification, Independence, WalkCheck } from "@fair/graph";
+import { figure, textTable } from "../../terminal/text-table.js";
+import type { Findings } from "./findings.js";
+
+function structure(graph: Graph, { graph: { nodes, directed, bidirected }, order }: Findings): string[] {
+  const rows = order.map((name) => [name, graph.parents(name).join(", "), graph.siblings(name).join(", ")]);
+  return [
+    `${plural(nodes.length, "variable")}, ${plural(directed.length, "directed edge")}, ${plural(bidirected.length, "bidirected edge")}.`,
+    "",
+    ...textTable([["variable", "causes", bidirected.length > 0 ? "shares a hidden cause with" : ""], ...rows]),
+  ];
+}
+
+function independencies(implied: readonly Independence[]): string[] {
+  if (implied.length === 0) return ["", "The graph implies no independence."];
+  const rows = implied.map(({ between, given }) => [between.join(" and "), given.join(", ")]);
+  return ["", "Implied independencies", ...textTable([["between", "given"], ...rows])];
+}
+
+function walk(check: WalkCheck): string[] {
+  if (!check.ok) return ["", `The walk cannot identify the twins (${check.code}).`];
+  if (check.steps.length === 0) return ["", "No variable moves but the protected attribute."];
+  const rows = check.steps.map(({ variable, given }) => [variable, given.join(", ")]);
+  return [
+    "",
+    "The twins are identifiable. These variables move, in order",
+    ...textTable([["variable", "ranked on the group and"], ...rows]),
+  ];
+}
+
+function effect(found: Identification): string[] {
+  return [
+    "",
+    `The total effect on the outcome is ${found.identifiable ? `identifiable: ${found.formula}` : "not identifiable."}`,
+  ];
+}
+
+function againstData({ missingEdges, tests, untested, alpha }: GraphCheck): string[] {
+  if (tests.length + untested.length === 0)
+    return ["", "The graph implies no independence, so no data can contradict it."];
+  const skipped = untested.length > 0 ? ` It cannot test ${untested.length} more.` : "";
+  const verdict = `Of the graph's implied independencies, the data contradicts ${missingEdges.length} of ${tests.length} at level ${alpha}.${skipped}`;
+  const rows = missingEdges.map(({ between, effect, pValue, given }) => [
+    between.join(" and "),
+    figure(effect),
+    figure(pValue),
+    given.join(", "),
+  ]);
+  return [
+    "",
+    verdict,
+    ...(rows.length > 0 ? textTable([["edge missing between", "effect", "p-value", "given"], ...rows]) : []),
+  ];
+}
+
+export function describeFindings(graph: Graph, found: Findings): string[] {
+  return [
+    structure(graph, found),
+    found.independencies ? independencies(found.independencies) : [],
+    found.walk ? walk(found.walk) : [],
+    found.effect ? effect(found.effect) : [],
+    found.check ? againstData(found.check) : [],
+  ].flat();
+}

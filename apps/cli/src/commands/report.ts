@@ -1,0 +1,38 @@
+import { type Adaptation, type AdaptOptions, checkGraph, fitQuality } from "@fair/adapt";
+import { isFairError, type Table } from "@fair/core";
+import { renderReport } from "@fair/plot";
+import type { Session } from "../options/command.js";
+import { tell } from "../terminal/terminal.js";
+import { pick } from "./library-options.js";
+
+/** A check that these rows do not allow is no reason to lose the fit. The report says that it was not made. */
+async function ifPossible<Result>(session: Session, what: string, check: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await check;
+  } catch (error) {
+    if (!isFairError(error)) throw error;
+    tell(session, [`Warning: The report leaves out ${what}. ${error.message}`]);
+    return undefined;
+  }
+}
+
+export async function makeReport(
+  session: Session,
+  data: Table,
+  fit: Adaptation<Table, unknown>,
+  options: AdaptOptions,
+): Promise<string> {
+  const { rows, ids, folds, reportTitle } = session.settings;
+  const twins = rows || ids ? fit.twins({ rows, ids }) : undefined;
+  const graphOptions = pick(options, "graph", "kinds", "weights", "missing", "seed", "signal", "onProgress");
+  return renderReport({
+    summary: fit.summary,
+    data,
+    adapted: fit.data,
+    dropped: fit.dropped,
+    missingEdges: await ifPossible(session, "the check of the graph", checkGraph(data, graphOptions)),
+    fitQuality: await ifPossible(session, "fit quality", fitQuality(data, { ...options, folds })),
+    twins,
+    title: reportTitle,
+  });
+}

@@ -1,0 +1,56 @@
+import { fstatSync, type Stats, statSync } from "node:fs";
+import { FairError } from "@fair/core";
+import { type Output, withOutputs } from "@fair/io/node";
+import type { Session } from "../options/command.js";
+import { expand, isModulePath } from "../options/learner-choice.js";
+import { PIPE } from "../options/values.js";
+
+export type Open = (path: string) => Promise<Output>;
+
+/** The same for every name and link of one regular file. A path that cannot be examined fails where it is used. */
+function identify(source: string | number | undefined): string | undefined {
+  let stats: Stats;
+  try {
+    stats = typeof source === "number" ? fstatSync(source) : statSync(source ?? "");
+  } catch {
+    return undefined;
+  }
+  return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+}
+
+function filesRead(session: Session): Set<string | undefined> {
+  const { data, test, model, graph, learner = [], learners = {}, plugins = [], candidates = [] } = session.settings;
+  const modules = [learner, Object.values(learners), plugins, candidates].flat().map((choice) => expand(choice).name);
+  const paths = [data, test, model, graph, ...session.configs, ...modules.filter(isModulePath)];
+  return new Set(paths.map((path) => identify(path === PIPE ? session.stdin.fd : path)).filter(Boolean));
+}
+
+/** Runs `work`, whose files appear together or not at all. None may replace an input, unless that was asked for. */
+export function withRunOutputs<Result>(session: Session, work: (open: Open) => Promise<Result>): Promise<Result> {
+  const { settings, signal } = session;
+  const inputs = filesRead(session);
+  let isPipeTaken = Boolean(settings.json);
+  const check = (path: string): void => {
+    if (path !== PIPE && !settings.overwriteInput && inputs.has(identify(path))) {
+      const message = `Writing ${JSON.stringify(path)} would replace a file that this run reads. Choose another name, or give --overwrite-input.`;
+      throw new FairError("overwrites-input", message);
+    }
+    if (path === PIPE && isPipeTaken) {
+      throw new FairError("duplicate-output", "Two outputs would both go to standard output. Name a file for one.");
+    }
+    isPipeTaken ||= path === PIPE;
+  };
+  return withOutputs(
+    (open) =>
+      work((path) => {
+        check(path);
+        return open(path === PIPE ? session.stdout : path);
+      }),
+    { signal },
+  );
+}
+
+/** Where the product of a command goes: `--out`, or else standard output unless `--json` has it. */
+export async function openProduct({ settings }: Session, open: Open): Promise<Output | undefined> {
+  return settings.out === undefined && settings.json ? undefined : open(settings.out ?? PIPE);
+}
