@@ -45,13 +45,7 @@ export function walkMover(trained: Walk, save: (walk: Walk) => Uint8Array): Move
   return {
     layout,
     outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
-    move(records, { drawSeed = walk.drawSeed }) {
-      // The outcome's own step runs only when the rows have everything it reads.
-      const ready = mechanisms.filter((step) =>
-        [step.variable, ...step.given].every((name) => records.values.has(name)),
-      );
-      return runWalk({ ...walk, mechanisms: ready, drawSeed }, records);
-    },
+    move: (records, { drawSeed = walk.drawSeed }) => runWalk({ ...walk, drawSeed }, records),
     save: () => save(walk),
   };
 }

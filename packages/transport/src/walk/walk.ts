@@ -137,8 +137,11 @@ export function sliceRows(layout: Layout, records: Records, size: number = ROWS_
   return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
-/** Walks any rows, on this thread. */
-export function runWalk(walk: Walk, records: Records): Moves {
+/** Walks any rows, on this thread. The outcome's own step runs only when the rows have everything it reads. */
+export function runWalk(whole: Walk, records: Records): Moves {
+  const isReady = ({ variable, given }: Step): boolean =>
+    [variable, ...given].every((name) => records.values.has(name));
+  const walk = { ...whole, mechanisms: whole.mechanisms.filter(isReady) };
   const slices = sliceRows(walk.layout, records);
   return assembleMoves(
     records,
