@@ -17,7 +17,7 @@ function refuseOtherFiles(start: string, format: Format): void {
   }
   const found = formatOfStart(start).replace("arrows", "arrow");
   if ((found === "parquet" || found === "arrow") && !format.startsWith(found)) {
-    throw new FairError("wrong-format", `The data is ${found}, not ${format}. Set format (--format) to "${found}".`);
+    throw new FairError("wrong-format", `The data is ${found}, not ${format}. Set format (--input-format) to "${found}".`);
   }
 }
 

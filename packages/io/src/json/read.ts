@@ -50,7 +50,7 @@ function refuseOtherLayouts({ table }: Piece): void {
   const wrapsRows = nested.some(({ cells }) => Array.isArray(cells[0]) && isNested(cells[0][0]));
   if (nested.length < table.columns.length && !wrapsRows) return;
   const message =
-    'The JSON is one object that holds lists or objects. Save it as an array with one object per row (in pandas, orient="records"), or set format (--format) to "ndjson" if it is one row.';
+    'The JSON is one object that holds lists or objects. Save it as an array with one object per row (in pandas, orient="records"), or set format (--input-format) to "ndjson" if it is one row.';
   throw new FairError("malformed-json", message);
 }
 

@@ -15,6 +15,6 @@ export async function seekableOf({ bytes, seekable }: Input): Promise<Seekable> 
 /** A library's complaint about the bytes, in the user's terms. Our own errors and the system's pass through. */
 export function corruptFileError(error: unknown, format: string): unknown {
   if (isFairError(error) || "errno" in Object(error)) return error;
-  const message = `The data is not a complete, valid ${format} file (${(error as Error)?.message}). Copy or write it again, or set format (--format) if it is something else.`;
+  const message = `The data is not a complete, valid ${format} file (${(error as Error)?.message}). Copy or write it again, or set format (--input-format) if it is something else.`;
   return new FairError("corrupt-file", message, { cause: error });
 }
