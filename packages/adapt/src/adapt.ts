@@ -9,6 +9,7 @@ import {
   trainWalk,
   type WalkProblem,
 } from "@fair/transport/internal";
+import { checkBalance } from "./checks/check-balance.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
 import { outcomeMeasures } from "./gaps.js";
@@ -16,6 +17,7 @@ import { type AdaptModel, createModel } from "./model.js";
 import { type AdaptOptions, adaptRules, prepareAdaptation } from "./options.js";
 import { type AdaptSummary, summarize } from "./summary.js";
 import { type AdaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
+import { balanceWarnings } from "./warnings.js";
 
 /** The result of `adapt`. */
 export interface Adaptation<Rows, TestRows = undefined> {
@@ -69,10 +71,12 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
   const { result } = sets.training;
   const outside = result.outside.length + (sets.test?.result.outside.length ?? 0);
   const basics = summarize(problem, trained, options, { measures, outside });
+  const check = options.balance ? await checkBalance(data, result.data, options) : undefined;
   const summary: AdaptSummary = {
     ...basics,
     ...(decomposition && { decomposition: await decomposeGap(decomposition, trained.walk, options) }),
-    warnings: [...basics.warnings, ...(decomposition?.warnings ?? [])],
+    ...(check && { balance: check.balance }),
+    warnings: [...basics.warnings, ...(decomposition?.warnings ?? []), ...(check ? balanceWarnings(check) : [])],
   };
   const { layout } = problem;
   const causalOrder = summary.variables.map(({ name }) => name);

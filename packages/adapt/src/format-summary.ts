@@ -40,6 +40,22 @@ function decompositionLines({ decomposition = [] }: AdaptSummary): string[] {
   ]);
 }
 
+function balanceLines({ balance = [] }: AdaptSummary): string[] {
+  if (balance.length === 0) return [];
+  const rows = balance.map(({ variable, group, before, after, balanced }) => [
+    variable,
+    group,
+    before.toFixed(3),
+    after.toFixed(3),
+    balanced ? "yes" : "no",
+  ]);
+  return [
+    "",
+    "Distance from the baseline beyond what the graph allows (0 to 1)",
+    ...aligned([["variable", "group", "before", "after", "balanced"], ...rows]),
+  ];
+}
+
 /** A summary as text for a terminal or a log. */
 export function formatSummary(summary: AdaptSummary): string {
   const { rows, fairEdges, variables, warnings } = summary;
@@ -67,6 +83,7 @@ export function formatSummary(summary: AdaptSummary): string {
     ]),
     ...gapLines(summary),
     ...decompositionLines(summary),
+    ...balanceLines(summary),
     ...(warnings.length > 0 ? [""] : []),
     ...warnings.map((warning) => printable(`Warning: ${warning.message}`)),
   ].join("\n");

@@ -14,14 +14,15 @@ export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spr
 export { type Balance, type BalanceCheck, type CheckBalanceOptions, checkBalance } from "./checks/check-balance.js";
 export { type CheckGraphOptions, checkGraph, type GraphCheck, type IndependenceTest } from "./checks/check-graph.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
-export { type EvaluateOptions, type Evaluation, evaluate, type Scores } from "./evaluate.js";
+export { type Evaluation, evaluate, type Scores } from "./evaluation/evaluate.js";
+export type { EvaluateOptions } from "./evaluation/options.js";
 export { formatSummary } from "./format-summary.js";
 export type { Gap } from "./gaps.js";
 export { type AdaptModel, loadModel } from "./model.js";
 export type { AdaptOptions, DecomposeOptions } from "./options.js";
+export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";
 export type { AdaptSummary, VariableSummary } from "./summary.js";
 export type { FitQualityOptions } from "./tuning/each-variable.js";
 export { fitQuality, type VariableQuality } from "./tuning/fit-quality.js";
 export { type TuneOptions, type Tuning, tune, type VariableScores } from "./tuning/tune.js";
 export type { Twin, TwinOptions, TwinVariable } from "./twins.js";
-export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";

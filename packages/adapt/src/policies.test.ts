@@ -125,3 +125,14 @@ describe("the gap's parts", () => {
     expect(interval[0] < value && value < interval[1]).toBe(true);
   });
 });
+
+test("the balance check is in the summary, and warns of a learner that leaves the groups apart", async () => {
+  const { rows } = simulate(1500, (a, e) => ({ x: a + (1 + 2 * a) * e[1] }));
+  const options = { ...roles("group -> x"), balance: true };
+  const { summary } = await adapt(rows, options);
+  expect(summary.balance).toMatchObject([{ variable: "x", group: "other", balanced: true }]);
+  const blind = { name: "blind", fit: () => ({ quantile: (_, u) => u.map((p) => 3 * Math.log(p / (1 - p))) }) };
+  const unmoved = (await adapt(rows, { ...options, learner: blind })).summary;
+  expect(unmoved.balance).toMatchObject([{ balanced: false }]);
+  expect(formatSummary(unmoved)).toMatch(/x +other +0\.\d+ +0\.\d+ +no[\s\S]*still differ in "x"/);
+});

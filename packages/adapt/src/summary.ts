@@ -9,6 +9,7 @@ import {
   valuesOf,
   type WalkProblem,
 } from "@fair/transport/internal";
+import type { Balance } from "./checks/check-balance.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
 import { type Gap, type Measure, measureGaps } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
@@ -69,6 +70,8 @@ export interface AdaptSummary {
   readonly gaps: readonly Gap[];
   /** The parts of each gap, when `decompose` was set. */
   readonly decomposition?: readonly GapDecomposition[];
+  /** How far the groups still differ in each adapted variable, when `balance` was set. */
+  readonly balance?: readonly Balance[];
   /** What the user should know before relying on the twins. */
   readonly warnings: readonly Warning[];
 }

@@ -1,6 +1,7 @@
 import type { Warning } from "@fair/core";
 import { plural, quote, quoteList } from "@fair/core/internal";
 import { hasTies, type TrainedWalk, type WalkProblem } from "@fair/transport/internal";
+import type { BalanceCheck } from "./checks/check-balance.js";
 import type { AdaptOptions } from "./options.js";
 import type { VariableSummary } from "./summary.js";
 
@@ -12,6 +13,13 @@ export function overlapWarnings(variables: readonly VariableSummary[], outside: 
   const worst = variables.filter((variable) => variable.outside).sort((a, b) => (b.outside ?? 0) - (a.outside ?? 0));
   const message = `Of ${plural(moved, "adapted row")}, ${outside} lie outside what was seen in their own group or the baseline, mostly in ${quoteList(worst.slice(0, 3).map(({ name }) => name))}. Their twins rest on extrapolation.`;
   return [{ code: "poor-overlap", message }];
+}
+
+export function balanceWarnings({ balance, warnings }: BalanceCheck): Warning[] {
+  const names = [...new Set(balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable))];
+  if (names.length === 0) return warnings;
+  const message = `After adapting, the groups still differ in ${quoteList(names)} by more than the graph allows. Look for a missing edge, or try another learner.`;
+  return [{ code: "unbalanced", message }, ...warnings];
 }
 
 export function policyWarnings({ layout }: WalkProblem, { walk }: TrainedWalk, options: AdaptOptions): Warning[] {

@@ -48,10 +48,10 @@ export function planDecomposition(problem: WalkProblem, options: AdaptOptions): 
   const { replicates = DEFAULT_REPLICATES, level = DEFAULT_LEVEL } = settings;
   const warnings = replicates > 0 ? fewReplicatesWarnings(replicates, level) : [];
 
-  const policy = planWalk(graph, { protectedAttribute, resolving, fairEdges });
+  const policy = planWalk(graph, { protectedAttribute, resolving, fairEdges, outcome });
   const stages = unfairStages(leadingTo(outcome, policy.steps), [protectedAttribute].flat());
   const allowed = [...new Set([...resolving, ...policy.fairEdges.map(([, effect]) => effect)])].sort();
-  const everything = checkWalk(graph, { protectedAttribute });
+  const everything = checkWalk(graph, { protectedAttribute, outcome });
   if (allowed.length > 0 && everything.ok) {
     stages.push({ kind: "allowed", variables: allowed, steps: leadingTo(outcome, everything.steps) });
   } else if (allowed.length > 0) {

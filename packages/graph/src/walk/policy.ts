@@ -14,6 +14,8 @@ export interface WalkOptions {
   readonly fairEdges?: readonly (string | readonly [string, string])[];
   /** Whether non-descendants that are associated with the protected attribute move too. Default: "keep". */
   readonly spurious?: "keep" | "remove";
+  /** A variable that new rows lack. It moves as late as the graph allows, so that others seldom condition on it. */
+  readonly outcome?: string;
 }
 
 /** The options, checked against a graph. */
@@ -30,6 +32,8 @@ export interface Policy {
   readonly affected: ReadonlySet<string>;
   /** The non-descendants that move. */
   readonly confounders: ReadonlySet<string>;
+  /** The outcome and its descendants. */
+  readonly late: ReadonlySet<string>;
   /** Whether `effect` sees its parent `cause` as observed. */
   isFair(cause: string, effect: string): boolean;
 }
@@ -86,7 +90,7 @@ function associatedWith(graph: Graph, attributes: ReadonlySet<string>): Set<stri
 
 export function readPolicy(owner: string, graph: Graph, options: WalkOptions): Policy {
   requireGraph(owner, graph);
-  checkKeys(owner, options, ["protectedAttribute", "resolving", "fairEdges", "spurious"]);
+  checkKeys(owner, options, ["protectedAttribute", "resolving", "fairEdges", "spurious", "outcome"]);
   const { spurious = "keep" } = options;
   if (spurious !== "keep" && spurious !== "remove") {
     throw new FairError(
@@ -115,6 +119,7 @@ export function readPolicy(owner: string, graph: Graph, options: WalkOptions): P
     ),
     affected: reach(attributes, (cause) => graph.children(cause).filter((effect) => !isFair(cause, effect))),
     confounders: new Set([...associated].filter((variable) => !isDownstream(variable))),
+    late: reach(readVariables(graph, options.outcome ?? [], "the outcome"), graph.children),
     isFair,
   };
 }

@@ -19,13 +19,13 @@ export interface WalkStep {
 }
 
 /** Non-descendants (unmoved ones first), the attributes with whatever lies between them, and then the rest. */
-function walkOrder({ graph, attributes, descendants, confounders }: Policy): string[] {
+function walkOrder({ graph, attributes, descendants, confounders, late }: Policy): string[] {
   const upstream = reach(attributes, graph.parents);
   const tier = (variable: string): number => {
     if (descendants.has(variable) || attributes.has(variable)) return upstream.has(variable) ? 2 : 3;
     return confounders.has(variable) ? 1 : 0;
   };
-  const preferred = graph.nodes.toSorted((a, b) => tier(a) - tier(b));
+  const preferred = graph.nodes.toSorted((a, b) => tier(a) - tier(b) || +late.has(a) - +late.has(b));
   return sortTopologically(graph, preferred);
 }
 

@@ -1,4 +1,4 @@
-import { deriveSeed, FairError, type Saved } from "@fair/core";
+import { deriveSeed, FairError } from "@fair/core";
 import { centerAndScale, fitEncoding } from "../design-matrix.js";
 import { takeValues } from "../features.js";
 import type { FitContext, TrainingData } from "../learner.js";
@@ -9,8 +9,9 @@ import { spreadTies } from "../spread-ties.js";
 import { startEngine } from "./backend.js";
 import { splitRows } from "./folds.js";
 import { inputCount, networkInputs } from "./inputs.js";
-import { loadNeural, MOST_LEVELS, type NeuralModel, type NeuralState, neuralModel } from "./model.js";
+import { MOST_LEVELS, type NeuralModel, type NeuralState, neuralModel } from "./model.js";
 import { checkNeuralOptions, type NeuralOptions, settingsFor } from "./options.js";
+import { neuralStorage } from "./storage.js";
 import { train } from "./train.js";
 
 /** A mini-batch is dense. */
@@ -76,11 +77,8 @@ async function fitNeural(data: TrainingData, context: FitContext, options: Neura
 export function neural(options: NeuralOptions = {}): SavableLearner<NeuralModel> {
   checkNeuralOptions(options);
   return {
-    name: "neural",
-    version: "1",
+    ...neuralStorage,
     supports: { weights: true, strata: true, outOfSample: true },
     fit: (data: TrainingData, context: FitContext): Promise<NeuralModel> => fitNeural(data, context, options),
-    save: (model: NeuralModel): Saved => model.state,
-    load: loadNeural,
   };
 }

@@ -9,6 +9,7 @@ import {
   neighbors,
   type QuantileLearner,
 } from "@fair/quantile";
+import { neuralStorage } from "@fair/quantile/internal";
 import type { MechanismData } from "./mechanism/mechanism.js";
 
 /** Which learner fits which variable. */
@@ -97,9 +98,16 @@ export async function learnerAt(address: LearnerAddress): Promise<QuantileLearne
   return checkLearner(typeof found === "function" ? found(address.options) : found);
 }
 
+const NEURAL_LOADER: QuantileLearner = {
+  ...neuralStorage,
+  fit(): never {
+    throw new FairError("invalid-learner", "To fit a network, use neural() from @fair/quantile/neural.");
+  },
+};
+
 /** The learner that can load a saved model: the caller's, or else a built-in. */
 export function findLoader(name: string, version: string, supplied: readonly QuantileLearner[]): QuantileLearner {
-  const learner = supplied.find((learner) => learner.name === name) ?? BUILT_IN.get(name)?.();
+  const learner = [...supplied, NEURAL_LOADER].find((learner) => learner.name === name) ?? BUILT_IN.get(name)?.();
   if (!learner) {
     const message = `This model was fitted with the learner ${quote(name)}, version ${quote(version)}. Supply it: in "learners" when loading, or with --learner.`;
     throw new FairError("missing-learner", message);

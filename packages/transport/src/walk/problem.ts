@@ -89,7 +89,7 @@ function plan(settings: WalkSettings, protectedColumns: readonly string[]): Walk
     const message = `The outcome ${quote(outcome)} is not in the graph.${suggest(outcome, graph.nodes) || " Add it, with its causes."}`;
     throw new FairError("unknown-variable", message, { column: outcome });
   }
-  const options = { protectedAttribute, resolving, fairEdges, spurious };
+  const options = { protectedAttribute, resolving, fairEdges, spurious, outcome: isInGraph ? outcome : undefined };
   const whole = planWalk(graph, options);
   if (!holdOutcome) return whole;
   const steps = whole.steps.filter((step) => step.variable !== outcome);

@@ -1,14 +1,5 @@
-import { type Data, FairError, type SameShape, type Table, takeRows, toTable } from "@fair/core";
-import {
-  cellNumber,
-  checkOptions,
-  findColumn,
-  getColumn,
-  inShapeOf,
-  is,
-  type OptionRules,
-  quote,
-} from "@fair/core/internal";
+import { type Data, FairError, type Table, takeRows, toTable } from "@fair/core";
+import { cellNumber, checkOptions, findColumn, getColumn, inShapeOf, quote } from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
   counterfactualMetrics,
@@ -18,29 +9,13 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
-import { percentileInterval } from "@fair/metrics/internal";
 import { inTestData, rowsWhere } from "@fair/transport/internal";
-import { adapt } from "./adapt.js";
-import { type BootstrapOptions, bootstrap, bootstrapRules } from "./bootstrap/bootstrap.js";
-import { DEFAULT_LEVEL } from "./bootstrap/run-replicates.js";
-import type { AdaptSummary } from "./summary.js";
-
-/** The options of `adapt`, the model to judge, and the rows to judge it on. */
-export interface EvaluateOptions<Input extends Data = Data, Test extends Data = Data, Model = unknown>
-  extends Omit<BootstrapOptions, "test" | "replicates" | "firstReplicate" | "keepModels" | "onReplicate"> {
-  /** Held-out rows. Accuracy is measured against their observed outcome, if they have one. */
-  readonly test: Test;
-  /** Trains the model on rows, which have the outcome and the shape of the training data. */
-  readonly train: (rows: SameShape<Input>) => Model | Promise<Model>;
-  /** Gives one score for each row. The rows have no outcome column. */
-  readonly predict: (model: Model, rows: SameShape<Test>) => ArrayLike<number> | Promise<ArrayLike<number>>;
-  /** What the model that scores the twins is trained on. Default: "adapted". */
-  readonly trainOn?: "adapted" | "original";
-  /** A score of at least this is a positive decision. Default: 0.5 if all scores are from 0 to 1. */
-  readonly threshold?: number;
-  /** How many times to repeat it all, for intervals and stability: 0 (the default), or at least 2. */
-  readonly replicates?: number;
-}
+import { adapt } from "../adapt.js";
+import { bootstrap } from "../bootstrap/bootstrap.js";
+import { DEFAULT_LEVEL } from "../bootstrap/run-replicates.js";
+import type { AdaptSummary } from "../summary.js";
+import { withIntervals } from "./intervals.js";
+import { type EvaluateOptions, evaluateRules } from "./options.js";
 
 /** One score for each test row. */
 export interface Scores {
@@ -70,17 +45,6 @@ export interface Evaluation {
 
 type Judgement = Pick<Evaluation, "before" | "after" | "counterfactual">;
 
-const { firstReplicate: _first, keepModels: _keep, onReplicate: _on, ...sharedRules } = bootstrapRules;
-const RULES: OptionRules<EvaluateOptions> = {
-  ...sharedRules,
-  test: is.required(is.object),
-  train: is.required(is.function),
-  predict: is.required(is.function),
-  trainOn: is.oneOf("adapted", "original"),
-  threshold: is.number,
-  replicates: is.either({ expected: "0", accepts: (value) => value === 0 }, is.whole(2, 10_000)),
-};
-
 function without(table: Table, dropped: readonly number[]): Table {
   const gone = new Set(dropped);
   return gone.size === 0
@@ -107,28 +71,6 @@ function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
   );
 }
 
-/** Gives each estimate in a result the interval of the same estimate in the replicates. */
-function withIntervals<Result>(result: Result, replicates: readonly Result[], level: number): Result {
-  if (typeof result !== "object" || result === null || replicates.length === 0) return result;
-  if ("value" in result) {
-    const values = replicates.map((replicate) => (replicate as { value?: unknown } | undefined)?.value);
-    if (result.value === null) return result;
-    if (!values.every((value) => typeof value === "number"))
-      return { ...result, reason: "Some replicates leave it undefined." };
-    return { ...result, interval: percentileInterval(values, level) };
-  }
-  const entries = Object.entries(result).map(([key, part]) => [
-    key,
-    withIntervals(
-      part,
-      replicates.map((replicate) => replicate?.[key as keyof Result]),
-      level,
-    ),
-  ]);
-  if (Array.isArray(result)) return entries.map(([, part]) => part) as Result;
-  return { ...Object.fromEntries(entries), ...("replicates" in result && { replicates: replicates.length, level }) };
-}
-
 function peopleOf(
   test: Table,
   options: Pick<EvaluateOptions, "protectedAttribute" | "weights">,
@@ -144,7 +86,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   data: Input,
   options: EvaluateOptions<Input, Test, Model>,
 ): Promise<Evaluation> {
-  checkOptions<EvaluateOptions<Input, Test, Model>>("evaluate", options, RULES);
+  checkOptions<EvaluateOptions<Input, Test, Model>>("evaluate", options, evaluateRules);
   const {
     test: testData,
     train,

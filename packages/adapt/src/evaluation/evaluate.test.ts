@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { baseOf, mean, movedOf, roles, simulate } from "../testing/populations.js";
-import { evaluate } from "./index.js";
+import { baseOf, mean, movedOf, roles, simulate } from "../../testing/populations.js";
+import { evaluate } from "../index.js";
 
 const draw = (a, e) => ({ x: a + e[1], y: Number(a + e[1] + 0.5 * e[2] > 0.5) });
 const [train, held] = [simulate(2000, draw).rows, simulate(2000, draw, { seed: 2 }).rows];
