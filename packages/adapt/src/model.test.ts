@@ -93,13 +93,12 @@ test("a well-formed file with a malformed part is refused, or still gives valid 
     fc.property(fc.constantFrom(...paths), fc.constantFrom(...junk), (path, value) => {
       const content = readModelFile(bytes);
       path.slice(0, -1).reduce((node, key) => node[key], content)[path.at(-1)] = value;
-      let twins;
       try {
-        twins = loadModel(writeModelFile(content)).transform(batch, { adaptOutcome: true });
+        const twins = loadModel(writeModelFile(content)).transform(batch, { adaptOutcome: true });
+        return twins.every(({ n, y }) => Number.isInteger(n) && Number.isFinite(y));
       } catch (error) {
         return error.name === "FairError";
       }
-      return twins.every(({ n, y }) => Number.isInteger(n) && Number.isFinite(y));
     }),
     { seed: 1, numRuns: 600 },
   );

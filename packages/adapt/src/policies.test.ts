@@ -2,7 +2,7 @@ import { parseGraph } from "@fair/graph";
 import { linear, neighbors } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
 import { column, mean, roles, simulate, twinError } from "../testing/populations.js";
-import { adapt, loadModel } from "./index.js";
+import { adapt, formatSummary, loadModel } from "./index.js";
 
 describe("fair edges", () => {
   const options = { ...roles("group -> x -> m -> y; group -> m; x -> y"), outcome: "y" };
