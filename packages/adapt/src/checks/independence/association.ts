@@ -24,28 +24,44 @@ export function normalTails(z: number): number {
 }
 
 /**
+ * When the large products lie against the covariance, a sample that is short of them overstates it and understates
+ * its error at once. Hall's transformation (1992) takes that out. It is used only to lower a score.
+ */
+function discountSkew(score: number, skew: number): number {
+  const corrected = score + (skew * score ** 2) / 3 + (skew ** 2 * score ** 3) / 27 + skew / 6;
+  return Math.max(0, Math.min(score, corrected));
+}
+
+/**
  * The covariance in standard errors. Of two estimates of the error it takes the larger: the rows' own products allow
  * for unequal variances, and shuffling within cells allows for rare classes that happen never to meet.
  */
 function standardScore({ ends }: Cells, x: Float64Array, y: Float64Array, weights: Float64Array): number {
-  let [covariance, robust, shuffled, start] = [0, 0, 0, 0];
+  let [covariance, robust, shuffled, third, start] = [0, 0, 0, 0, 0];
   for (const end of ends) {
-    let [total, squares, xx, yy, products] = [0, 0, 0, 0, 0];
+    let [total, squares, xx, yy, xy, products, cubes] = [0, 0, 0, 0, 0, 0, 0];
     for (let i = start; i < end; i++) {
       const product = weights[i] * x[i] * y[i];
-      covariance += product;
+      xy += product;
       products += product * product;
+      cubes += product * product * product;
       total += weights[i];
       squares += weights[i] * weights[i];
       xx += weights[i] * x[i] * x[i];
       yy += weights[i] * y[i] * y[i];
     }
-    const centering = (end - start) / Math.max(1, end - start - 1);
-    robust += centering * products;
-    shuffled += (centering * squares * xx * yy) / (total * total);
+    // Centering divided by the cell's own total weight, and so a few rows' weights no longer undo a biased selection.
+    // Multiplying it back gives a sum over pairs of rows, each with both its weights, which does.
+    const meanWeight = total / (end - start);
+    const scale = (meanWeight * meanWeight * (end - start)) / Math.max(1, end - start - 1);
+    covariance += meanWeight * xy;
+    robust += scale * products;
+    third += scale * meanWeight * cubes;
+    shuffled += (scale * squares * xx * yy) / (total * total);
     start = end;
   }
-  return Math.abs(covariance) / Math.sqrt(Math.max(robust, shuffled, NOTHING_LEFT ** 2));
+  const error = Math.sqrt(Math.max(robust, shuffled, NOTHING_LEFT ** 2));
+  return discountSkew(Math.abs(covariance) / error, (Math.sign(covariance) * third) / error ** 3);
 }
 
 function orthonormal(vectors: readonly Float64Array[], weights: Float64Array): Float64Array[] {

@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { roles, simulate } from "../../testing/populations.js";
+import { adapt } from "../adapt.js";
+import { checkBalance } from "./check-balance.js";
+
+const unbalanced = ({ balance }) => balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable);
+
+// The groups differ in z through a confounder, so even true twins differ from the baseline in x, job and y.
+const population = (count, seed = 1) =>
+  simulate(
+    count,
+    (a, e) => {
+      const z = 0.8 * e[0] + e[1];
+      const x = z + a + Math.exp(0.2 * z) * e[2];
+      const job = ["clerk", "nurse", "welder"][+(z + a + e[3] > 0) + +(z + a + e[3] > 1.5)];
+      return { z, x, job, y: Math.tanh(x) + 0.7 * a + 0.6 * e[4] };
+    },
+    { seed },
+  );
+const options = { ...roles("group <-> z; {group z} -> {x job}; {group x} -> y"), outcome: "y" };
+const { rows, twins } = population(2000);
+
+describe("after a right adaptation", () => {
+  test("true twins seldom raise an alarm, though they differ from the baseline through a confounder", async () => {
+    let alarms = 0;
+    for (let seed = 1; seed <= 50; seed++) {
+      const sample = population(300, seed);
+      alarms += Math.sign(unbalanced(await checkBalance(sample.rows, sample.twins, options)).length);
+    }
+    // A rate of 5% gives more than 7 alarms in 50 samples three times in a thousand.
+    expect(alarms).toBeLessThanOrEqual(7);
+  });
+
+  test.each([
+    ["by default", {}, ["z"]],
+    ["with a resolving variable", { resolving: ["x"] }, ["x"]],
+    ["with the confounder moved", { spurious: "remove" }, []],
+  ])("what adapt gives is balanced %s", async (_, policy, given) => {
+    const { data } = await adapt(rows, { ...options, ...policy, threads: 1 });
+    const check = await checkBalance(rows, data, { ...options, ...policy });
+    expect(unbalanced(check)).toEqual([]);
+    expect(check.balance.at(-1)).toMatchObject({ variable: "y", group: "other", given });
+    for (const { before, after } of check.balance) expect(after).toBeLessThan(before / 2);
+  });
+});
+
+describe("after a wrong one", () => {
+  test("each variable that was not moved is named, with its distance unchanged", async () => {
+    const check = await checkBalance(rows, rows, options);
+    expect(unbalanced(check)).toEqual(["job", "x", "y"]);
+    for (const { before, after } of check.balance) expect(after).toBe(before);
+  });
+
+  test.each([
+    ["moved half way", (twin, row) => (twin.y + row.y) / 2],
+    ["given too much spread", (twin) => 1.6 * twin.y],
+  ])("a variable that was %s is named alone", async (_, wrong) => {
+    const adapted = twins.map((twin, i) => (rows[i].group === "base" ? twin : { ...twin, y: wrong(twin, rows[i]) }));
+    expect(unbalanced(await checkBalance(rows, adapted, options))).toEqual(["y"]);
+    expect(unbalanced(await checkBalance(rows, adapted, { ...options, tolerance: 0.5 }))).toEqual([]);
+  });
+
+  test("only the group that was missed is named", async () => {
+    const group = (e) => (e > 0.4 ? "b" : e > -0.4 ? "c" : "base");
+    const sample = simulate(900, (a, e) => ({ x: a + e[1] }), { group });
+    const adapted = sample.rows.map((row, i) => (row.group === "c" ? row : sample.twins[i]));
+    expect((await checkBalance(sample.rows, adapted, roles("group -> x"))).balance).toMatchObject([
+      { group: "b", balanced: true },
+      { group: "c", balanced: false },
+    ]);
+  });
+});
+
+test("the distance between unit normals one apart is 2Φ(1/2) − 1, and weights enter it", async () => {
+  const sample = simulate(6000, (a, e) => ({ x: a + e[1] }));
+  const [{ before }] = (await checkBalance(sample.rows, sample.twins, roles("group -> x"))).balance;
+  expect(Math.abs(before - 0.3829)).toBeLessThan(0.025);
+  // The ratio of the two densities turns the other group into the baseline.
+  const weighted = sample.rows.map((row) => ({ ...row, w: row.group === "base" ? 1 : Math.exp(0.5 - row.x) }));
+  const [entry] = (await checkBalance(weighted, weighted, { ...roles("group -> x"), weights: "w" })).balance;
+  expect(entry.before).toBeLessThan(0.06);
+  expect(entry.balanced).toBe(true);
+});
+
+test("a variable that the graph lets differ is reported as unchecked", async () => {
+  const { balance, warnings } = await checkBalance(rows, twins, { ...options, fairEdges: ["group->y"] });
+  expect(balance.map(({ variable }) => variable)).toEqual(["job", "x"]);
+  expect(warnings).toMatchObject([{ code: "balance-unchecked", column: "y" }]);
+});
+
+test("adapted rows that are not the original's are refused", async () => {
+  await expect(checkBalance(rows, twins.slice(1), options)).rejects.toThrow(/1,?999 rows/);
+  const withoutX = twins.map(({ x: _, ...rest }) => rest);
+  await expect(checkBalance(rows, withoutX, options)).rejects.toMatchObject({ code: "unknown-column" });
+});
