@@ -58,11 +58,7 @@ async function transportPoints(
     const message = `The option "kinds" lists ${plural(kinds.length, "kind")}, but the points have ${plural(dimension, "coordinate")}.`;
     throw new FairError("size-mismatch", message);
   }
-  const hasCodes = kinds.includes("nominal");
-  const { cost = hasCodes ? "gower" : "squared-euclidean" } = options;
-  if (hasCodes && cost === "squared-euclidean") {
-    throw new FairError("invalid-option", 'Nominal coordinates have no Euclidean distance. Use the cost "gower".');
-  }
+  const { cost = "squared-euclidean" } = options;
   const sample = (points: Points, option: "sourceWeights" | "targetWeights"): Sample => ({
     columns: toColumns(points, kinds),
     weights: readPointWeights(options[option], points.length, option),

@@ -6,7 +6,10 @@ import { pointAt } from "./distinct-points.js";
 /** The cost of moving a unit of mass from one point to another. */
 export type CostFunction = (source: readonly number[], target: readonly number[]) => number;
 
-/** A distance as plain data: Gower's, or squared Euclidean after dividing each coordinate by its scale. */
+/**
+ * A distance as plain data: Gower's, or squared Euclidean after dividing each coordinate by its scale. Unequal codes
+ * of a nominal coordinate are 1 apart.
+ */
 export type Metric = { readonly gower: Gower } | { readonly scales: readonly number[] };
 
 /** Writes the cost from point i of the left points to each of the right points. */
@@ -35,6 +38,11 @@ function addSquaredGaps(row: Float64Array, value: number, values: Float64Array, 
   }
 }
 
+function addMismatches(row: Float64Array, code: number, codes: Float64Array, factor: number): void {
+  if (Number.isNaN(code)) return;
+  for (let j = 0; j < row.length; j++) if (codes[j] !== code) row[j] += factor * factor;
+}
+
 export function rowFiller(cost: Metric | CostFunction, left: readonly Column[], right: readonly Column[]): RowFiller {
   if (typeof cost === "function") {
     const targets = Array.from(right[0].values, (_, j) => pointAt(right, j));
@@ -53,7 +61,9 @@ export function rowFiller(cost: Metric | CostFunction, left: readonly Column[], 
   }
   return (i, row) => {
     row.fill(0);
-    for (let k = 0; k < left.length; k++) addSquaredGaps(row, left[k].values[i], right[k].values, 1 / cost.scales[k]);
+    for (const [k, { kind, values }] of left.entries()) {
+      (kind === "nominal" ? addMismatches : addSquaredGaps)(row, values[i], right[k].values, 1 / cost.scales[k]);
+    }
   };
 }
 

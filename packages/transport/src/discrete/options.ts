@@ -29,7 +29,7 @@ export type Cost = "squared-euclidean" | "gower" | CostFunction;
 
 /** How points are compared. */
 export interface CostOptions {
-  /** The cost of a pair. Default: "squared-euclidean", or "gower" if a coordinate is nominal. */
+  /** The cost of a pair. Default: "squared-euclidean", in which unequal nominal codes are 1 apart. */
   readonly cost?: Cost;
   /** One kind per coordinate. Nominal ones are codes, which are only equal or different. Default: all continuous. */
   readonly kinds?: readonly ("continuous" | "nominal")[];

@@ -34,11 +34,15 @@ export interface TransportOptions
   readonly columns?: readonly string[];
   /** A column that never moves, even if it is in the graph. */
   readonly outcome?: string;
-  /** Exact and Sinkhorn: the cost of a pair. Default: "gower" if a column is nominal, otherwise "squared-euclidean". */
+  /**
+   * Exact and Sinkhorn: the cost of a pair. Default: "squared-euclidean", in which unequal categories are 1 apart.
+   * Under "gower", many pairings cost the same, so twins need not keep people's order.
+   */
   readonly cost?: "squared-euclidean" | "gower" | RowCost;
   /**
    * Exact and Sinkhorn: measure squared Euclidean cost in each column's standard deviations, not its own units.
-   * Default: false for exact; true for Sinkhorn, whose blur would otherwise wipe out columns with small units.
+   * Default: true if a column is nominal, since it has no units, and for Sinkhorn, whose blur would otherwise wipe
+   * out columns with small units; else false.
    */
   readonly standardize?: boolean;
 }

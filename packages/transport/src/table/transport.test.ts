@@ -4,7 +4,15 @@ import { linear, neighbors } from "@fair/quantile";
 import { beforeAll, describe, expect, it } from "vitest";
 import { employees } from "../../testing/employees.js";
 import { expectClose, mean, refusal } from "../../testing/numbers.js";
-import { exactTransport, gaussianMap, knotheRosenblattMap, loadTransport, transport, twoGaussians } from "../index.js";
+import {
+  exactTransport,
+  gaussianMap,
+  knotheRosenblattMap,
+  loadTransport,
+  type Transport,
+  transport,
+  twoGaussians,
+} from "../index.js";
 
 const rows = employees(300);
 const fresh = employees(200, 2);
@@ -15,7 +23,7 @@ const groups = { protectedAttribute: "s", from: 0, to: 1, outcome: "y" };
 
 describe.each(["sequential", "gaussian", "exact", "sinkhorn"])("the %s method", (method) => {
   const options = { ...roles, method, columns: method === "gaussian" ? ordered : [...ordered, "job"] };
-  let fit;
+  let fit: Transport<typeof rows>;
   beforeAll(async () => {
     fit = await transport(rows, options);
   });
@@ -39,8 +47,10 @@ describe.each(["sequential", "gaussian", "exact", "sinkhorn"])("the %s method", 
     ];
     if (method !== "gaussian") measures.push((row) => +(row.job === "nurse"));
     const means = (people) => measures.map((measure) => mean(people.map(measure)));
-    for (const twins of [inTeam("a", fit.data, rows), inTeam("a", fit.model.transform(fresh), fresh)]) {
-      expectClose(means(twins), means(inTeam("b", rows)), 0.09);
+    // Enough new rows that their own sampling error is well inside the bound.
+    const many = inTeam("a", employees(1500, 3));
+    for (const twins of [inTeam("a", fit.data, rows), fit.model.transform(many)]) {
+      expectClose(means(twins), means(inTeam("b", rows)), 0.07);
       expect(
         twins.filter(
           ({ skill, children, bonus }) => !(skill > 0 && bonus >= 0 && children >= 0 && Number.isInteger(children)),
@@ -210,12 +220,23 @@ describe("joint maps on a table", () => {
     expect(loadTransport(model.save()).transform(rows)).toEqual(data);
   });
 
-  it("warn of blur, uneven scales and an early stop", async () => {
+  it.each(["exact", "sinkhorn"])("keep people's order beside a category, in any units: %s", async (method) => {
+    // The target is the source, shifted. Under absolute gaps every pairing within a job would cost the same.
+    const staff = inTeam("a", rows).map(({ job, skill }) => ({ job, skill: 1000 * skill }));
+    const both = [0, 1].flatMap((s) => staff.map(({ job, skill }) => ({ s, job, skill: skill + 9000 * s })));
+    const { data } = await transport(both, { protectedAttribute: "s", from: 0, to: 1, method });
+    const errors = staff.map(({ skill }, i) => Math.abs(data[i].skill - skill - 9000));
+    expect(mean(errors)).toBeLessThan(method === "exact" ? 1e-6 : 60);
+    expect(data.map(({ job }) => job)).toEqual(both.map(({ job }) => job));
+  });
+
+  it("warn of blur, ties, uneven scales and an early stop", async () => {
     const uneven = people.map((row) => ({ ...row, x1: 1000 * row.x1 }));
     const codes = async (options) =>
       (await transport(uneven, { ...groups, method: "sinkhorn", ...options })).summary.warnings.map(({ code }) => code);
     expect(await codes({})).not.toContain("shrunken-twins");
     expect(await codes({ standardize: false })).toEqual(expect.arrayContaining(["uneven-scales", "shrunken-twins"]));
+    expect(await codes({ cost: "gower" })).toContain("tied-plans");
     expect(await codes({ maxIterations: 2 })).toContain("not-converged");
   });
 });
@@ -242,7 +263,6 @@ it.each([
   [{ columns: ["skill"], regularization: 1 }, "invalid-option", /no effect on the method "sequential"/],
   [{ method: "exact", learner: linear() }, "invalid-option", /no effect on the method "exact"/],
   [{ method: "exact" }, "id-like-column", /"line"/],
-  [{ method: "exact", columns: ["job"], cost: "squared-euclidean" }, "unsupported-kind", /gower/],
   [{ method: "gaussian", columns: ["job"] }, "unsupported-kind", /"job" is nominal/],
   [{ method: "gaussian", columns: ["skill", "twice"] }, "singular-covariance", /"twice"/],
 ])("transport refuses %j", async (options, code, words) => {
