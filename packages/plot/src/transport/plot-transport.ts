@@ -153,7 +153,12 @@ function prepare(
       const { content, clipped } = drawPaths(paths, inPanel, plane);
       const key = legend(paths.length > 0 ? [dotEntry("The person", INK), ...pathEntries(paths)] : [], width);
       const body = stack([{ content: [background, content], height: chart.height }, key], 4);
-      return frame.around(body, clipped ? "A point beyond the axes is drawn at their edge." : "");
+      const footnotes = [
+        paths.some(({ points }) => points.some(({ score }) => score !== undefined)) &&
+          "Bold numbers are scores. Two at one point are before and after a change of group alone.",
+        clipped && "A point beyond the axes is drawn at their edge.",
+      ];
+      return frame.around(body, footnotes.filter(Boolean).join(" "));
     },
     toPixel: (point) => ({ x: inPanel(point).x + MARGIN, y: inPanel(point).y + frame.bodyTop }),
     toData: ({ x, y }) => ({

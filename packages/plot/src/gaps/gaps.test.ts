@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { closeTo } from "../../testing/close-to.js";
+import { barsOf, dotsOf, textsOf } from "../../testing/read-svg.js";
+import { payReport } from "../../testing/results.js";
+import { AFTER, BEFORE, BLUE, GRAY, ORANGE, SKY } from "../drawing/palette.js";
+import { plotBalance, plotDecomposition, plotGaps } from "../index.js";
+
+test("gaps lie at their values, and a coded group is called a group", () => {
+  const svg = plotGaps({
+    gaps: [
+      { group: "1", before: -0.64, after: 0.05 },
+      { group: "other", before: 0.3, after: 0.1 },
+    ],
+  });
+  expect(dotsOf(svg, BEFORE)).toEqual(closeTo([-0.64, 0.3]));
+  expect(dotsOf(svg, AFTER)).toEqual(closeTo([0.05, 0.1]));
+  expect(textsOf(svg)).toEqual(expect.arrayContaining(["group 1", "other", "−0.640 → +0.050"]));
+});
+
+test("long labels that differ in the middle can be told apart on a phone", () => {
+  const gaps = ["north", "south"].map((region) => ({
+    group: `Prefer not to say or another identity & ${region}`,
+    level: "a long level's name",
+    before: 1,
+    after: 0,
+  }));
+  expect(textsOf(plotGaps({ gaps }, { width: 340 })).join(" ")).toMatch(/north.*south/);
+});
+
+test("each part of a gap runs from zero to its value", () => {
+  const svg = plotDecomposition(payReport().decomposition);
+  const bars = [BLUE, SKY, ORANGE, GRAY].flatMap((color) => barsOf(svg, color));
+  expect(bars.flat()).toEqual(closeTo([-7, 0, -4, 0, 0, 1, -10, 0], 1));
+  expect(textsOf(svg)).toEqual(expect.arrayContaining(["Via school", "−4.0 (−5.0 to −3.0)"]));
+});
+
+test("a failed balance check is never among those left out", () => {
+  const balance = Array.from({ length: 40 }, (_, i) => {
+    return { variable: `v${i}`, group: "g", before: 0.5, after: i / 100, pValue: 1, balanced: i > 0 };
+  });
+  const texts = textsOf(plotBalance({ balance }));
+  expect(texts).toContain("! v0");
+  expect(texts).not.toContain("v1");
+  expect(texts.join(" ")).toContain("24 least balanced of 40");
+});
