@@ -37,3 +37,20 @@ test("resamples a person and their twin together", () => {
 test("refuses twins that do not line up with the people", () => {
   expect(() => counterfactualMetrics({ ...input, twinScores: [1] })).toThrow(/"twinScores" has 1 values/);
 });
+
+test("a weighted mean change within an intersection has about the normal interval", () => {
+  const rows = Array.from({ length: 1600 }, (_, row) => row);
+  const twinScores = rows.map((row) => Math.sin(row) + (row % 4));
+  const weights = rows.map((row) => (row % 3 === 0 ? 8 : 1));
+  const groups = { first: rows.map((row) => row % 2), second: rows.map((row) => Number(row % 4 > 1)) };
+  const scores = rows.map(() => 0);
+  const result = counterfactualMetrics({ groups, scores, twinScores, weights, replicates: 1000, level: 0.9 });
+  const sum = (term) => rows.filter((row) => row % 4 === 3).reduce((total, row) => total + term(row), 0);
+  const total = sum((row) => weights[row]);
+  const mean = sum((row) => weights[row] * twinScores[row]) / total;
+  const margin = (1.645 * Math.sqrt(sum((row) => (weights[row] * (twinScores[row] - mean)) ** 2))) / total;
+  const { value, interval } = result.groups.find(({ label }) => label === "1 & 1").meanChange;
+  expect(value).toBeCloseTo(mean, 12);
+  for (const bound of interval) expect(Math.abs(Math.abs(bound - value) / margin - 1)).toBeLessThan(0.12);
+  expect(interval[0]).toBeLessThan(interval[1]);
+});

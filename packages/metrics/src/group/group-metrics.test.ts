@@ -86,6 +86,21 @@ describe("small cases", () => {
     expect(groupMetrics({ ...input, threshold: 5 }).disparities.demographicParityRatio.value).toBe(0.5);
   });
 
+  test("the calibration curve holds each bin's weighted share, mean score and mean outcome", () => {
+    const input = { groups, scores: [0.125, 0.375, 0.5, 1], outcome: [0, 1, 0, 1], weights: [3, 1, 2, 2], bins: 2 };
+    const { calibration, calibrationError } = groupMetrics(input).overall;
+    expect(calibration).toEqual([
+      { range: [0, 0.5], share: 0.5, meanScore: 0.1875, meanOutcome: 0.25 },
+      { range: [0.5, 1], share: 0.5, meanScore: 0.75, meanOutcome: 0.5 },
+    ]);
+    expect(calibrationError.value).toBe((0.0625 + 0.25) / 2);
+  });
+
+  test("equalized odds follows the false positive rates when they differ more", () => {
+    const { disparities } = groupMetrics({ groups, scores: [1, 1, 1, 0], outcome: [1, 0, 1, 0] });
+    expect([disparities.equalOpportunity.value, disparities.equalizedOdds.value]).toEqual([0, 1]);
+  });
+
   test("intersections are the combinations that occur", () => {
     const columns = Object.fromEntries([
       ["sex", ["f", "m", "f", "f"]],

@@ -1,3 +1,4 @@
+import { createRandom } from "@fair/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import r from "../../fixtures/r.json";
@@ -76,4 +77,29 @@ test.each([
   ],
 ])("refuses the replicates %j", (scores, message) => {
   expect(() => stabilityMetrics({ scores })).toThrow(message);
+});
+
+test("Jaccard similarity over several pairs of replicates, and each person's spread, match a case on paper", () => {
+  // At threshold 2 the positive sets are {b, c}, {a, c}, {b, c} and {b, c}: three pairs are equal, and three share 1 of 3.
+  const { overall, people } = stabilityMetrics({ scores, thresholds: [2] });
+  const sd = Math.sqrt((6 * (1 / 3) ** 2) / 5);
+  expect(overall.jaccard).toEqual([{ threshold: 2, mean: expect.closeTo(2 / 3, 12), sd: expect.closeTo(sd, 12) }]);
+  expect(people.map(({ median, range }) => [median, ...range])).toEqual([
+    [1, 1, 2],
+    [2, 1, 3],
+    [5, 5, 5],
+  ]);
+});
+
+test("sampled pairs of people keep their order as often as the closed form says", () => {
+  // With equal normal variance within and between people, a pair's share is uniform from 0.5 to 1.
+  const random = createRandom(1);
+  const levels = Array.from({ length: 600 }, () => random.normal());
+  const noisy = Array.from({ length: 300 }, () => levels.map((level) => level + random.normal()));
+  const { overall } = stabilityMetrics({ scores: noisy, level: 0.9 });
+  expect(overall.orderKept.values).toHaveLength(5000);
+  expect(Math.abs(overall.orderKept.mean - 0.75)).toBeLessThan(0.015);
+  // Two replicates correlate 0.5, so Kendall's tau is 2 asin(0.5) / π = 1/3.
+  expect(Math.abs(overall.inversions.mean - 1 / 3)).toBeLessThan(0.015);
+  expect(overall.intervalWidth.mean).toBeCloseTo(2 * 1.645, 1);
 });
