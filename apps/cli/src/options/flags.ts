@@ -52,8 +52,8 @@ export const FLAGS = {
   threads: flag("--threads <n>", number(runOptionRules.threads), "the most threads to use; never changes the result (default: the cores, up to 8)"),
 
   method: flag("--method <name>", choice("sequential", "gaussian", "exact", "sinkhorn"), "sequential (default), gaussian, exact or sinkhorn"),
-  cost: flag("--cost <name>", choice("squared-euclidean", "gower"), "exact and sinkhorn: squared-euclidean or gower (default: gower if a column is nominal)"),
-  standardize: flag("--standardize <true|false>", value.truth, "whether cost is in standard deviations (default: false for exact, true for sinkhorn)"),
+  cost: flag("--cost <name>", choice("squared-euclidean", "gower"), "exact and sinkhorn: squared-euclidean (default) or gower"),
+  standardize: flag("--standardize <true|false>", value.truth, "whether cost is in standard deviations (default: true for sinkhorn or with a nominal column)"),
   regularization: flag("--regularization <number>", number(is.number), "sinkhorn: the blur, in units of cost (default: from the costs)"),
   tolerance: flag("--tolerance <number>", number(is.number), "sinkhorn: the error in the margins at which to stop"),
   maxIterations: flag("--max-iterations <n>", number(is.whole(1)), "exact and sinkhorn: the most iterations"),
