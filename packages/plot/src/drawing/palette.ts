@@ -16,9 +16,11 @@ export const BEFORE: string = ORANGE;
 export const AFTER: string = BLUE;
 
 const SERIES = [BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, INK, GRAY];
-const DASHES = ["none", "6 3", "2 2"];
+// Among the first eight series, hues that colour-blind readers confuse, such as green and purple, never share a dash.
+const DASHES = ["none", "6 3", "2 2", "8 2 2 2"];
 
-/** Tells 24 series apart. */
+/** Tells 32 series apart. */
 export function seriesStyle(index: number): { color: string; dash: string } {
-  return { color: SERIES[index % SERIES.length], dash: DASHES[index % DASHES.length] };
+  const round = Math.floor(index / SERIES.length);
+  return { color: SERIES[index % SERIES.length], dash: DASHES[(index + round) % DASHES.length] };
 }

@@ -33,7 +33,7 @@ function chosenPeople(
 ): Block {
   const format = formatAmong(domain);
   const labels = people.map(({ median, interval }, i) => ({
-    label: `Row ${rows[i]}`,
+    label: `Row index ${rows[i]}`,
     value: `${format(median)} (${format(interval[0])} to ${format(interval[1])})`,
   }));
   const marks = (middle: (row: number) => number): Plot.Markish[] => {
