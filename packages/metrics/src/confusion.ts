@@ -20,9 +20,9 @@ export function decisionRates(
   const outcome = study.outcome?.values;
   const cells = new Float64Array(4);
   for (let i = 0; i < rows.length; i++) {
-const row = rows[i];
-cells[(outcome?.[row] === 1 ? 2 : 0) + Number(scores[row] >= threshold)] += weights[row];
-}
+    const row = rows[i];
+    cells[(outcome?.[row] === 1 ? 2 : 0) + Number(scores[row] >= threshold)] += weights[row];
+  }
   const [trueNegative, falsePositive, falseNegative, truePositive] = cells;
   const selected = truePositive + falsePositive;
   const total = selected + trueNegative + falseNegative;
