@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by the checks: moves to the repository's root, and installs what they need.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export PATH="$PWD/node_modules/.bin:$PATH" TURBO_TELEMETRY_DISABLED=1
+
+# Installs the workspace's packages and builds them. Both are quick the second time.
+build_workspace() {
+  npm run --silent setup
+}
+
+# use_conda NAME PACKAGE...: puts conda-forge's builds of the packages on the PATH, installing them on first use.
+use_conda() {
+  local prefix
+  prefix="${XDG_CACHE_HOME:-$HOME/.cache}/fair/$1-$(echo "$*" | cksum | cut -d' ' -f1)"
+  shift
+  if [ ! -f "$prefix/complete" ]; then
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    touch "$prefix/complete"
+  fi
+  export PATH="$prefix/bin:$PATH" CONDA_PREFIX="$prefix"
+}
