@@ -18,7 +18,7 @@ export function isWholeBetween(value: unknown, least: number, most: number): val
 /** Whether this is the named kind of typed array, from any realm. */
 export function isTyped(
   value: unknown,
-  type: "Float64Array" | "Float32Array" | "Int32Array",
+  type: "Float64Array" | "Float32Array" | "Int32Array" | "Uint8Array",
   length?: number,
 ): boolean {
   if (!ArrayBuffer.isView(value) || (value as Float64Array)[Symbol.toStringTag] !== type) return false;

@@ -1,6 +1,6 @@
 // The entry point of a worker that grows trees.
 import { serveTasks } from "@fair/core/internal";
-import { growTree } from "./forest/trees/grow.js";
+import { treeGrower } from "./forest/trees/grow.js";
 import type { Plantation, Tree } from "./forest/trees/tree.js";
 
 export type TreeTasks = {
@@ -8,11 +8,11 @@ export type TreeTasks = {
   grow(index: number): Tree;
 };
 
-let planted: Plantation;
+let grow: (index: number) => Tree;
 
 serveTasks({
   plant: (plantation: Plantation): void => {
-    planted = plantation;
+    grow = treeGrower(plantation);
   },
-  grow: (index: number): Tree => growTree(planted, index),
+  grow: (index: number): Tree => grow(index),
 } satisfies TreeTasks);

@@ -1,14 +1,15 @@
 import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { TrainingData } from "../learner.js";
+import { checkTrainingData } from "../learner-input.js";
 import { fitContinuous } from "./continuous/continuous.js";
 import { fitHistograms, LEAST_SMOOTH_ROWS } from "./histogram/histogram.js";
 import { binValues, type Tally, tally, toMarginal } from "./histogram/marginal.js";
 import type { ForestState, NominalModel } from "./model.js";
 import type { Settings } from "./options.js";
 import { type Sample, sum, toSample } from "./sample.js";
+import { MOST_CLASSES } from "./trees/tree.js";
 
-export const MOST_CLASSES = 65_535;
 const BINS = 64;
 /** No value of a continuous target holds more than this share of the rows. */
 const LARGEST_SMOOTH_SHARE = 0.08;
@@ -25,7 +26,11 @@ function hasSpikes({ shares, tied }: Tally, rows: number): boolean {
   return excess > 0.01;
 }
 
-async function fitNominal(sample: Sample, { name, levels = [] }: ColumnSchema, settings: Settings): Promise<NominalModel> {
+async function fitNominal(
+  sample: Sample,
+  { name, levels = [] }: ColumnSchema,
+  settings: Settings,
+): Promise<NominalModel> {
   if (levels.length > MOST_CLASSES) {
     const message = `${quote(name)} has ${levels.length} levels, and the forest can predict ${MOST_CLASSES}. Merge rare levels.`;
     throw new FairError("too-many-levels", message, { column: name });
@@ -34,18 +39,28 @@ async function fitNominal(sample: Sample, { name, levels = [] }: ColumnSchema, s
   return { kind: "nominal", histograms: await fitHistograms(sample, target, settings) };
 }
 
-async function fitTarget(sample: Sample, target: ColumnSchema | undefined, settings: Settings): Promise<ForestState["fitted"]> {
+async function fitTarget(
+  sample: Sample,
+  target: ColumnSchema | undefined,
+  settings: Settings,
+): Promise<ForestState["fitted"]> {
   if (target?.kind === "nominal") return fitNominal(sample, target, settings);
   const counted = tally(sample);
   const smooth = settings.smooth !== false && !target?.levels && counted.values.length >= LEAST_SMOOTH_ROWS;
   if (smooth && !hasSpikes(counted, sum(sample.weights))) return fitContinuous(sample, settings);
   const { edges, classes } = binValues(counted, BINS);
   const histograms = await fitHistograms(sample, { classes, classCount: edges.length - 1, ordered: true }, settings);
-  return { kind: "tied", marginal: toMarginal(counted, (target?.kind ?? "continuous") !== "continuous"), edges, histograms };
+  return {
+    kind: "tied",
+    marginal: toMarginal(counted, (target?.kind ?? "continuous") !== "continuous"),
+    edges,
+    histograms,
+  };
 }
 
 export async function fitForest(data: TrainingData, settings: Settings): Promise<ForestState> {
   settings.signal?.throwIfAborted();
+  checkTrainingData("forest", data, true);
   const seed = deriveSeed(settings.seed, "forest");
   const sample = toSample(data, seed);
   const fitted = await fitTarget(sample, data.target, { ...settings, seed });

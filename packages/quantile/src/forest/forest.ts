@@ -1,8 +1,9 @@
 import { checkOptions } from "@fair/core/internal";
 import type { QuantileLearner } from "../learner.js";
 import { fitForest } from "./fit.js";
-import { type ForestModel, type ForestState, toModel } from "./model.js";
+import { type ForestModel, toModel } from "./model.js";
 import { type ForestOptions, forestOptionRules } from "./options.js";
+import { readForestState } from "./saved/state.js";
 
 /**
  * The default learner: a quantile regression forest (Meinshausen 2006), blended with a smooth model that the groups
@@ -13,10 +14,11 @@ export function forest(options: ForestOptions = {}): QuantileLearner {
   const chosen = { ...options };
   return {
     name: "forest",
+    version: "1",
     supports: { weights: true, strata: true, classes: true, outOfSample: true, ties: true },
     module: { url: import.meta.url, export: "forest", options: chosen },
     fit: async (data, context) => toModel(await fitForest(data, { ...context, ...chosen })),
     save: (model) => (model as ForestModel).state,
-    load: (saved) => toModel(saved as ForestState),
+    load: (saved, version) => toModel(readForestState(saved, version)),
   };
 }

@@ -1,10 +1,11 @@
 import { FairError } from "@fair/core";
 import type { Features, QuantileModel } from "../learner.js";
+import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./continuous/continuous.js";
-import { visitHistograms } from "./distinct.js";
-import { type Histograms, predictHistograms } from "./histogram/histogram.js";
+import { type Histograms, readHistograms } from "./histogram/histogram.js";
 import { type Marginal, marginalQuantile, marginalRank } from "./histogram/marginal.js";
 import { massUpTo, rankAtMass } from "./histogram/ranks.js";
+import { visitHistograms } from "./histogram/reader.js";
 import { type Rows, toRows } from "./sample.js";
 
 /** An ordered target with ties, as histograms over bins of its overall ranks. */
@@ -38,7 +39,9 @@ function readRows({ seed, columnCount, strataCount }: ForestState, x: Features):
     const message = `The forest was fitted to ${columnCount} columns, but is asked about ${x.columns.length}.`;
     throw new FairError("invalid-features", `${message} Pass the same columns in the same order.`);
   }
-  if (x.strata ? x.strata.some((stratum) => stratum < 0 || stratum >= strataCount) : strataCount > 1 && x.rowCount > 0) {
+  if (
+    x.strata ? x.strata.some((stratum) => stratum < 0 || stratum >= strataCount) : strataCount > 1 && x.rowCount > 0
+  ) {
     const message = `The forest was fitted to strata 0 to ${strataCount - 1}. Give each row one of them in x.strata.`;
     throw new FairError("invalid-features", message);
   }
@@ -46,13 +49,14 @@ function readRows({ seed, columnCount, strataCount }: ForestState, x: Features):
 }
 
 function visitRows(histograms: Histograms, rows: Rows, visit: (row: number, histogram: Float64Array) => void): void {
-  visitHistograms(rows, histograms.size, (batch) => predictHistograms(histograms, batch), visit);
+  visitHistograms(rows, histograms.size, (batch) => readHistograms(histograms, batch), visit);
 }
 
 function tiedCdf({ marginal, edges, histograms }: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
   const answers = lists.map(() => new Float64Array(rows.count));
   visitRows(histograms, rows, (row, histogram) => {
-    for (let k = 0; k < lists.length; k++) answers[k][row] = massUpTo(edges, histogram, marginalRank(marginal, lists[k][row]));
+    for (let k = 0; k < lists.length; k++)
+      answers[k][row] = massUpTo(edges, histogram, marginalRank(marginal, lists[k][row]));
   });
   return answers;
 }
@@ -65,7 +69,9 @@ function tiedQuantile({ marginal, edges, histograms }: TiedModel, rows: Rows, u:
   return values;
 }
 
-function probabilities({ histograms }: NominalModel, rows: Rows): Float64Array {
+function probabilities({ histograms }: NominalModel, state: ForestState, x: Features): Float64Array {
+  checkFeatures(x);
+  const rows = readRows(state, x);
   const all = new Float64Array(rows.count * histograms.size);
   visitRows(histograms, rows, (row, histogram) => all.set(histogram, row * histograms.size));
   return all;
@@ -78,14 +84,20 @@ function refuseQuantiles(): never {
 export function toModel(state: ForestState): ForestModel {
   const { fitted } = state;
   if (fitted.kind === "nominal") {
-    return { state, quantile: refuseQuantiles, probabilities: (x) => probabilities(fitted, readRows(state, x)) };
+    return { state, quantile: refuseQuantiles, probabilities: (x) => probabilities(fitted, state, x) };
   }
-  const cdfs = (x: Features, lists: Float64Array[]): Float64Array[] =>
-    fitted.kind === "tied" ? tiedCdf(fitted, readRows(state, x), lists) : continuousCdf(fitted, readRows(state, x), lists);
+  const cdfs = (x: Features, lists: Float64Array[]): Float64Array[] => {
+    checkCdfQuery(x, ...lists);
+    const rows = readRows(state, x);
+    return fitted.kind === "tied" ? tiedCdf(fitted, rows, lists) : continuousCdf(fitted, rows, lists);
+  };
   return {
     state,
-    quantile: (x, u) =>
-      fitted.kind === "tied" ? tiedQuantile(fitted, readRows(state, x), u) : continuousQuantile(fitted, readRows(state, x), u),
+    quantile(x, u) {
+      checkQuantileQuery(x, u);
+      const rows = readRows(state, x);
+      return fitted.kind === "tied" ? tiedQuantile(fitted, rows, u) : continuousQuantile(fitted, rows, u);
+    },
     cdf: (x, y) => cdfs(x, [y])[0],
     cdfPair: (x, low, high) => cdfs(x, [low, high]) as [Float64Array, Float64Array],
   };

@@ -1,16 +1,17 @@
 // A target without spikes: a smooth model gives each value a rank, and trees correct the ranks where they are
 // not uniform given the parents.
-import { visitHistograms } from "../distinct.js";
-import { blend, blendWeights, rowsToJudge } from "../histogram/blend.js";
+
+import { blendWeights, readBlend, rowsToJudge } from "../histogram/blend.js";
 import { massUpTo, rankAtMass } from "../histogram/ranks.js";
+import { type HistogramReader, visitHistograms } from "../histogram/reader.js";
+import { logistic, logit } from "../normal.js";
 import type { Settings } from "../options.js";
+import { type Placement, place } from "../regression/location-scale.js";
 import { unwarp, warp } from "../regression/warp.js";
 import { type Rows, type Sample, thin } from "../sample.js";
 import { clamp, countBelow, interpolate } from "../search.js";
-import { type Placement, place } from "../smooth/location-scale.js";
-import { logistic, logit } from "../smooth/normal.js";
 import { growEnsemble } from "../trees/ensemble.js";
-import { treeHistograms } from "../trees/predict.js";
+import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { fitSmoothModel, type SmoothModel } from "./smooth.js";
 
@@ -20,6 +21,8 @@ const EDGES = /* @__PURE__ */ Float64Array.from({ length: RANK_BINS + 1 }, (_, i
   const even = i / RANK_BINS;
   return even * even * (3 - 2 * even);
 });
+
+const WIDTHS = /* @__PURE__ */ Float64Array.from({ length: RANK_BINS }, (_, bin) => EDGES[bin + 1] - EDGES[bin]);
 
 export interface Correction {
   readonly ensemble: Ensemble;
@@ -40,17 +43,19 @@ function withStratum<Some extends Rows>(rows: Some, strataCount: number): Some {
   return { ...rows, columns: [...rows.columns, { kind: "nominal", levels, values: new Float64Array(rows.strata) }] };
 }
 
-function uniformHistograms(count: number): Float64Array {
-  const histograms = new Float64Array(count * RANK_BINS);
-  for (let at = 0; at < histograms.length; at++) histograms[at] = EDGES[(at % RANK_BINS) + 1] - EDGES[at % RANK_BINS];
-  return histograms;
+const readUniform: HistogramReader = (_, histogram) => histogram.set(WIDTHS);
+
+function readRanks(ensemble: Ensemble, rows: Rows, strataCount: number): HistogramReader {
+  const pooled = { ...withStratum(rows, strataCount), strata: new Int32Array(rows.count) };
+  return readTrees(ensemble, pooled, WIDTHS, RANK_BINS);
 }
 
-function rankHistograms(ensemble: Ensemble, rows: Rows, strataCount: number): Float64Array {
-  return treeHistograms(ensemble, withStratum(rows, strataCount), uniformHistograms(strataCount), RANK_BINS);
-}
-
-function smoothRanks(smooth: SmoothModel, { strata }: Rows, { locations, scales }: Placement, y: Float64Array): Float64Array {
+function smoothRanks(
+  smooth: SmoothModel,
+  { strata }: Rows,
+  { locations, scales }: Placement,
+  y: Float64Array,
+): Float64Array {
   const ranks = new Float64Array(y.length);
   for (let i = 0; i < y.length; i++) {
     const { values, logOdds } = smooth.noises[smooth.choices[strata[i]]];
@@ -69,9 +74,13 @@ export async function fitContinuous(sample: Sample, settings: Settings): Promise
   const target = { classes: rankClasses(smooth, sample), classCount: RANK_BINS, ordered: true };
   const ensemble = await growEnsemble(withStratum(sample, sample.strataCount), target, settings, true);
   const judged = thin(sample, 4 * rowsToJudge(RANK_BINS), settings.seed);
-  const trees = rankHistograms(ensemble, judged, sample.strataCount);
-  const weights = blendWeights(judged, rankClasses(smooth, judged), true, trees, uniformHistograms(judged.count));
-  return { kind: "continuous", smooth, ...(weights.some((weight) => weight > 0) && { correction: { ensemble, weights } }) };
+  const seen = { ...target, classes: rankClasses(smooth, judged) };
+  const weights = blendWeights(judged, seen, readRanks(ensemble, judged, sample.strataCount), readUniform);
+  return {
+    kind: "continuous",
+    smooth,
+    ...(weights.some((weight) => weight > 0) && { correction: { ensemble, weights } }),
+  };
 }
 
 function visitCorrections(
@@ -79,13 +88,17 @@ function visitCorrections(
   rows: Rows,
   visit: (row: number, histogram: Float64Array) => void,
 ): void {
-  const build = (batch: Rows): Float64Array =>
-    blend(rankHistograms(ensemble, batch, weights.length), uniformHistograms(batch.count), weights, batch.strata);
-  visitHistograms(rows, RANK_BINS, build, visit);
+  const prepare = (batch: Rows): HistogramReader =>
+    readBlend(readRanks(ensemble, batch, weights.length), readUniform, weights, batch.strata, RANK_BINS);
+  visitHistograms(rows, RANK_BINS, prepare, visit);
 }
 
 /** The distribution function at each list of values. */
-export function continuousCdf({ smooth, correction }: ContinuousModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
+export function continuousCdf(
+  { smooth, correction }: ContinuousModel,
+  rows: Rows,
+  lists: Float64Array[],
+): Float64Array[] {
   const placement = place(smooth, rows);
   const answers = lists.map((y) => smoothRanks(smooth, rows, placement, y));
   if (correction) {

@@ -1,5 +1,5 @@
 // The noise of a continuous target is a mixture of a few normals, which covers skew, heavy tails and two modes.
-import { normalCdf } from "../smooth/normal.js";
+import { normalCdf } from "../normal.js";
 
 export interface Component {
   readonly share: number;

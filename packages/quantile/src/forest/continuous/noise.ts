@@ -1,7 +1,7 @@
+import type { Placement } from "../regression/location-scale.js";
 import type { Working } from "../regression/regression.js";
 import { rowsByStratum, type Sample, sequence, sum } from "../sample.js";
 import { clamp } from "../search.js";
-import type { Placement } from "../smooth/location-scale.js";
 import { attribute, fitMixture, logLikelihood, logOdds, type Mixture, toPoints } from "./mixture.js";
 
 const LEAST_ROWS_FOR_OWN_NOISE = 40;

@@ -1,9 +1,9 @@
 import { dot } from "../regression/cholesky.js";
+import { type LocationScale, LocationScaleFit, place, sortByFold } from "../regression/location-scale.js";
 import type { Working } from "../regression/regression.js";
 import { quantileOf, straightWarp, type Warp, warp } from "../regression/warp.js";
 import { type Sample, sum, thin } from "../sample.js";
 import { clamp } from "../search.js";
-import { type LocationScale, LocationScaleFit, place, sortByFold } from "../smooth/location-scale.js";
 import { fitNoise, locationWorking, type NoiseTable, scaleScores, standardize, tabulate } from "./noise.js";
 
 const MOST_SEARCH_ROWS = 4000;

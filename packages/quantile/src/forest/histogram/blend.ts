@@ -1,5 +1,7 @@
 import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
+import type { Classes } from "../trees/ensemble.js";
+import type { HistogramReader } from "./reader.js";
 
 /** Blends are judged on at most this many rows, and on fewer when their histograms are long. */
 export function rowsToJudge(classCount: number): number {
@@ -13,6 +15,27 @@ interface Slope {
   noise: number;
 }
 
+/** What the trees offer beyond the shared model, against what one row wants. `carry` is 1 to compare cumulatively. */
+function compare(
+  trees: Float64Array,
+  shared: Float64Array,
+  seen: number,
+  carry: number,
+  weight: number,
+): Omit<Slope, "noise"> {
+  let offered = 0;
+  let wanted = 0;
+  let cross = 0;
+  let square = 0;
+  for (let c = 0; c < trees.length; c++) {
+    offered = carry * offered + trees[c] - shared[c];
+    wanted = carry * wanted + Number(c === seen) - shared[c];
+    cross += offered * wanted;
+    square += offered * offered;
+  }
+  return { cross: weight * cross, square: weight * square };
+}
+
 /**
  * Each stratum's weight for the trees' histograms against the shared model's. It minimizes the ranked probability
  * score of out-of-sample answers (Brier's, for unordered classes), less a margin for doubt: the shared model's
@@ -20,30 +43,26 @@ interface Slope {
  */
 export function blendWeights(
   { count, strata, strataCount, weights }: Sample,
-  classes: Uint16Array,
-  ordered: boolean,
-  trees: Float64Array,
-  shared: Float64Array,
+  { classes, classCount, ordered }: Classes,
+  readTrees: HistogramReader,
+  readShared: HistogramReader,
 ): Float64Array {
-  const size = trees.length / count;
+  const trees = new Float64Array(classCount);
+  const shared = new Float64Array(classCount);
   const all: Slope = { cross: 0, square: 1e-300, noise: 1e-300 };
   const own = Array.from({ length: strataCount }, () => ({ ...all }));
-  const carry = Number(ordered);
   for (let i = 0; i < count; i++) {
-    let [offered, wanted, cross, square] = [0, 0, 0, 0];
-    for (let c = 0, at = i * size; c < size; c++, at++) {
-      offered = carry * offered + trees[at] - shared[at];
-      wanted = carry * wanted + Number(c === classes[i]) - shared[at];
-      cross += weights[i] * offered * wanted;
-      square += weights[i] * offered * offered;
-    }
+    readTrees(i, trees);
+    readShared(i, shared);
+    const { cross, square } = compare(trees, shared, classes[i], Number(ordered), weights[i]);
     for (const slope of [all, own[strata[i]]]) {
       slope.cross += cross;
       slope.square += square;
       slope.noise += cross * cross;
     }
   }
-  const overall = all.cross > 0 ? (all.cross / all.square) * Math.max(0, 1 - (4 * all.noise) / (all.cross * all.cross)) : 0;
+  const overall =
+    all.cross > 0 ? (all.cross / all.square) * Math.max(0, 1 - (4 * all.noise) / (all.cross * all.cross)) : 0;
   return Float64Array.from(own, ({ cross, square, noise }) => {
     // A stratum departs from the overall weight only as far as its own rows insist.
     const excess = cross - Math.min(overall, 1) * square;
@@ -52,12 +71,20 @@ export function blendWeights(
   });
 }
 
-/** Overwrites the trees' histograms with the blend. */
-export function blend(trees: Float64Array, shared: Float64Array, weights: Float64Array, strata: Int32Array): Float64Array {
-  const size = (trees.length / strata.length) | 0;
-  for (let i = 0; i < strata.length; i++) {
-    const weight = weights[strata[i]];
-    for (let at = i * size; at < (i + 1) * size; at++) trees[at] = weight * trees[at] + (1 - weight) * shared[at];
-  }
-  return trees;
+/** `weights` holds each stratum's weight for the trees. */
+export function readBlend(
+  readTrees: HistogramReader,
+  readShared: HistogramReader,
+  weights: Float64Array,
+  strata: Int32Array,
+  size: number,
+): HistogramReader {
+  const trees = new Float64Array(size);
+  return (row, histogram) => {
+    readShared(row, histogram);
+    const weight = weights[strata[row]];
+    if (weight === 0) return;
+    readTrees(row, trees);
+    for (let c = 0; c < histogram.length; c++) histogram[c] += weight * (trees[c] - histogram[c]);
+  };
 }

@@ -3,11 +3,12 @@
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
-import { treeHistograms } from "../trees/predict.js";
+import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
-import { blend, blendWeights, rowsToJudge } from "./blend.js";
-import { fitProbit, type Probit, probitHistograms } from "./probit.js";
-import { fitTilted, type Tilted, tiltedHistograms } from "./tilted.js";
+import { blendWeights, readBlend, rowsToJudge } from "./blend.js";
+import { fitProbit, type Probit, readProbit } from "./probit.js";
+import type { HistogramReader } from "./reader.js";
+import { fitTilted, readTilted, type Tilted } from "./tilted.js";
 
 /** With fewer rows than this, no smooth model is fitted. */
 export const LEAST_SMOOTH_ROWS = 16;
@@ -50,14 +51,17 @@ function stratumShares(totals: Float64Array, shares: Float64Array): Float64Array
   return priors;
 }
 
-function sharedHistograms({ probit, tilted, size }: Histograms, rows: Rows): Float64Array | undefined {
-  return probit ? probitHistograms(probit, rows, size) : tilted && tiltedHistograms(tilted, rows);
+function readShared({ probit, tilted }: Histograms, rows: Rows): HistogramReader | undefined {
+  return probit ? readProbit(probit, rows) : tilted && readTilted(tilted, rows);
 }
 
-export function predictHistograms(model: Histograms, rows: Rows): Float64Array {
-  const shared = sharedHistograms(model, rows);
-  const trees = model.ensemble && treeHistograms(model.ensemble, rows, model.priors, model.size);
-  return shared && trees ? blend(trees, shared, model.weights, rows.strata) : ((shared ?? trees) as Float64Array);
+export function readHistograms(model: Histograms, rows: Rows): HistogramReader {
+  const { ensemble, priors, weights, size } = model;
+  const shared = readShared(model, rows);
+  const trees = ensemble && readTrees(ensemble, rows, priors, size);
+  return shared && trees
+    ? readBlend(trees, shared, weights, rows.strata, size)
+    : ((shared ?? trees) as HistogramReader);
 }
 
 export async function fitHistograms(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
@@ -75,7 +79,7 @@ export async function fitHistograms(sample: Sample, target: Classes, settings: S
     ? { ...plain, probit: fitProbit(classed, size, settings.seed) }
     : { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
   const judged = thin(classed, rowsToJudge(size), settings.seed);
-  const trees = treeHistograms(ensemble, judged, priors, size);
-  const weights = blendWeights(judged, new Uint16Array(judged.y), ordered, trees, predictHistograms(shared, judged));
+  const seen = { ...target, classes: new Uint16Array(judged.y) };
+  const weights = blendWeights(judged, seen, readTrees(ensemble, judged, priors, size), readHistograms(shared, judged));
   return { ...shared, weights, ...(weights.some((weight) => weight > 0) && { ensemble }) };
 }

@@ -1,9 +1,11 @@
 // The model that strata share for a target with ties: an ordered probit with a fitted location and scale.
+
+import { normalCdf, normalDensity } from "../normal.js";
+import { type LocationScale, LocationScaleFit, place, sortByFold } from "../regression/location-scale.js";
 import type { Working } from "../regression/regression.js";
 import { type Rows, rowsByStratum, type Sample, sequence, thin } from "../sample.js";
 import { clamp } from "../search.js";
-import { type LocationScale, LocationScaleFit, place, sortByFold } from "../smooth/location-scale.js";
-import { normalCdf, normalDensity } from "../smooth/normal.js";
+import type { HistogramReader } from "./reader.js";
 import { hiddenDistribution, ownThresholds, thresholdsAt } from "./thresholds.js";
 
 const MOST_SEARCH_ROWS = 2500;
@@ -95,20 +97,19 @@ export function fitProbit(sample: Sample, size: number, seed: number): Probit {
   return { ...model, thresholds };
 }
 
-export function probitHistograms(probit: Probit, rows: Rows, size: number): Float64Array {
+export function readProbit(probit: Probit, rows: Rows): HistogramReader {
   const { locations, scales } = place(probit, rows);
   const { thresholds } = probit;
-  const histograms = new Float64Array(rows.count * size);
-  for (let i = 0; i < rows.count; i++) {
-    const from = rows.strata[i] * (size - 1);
-    const precision = 1 / scales[i];
+  return (row, histogram) => {
+    const last = histogram.length - 1;
+    const from = rows.strata[row] * last;
+    const precision = 1 / scales[row];
     let below = 0;
-    for (let bin = 0; bin < size - 1; bin++) {
-      const upTo = Math.max(below, normalCdf((thresholds[from + bin] - locations[i]) * precision));
-      histograms[i * size + bin] = upTo - below;
+    for (let bin = 0; bin < last; bin++) {
+      const upTo = Math.max(below, normalCdf((thresholds[from + bin] - locations[row]) * precision));
+      histogram[bin] = upTo - below;
       below = upTo;
     }
-    histograms[i * size + size - 1] = 1 - below;
-  }
-  return histograms;
+    histogram[last] = 1 - below;
+  };
 }

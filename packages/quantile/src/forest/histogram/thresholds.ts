@@ -1,7 +1,8 @@
 // The thresholds that cut a hidden normal value into bins, set so that the bins get the shares that were seen.
+
+import { logistic, logit, normalCdf } from "../normal.js";
+import type { Placement } from "../regression/location-scale.js";
 import { clamp, interpolate } from "../search.js";
-import type { Placement } from "../smooth/location-scale.js";
-import { logistic, logit, normalCdf } from "../smooth/normal.js";
 
 const LOCATION_CELLS = 48;
 const SCALE_CELLS = 4;
@@ -52,7 +53,10 @@ export function hiddenDistribution(placement: Placement, weights: Float64Array, 
   const normals = mergeRows(placement, weights, rows);
   const center = normals.reduce((total, [share, mean]) => total + share * mean, 0);
   const spread = Math.sqrt(
-    normals.reduce((total, [share, mean, scale]) => total + share * ((mean - center) * (mean - center) + scale * scale), 0),
+    normals.reduce(
+      (total, [share, mean, scale]) => total + share * ((mean - center) * (mean - center) + scale * scale),
+      0,
+    ),
   );
   const values = Float64Array.from({ length: GRID + 1 }, (_, i) => {
     const even = (2 * i) / GRID - 1;

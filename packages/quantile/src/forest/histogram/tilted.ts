@@ -1,11 +1,14 @@
 // The model that strata share for a nominal target: one forest for all, with each class made more or less
 // common in each stratum. Where the strata do not differ, their probabilities are then equal, and nobody moves.
+import { takeValues } from "../../features.js";
 import type { Settings } from "../options.js";
+import { addScaled, dot } from "../regression/cholesky.js";
 import { type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
-import { treeHistograms } from "../trees/predict.js";
+import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { rowsToJudge } from "./blend.js";
+import type { HistogramReader } from "./reader.js";
 
 const RAKING_ROUNDS = 6;
 
@@ -17,22 +20,21 @@ export interface Tilted {
   readonly tilts: Float64Array;
 }
 
-function pooledHistograms({ ensemble, shares }: Omit<Tilted, "tilts">, rows: Rows): Float64Array {
-  return treeHistograms(ensemble, { ...rows, strata: new Int32Array(rows.count) }, shares, shares.length);
+function readPooled({ ensemble, shares }: Omit<Tilted, "tilts">, rows: Rows): HistogramReader {
+  return readTrees(ensemble, { ...rows, strata: new Int32Array(rows.count) }, shares, shares.length);
 }
 
 /** The tilted probabilities of some rows, summed and scaled to the given total. */
-function expectedTotals(pooled: Float64Array, sample: Sample, rows: Int32Array, tilt: Float64Array, total: number): Float64Array {
-  const size = tilt.length;
-  const sums = new Float64Array(size);
-  for (const row of rows) {
-    let mass = 0;
-    for (let c = 0; c < size; c++) mass += pooled[row * size + c] * tilt[c];
-    const weight = sample.weights[row] / mass;
-    for (let c = 0; c < size; c++) sums[c] += weight * pooled[row * size + c] * tilt[c];
-  }
-  const scale = total / sum(sums);
-  return sums.map((part) => part * scale);
+function expectedTotals(
+  pooled: Float64Array[],
+  weights: Float64Array,
+  tilt: Float64Array,
+  total: number,
+): Float64Array {
+  const sums = new Float64Array(tilt.length);
+  for (const [i, histogram] of pooled.entries()) addScaled(sums, weights[i] / dot(histogram, tilt), histogram);
+  const scale = total / dot(sums, tilt);
+  return sums.map((part, c) => part * tilt[c] * scale);
 }
 
 /** Rakes towards the totals seen, under a gamma prior whose strength comes from how far they exceed chance. */
@@ -52,32 +54,40 @@ function rake(seen: Float64Array, expect: (tilt: Float64Array) => Float64Array, 
 }
 
 /** `totals` holds each stratum's weight in each class. */
-export async function fitTilted(sample: Sample, target: Classes, totals: Float64Array, shares: Float64Array, settings: Settings): Promise<Tilted> {
+export async function fitTilted(
+  sample: Sample,
+  target: Classes,
+  totals: Float64Array,
+  shares: Float64Array,
+  settings: Settings,
+): Promise<Tilted> {
   const size = target.classCount;
   const ensemble = await growEnsemble(sample, target, settings, true);
   const judged = thin(sample, rowsToJudge(size), settings.seed);
-  const pooled = pooledHistograms({ ensemble, shares }, judged);
+  const read = readPooled({ ensemble, shares }, judged);
   const tilts = new Float64Array(totals.length).fill(1);
   const everyone = sum(totals);
   for (const [stratum, rows] of rowsByStratum(judged).entries()) {
     if (rows.length === 0) continue;
     const seen = totals.subarray(stratum * size, (stratum + 1) * size);
-    const expect = (tilt: Float64Array): Float64Array => expectedTotals(pooled, judged, rows, tilt, sum(seen));
+    const pooled = Array.from(rows, () => new Float64Array(size));
+    for (const [i, histogram] of pooled.entries()) read(rows[i], histogram);
+    const weights = takeValues(judged.weights, rows);
+    const expect = (tilt: Float64Array): Float64Array => expectedTotals(pooled, weights, tilt, sum(seen));
     tilts.set(rake(seen, expect, 1 - sum(seen) / everyone), stratum * size);
   }
   return { ensemble, shares, tilts };
 }
 
-export function tiltedHistograms(tilted: Tilted, rows: Rows): Float64Array {
-  const { tilts, shares } = tilted;
-  const size = shares.length;
-  const histograms = pooledHistograms(tilted, rows);
-  for (let i = 0; i < rows.count; i++) {
-    const from = rows.strata[i] * size;
+export function readTilted(tilted: Tilted, rows: Rows): HistogramReader {
+  const { tilts } = tilted;
+  const read = readPooled(tilted, rows);
+  return (row, histogram) => {
+    read(row, histogram);
+    const from = rows.strata[row] * histogram.length;
     let mass = 0;
-    for (let c = 0; c < size; c++) mass += histograms[i * size + c] * tilts[from + c];
+    for (let c = 0; c < histogram.length; c++) mass += histogram[c] * tilts[from + c];
     const scale = 1 / mass;
-    for (let c = 0; c < size; c++) histograms[i * size + c] *= tilts[from + c] * scale;
-  }
-  return histograms;
+    for (let c = 0; c < histogram.length; c++) histogram[c] *= tilts[from + c] * scale;
+  };
 }

@@ -29,13 +29,21 @@ function usefulLevels({ counts }: Axis): number[] {
 }
 
 /** The more blocks there are like it, the more a block must show. Differences between strata are expected. */
-function costOf({ axes, stratum, caution }: Space, multiplier: Term, input: number, shape: keyof typeof SHAPE_COST): number {
+function costOf(
+  { axes, stratum, caution }: Space,
+  multiplier: Term,
+  input: number,
+  shape: keyof typeof SHAPE_COST,
+): number {
   const inputs = [...multiplier.map((factor) => factor.input), input];
   const parents = inputs.filter((used) => used !== stratum).length;
   const choice = Math.log(Math.max(1, axes.length - 1));
   const levels = inputs.reduce((all, used) => {
     const read = axes[used].input;
-    return all + (read.as === "level" ? Math.log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0);
+    return (
+      all +
+      (read.as === "level" ? Math.log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0)
+    );
   }, 0);
   const plain = multiplier.length === 0 && shape === "line";
   const search = plain ? 0 : parents === 1 ? 0.7 * choice : parents * choice;
@@ -97,7 +105,13 @@ export function promise(space: Space, multiplier: Term, input: number, pull: Pul
 }
 
 /** The rival ways to multiply a term by a function of one input, but for those that the model has. */
-export function candidates(space: Space, blocks: readonly Block[], multiplier: Term, input: number, pull: Pull): Candidate[] {
+export function candidates(
+  space: Space,
+  blocks: readonly Block[],
+  multiplier: Term,
+  input: number,
+  pull: Pull,
+): Candidate[] {
   const { axes } = space;
   const found: Candidate[] = [];
   const taken = new Set(blocks.map(({ terms }) => terms.map(nameOf).join()));

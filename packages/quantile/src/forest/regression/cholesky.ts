@@ -64,7 +64,11 @@ export function dot(a: Float64Array, b: Float64Array, from = 0, to: number = a.l
   return even + odd;
 }
 
-export function multiply(a: Float64Array, b: Float64Array, product: Float64Array = new Float64Array(a.length)): Float64Array {
+export function multiply(
+  a: Float64Array,
+  b: Float64Array,
+  product: Float64Array = new Float64Array(a.length),
+): Float64Array {
   for (let i = 0; i < a.length; i++) product[i] = a[i] * b[i];
   return product;
 }

@@ -141,7 +141,8 @@ export class LinearModel {
         for (let j = 0; j <= i; j++) precisions[fold][i * size + j] -= dot(weighted, this.#columns[j], from, to);
       }
     }
-    for (let fold = 0; fold < FOLDS; fold++) all.set(solve(cholesky(precisions[fold], size), moments[fold]), fold * size);
+    for (let fold = 0; fold < FOLDS; fold++)
+      all.set(solve(cholesky(precisions[fold], size), moments[fold]), fold * size);
     all.set(this.coefficients, FOLDS * size);
     return all;
   }

@@ -56,7 +56,8 @@ export class Regression {
     this.model.prune();
     if (this.#levelEffects.length === 0) return;
     const residuals = this.#residuals();
-    for (const effects of this.#levelEffects) effects.refit(this.#space.axes[effects.input], residuals, working.weights);
+    for (const effects of this.#levelEffects)
+      effects.refit(this.#space.axes[effects.input], residuals, working.weights);
   }
 
   fitted(): Float64Array {
@@ -139,8 +140,9 @@ export class Regression {
     const information = evaluateTerm(multiplier, this.#inputs(), new Float64Array(this.#rowCount));
     const scores = new Float64Array(this.#rowCount);
     for (let i = 0; i < scores.length; i++) {
-      scores[i] = weights[i] * information[i] * residuals[i];
-      information[i] *= weights[i] * information[i];
+      const weighted = weights[i] * information[i];
+      scores[i] = weighted * residuals[i];
+      information[i] *= weighted;
     }
     return { scores, information };
   }

@@ -72,7 +72,8 @@ function scan(x: Float64Array, counts: Float64Array, { scores, information }: Pu
     const mean = i1 - cut * i0;
     const trend = i2 - cut * i1;
     const own = trend - cut * mean - (mean * mean) / total - (trend * trend) / spread;
-    if (right > 3 * LEAST_ROWS && rows - right > 3 * LEAST_ROWS) offer(kink, s1 - cut * s0, own, 1e-5 * spread, x[i - 1]);
+    if (right > 3 * LEAST_ROWS && rows - right > 3 * LEAST_ROWS)
+      offer(kink, s1 - cut * s0, own, 1e-5 * spread, x[i - 1]);
   }
   return { line: (tilt * tilt) / spread, step, kink };
 }
@@ -104,7 +105,8 @@ export function scanLevels(axis: Axis, pull: Pull): Find {
   const best = { gain: 0, at: 0 };
   for (let level = 0; level < scores.length; level++) {
     const own = information[level];
-    if (axis.counts[level] >= LEAST_ROWS) offer(best, scores[level] - mean * own, own * (1 - own / total), 1e-9 * total, level);
+    if (axis.counts[level] >= LEAST_ROWS)
+      offer(best, scores[level] - mean * own, own * (1 - own / total), 1e-9 * total, level);
   }
   return best;
 }

@@ -1,8 +1,9 @@
 import type { Rows } from "../sample.js";
-import { countBelow, sortPresent } from "../search.js";
+import { clamp, countBelow, sortPresent } from "../search.js";
+import { THRESHOLD_BITS } from "./tree.js";
 
 /** The most positions that a split can choose among, missing included. */
-export const POSITIONS = 128;
+export const POSITIONS: number = 1 << THRESHOLD_BITS;
 /** Cut points need only a sample of a long column. */
 const MOST_SORTED = 8192;
 
@@ -32,21 +33,49 @@ export function chooseBinning({ kind, levels, values }: Rows["columns"][number])
   const stride = Math.ceil(values.length / MOST_SORTED);
   const sorted = sortPresent(stride > 1 && !levels ? values.filter((_, i) => i % stride === 0) : values);
   const cuts = cutPoints(sorted);
-  if (values.includes(Number.NaN)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
+  if (values.some(Number.isNaN)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
   return { cuts, size: cuts.length + 1, missing: countBelow(cuts, sorted[sorted.length >> 1]) };
 }
 
-/** Each row's bins, row after row. */
-export function binRows(binnings: readonly Binning[], { columns, count }: Rows): Int32Array {
+/**
+ * The bins of all parents in one numbering, as slots. A tree reads a slot's position from one table, without asking
+ * what kind of parent it belongs to.
+ */
+export interface Slots {
+  /** Each parent's first slot. */
+  readonly starts: Int32Array;
+  /** The levels of nominal parents take this many slots, at the front. */
+  readonly levelCount: number;
+  /** A new table of positions, in which the bins of the ordered parents are filled in. */
+  readonly positions: Uint8Array;
+}
+
+export function layOutSlots(binnings: readonly Binning[]): Slots {
+  const levelCount = binnings.reduce((total, { cuts, size }) => total + (cuts ? 0 : size), 0);
+  const positions = new Uint8Array(binnings.reduce((total, { size }) => total + size, 0));
+  const starts = new Int32Array(binnings.length);
+  let nextLevel = 0;
+  let nextBin = levelCount;
+  for (const [parent, { cuts, size }] of binnings.entries()) {
+    starts[parent] = cuts ? nextBin : nextLevel;
+    if (cuts) for (let bin = 0; bin < size; bin++) positions[nextBin++] = bin;
+    else nextLevel += size;
+  }
+  return { starts, levelCount, positions };
+}
+
+/** Each row's slot for each parent, row after row. */
+export function slotRows(binnings: readonly Binning[], starts: Int32Array, { columns, count }: Rows): Int32Array {
   const width = binnings.length;
-  const bins = new Int32Array(count * width);
-  for (const [j, { cuts, missing }] of binnings.entries()) {
+  const slots = new Int32Array(count * width);
+  for (let j = 0; j < width; j++) {
+    const { cuts, missing } = binnings[j];
     const { values } = columns[j];
     for (let i = 0; i < count; i++) {
       const value = values[i];
-      if (cuts) bins[i * width + j] = Number.isNaN(value) ? missing : countBelow(cuts, value);
-      else bins[i * width + j] = value >= 0 && value < missing ? value : missing;
+      const bin = cuts ? countBelow(cuts, value) : clamp(value, 0, missing);
+      slots[i * width + j] = starts[j] + (Number.isNaN(value) ? missing : bin);
     }
   }
-  return bins;
+  return slots;
 }

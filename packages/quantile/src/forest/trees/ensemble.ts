@@ -5,12 +5,12 @@ import type { TreeTasks } from "../../worker.js";
 import type { Settings } from "../options.js";
 import { FOLDS, rowsByStratum, type Sample, sequence, sum } from "../sample.js";
 import { clamp } from "../search.js";
-import { binRows, chooseBinning } from "./bins.js";
-import { growTree } from "./grow.js";
+import { chooseBinning, layOutSlots, slotRows } from "./bins.js";
+import { treeGrower } from "./grow.js";
 import type { Ensemble, Plantation, Tree } from "./tree.js";
 
 /** Beyond this many rows a tree gains little that more trees would not give. */
-const ROWS_PER_TREE = 10_000;
+const ROWS_PER_TREE = 7500;
 /** Rows times parents times trees below which starting workers costs more than it saves. */
 const LEAST_PARALLEL_WORK = 2e7;
 const TREES_PER_CHECKPOINT = 8;
@@ -29,7 +29,7 @@ function plan(sample: Sample, target: Classes, settings: Settings, pooled: boole
   return {
     ...target,
     binnings,
-    bins: binRows(binnings, sample),
+    slots: slotRows(binnings, layOutSlots(binnings).starts, sample),
     weights: sample.weights.map((weight) => weight * rowsPerEffectiveRow),
     folds: sample.folds,
     rootRows: pooled ? [sequence(sample.count)] : rowsByStratum(sample),
@@ -48,10 +48,11 @@ async function growHere(
   settings: Settings,
   report: () => void,
 ): Promise<Tree[]> {
+  const grow = treeGrower(plantation);
   const trees: Tree[] = [];
   for (let index = 0; index < count; index++) {
     if (index % TREES_PER_CHECKPOINT === 0) await checkpoint(settings.signal);
-    trees.push(growTree(plantation, index));
+    trees.push(grow(index));
     report();
   }
   return trees;
@@ -85,7 +86,7 @@ export async function growEnsemble(
 ): Promise<Ensemble> {
   const plantation = plan(sample, target, settings, pooled);
   const { binnings, rootRows, foldsPerTree } = plantation;
-  const total = settings.trees ?? (foldsPerTree < FOLDS / 2 ? 48 : 64);
+  const total = settings.trees ?? (foldsPerTree < FOLDS / 2 ? 32 : 64);
   const work = ((sample.count * foldsPerTree) / FOLDS) * binnings.length * total;
   const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
   let done = 0;

@@ -1,69 +1,122 @@
+import type { HistogramReader } from "../histogram/reader.js";
 import type { Rows } from "../sample.js";
-import { binRows } from "./bins.js";
-import { type Ensemble, LEAF, type Tree } from "./tree.js";
-
-/** Where each nominal parent's levels start in a tree's positions; -1 for the other parents. */
-function lineStarts({ binnings }: Ensemble): Int32Array {
-  let next = 0;
-  return Int32Array.from(binnings, ({ cuts, size }) => {
-    if (cuts) return -1;
-    next += size;
-    return next - size;
-  });
-}
-
-function addTree(
-  tree: Tree,
-  rows: Rows,
-  bins: Int32Array,
-  lines: Int32Array,
-  pooled: boolean,
-  sums: Float64Array,
-): void {
-  const { seen, positions, parents, thresholds, children, starts, classes, shares } = tree;
-  const { count, folds, strata } = rows;
-  const classCount = (sums.length / count) | 0;
-  for (let row = 0; row < count; row++) {
-    if ((seen >> folds[row]) & 1) continue;
-    const from = row * lines.length;
-    let node = pooled ? 0 : strata[row];
-    for (let parent = parents[node]; parent !== LEAF; parent = parents[node]) {
-      const bin = bins[from + parent];
-      const position = lines[parent] < 0 ? bin : positions[lines[parent] + bin];
-      node = children[node] + ((thresholds[node] - position) >>> 31);
-    }
-    const leaf = children[node];
-    const to = row * classCount;
-    for (let entry = starts[leaf], end = starts[leaf + 1]; entry < end; entry++) {
-      sums[to + classes[entry]] += shares[entry];
-    }
-  }
-}
-
-/** For each row and class, the sum of its shares in the row's leaves, over the trees that never saw the row's fold. */
-function sumLeaves(ensemble: Ensemble, rows: Rows, classCount: number): Float64Array {
-  const sums = new Float64Array(rows.count * classCount);
-  const bins = binRows(ensemble.binnings, rows);
-  const lines = lineStarts(ensemble);
-  for (const tree of ensemble.trees) addTree(tree, rows, bins, lines, ensemble.roots === 1, sums);
-  return sums;
-}
+import { layOutSlots, slotRows } from "./bins.js";
+import { type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "./tree.js";
 
 /** How many trees' worth of the stratum's overall shares each answer gets, so that no class is ever impossible. */
 const PRIOR_TREES = 0.05;
 
-/** Each row's class probabilities. `priors` holds each stratum's overall shares. */
-export function treeHistograms(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): Float64Array {
-  const sums = sumLeaves(ensemble, rows, size);
-  for (let i = 0; i < rows.count; i++) {
-    const from = rows.strata[i] * size;
-    let total = 0;
-    for (let c = 0; c < size; c++) {
-      sums[i * size + c] += PRIOR_TREES * priors[from + c];
-      total += sums[i * size + c];
-    }
-    const scale = 1 / total;
-    for (let c = 0; c < size; c++) sums[i * size + c] *= scale;
+/** A batch of rows on its way through one tree after another. */
+class Descent {
+  readonly #rows: Rows;
+  readonly #roots: Int32Array;
+  readonly #width: number;
+  readonly #slots: Int32Array;
+  readonly #positions: Uint8Array;
+  /** Per row: where its node is in the tree's `nodes`. */
+  readonly #places: Int32Array;
+  /** The rows that have not reached a leaf. */
+  readonly #moving: Int32Array;
+
+  constructor({ binnings, roots }: Ensemble, rows: Rows) {
+    const { starts, positions } = layOutSlots(binnings);
+    this.#rows = rows;
+    this.#roots = roots === 1 ? new Int32Array(rows.count) : rows.strata;
+    this.#width = binnings.length;
+    this.#slots = slotRows(binnings, starts, rows);
+    this.#positions = positions;
+    this.#places = new Int32Array(rows.count);
+    this.#moving = new Int32Array(rows.count);
   }
-  return sums;
+
+  /** Puts the rows at their roots, and returns how many have a split ahead in a tree that has not seen their fold. */
+  start({ seen, nodes, positions }: Tree): number {
+    const { count, folds } = this.#rows;
+    const roots = this.#roots;
+    const places = this.#places;
+    const moving = this.#moving;
+    this.#positions.set(positions);
+    let left = 0;
+    for (let row = 0; row < count; row++) {
+      const place = 2 * roots[row];
+      places[row] = place;
+      moving[left] = row;
+      left += ~((seen >> folds[row]) | (nodes[place] >> 31)) & 1;
+    }
+    return left;
+  }
+
+  /** Moves every row down one level, without a branch: the processor can overlap rows, but not one row's levels. */
+  step({ nodes }: Tree, count: number): number {
+    const slots = this.#slots;
+    const positions = this.#positions;
+    const places = this.#places;
+    const moving = this.#moving;
+    const width = this.#width;
+    const bits = THRESHOLD_BITS;
+    const mask = (1 << bits) - 1;
+    let left = 0;
+    for (let i = 0; i < count; i++) {
+      const row = moving[i];
+      const place = places[row];
+      const test = nodes[place];
+      const position = positions[slots[row * width + (test >> bits)]];
+      const next = (nodes[place + 1] - (((test & mask) - position) >> 31)) << 1;
+      places[row] = next;
+      moving[left] = row;
+      left += 1 + (nodes[next] >> 31);
+    }
+    return left;
+  }
+
+  /** Writes each row's range of entries, `stride` apart. It is empty when the tree has seen the row's fold. */
+  finish({ seen, nodes }: Tree, ranges: Int32Array, from: number, stride: number): void {
+    const { count, folds } = this.#rows;
+    const places = this.#places;
+    for (let row = 0, at = from; row < count; row++, at += stride) {
+      const unseen = ((seen >> folds[row]) & 1) - 1;
+      ranges[at] = ~nodes[places[row]] & unseen;
+      ranges[at + 1] = nodes[places[row] + 1] & unseen;
+    }
+  }
+}
+
+/** For each row and tree, where the entries of the row's leaf start and end. */
+function findLeaves(ensemble: Ensemble, rows: Rows): Int32Array {
+  const { trees } = ensemble;
+  const ranges = new Int32Array(2 * trees.length * rows.count);
+  const descent = new Descent(ensemble, rows);
+  for (let index = 0; index < trees.length; index++) {
+    for (let left = descent.start(trees[index]); left > 0; ) left = descent.step(trees[index], left);
+    descent.finish(trees[index], ranges, 2 * index, 2 * trees.length);
+  }
+  return ranges;
+}
+
+function addLeaves(trees: readonly Tree[], ranges: Int32Array, row: number, sums: Int32Array): number {
+  let total = 0;
+  for (let index = 0, range = 2 * trees.length * row; index < trees.length; index++, range += 2) {
+    const { entries } = trees[index];
+    for (let at = ranges[range], end = ranges[range + 1]; at < end; at++) {
+      const share = entries[at] & 0xffff;
+      sums[entries[at] >>> 16] += share;
+      total += share;
+    }
+  }
+  return total;
+}
+
+/** Class probabilities from the trees that never saw the row's fold. `priors` holds each stratum's shares. */
+export function readTrees(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): HistogramReader {
+  const ranges = findLeaves(ensemble, rows);
+  const sums = new Int32Array(size);
+  return (row, histogram) => {
+    const priorWeight = PRIOR_TREES * WHOLE_LEAF;
+    const scale = 1 / (priorWeight + addLeaves(ensemble.trees, ranges, row, sums));
+    const from = rows.strata[row] * size;
+    for (let c = 0; c < histogram.length; c++) {
+      histogram[c] = (sums[c] + priorWeight * priors[from + c]) * scale;
+      sums[c] = 0;
+    }
+  };
 }

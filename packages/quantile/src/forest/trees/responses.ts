@@ -1,10 +1,14 @@
 // A tree splits on two numeric scores of the target's class. They differ from tree to tree, so that the
 // forest as a whole responds to any change in the distribution, at the cost of a plain regression tree.
 import type { Random } from "@fair/core";
+import { sequence } from "../sample.js";
 import type { Plantation } from "./tree.js";
 
 /** A mean is shrunk as if this many rows at the overall mean had joined it. */
 const PRIOR_ROWS = 5;
+/** Random scores are enough to tell this many classes apart. */
+const FEW_CLASSES = 8;
+const MOST_AVERAGED_ROWS = 4000;
 
 function standardize(scores: Float64Array, totals: Float64Array, spread = 1): Float64Array {
   let weight = 0;
@@ -33,38 +37,63 @@ function orderedScores(totals: Float64Array, random: Random): Float64Array[] {
   return [standardize(ranks, totals), standardize(band, totals, 0.7)];
 }
 
-/** The shrunk mean score of the rows in each bin of one parent. */
-export function binMeans(plantation: Plantation, rows: Int32Array, parent: number, scores: Float64Array): Float64Array {
-  const { bins, binnings, classes, weights } = plantation;
-  const sums = new Float64Array(binnings[parent].size);
-  const totals = new Float64Array(sums.length).fill(PRIOR_ROWS);
+/** For each slot of the given parents, the shrunk mean score of its rows. */
+export function slotMeans(
+  { slots, binnings, classes, weights }: Plantation,
+  rows: Int32Array,
+  parents: Int32Array,
+  slotCount: number,
+  scores: Float64Array,
+): Float64Array {
+  const width = binnings.length;
+  const sums = new Float64Array(slotCount);
+  const totals = new Float64Array(slotCount).fill(PRIOR_ROWS);
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
-    const bin = bins[row * binnings.length + parent];
-    sums[bin] += weights[row] * scores[classes[row]];
-    totals[bin] += weights[row];
+    const weight = weights[row];
+    const score = weight * scores[classes[row]];
+    for (let k = 0; k < parents.length; k++) {
+      const slot = slots[row * width + parents[k]];
+      sums[slot] += score;
+      totals[slot] += weight;
+    }
   }
-  return sums.map((total, bin) => total / totals[bin]);
+  for (let slot = 0; slot < slotCount; slot++) sums[slot] /= totals[slot];
+  return sums;
+}
+
+/** For each class, the weighted sum over its rows of the means of their slots. */
+function sumByClass(plantation: Plantation, rows: Int32Array, means: Float64Array): Float64Array {
+  const { slots, binnings, classes, weights } = plantation;
+  const width = binnings.length;
+  const sums = new Float64Array(plantation.classCount);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    let total = 0;
+    for (let at = row * width, end = at + width; at < end; at++) total += means[slots[at]];
+    sums[classes[row]] += weights[row] * total;
+  }
+  return sums;
+}
+
+function everyNth(rows: Int32Array, stride: number): Int32Array {
+  const some = new Int32Array(Math.ceil(rows.length / stride));
+  for (let i = 0; i < some.length; i++) some[i] = rows[i * stride];
+  return some;
 }
 
 /** One round of reciprocal averaging turns random scores towards the contrasts that the parents can predict. */
 function nominalScores(plantation: Plantation, rows: Int32Array, totals: Float64Array, random: Random): Float64Array {
-  const { bins, binnings, classes, weights } = plantation;
+  const { binnings } = plantation;
   const start = standardize(
     totals.map(() => random.uniform()),
     totals,
   );
-  if (totals.length <= 8) return start;
-  const some = rows.length > 4000 ? rows.filter((_, i) => i % Math.ceil(rows.length / 4000) === 0) : rows;
-  const sums = new Float64Array(totals.length);
-  for (let parent = 0; parent < binnings.length; parent++) {
-    const means = binMeans(plantation, some, parent, start);
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      sums[classes[row]] += weights[row] * means[bins[row * binnings.length + parent]];
-    }
-  }
-  const averaged = sums.map((total, c) => total / (totals[c] + PRIOR_ROWS));
+  if (totals.length <= FEW_CLASSES || rows.length === 0) return start;
+  const some = everyNth(rows, Math.ceil(rows.length / MOST_AVERAGED_ROWS));
+  const slotCount = binnings.reduce((total, { size }) => total + size, 0);
+  const means = slotMeans(plantation, some, sequence(binnings.length), slotCount, start);
+  const averaged = sumByClass(plantation, rows, means).map((total, c) => total / (totals[c] + PRIOR_ROWS));
   const size = averaged.reduce((most, score) => Math.max(most, Math.abs(score)), 1e-300);
   return standardize(
     averaged.map((score) => score / size),
@@ -72,10 +101,15 @@ function nominalScores(plantation: Plantation, rows: Int32Array, totals: Float64
   );
 }
 
+function classTotals({ classes, classCount, weights }: Plantation, rows: Int32Array): Float64Array {
+  const totals = new Float64Array(classCount);
+  for (let i = 0; i < rows.length; i++) totals[classes[rows[i]]] += weights[rows[i]];
+  return totals;
+}
+
 /** Two scores for each class, from the rows that a tree may see. */
 export function classScores(plantation: Plantation, rows: Int32Array, random: Random): Float64Array[] {
-  const totals = new Float64Array(plantation.classCount);
-  for (let i = 0; i < rows.length; i++) totals[plantation.classes[rows[i]]] += plantation.weights[rows[i]];
+  const totals = classTotals(plantation, rows);
   if (plantation.ordered) return orderedScores(totals, random);
   return [nominalScores(plantation, rows, totals, random), nominalScores(plantation, rows, totals, random)];
 }

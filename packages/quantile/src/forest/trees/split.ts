@@ -3,10 +3,36 @@ import { sequence } from "../sample.js";
 import { POSITIONS } from "./bins.js";
 import type { Plantation } from "./tree.js";
 
-/** A row and a histogram cell both hold a weight and two weighted scores. */
-export const CELL = 3;
+/** A row holds its weight, two weighted scores and their weighted squares. A histogram cell sums the first three. */
+const CELL = 4;
 
-/** Finds and makes the splits of one tree. A node is a range of `order`. */
+/** The rows' positions, row after row. */
+function placeRows({ slots, binnings }: Plantation, rows: Int32Array, table: Uint8Array, positions: Uint8Array): void {
+  const width = binnings.length;
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let at = rows[i] * width, end = at + width; at < end; at++) positions[to++] = table[slots[at]];
+  }
+}
+
+function scoreRows(
+  { weights, classes }: Plantation,
+  rows: Int32Array,
+  scores: Float64Array[],
+  cells: Float64Array,
+): void {
+  const [firstScores, secondScores] = scores;
+  for (let i = 0; i < rows.length; i++) {
+    const weight = weights[rows[i]];
+    const first = firstScores[classes[rows[i]]];
+    const second = secondScores[classes[rows[i]]];
+    cells[i * CELL] = weight;
+    cells[i * CELL + 1] = weight * first;
+    cells[i * CELL + 2] = weight * second;
+    cells[i * CELL + 3] = weight * (first * first + second * second);
+  }
+}
+
+/** Finds and makes the splits of one tree after another, in the same memory. A node is a range of `order`. */
 export class Splitter {
   /** Indices into the tree's sample, arranged node by node. */
   readonly order: Int32Array;
@@ -19,23 +45,31 @@ export class Splitter {
   readonly #plantation: Plantation;
   readonly #positions: Uint8Array;
   readonly #cells: Float64Array;
-  readonly #random: Random;
+  #random!: Random;
   readonly #sizes: Int32Array;
-  readonly #candidates: Int32Array;
+  #candidates!: Int32Array;
   readonly #histograms: Float64Array;
   readonly #spare: Int32Array;
 
-  constructor(plantation: Plantation, positions: Uint8Array, cells: Float64Array, random: Random) {
+  constructor(plantation: Plantation) {
     const { binnings } = plantation;
+    const capacity = plantation.folds.length;
     this.#plantation = plantation;
-    this.#positions = positions;
-    this.#cells = cells;
-    this.#random = random;
+    this.#positions = new Uint8Array(capacity * binnings.length);
+    this.#cells = new Float64Array(capacity * CELL);
     this.#sizes = Int32Array.from(binnings, ({ size }) => Math.min(size, POSITIONS));
-    this.#candidates = sequence(binnings.length);
     this.#histograms = new Float64Array(binnings.length * POSITIONS * CELL);
-    this.order = sequence(cells.length / CELL);
-    this.#spare = new Int32Array(this.order.length);
+    this.order = new Int32Array(capacity);
+    this.#spare = new Int32Array(capacity);
+  }
+
+  /** Starts a tree on these rows, with its table of positions and its scores of the classes. */
+  start(rows: Int32Array, table: Uint8Array, scores: Float64Array[], random: Random): void {
+    placeRows(this.#plantation, rows, table, this.#positions);
+    scoreRows(this.#plantation, rows, scores, this.#cells);
+    for (let i = 0; i < rows.length; i++) this.order[i] = i;
+    this.#random = random;
+    this.#candidates = sequence(this.#sizes.length);
   }
 
   /** Looks for a split, and leaves it in `parent` and `threshold`. A forced split need not be significant. */
@@ -79,17 +113,18 @@ export class Splitter {
 
   /** Totals the node and returns the variance of its scores. */
   #measure(start: number, end: number): number {
+    const order = this.order;
     const cells = this.#cells;
     let weight = 0;
     let first = 0;
     let second = 0;
     let squares = 0;
     for (let i = start; i < end; i++) {
-      const at = this.order[i] * CELL;
+      const at = order[i] * CELL;
       weight += cells[at];
       first += cells[at + 1];
       second += cells[at + 2];
-      squares += (cells[at + 1] * cells[at + 1] + cells[at + 2] * cells[at + 2]) / cells[at];
+      squares += cells[at + 3];
     }
     this.#weight = weight;
     this.#first = first;
@@ -114,6 +149,8 @@ export class Splitter {
     const candidates = this.#candidates;
     const histograms = this.#histograms;
     const width = candidates.length;
+    // An import is read anew at each use, which a loop this hot would notice.
+    const stride = POSITIONS;
     for (let i = start; i < end; i++) {
       const row = order[i];
       const weight = cells[row * CELL];
@@ -121,7 +158,7 @@ export class Splitter {
       const second = cells[row * CELL + 2];
       for (let k = from; k < to; k++) {
         const parent = candidates[k];
-        const at = (parent * POSITIONS + positions[row * width + parent]) * CELL;
+        const at = (parent * stride + positions[row * width + parent]) * CELL;
         histograms[at] += weight;
         histograms[at + 1] += first;
         histograms[at + 2] += second;
@@ -140,8 +177,8 @@ export class Splitter {
     let first = 0;
     let second = 0;
     let previous = 0;
-    for (let position = 0, size = this.#sizes[parent]; position < size; position++) {
-      const at = (parent * POSITIONS + position) * CELL;
+    let at = parent * POSITIONS * CELL;
+    for (let position = 0, size = this.#sizes[parent]; position < size; position++, at += CELL) {
       const cell = histograms[at];
       if (cell === 0) continue;
       if (weight >= leafSize && total - weight >= leafSize) {

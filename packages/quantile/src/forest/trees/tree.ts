@@ -1,26 +1,25 @@
 import type { Binning } from "./bins.js";
 
-/** A node with this in place of a parent's index is a leaf. */
-export const LEAF = -1;
+/** A split's test holds its threshold in this many low bits, and the index of its parent above them. */
+export const THRESHOLD_BITS = 7;
+/** The shares of a leaf's classes are whole numbers out of this. */
+export const WHOLE_LEAF = 0xffff;
+/** A class must fit in 16 bits. */
+export const MOST_CLASSES = 0xffff;
 
-/** One tree per stratum, grown on the same folds. Node s is the root of stratum s. */
+/** One tree per root, grown on the same folds. Node r is root r. */
 export interface Tree {
   /** Bit f is set when the tree has seen fold f. */
   readonly seen: number;
   /** For each nominal parent in turn, the position at which this tree puts each level. */
   readonly positions: Uint8Array;
-  /** Per node: the parent that it splits on, or LEAF. */
-  readonly parents: Int32Array;
-  /** Per node: the last position that goes left. */
-  readonly thresholds: Uint8Array;
-  /** Per node: its left child, which the right child follows; or the number of the leaf. */
-  readonly children: Int32Array;
-  /** Where each leaf's histogram starts in `classes` and `shares`, and where the last one ends. */
-  readonly starts: Int32Array;
-  /** The classes that occur in each leaf. */
-  readonly classes: Uint16Array;
-  /** Each such class's share of its leaf. */
-  readonly shares: Float32Array;
+  /**
+   * Two numbers per node. A split has its test, and its left child, which the right child follows; positions up to
+   * the threshold go left. A leaf has the bitwise complement of where it starts in `entries`, and where it ends.
+   */
+  readonly nodes: Int32Array;
+  /** For each class in each leaf: the class in the high 16 bits, and its share in the low 16. */
+  readonly entries: Int32Array;
 }
 
 /** A forest whose leaves are histograms over classes: the levels of a nominal target, or bins of an ordered one. */
@@ -34,7 +33,8 @@ export interface Ensemble {
 /** All that growing a tree needs, in a form that can be sent to a worker. */
 export interface Plantation {
   readonly binnings: readonly Binning[];
-  readonly bins: Int32Array;
+  /** Each row's slot for each parent, row after row. */
+  readonly slots: Int32Array;
   readonly classes: Uint16Array;
   readonly classCount: number;
   readonly ordered: boolean;
@@ -47,7 +47,7 @@ export interface Plantation {
   readonly featuresPerSplit: number;
   readonly leafSize: number;
   readonly maxDepth: number;
-  /** The gain, in variances of the node, that a split of a small node must reach. */
+  /** The gain, in variances of the node, that a split must reach. */
   readonly leastGain: number;
   readonly seed: number;
 }

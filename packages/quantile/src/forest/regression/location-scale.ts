@@ -1,8 +1,8 @@
-import { chooseInputs, type Input, toAxis } from "../regression/inputs.js";
-import { type Predictor, predict } from "../regression/predictor.js";
-import { Regression, type Working } from "../regression/regression.js";
 import { FOLDS, type Rows, type Sample, sequence, takeSample } from "../sample.js";
 import { clamp } from "../search.js";
+import { chooseInputs, type Input, toAxis } from "./inputs.js";
+import { type Predictor, predict } from "./predictor.js";
+import { Regression, type Working } from "./regression.js";
 
 /** A wrong scale moves twins more than a wrong location, and its scores are skewed, so its terms must show more. */
 const SCALE_CAUTION = 1.5;
@@ -65,7 +65,8 @@ export class LocationScaleFit implements Placement {
   constructor(sample: Sample) {
     const inputs = sample.columns.flatMap(chooseInputs);
     this.#stratum = sample.strataCount > 1 ? inputs.length : -1;
-    if (sample.strataCount > 1) inputs.push({ column: sample.columns.length, as: "level", levels: sample.strataCount + 1 });
+    if (sample.strataCount > 1)
+      inputs.push({ column: sample.columns.length, as: "level", levels: sample.strataCount + 1 });
     const columns = columnsOf(sample);
     this.sample = sample;
     this.#axes = inputs.map((input) => toAxis(input, columns[input.column]));
@@ -98,8 +99,13 @@ export class LocationScaleFit implements Placement {
     if (this.#logScale) this.#logScale.read(this.#scaleAxes(), count);
     else {
       const varies = this.location.model.terms.flat().some(({ input }) => input !== this.#stratum);
-      this.#ownLocation = varies ? chooseInputs({ kind: "continuous", values: this.locations }, columns.length + 1) : [];
-      this.#logScale = new Regression({ axes: this.#scaleAxes(), stratum: this.#stratum, caution: SCALE_CAUTION }, count);
+      this.#ownLocation = varies
+        ? chooseInputs({ kind: "continuous", values: this.locations }, columns.length + 1)
+        : [];
+      this.#logScale = new Regression(
+        { axes: this.#scaleAxes(), stratum: this.#stratum, caution: SCALE_CAUTION },
+        count,
+      );
     }
     const gained = step(this.#logScale, scaleWorking(this.scales, scores, weights), search);
     this.scales = exponentiate(this.#logScale.fitted());

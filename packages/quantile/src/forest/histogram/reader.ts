@@ -1,11 +1,15 @@
-import { takeValues } from "../features.js";
-import type { Rows } from "./sample.js";
+import { takeValues } from "../../features.js";
+import type { Rows } from "../sample.js";
 
-/** Histograms of this many numbers in all are built at a time, which keeps them in the processor's cache. */
-const CELLS_PER_BATCH = 2 ** 16;
+/** Writes one row's histogram. Holding one at a time keeps memory flat when there are hundreds of classes. */
+export type HistogramReader = (row: number, histogram: Float64Array) => void;
+
+/** This many rows go through the trees together, which keeps them in the processor's cache. */
+const ROWS_PER_BATCH = 512;
 
 function hashRows({ count, columns, strata, folds }: Rows): Int32Array {
-  const hashes = strata.map((stratum, i) => stratum * 31 + folds[i]);
+  const hashes = new Int32Array(count);
+  for (let i = 0; i < count; i++) hashes[i] = strata[i] * 31 + folds[i];
   for (const { values } of columns) {
     const words = new Int32Array(values.buffer, values.byteOffset, 2 * count);
     for (let i = 0; i < count; i++) {
@@ -46,25 +50,25 @@ function chainEqualRows(rows: Rows): { firsts: Int32Array; next: Int32Array } {
   return { firsts: new Int32Array(firsts), next };
 }
 
-/** Calls `visit` with every row's histogram of `size` numbers. `build` is asked once for each distinct row. */
+/** Calls `visit` with every row's histogram of `size` numbers, which is worked out once for each distinct row. */
 export function visitHistograms(
   rows: Rows,
   size: number,
-  build: (batch: Rows) => Float64Array,
+  prepare: (batch: Rows) => HistogramReader,
   visit: (row: number, histogram: Float64Array) => void,
 ): void {
   const { firsts, next } = chainEqualRows(rows);
-  const batchSize = Math.min(2048, Math.ceil(CELLS_PER_BATCH / size));
-  for (let from = 0; from < firsts.length; from += batchSize) {
-    const batch = firsts.subarray(from, from + batchSize);
-    const histograms = build({
+  const histogram = new Float64Array(size);
+  for (let from = 0; from < firsts.length; from += ROWS_PER_BATCH) {
+    const batch = firsts.subarray(from, from + ROWS_PER_BATCH);
+    const read = prepare({
       count: batch.length,
       columns: rows.columns.map(({ kind, values }) => ({ kind, values: takeValues(values, batch) })),
       strata: takeValues(rows.strata, batch),
       folds: takeValues(rows.folds, batch),
     });
     for (let i = 0; i < batch.length; i++) {
-      const histogram = histograms.subarray(i * size, (i + 1) * size);
+      read(i, histogram);
       for (let row = batch[i]; row >= 0; row = next[row]) visit(row, histogram);
     }
   }

@@ -1,0 +1,40 @@
+// What the checks of a saved forest ask of its numbers.
+import { isIncreasing, isTyped } from "../../saved-state.js";
+import { sum } from "../sample.js";
+
+/** Far above any fitted number in standard units, and small enough that products of several stay finite. */
+export const LARGEST = 1e30;
+
+export function isBetween(value: unknown, least: number, most: number): boolean {
+  return typeof value === "number" && value >= least && value <= most;
+}
+
+export function areBetween(values: unknown, length: number, least: number, most: number): values is Float64Array {
+  return (
+    isTyped(values, "Float64Array", length) &&
+    (values as Float64Array).every((value) => value >= least && value <= most)
+  );
+}
+
+export function isListOf<Item>(items: readonly Item[] | undefined, holds: (item: Item) => boolean): boolean {
+  return Array.isArray(items) && items.every((item) => item !== null && item !== undefined && holds(item));
+}
+
+/** Whether these are `count` sets of `size` positive shares, each summing to 1. */
+export function areShares(shares: unknown, count: number, size: number): boolean {
+  if (!areBetween(shares, count * size, Number.MIN_VALUE, 1)) return false;
+  for (let from = 0; from < shares.length; from += size) {
+    if (Math.abs(sum(shares.subarray(from, from + size)) - 1) > 1e-6) return false;
+  }
+  return true;
+}
+
+/** Whether these are the corners of a broken line that rises, and so can be inverted. */
+export function isRisingLine(from: unknown, to: unknown): boolean {
+  return (
+    isIncreasing(from) &&
+    isIncreasing(to) &&
+    from.length > 1 &&
+    [from, to].every((values) => areBetween(values, from.length, -LARGEST, LARGEST))
+  );
+}
