@@ -1,0 +1,51 @@
+import type { AdaptSummary } from "@fair/adapt";
+import { useEffect, useEffectEvent } from "react";
+import { type Job, type RemoteTasks, useJob } from "../worker/use-job.ts";
+import { isSameRecipe, type Recipe } from "./choices.ts";
+import type { Workspace } from "./use-workspace.ts";
+
+export interface Result {
+  /** Tells one result from the next. */
+  readonly key: number;
+  readonly recipe: Recipe;
+  readonly summary: AdaptSummary;
+  /** The worker that holds the twins. It sits in a function, since React probes objects and a proxy answers anything. */
+  readonly worker: () => RemoteTasks;
+}
+
+export interface Adaptation {
+  readonly job: Job<Result>;
+  /** The last result for the data that is open. */
+  readonly result?: Result;
+  /** Whether the graph or a choice has changed since. */
+  readonly isStale: boolean;
+  run(onDone?: () => void): void;
+}
+
+let runs = 0;
+
+export function useAdaptation(workspace: Workspace | undefined): Adaptation {
+  const job = useJob<Result>();
+  const recipe = workspace?.review.recipe;
+  const run = (onDone?: () => void): void => {
+    if (!recipe) return;
+    job.start(
+      async (worker, onProgress) => ({
+        key: ++runs,
+        recipe,
+        summary: await worker.adapt(recipe, onProgress),
+        worker: () => worker,
+      }),
+      { keepsWorker: true, onDone },
+    );
+  };
+  // An example arrives complete and is adapted at once. A visitor's file has no recipe yet.
+  const startAfresh = useEffectEvent((): void => {
+    job.reset();
+    run();
+  });
+  const dataset = workspace?.dataset;
+  useEffect(() => dataset && startAfresh(), [dataset]);
+  const result = job.result?.recipe.source.file === dataset?.file ? job.result : undefined;
+  return { job, result, isStale: !!result && !(recipe && isSameRecipe(recipe, result.recipe)), run };
+}

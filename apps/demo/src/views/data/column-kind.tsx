@@ -1,0 +1,61 @@
+import type { ColumnKind, KindDeclaration } from "@fair/core";
+import type { ReactElement } from "react";
+import { type ColumnProfile, kindOf } from "../../data/dataset.ts";
+import { type Option, Select } from "../../parts/fields.tsx";
+
+const KINDS: Option<ColumnKind>[] = [
+  ["continuous", "Numbers (continuous)"],
+  ["integer", "Whole numbers (integer)"],
+  ["binary", "Two values (binary)"],
+  ["ordinal", "Ordered categories (ordinal)"],
+  ["nominal", "Categories (nominal)"],
+];
+
+interface OrderProps {
+  readonly name: string;
+  readonly levels: readonly string[];
+  readonly onChange: (levels: string[]) => void;
+}
+
+function LevelOrder({ name, levels, onChange }: OrderProps): ReactElement {
+  const lower = (place: number): void => onChange(levels.toSpliced(place - 1, 2, levels[place], levels[place - 1]));
+  return (
+    <div className="levels">
+      <small>From lowest to highest. Press one to move it earlier.</small>
+      <ol aria-label={`Order of ${name}`}>
+        {levels.map((level, place) => (
+          <li key={level}>
+            <button type="button" aria-label={`Move ${level} earlier`} onClick={() => place > 0 && lower(place)}>
+              {place > 0 && "‹ "}
+              {level}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+interface Props {
+  readonly column: ColumnProfile;
+  readonly declared: KindDeclaration | undefined;
+  readonly onChange: (declared: KindDeclaration | undefined) => void;
+}
+
+export function ColumnKindField({ column, declared, onChange }: Props): ReactElement {
+  const { name, values, problems } = column;
+  const kind = kindOf(column, declared);
+  const choose = (chosen: ColumnKind): void => {
+    if (chosen === column.kind) onChange(undefined);
+    else onChange(chosen === "ordinal" && values ? { levels: values } : chosen);
+  };
+  const problem = problems[declared && kind ? kind : "inferred"];
+  const levels = typeof declared === "object" && declared.levels?.map(String);
+  return (
+    <>
+      <Select label={`Kind of ${name}`} hidesLabel none="Unclear" value={kind} options={KINDS} onChange={choose} />
+      {levels && <LevelOrder name={name} levels={levels} onChange={(levels) => onChange({ levels })} />}
+      {problem && <p className="problem">{problem}</p>}
+    </>
+  );
+}

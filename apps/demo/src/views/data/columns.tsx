@@ -1,0 +1,78 @@
+import type { KindDeclaration } from "@fair/core";
+import type { ReactElement } from "react";
+import { asOptions, type Option, Select } from "../../parts/fields.tsx";
+import { Card, Warnings } from "../../parts/layout.tsx";
+import { counted } from "../../parts/wording.ts";
+import type { Choices } from "../../setup/choices.ts";
+import { draftFromParts, setVariable } from "../../setup/graph-draft.ts";
+import type { Workspace } from "../../setup/use-workspace.ts";
+import { ColumnKindField } from "./column-kind.tsx";
+
+const MISSING: Option<Choices["missing"]>[] = [
+  ["error", "Stop and tell me"],
+  ["drop", "Leave the row out"],
+  ["keep", "Keep it missing"],
+];
+
+export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
+  const { dataset, choices, choose, draft, edit } = workspace;
+  const declare = (name: string, kind: KindDeclaration | undefined): void => {
+    const kinds = new Map(choices.kinds);
+    if (kind) kinds.set(name, kind);
+    else kinds.delete(name);
+    choose({ kinds });
+  };
+  const chooseId = (id: string): void => {
+    choose({ id });
+    if (draft.graph.has(id) && !draft.fault?.isInText) edit(draftFromParts(setVariable(draft.parts, id, false)));
+  };
+  const size = `${counted(dataset.rowCount, "row")} and ${counted(dataset.columns.length, "column")}`;
+  return (
+    <Card
+      title={`Columns of ${dataset.file.name}`}
+      lead={`${size}. A column’s kind decides how its values can move, so correct any that is wrong.`}
+    >
+      <Warnings warnings={dataset.warnings} />
+      <ul className="columns">
+        {dataset.columns.map((column) => (
+          <li key={column.name}>
+            <div>
+              <b>{column.name || "(no name)"}</b>
+              <small>{column.samples.join(", ")}</small>
+            </div>
+            {column.name === choices.id ? (
+              <span className="lead">The ID, which is never changed</span>
+            ) : (
+              <ColumnKindField
+                column={column}
+                declared={choices.kinds.get(column.name)}
+                onChange={(kind) => declare(column.name, kind)}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+      <div className="fields">
+        <Select
+          label="ID column"
+          hint="With an ID, a person gets the same twin wherever their row is."
+          value={choices.id}
+          options={asOptions(dataset.columns.map(({ name }) => name).filter(Boolean))}
+          onChange={chooseId}
+          none="None"
+          onNone={() => choose({ id: undefined })}
+        />
+        <Select
+          label="Missing cells"
+          hint="What to do when a variable of the graph has no value."
+          value={choices.missing}
+          options={MISSING}
+          onChange={(missing) => choose({ missing })}
+        />
+      </div>
+      <a className="button primary" href="#graph">
+        Next: the graph
+      </a>
+    </Card>
+  );
+}

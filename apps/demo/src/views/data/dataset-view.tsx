@@ -1,0 +1,40 @@
+import type { ReactElement } from "react";
+import { EXAMPLES, type ExampleName } from "../../data/examples.ts";
+import { FileButton } from "../../parts/fields.tsx";
+import { JobStatus } from "../../parts/job-status.tsx";
+import { Card } from "../../parts/layout.tsx";
+import type { Opener, Workspace } from "../../setup/use-workspace.ts";
+import { Columns } from "./columns.tsx";
+import { ReadingOptions } from "./reading-options.tsx";
+
+export function DatasetView({ workspace, opener }: { workspace?: Workspace; opener: Opener }): ReactElement {
+  const { job, lastSource, openExample, openFile } = opener;
+  return (
+    <>
+      <Card title="Choose data" lead="Start from an example, or bring a table with one row per person.">
+        <div className="choices">
+          {Object.entries(EXAMPLES).map(([name, { title, description }]) => (
+            <button
+              key={name}
+              type="button"
+              className="choice"
+              aria-pressed={workspace?.example === name}
+              onClick={() => openExample(name as ExampleName)}
+            >
+              <b>{title}</b>
+              <span>{description}</span>
+            </button>
+          ))}
+          <div className="choice own" data-open={workspace && !workspace.example}>
+            <b>Your own CSV</b>
+            <span>Drop it anywhere on this page. It is read here, and sent nowhere.</span>
+            <FileButton label="Choose a file" onFile={(file) => openFile({ file, reading: {} })} />
+          </div>
+        </div>
+        {workspace && <JobStatus job={job} doing="Reading the file" />}
+        {lastSource && <ReadingOptions source={lastSource} isNeeded={!!job.problem} onChange={openFile} />}
+      </Card>
+      {workspace && <Columns workspace={workspace} />}
+    </>
+  );
+}

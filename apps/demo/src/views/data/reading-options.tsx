@@ -1,0 +1,61 @@
+import type { ReactElement } from "react";
+import type { Reading, Source } from "../../data/dataset.ts";
+import { type Option, Select } from "../../parts/fields.tsx";
+
+const SETTINGS: { key: keyof Reading; label: string; none: string; options: Option[] }[] = [
+  {
+    key: "encoding",
+    label: "Encoding",
+    none: "UTF-8",
+    options: [
+      ["windows-1252", "Western (Windows)"],
+      ["windows-1250", "Central European (Windows)"],
+      ["windows-1251", "Cyrillic (Windows)"],
+      ["shift_jis", "Japanese (Shift JIS)"],
+      ["gb18030", "Chinese (GB 18030)"],
+      ["utf-16le", "UTF-16"],
+    ],
+  },
+  {
+    key: "delimiter",
+    label: "Separator",
+    none: "The one that fits",
+    options: [
+      [",", "Comma"],
+      [";", "Semicolon"],
+      ["\t", "Tab"],
+      ["|", "Bar"],
+    ],
+  },
+  {
+    key: "decimal",
+    label: "Decimal mark",
+    none: "As the numbers show",
+    options: [
+      [".", "Point"],
+      [",", "Comma"],
+    ],
+  },
+];
+
+interface Props {
+  readonly source: Source;
+  readonly isNeeded: boolean;
+  readonly onChange: (source: Source) => void;
+}
+
+export function ReadingOptions({ source, isNeeded, onChange }: Props): ReactElement {
+  const { file, reading } = source;
+  return (
+    <details open={isNeeded || Object.keys(reading).length > 0}>
+      <summary>How the file is read</summary>
+      <p className="lead">A change here opens the file again, and starts its graph afresh.</p>
+      <div className="fields">
+        {SETTINGS.map(({ key, ...setting }) => {
+          const set = (value?: string): void => onChange({ file, reading: { ...reading, [key]: value } });
+          return <Select key={key} {...setting} value={reading[key]} onChange={set} onNone={set} />;
+        })}
+      </div>
+    </details>
+  );
+}

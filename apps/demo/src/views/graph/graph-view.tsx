@@ -1,0 +1,71 @@
+import { type ReactElement, useState } from "react";
+import { Card, Notice } from "../../parts/layout.tsx";
+import { draftFromParts } from "../../setup/graph-draft.ts";
+import type { Workspace } from "../../setup/use-workspace.ts";
+import { connectInOrder } from "./connect-in-order.ts";
+import { Drawing } from "./drawing.tsx";
+import { GraphText } from "./graph-text.tsx";
+import { Inspector } from "./inspector.tsx";
+import { Legend } from "./legend.tsx";
+import { Roles } from "./roles.tsx";
+import type { Selection } from "./selection.ts";
+import { Suggestions, useSuggestions } from "./suggestions.tsx";
+
+function Verdict({ workspace: { review, draft } }: { workspace: Workspace }): ReactElement {
+  if (review.obstacle) {
+    return (
+      <Notice tone={review.isUnfinished ? "plain" : "error"}>
+        {review.obstacle} {draft.fault?.isInText && "Correct the text, or press Undo."}
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="good">
+      {review.moved?.length
+        ? `Ready to adapt. These will move, in order: ${review.moved.join(", ")}.`
+        : "Every path counts as fair, so nothing would move."}
+    </Notice>
+  );
+}
+
+export function GraphView({ workspace }: { workspace: Workspace }): ReactElement {
+  const { dataset, draft, choices, history, edit, undo } = workspace;
+  const [selection, select] = useState<Selection>();
+  const suggestions = useSuggestions(workspace);
+  const canConnect = draft.parts.directed.length === 0 && choices.protectedAttribute !== undefined && !draft.fault;
+  return (
+    <>
+      <Roles workspace={workspace} />
+      <Card
+        title="What causes what"
+        lead="An arrow says that one thing may affect another. Drag from one variable to another to draw one. Press a variable or an arrow to change it."
+      >
+        <div className="editor">
+          <div>
+            <Drawing workspace={workspace} missingEdges={suggestions.edges} selection={selection} onSelect={select} />
+            <Verdict workspace={workspace} />
+            <div className="row">
+              <button type="button" disabled={history.length === 0} onClick={undo}>
+                Undo
+              </button>
+              {canConnect && (
+                <button
+                  type="button"
+                  onClick={() => edit(draftFromParts(connectInOrder(draft.parts, dataset, choices)))}
+                >
+                  Let each column affect all later ones
+                </button>
+              )}
+            </div>
+            <Legend />
+          </div>
+          <fieldset disabled={draft.fault?.isInText} aria-label="Edit the graph">
+            <Inspector workspace={workspace} selection={selection} onSelect={select} />
+            <Suggestions workspace={workspace} {...suggestions} />
+          </fieldset>
+        </div>
+        <GraphText workspace={workspace} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import type { Twin } from "@fair/adapt";
+import { type ReactElement, useCallback, useRef, useState } from "react";
+import { ChangeCell } from "../../parts/change.tsx";
+import { Field } from "../../parts/fields.tsx";
+import { Card, Notice, Scroller, TableHead } from "../../parts/layout.tsx";
+import { useAnswer } from "../../parts/use-answer.ts";
+import { formatCount } from "../../parts/wording.ts";
+import type { Result } from "../../setup/use-adaptation.ts";
+import { personKey } from "../../worker/twin-search.ts";
+import { Person } from "./person.tsx";
+
+export function People({ result }: { result: Result }): ReactElement {
+  const { worker, summary } = result;
+  const [{ query, page }, setSearch] = useState({ query: "", page: 0 });
+  const [chosen, setChosen] = useState<Twin>();
+  const [opening, setOpening] = useState<Twin>();
+  const personCard = useRef<HTMLDivElement>(null);
+  const { value, problem } = useAnswer(useCallback(() => worker().findTwins(query, page), [worker, query, page]));
+  const { twins = [], first = 0, matches = 0, pages = 0 } = value ?? {};
+  if (!opening && twins[0]) setOpening(twins[0]);
+  const person = chosen ?? opening;
+  const keyName = summary.id ?? "row";
+  const meet = (twin: Twin): void => {
+    setChosen(twin);
+    personCard.current?.scrollIntoView({ block: "nearest" });
+  };
+  return (
+    <>
+      <div ref={personCard}>{person && <Person result={result} twin={person} keyName={keyName} />}</div>
+      <Card
+        title="Everyone’s twin"
+        lead="Values in blue are the twin’s. People in the baseline group are their own twins, and are not listed."
+      >
+        <Field label="Search people" hint={`By ${keyName}, or by any recorded values.`}>
+          {(attributes) => (
+            <input
+              {...attributes}
+              type="search"
+              value={query}
+              onChange={({ target }) => setSearch({ query: target.value, page: 0 })}
+            />
+          )}
+        </Field>
+        {problem && <Notice tone="error">{problem}</Notice>}
+        <Scroller label="Table of twins">
+          <table>
+            <TableHead names={[keyName, ...summary.variables.map(({ name }) => name)]} />
+            <tbody>
+              {twins.map((twin) => (
+                <tr key={twin.row} aria-current={twin.row === person?.row}>
+                  <th scope="row">
+                    <button type="button" className="link" onClick={() => meet(twin)}>
+                      Meet {personKey(twin)}
+                    </button>
+                  </th>
+                  {twin.variables.map((variable) => (
+                    <ChangeCell key={variable.name} variable={variable} />
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+        <div className="row">
+          <p role="status">
+            {matches > 0 &&
+              `${formatCount(first + 1)} to ${formatCount(first + twins.length)} of ${formatCount(matches)}`}
+            {value && matches === 0 && "Nobody matches. Try fewer words."}
+          </p>
+          <button type="button" disabled={page === 0} onClick={() => setSearch({ query, page: page - 1 })}>
+            Previous
+          </button>
+          <button type="button" disabled={page + 1 >= pages} onClick={() => setSearch({ query, page: page + 1 })}>
+            Next
+          </button>
+        </div>
+      </Card>
+    </>
+  );
+}

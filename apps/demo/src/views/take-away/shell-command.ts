@@ -1,0 +1,82 @@
+import type { KindDeclaration } from "@fair/core";
+import { DEFAULT_CHOICES, type Recipe } from "../../setup/choices.ts";
+import { draftFromParts } from "../../setup/graph-draft.ts";
+import { fileNames } from "./file-names.ts";
+
+type Flag = [name: string, value: string | number | boolean | undefined];
+
+/** One word of a POSIX shell. Inside single quotes, nothing but the closing quote has a meaning. */
+function shellWord(text: string): string {
+  return /^\w[\w.,=/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+const pathWord = (name: string): string => shellWord(name.startsWith("-") ? `./${name}` : name);
+
+/** The command reads a list as it would a line of CSV. */
+function list(names: readonly unknown[]): string {
+  const item = (name: string): string => (/[",=]|^\s|\s$/.test(name) ? `"${name.replaceAll('"', '""')}"` : name);
+  return names.map((name) => item(String(name))).join(",");
+}
+
+function kindFlag([name, declared]: [string, KindDeclaration]): Flag {
+  if (typeof declared === "string") return ["--kind", `${list([name])}=${declared}`];
+  return ["--levels", `${list([name])}=${list(declared.levels ?? [])}`];
+}
+
+function withFlags(start: string, flags: readonly Flag[]): string {
+  const lines = flags.flatMap(([name, value]) => {
+    if (value === undefined || value === false || value === "") return [];
+    return value === true ? name : `${name} ${shellWord(String(value))}`;
+  });
+  return [start, ...lines].join(" \\\n  ");
+}
+
+function readingFlags({ source: { reading } }: Recipe): Flag[] {
+  return Object.entries(reading).map(([name, value]) => [`--${name}`, value === "\t" ? "tab" : value]);
+}
+
+const writeFile = (text: string, name: string): string => `printf '%s\\n' ${shellWord(text)} > ${pathWord(name)}`;
+
+export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
+  const names = fileNames(recipe.source.file.name);
+  const { fairEdges } = recipe;
+  const ifChanged = (key: "spurious" | "missing"): Flag => [
+    `--${key}`,
+    recipe[key] !== DEFAULT_CHOICES[key] && recipe[key],
+  ];
+  // The flag splits an edge at its arrow, so a name that could be misread there goes in a config file.
+  const needsConfig = fairEdges.flat().some((name) => /->|→|^\s|[\s<]$/.test(name));
+  const edgeFlags = fairEdges.map((edge): Flag => ["--fair-edge", edge.join("->")]);
+  const command = withFlags(`fair adapt ${pathWord(names.data)}`, [
+    ["--graph", names.graph],
+    ["--protected", list([recipe.protectedAttribute])],
+    ["--baseline", recipe.baseline],
+    ["--outcome", recipe.outcome],
+    ["--positive", recipe.positive],
+    ["--resolving", list(recipe.resolving)],
+    ...(needsConfig ? [["--config", names.options] as Flag] : edgeFlags),
+    ifChanged("spurious"),
+    ["--id", recipe.id],
+    ifChanged("missing"),
+    ...Object.entries(recipe.kinds).map(kindFlag),
+    ...readingFlags(recipe),
+    ["--learner", recipe.learner],
+    ["--learner-option", recipe.learner === "neural" && "backend=wasm"],
+    ["--seed", recipe.seed],
+    ["--escape-formulas", escapeFormulas],
+    ["--out", names.twins],
+    ["--save", names.model],
+    ["--report", names.report],
+  ]);
+  const config = needsConfig ? [writeFile(JSON.stringify({ fairEdges }), names.options)] : [];
+  return [writeFile(draftFromParts(recipe.graph).text, names.graph), ...config, command].join("\n\n");
+}
+
+export function applyCommand(recipe: Recipe, newRows: string, escapeFormulas: boolean): string {
+  const { model } = fileNames(recipe.source.file.name);
+  return withFlags(`fair apply ${pathWord(model)} ${pathWord(newRows)}`, [
+    ...readingFlags(recipe),
+    ["--escape-formulas", escapeFormulas],
+    ["--out", fileNames(newRows).twins],
+  ]);
+}

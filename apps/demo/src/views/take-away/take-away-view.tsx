@@ -1,0 +1,80 @@
+import { type ReactElement, useState } from "react";
+import { Checkbox } from "../../parts/fields.tsx";
+import { Card, Notice } from "../../parts/layout.tsx";
+import type { Result } from "../../setup/use-adaptation.ts";
+import type { FileKind } from "../../worker/files.ts";
+import { Code } from "./code.tsx";
+import { download } from "./download.ts";
+import { fileNames } from "./file-names.ts";
+import { NewRows } from "./new-rows.tsx";
+import { adaptCommand } from "./shell-command.ts";
+import { typescriptCode } from "./typescript.ts";
+
+const FILES: { kind: FileKind | "data"; title: string; description: string }[] = [
+  { kind: "twins", title: "Adapted CSV", description: "Your rows, with each person’s twin in their place." },
+  { kind: "model", title: "Model", description: "Finds the twins of new people, with fair apply or loadModel." },
+  { kind: "report", title: "Report", description: "One page of assumptions, gaps and figures, to print or share." },
+  { kind: "data", title: "Original data", description: "The file that the code below reads." },
+];
+
+export function TakeAwayView({ result }: { result: Result }): ReactElement {
+  const { recipe, worker } = result;
+  const [escapeFormulas, setEscapeFormulas] = useState(true);
+  const [{ making, problem }, setStatus] = useState<{ making?: string; problem?: string }>({});
+  const names = fileNames(recipe.source.file.name);
+  const tensorFlow = recipe.learner === "neural" && " It needs @tensorflow/tfjs and @tensorflow/tfjs-backend-wasm too.";
+  const save = async (kind: FileKind | "data"): Promise<void> => {
+    setStatus({ making: kind });
+    try {
+      download(kind === "data" ? recipe.source.file : await worker().makeFile(kind, escapeFormulas), names[kind]);
+      setStatus({});
+    } catch (error) {
+      setStatus({ problem: (error as Error).message });
+    }
+  };
+  return (
+    <>
+      <Card title="Download">
+        <div className="choices">
+          {FILES.map(({ kind, title, description }) => (
+            <button key={kind} type="button" className="choice" onClick={() => save(kind)}>
+              <b>{title}</b>
+              <span>{description}</span>
+              <span className="file-name">{making === kind ? "Preparing…" : `↓ ${names[kind]}`}</span>
+            </button>
+          ))}
+        </div>
+        <Checkbox
+          label="Put an apostrophe before text that a spreadsheet would run as a formula"
+          checked={escapeFormulas}
+          onChange={setEscapeFormulas}
+        />
+        {problem && <Notice tone="error">{problem}</Notice>}
+      </Card>
+      <div className="pair">
+        <Card
+          title="The same twins in TypeScript"
+          lead={
+            <>
+              Save it as <code>twins.mts</code> beside the data, install the packages that it imports, and run{" "}
+              <code>npx tsx twins.mts</code>.{tensorFlow}
+            </>
+          }
+        >
+          <Code label="the TypeScript" text={typescriptCode(recipe, escapeFormulas)} />
+        </Card>
+        <Card
+          title="The same twins from the command line"
+          lead={
+            <>
+              Install <code>@fair/cli</code>, and paste this into bash or zsh in the data’s folder.{tensorFlow}
+            </>
+          }
+        >
+          <Code label="the adapt command" text={adaptCommand(recipe, escapeFormulas)} />
+        </Card>
+      </div>
+      <NewRows result={result} escapeFormulas={escapeFormulas} />
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { type Adaptation, type AdaptSummary, adapt } from "@fair/adapt";
+import type { Table } from "@fair/core";
+import type { BeforeAndAfter } from "@fair/plot";
+import { decomposeOption } from "../setup/adapt-options.ts";
+import type { Recipe } from "../setup/choices.ts";
+import { fittingOptions } from "./learners.ts";
+import { readSource } from "./open.ts";
+import { searchTwins, type TwinPage, type TwinSearch } from "./twin-search.ts";
+import type { OnProgress } from "./use-job.ts";
+
+interface Fitted {
+  readonly recipe: Recipe;
+  readonly fit: Adaptation<Table, unknown>;
+  readonly beforeAndAfter: BeforeAndAfter;
+}
+
+/** A worker adapts once, and then answers questions about the result. */
+export let fitted: Fitted;
+let search: TwinSearch | undefined;
+
+export async function adaptRows(recipe: Recipe, onProgress: OnProgress): Promise<AdaptSummary> {
+  const { table } = await readSource(recipe.source);
+  const options = { ...(await fittingOptions(recipe)), ...decomposeOption(recipe) };
+  const fit = await adapt(table, { ...options, onProgress: (progress) => onProgress(progress) });
+  const { data: adapted, summary, dropped } = fit;
+  fitted = { recipe, fit, beforeAndAfter: { data: table, adapted, summary, dropped } };
+  return summary;
+}
+
+export function findTwins(query: string, page: number): TwinPage {
+  const { fit } = fitted;
+  search ??= searchTwins(fit.twins().filter(({ group }) => group !== fit.summary.baseline));
+  return search(query, page);
+}

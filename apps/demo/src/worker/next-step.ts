@@ -1,0 +1,23 @@
+import { isFairError } from "@fair/core";
+
+const KINDS = "On this page, set the column's kind under Data, or correct the file and open it again.";
+const READING = "On this page, use “How the file is read” under Data.";
+
+/** The libraries name options. These say where the page has them. */
+const NEXT_STEPS = new Map([
+  ["missing-values", "On this page, choose what to do with missing cells under Data."],
+  ["invalid-cell", KINDS],
+  ["ambiguous-kind", KINDS],
+  ["too-many-levels", KINDS],
+  ["invalid-encoding", READING],
+  ["ambiguous-delimiter", READING],
+  ["ambiguous-decimal", READING],
+  ["empty-data", "Choose a file with a header line, and then a line per person."],
+  ["malformed-row", "Correct that line, and open the file again."],
+  ["unknown-column", "Give the file the same columns as the data that was adapted."],
+]);
+
+export function withNextStep(error: unknown): string {
+  if (isFairError(error)) return [error.message, NEXT_STEPS.get(error.code)].join(" ").trim();
+  return `Something unexpected went wrong (${error}). Reload the page and try again, with fewer rows if there are many.`;
+}

@@ -1,0 +1,82 @@
+import { type ColumnKind, FairError, inferSchema, isFairError, type Table, type TableColumn } from "@fair/core";
+import { encodeTable, type ReadResult, readTable } from "@fair/io";
+import wages from "../../../../examples/wages/wages.csv?raw";
+import { simulateAdmissions } from "../data/admissions.ts";
+import { type ColumnProfile, type Dataset, isNumeric, type Source } from "../data/dataset.ts";
+import type { ExampleName } from "../data/examples.ts";
+
+const MOST_MEGABYTES = 100;
+const MOST_COLUMNS = 500;
+const MOST_VALUES = 60;
+const SAMPLES = 4;
+const SAMPLE_LENGTH = 40;
+
+export async function readSource({ file, reading }: Source): Promise<ReadResult> {
+  const refuse = (code: string, problem: string): never => {
+    throw new FairError(code, `"${file.name}" ${problem}`);
+  };
+  if (file.size > MOST_MEGABYTES * 1e6) {
+    refuse("too-large", `is over ${MOST_MEGABYTES} MB. Open a sample of it here, or use the fair command.`);
+  }
+  const result = await readTable(file, reading);
+  const { rowCount, columns } = result.table;
+  if (rowCount === 0) refuse("no-rows", "has no rows. Choose a file with a header line, and then a line per person.");
+  if (columns.length > MOST_COLUMNS) {
+    refuse("too-large", `has over ${MOST_COLUMNS} columns. Keep those that you need, or use the fair command.`);
+  }
+  return result;
+}
+
+function middleOf({ cells }: TableColumn): number | undefined {
+  const numbers = Float64Array.from(cells, (cell) => Number.parseFloat(String(cell))).filter(Number.isFinite);
+  return numbers.sort()[numbers.length >> 1];
+}
+
+/** Tries each kind that can be refused, so that the page can answer a change of kind at once. */
+function profileColumn(table: Table, column: TableColumn): ColumnProfile {
+  const { name, cells } = column;
+  const problems: ColumnProfile["problems"] = {};
+  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map((kind?: ColumnKind) => {
+    try {
+      return inferSchema(table, name, kind);
+    } catch (error) {
+      if (!isFairError(error)) throw error;
+      problems[kind ?? "inferred"] = error.message;
+      return undefined;
+    }
+  });
+  const first = Array.from({ length: Math.min(cells.length, 200) }, (_, row) => String(cells[row] ?? ""));
+  return {
+    name,
+    samples: [...new Set(first)].slice(0, SAMPLES).map((text) => text.slice(0, SAMPLE_LENGTH)),
+    kind: inferred?.kind,
+    problems,
+    values: nominal?.levels && nominal.levels.length <= MOST_VALUES ? nominal.levels : undefined,
+    middle: !inferred || isNumeric(inferred.kind) ? middleOf(column) : undefined,
+  };
+}
+
+export async function openFile(source: Source): Promise<Dataset> {
+  const { table, warnings } = await readSource(source);
+  if (table.columns.length < 2) {
+    const message = `"${source.file.name}" has only one column. Choose a table with a column of groups and at least one more, or set the separator under “How the file is read”.`;
+    throw new FairError("too-few-columns", message);
+  }
+  const columns = table.columns.map((column) => profileColumn(table, column));
+  // A copy, since a browser refuses to read a file again once it has changed on disk.
+  const file = new File([await source.file.arrayBuffer()], source.file.name);
+  return { ...source, file, rowCount: table.rowCount, columns, warnings };
+}
+
+async function simulated(name: Exclude<ExampleName, "wages">): Promise<object[]> {
+  if (name === "admissions") return simulateAdmissions();
+  const { twoGaussians } = await import("@fair/transport");
+  const round = (value: number): number => Number(value.toFixed(4));
+  return twoGaussians().rows.map(({ s, x1, x2, y }, row) => ({ id: row + 1, s, x1: round(x1), x2: round(x2), y }));
+}
+
+/** An example becomes a file too, so that the visitor can take it away and get the same result from it. */
+export async function openExample(name: ExampleName): Promise<Dataset> {
+  const content = name === "wages" ? wages : (await encodeTable(await simulated(name))).bytes;
+  return openFile({ file: new File([content], `${name}.csv`), reading: {} });
+}

@@ -1,0 +1,36 @@
+// Everything that touches rows runs here. Each part loads when it is first asked for.
+import { expose } from "comlink";
+import { withNextStep } from "./next-step.ts";
+
+type Task = (...parameters: never[]) => unknown;
+
+function lazily<Run extends Task>(
+  load: () => Promise<Run>,
+): (...parameters: Parameters<Run>) => Promise<Awaited<ReturnType<Run>>> {
+  return async (...parameters): Promise<Awaited<ReturnType<Run>>> => {
+    try {
+      return (await (
+        await load()
+      )(...parameters)) as Awaited<ReturnType<Run>>;
+    } catch (error) {
+      throw new Error(withNextStep(error));
+    }
+  };
+}
+
+const tasks = {
+  openFile: lazily(async () => (await import("./open.ts")).openFile),
+  openExample: lazily(async () => (await import("./open.ts")).openExample),
+  suggestEdges: lazily(async () => (await import("./suggest-edges.ts")).suggestEdges),
+  judge: lazily(async () => (await import("./judge.ts")).judge),
+  adapt: lazily(async () => (await import("./fit.ts")).adaptRows),
+  // These ask about the adaptation that this worker made.
+  findTwins: lazily(async () => (await import("./fit.ts")).findTwins),
+  adaptNewRows: lazily(async () => (await import("./files.ts")).adaptNewRows),
+  makeFile: lazily(async () => (await import("./files.ts")).makeFile),
+  draw: lazily(async () => (await import("./figures.ts")).draw),
+};
+
+export type Tasks = typeof tasks;
+
+expose(tasks);
