@@ -5,7 +5,6 @@ export {
   type Encoding,
   type EncodingOptions,
   fitEncoding,
-  type InputEncoding,
 } from "./design-matrix.js";
 export { forest } from "./forest/forest.js";
 export type { ForestOptions } from "./forest/options.js";
@@ -19,10 +18,7 @@ export type {
   TrainingData,
 } from "./learner.js";
 export { type LinearOptions, linear } from "./linear/linear.js";
-export type { LinearModel } from "./linear/model.js";
-export type { MultinomialModel } from "./multinomial/model.js";
 export { type MultinomialOptions, multinomial } from "./multinomial/multinomial.js";
-export type { NeighborsModel } from "./neighbors/model.js";
 export { type NeighborsOptions, neighbors } from "./neighbors/neighbors.js";
 export type { Candidate, LearnerGrid } from "./quality/candidates.js";
 export { type CrossValidationOptions, crossValidate, type LearnerQuality } from "./quality/cross-validate.js";

@@ -5,7 +5,7 @@ import type { Encoding, InputEncoding } from "./design-matrix.js";
 import type { QuantileLearner, QuantileModel } from "./learner.js";
 
 /** A learner that is sure to have `save` and `load`. */
-export type SavableLearner<Model extends QuantileModel> = QuantileLearner<Model> &
+export type SavableLearner<Model extends QuantileModel = QuantileModel> = QuantileLearner<Model> &
   Required<Pick<QuantileLearner<Model>, "version" | "save" | "load">>;
 
 /** Far above any fitted number in standard units, and small enough that sums of products stay finite. */

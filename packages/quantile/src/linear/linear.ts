@@ -89,7 +89,7 @@ async function fitLinear(data: TrainingData, context: FitContext, options: Linea
 }
 
 /** Linear quantile regression, with quantiles that never cross. Collinear columns are dropped and reported. */
-export function linear(options: LinearOptions = {}): SavableLearner<LinearModel> {
+export function linear(options: LinearOptions = {}): SavableLearner {
   checkOptions("linear", options, { levels: levelsRule, minLevelRows: is.whole(1), jitter: is.boolean });
   return {
     name: "linear",

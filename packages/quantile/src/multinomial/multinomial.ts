@@ -68,7 +68,7 @@ async function fitMultinomial(
  * Penalised multinomial logistic regression; with two classes, logistic regression. Its quantiles are over level codes.
  * A target that declares no levels has its distinct values, in increasing order, in their place.
  */
-export function multinomial(options: MultinomialOptions = {}): SavableLearner<MultinomialModel> {
+export function multinomial(options: MultinomialOptions = {}): SavableLearner {
   checkOptions("multinomial", options, { penalty: is.positive, iterations: is.whole(1, 100_000) });
   return {
     name: "multinomial",

@@ -65,7 +65,7 @@ async function fitNeighbors(
 }
 
 /** Quantiles among the nearest training rows by Gower distance, where nearer rows weigh more. */
-export function neighbors(options: NeighborsOptions = {}): SavableLearner<NeighborsModel> {
+export function neighbors(options: NeighborsOptions = {}): SavableLearner {
   checkOptions("neighbors", options, { count: is.whole(1), variableWeights: is.object });
   readVariableWeights(options.variableWeights);
   return {

@@ -1,7 +1,7 @@
 import type { Saved, Warning } from "@fair/core";
 import type { Encoding } from "../design-matrix.js";
-import type { Features } from "../learner.js";
-import { type Curve, type CurveModel, curveModel } from "../quantile-curve.js";
+import type { Features, QuantileModel } from "../learner.js";
+import { type Curve, curveModel } from "../quantile-curve.js";
 import { areCoefficients, isEncoding, isIncreasing, isScale, isWholeBetween, readState } from "../saved-state.js";
 import { FOLDS, foldOf } from "./folds.js";
 import { inputCount, networkInputs, stratumOf } from "./inputs.js";
@@ -30,14 +30,16 @@ export interface NeuralState {
 }
 
 /** A fitted neural model. It answers from its plain weights, without TensorFlow. */
-export type NeuralModel = CurveModel & {
+export interface NeuralModel extends QuantileModel {
   /** The TensorFlow backend that trained it: "native" is tfjs-node. */
   readonly backend: "native" | "wasm";
-  /** The fitted numbers, which are all that a model file holds. */
-  readonly state: NeuralState;
-};
+}
 
-export function neuralModel(state: NeuralState, warnings: readonly Warning[] = []): NeuralModel {
+export interface NeuralModelWithState extends NeuralModel {
+  readonly state: NeuralState;
+}
+
+export function neuralModel(state: NeuralState, warnings: readonly Warning[] = []): NeuralModelWithState {
   const { architecture, encoding, foldSeed, units } = state;
   const networks = state.networks.map((weights) => plainNetwork(architecture, weights));
   const knots = new Float64Array(architecture.logits.length);
