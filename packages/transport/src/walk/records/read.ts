@@ -105,13 +105,19 @@ function screenVariable(screen: Screen, column: ReadColumn, group: Int32Array): 
   return [];
 }
 
+/** pandas writes the ID 7 as "7.0", and R writes 100000 as "1e+05". Each is still the same person. */
+function idText(cell: unknown): string {
+  const text = cellText(cell);
+  return /^-?(\d+\.0+|\d(\.\d+)?e\+\d\d)$/.test(text) && Number.isSafeInteger(+text) ? String(+text) : text;
+}
+
 function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
   const { cells } = getColumn(screen.table, id, "the ID, on which each person's draws depend");
   const keys = new Float64Array(cells.length);
   const blank: number[] = [];
   for (const row of rows) {
     if (isMissing(cells[row])) blank.push(row);
-    else keys[row] = textKey(cellText(cells[row]));
+    else keys[row] = textKey(idText(cells[row]));
   }
   screen.missing(id, blank, 'Every row needs an ID: fill them in, or set missing to "drop".');
   return keys;
