@@ -11,6 +11,9 @@ if (basename(process.env.npm_execpath ?? "") === "npm-cli.js") {
   runTool("pnpm", ["install", "--frozen-lockfile", "--filter=fair", "--filter=@fair/cli...", ...quiet]);
   runTool("turbo", ["run", "build", "--filter=@fair/cli", "--output-logs=errors-only"]);
   rmSync(folder, { recursive: true, force: true });
-  const copied = ["--config.inject-workspace-packages=true", "--config.node-linker=hoisted"];
+  // npm cannot pack pnpm's usual links, whether symbolic or hard.
+  const copied = ["inject-workspace-packages=true", "node-linker=hoisted", "package-import-method=copy"].map(
+    (setting) => `--config.${setting}`,
+  );
   runTool("pnpm", ["--filter=@fair/cli", "deploy", "--prod", ...copied, ...quiet, folder]);
 }
