@@ -1,0 +1,126 @@
+import datetime
+import decimal
+import re
+from pathlib import Path
+
+import fair_spark
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+import pytest
+from pyspark.errors import PythonException
+from pyspark.sql.functions import col, lit, when
+
+ROLES = ["--protected=sex", "--baseline=male", "--outcome=wage"]
+GRAPH = "examples/wages/wages.dag"
+
+
+def by_id(table):
+    return sorted(table.to_pylist(), key=lambda row: row["id"])
+
+
+@pytest.fixture(scope="module")
+def single_process(shell):
+    """The twins that one run of the command gives, for rows with columns that are easy to spoil on the way."""
+    wages = pyarrow.csv.read_csv("examples/wages/wages.csv")
+    rows = range(len(wages))
+    pq.write_table(wages, "training.parquet")
+    people = wages.set_column(0, "id", pa.array([2**60 + i for i in rows]))
+    for name, cells in {
+        "zip": [f"{i:05}" if i % 7 else None for i in rows],
+        "seen": [datetime.datetime(2024, 1, 1, microsecond=i, tzinfo=datetime.UTC) for i in rows],
+        "born": [datetime.date(1960, 1, 1 + i % 28) for i in rows],
+        "owed": [decimal.Decimal(i) / 100 for i in rows],
+        "tags": [["a"] * (i % 3) for i in rows],
+    }.items():
+        people = people.append_column(name, pa.array(cells))
+    pq.write_table(people, "people.parquet")
+    shell(f"fair adapt training.parquet --graph {GRAPH} {' '.join(ROLES)} --id id --save model.fair --out fit.csv")
+    shell("fair apply model.fair people.parquet --adapt-outcome --outside-column outside --out single.parquet")
+    twins = by_id(pq.read_table("single.parquet"))
+    assert sum(a["wage"] != b["wage"] for a, b in zip(twins, people.to_pylist(), strict=True)) > 100
+    return twins
+
+
+@pytest.fixture
+def people(spark, single_process):
+    return spark.read.parquet("people.parquet")
+
+
+def apply(rows, flags=(), **options):
+    flags = ["--adapt-outcome", *flags]
+    twins = fair_spark.apply(rows, "model.fair", id="id", outside_column="outside", flags=flags, **options)
+    return by_id(twins.toArrow())
+
+
+@pytest.mark.parametrize(
+    "partition",
+    [lambda rows: rows.coalesce(1), lambda rows: rows.repartition(5), lambda rows: rows.repartition(6, "sex")],
+    ids=["one", "five", "by group, with empty ones"],
+)
+def test_any_partitioning_equals_one_process(people, single_process, partition):
+    assert apply(partition(people)) == single_process
+
+
+@pytest.mark.parametrize("victim", ["$$", "$PPID"], ids=["the command", "the task's Python worker"])
+def test_a_killed_task_is_retried(people, single_process, tmp_path, victim):
+    flaky = tmp_path / "flaky"
+    flaky.write_text(
+        f"""#!/bin/sh
+        echo run >> {tmp_path}/runs
+        fair "$@" || exit
+        if mkdir {tmp_path}/killed; then truncate --size=5000 twins.arrows; kill -9 {victim}; fi"""
+    )
+    flaky.chmod(0o755)
+    assert apply(people.repartition(3), fair=str(flaky)) == single_process
+    assert (tmp_path / "runs").read_text().count("run") == 4
+
+
+def test_a_bad_row_fails_the_job_with_the_commands_message(people):
+    with pytest.raises(PythonException, match=r"status 2.*astronaut"):
+        apply(people.withColumn("occupation", lit("astronaut")))
+
+
+def test_no_row_is_dropped_in_silence(people):
+    gaps = people.withColumn("education", when(col("age") > 30, col("education")))
+    with pytest.raises(PythonException, match="rows were dropped"):
+        apply(gaps, ["--missing=drop"])
+
+
+def test_twins_are_never_rounded_to_fit_a_column(people):
+    with pytest.raises(PythonException, match="'wage' do not fit int32. Cast the column to double"):
+        apply(people.withColumn("wage", col("wage").cast("int")))
+
+
+def test_an_id_is_required(people):
+    with pytest.raises(ValueError, match="no ID column 'id'"):
+        apply(people.drop("id"))
+    with pytest.raises(PythonException, match=r"status 2.*\bid\b"):
+        apply(people.withColumn("id", when(col("age") > 30, col("id"))))
+
+
+def test_spread_replicates_equal_one_process(people, spark, shell):
+    flags = [*ROLES, "--learner=linear"]
+    shell(
+        f"fair bootstrap training.parquet --test people.parquet --graph {GRAPH} {' '.join(flags)} --id id"
+        " --replicates 3 --format parquet --out-dir single"
+    )
+    expected = [by_id(pq.read_table(file)) for file in sorted(Path("single").iterdir())]
+    training = spark.read.parquet("training.parquet").repartition(3)
+    twins = fair_spark.bootstrap(training, people, id="id", replicates=3, graph=GRAPH, flags=flags).toArrow()
+    copies = [twins.filter(pa.compute.field("replicate") == i).drop_columns("replicate") for i in range(3)]
+    assert [by_id(copy) for copy in copies] == expected
+    assert expected[0] != expected[1]
+
+
+def test_the_manual(spark, shell):
+    blocks = re.findall(r"^```(sh|python)\n(.*?)^```", Path("docs/production.md").read_text(), re.M | re.S)
+    for language, code in blocks:
+        if language == "sh":
+            shell(code)
+        else:
+            exec(code, {})
+    streamed = by_id(pq.read_table("twins.parquet"))
+    assert by_id(pq.read_table("spark-twins")) == streamed
+    assert by_id(pq.read_table("pipeline-twins").drop_columns("outside")) == streamed
+    assert len(pq.read_table("spark-replicates")) == 4 * len(streamed)
