@@ -1,7 +1,8 @@
 import { expect } from "vitest";
 import type { Project } from "./project.js";
 
-const ROWS = 8000;
+/** Enough for both fitting and applying to start workers. */
+const ROWS = 32_000;
 const WORKER_WITNESS = 'data:text/javascript,process.on("worker",(w)=>w.once("message",()=>console.log("answered")))';
 
 /** Group b's values are group a's plus 100, so their twins are known. */
@@ -16,13 +17,17 @@ function shiftedGroups(): string {
 /** Fits, reports, saves and applies with an installed `fair`, and checks the twins and that workers made them. */
 export async function expectMainJobToWork(project: Project, fair: string): Promise<void> {
   project.write("people.csv", shiftedGroups());
-  const fit = "adapt people.csv --order group,x,y --protected group --baseline a --id id --threads 2";
+  const expectWorkers = async (args: string): Promise<void> => {
+    const printed = await project.run("node", "--import", WORKER_WITNESS, fair, ...args.split(" "), "--threads=2");
+    expect(printed).toContain("answered");
+  };
+  expect(await project.run(fair, "--help")).toContain("adapt");
+  const fit = "adapt people.csv --order group,x,y --protected group --baseline a --id id --learner-option trees=8";
   const outputs = "--out fitted.parquet --save people.fair --report report.html";
-  const printed = await project.run("node", "--import", WORKER_WITNESS, fair, ...`${fit} ${outputs}`.split(" "));
-  expect(printed).toContain("answered");
+  await expectWorkers(`${fit} ${outputs}`);
   expect(project.read("report.html")).toContain("<svg");
 
-  await project.run(fair, "apply", "people.fair", "people.csv", "--threads", "2", "--out", "twins.csv");
+  await expectWorkers("apply people.fair people.csv --out twins.csv");
   const xOf = (csv: string): number[] =>
     csv
       .trim()
