@@ -96,6 +96,8 @@ describe("a damaged file is refused", () => {
     ["nothing", undefined, "not-a-model", /bytes/],
     ["a header that is not JSON", forge("{"), "corrupt-model", /not JSON/],
     ["deep nesting", forge(nest(100_000)), "corrupt-model", /nested|not JSON/],
+    ["millions of objects", forge(`[${"{},".repeat(2 ** 21)}0]`), "model-too-large", /2 million/],
+    ["an outsize header", forge(" ".repeat(2 ** 25 + 1)), "model-too-large", /32 MiB/],
     ["a huge array", forge('{"$array":"f64","length":1e15}'), "corrupt-model", /past the end/],
     ["a negative length", forge('{"$array":"u8","length":-1}'), "corrupt-model", /past the end/],
     ["an inherited type name", forge('{"$array":"constructor","length":0}'), "corrupt-model", /unknown type/],

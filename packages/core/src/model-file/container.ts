@@ -9,12 +9,22 @@ const SIGNATURE = [0x46, 0x41, 0x49, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];
 const FIELD = { version: 8, checksum: 12, headerBytes: 16, arrayBytes: 20 };
 const PREFIX_BYTES = 24;
 const MOST_HEADER_BYTES = 32 * 2 ** 20;
+const MOST_BRACKETS = 2 ** 21;
 export const MOST_MODEL_BYTES: number = 2 ** 31 - 1;
 
 function checkSize(headerBytes: number, fileBytes: number): void {
   if (headerBytes <= MOST_HEADER_BYTES && fileBytes <= MOST_MODEL_BYTES) return;
   const message = "A model file may hold 2 GiB, of which 32 MiB outside typed arrays, and this model is larger.";
   throw new FairError("model-too-large", `${message} Fit on fewer rows or with a smaller learner.`);
+}
+
+/** An empty object takes 3 bytes of JSON and some 100 once parsed, so a header's size alone does not bound memory. */
+function checkBrackets(header: Uint8Array): void {
+  let brackets = 0;
+  for (let i = 0; i < header.length; i++) if (header[i] === 0x5b || header[i] === 0x7b) brackets++;
+  if (brackets <= MOST_BRACKETS) return;
+  const message = "A model file may hold 2 million lists and objects, and this model has more.";
+  throw new FairError("model-too-large", `${message} Use a smaller learner, or one that saves typed arrays.`);
 }
 
 const checksumOf = (file: Uint8Array): number => crc32.buf(file.subarray(FIELD.headerBytes)) >>> 0;
@@ -25,6 +35,7 @@ export function writeModelFile(content: Saved): Uint8Array {
   const arrayBytes = arrays.reduce((sum, array) => sum + array.byteLength, 0);
   const fileBytes = PREFIX_BYTES + header.length + arrayBytes;
   checkSize(header.length, fileBytes);
+  checkBrackets(header);
   const file = new Uint8Array(fileBytes);
   file.set(SIGNATURE);
   let offset = PREFIX_BYTES;
@@ -41,6 +52,7 @@ export function writeModelFile(content: Saved): Uint8Array {
 }
 
 function parseHeader(bytes: Uint8Array): unknown {
+  checkBrackets(bytes);
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
