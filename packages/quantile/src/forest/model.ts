@@ -1,4 +1,5 @@
 import { FairError } from "@fair/core";
+import { plural } from "@fair/core/internal";
 import type { Features, QuantileModel } from "../learner.js";
 import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./continuous/continuous.js";
@@ -36,7 +37,7 @@ export interface ForestModel extends QuantileModel {
 
 function readRows({ seed, columnCount, strataCount }: ForestState, x: Features): Rows {
   if (x.columns.length !== columnCount) {
-    const message = `The forest was fitted to ${columnCount} columns, but is asked about ${x.columns.length}.`;
+    const message = `The forest was fitted to ${plural(columnCount, "column")}, but is asked about ${x.columns.length}.`;
     throw new FairError("invalid-features", `${message} Pass the same columns in the same order.`);
   }
   if (

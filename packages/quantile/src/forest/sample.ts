@@ -1,6 +1,8 @@
+// Rows and samples are built field by field: a spread makes a new hidden class, for which hot code is compiled anew.
 import { type Column, keyedUniform } from "@fair/core";
 import { takeValues } from "../features.js";
 import type { Features, TrainingData } from "../learner.js";
+import { dot } from "./regression/cholesky.js";
 
 /** Clusters are dealt into this many folds, and each part of a model knows the folds that it has seen. */
 export const FOLDS = 16;
@@ -43,37 +45,62 @@ function foldsOf(clusters: Int32Array, seed: number): Int32Array {
 export function toRows(x: Features, seed: number): Rows {
   return {
     count: x.rowCount,
-    columns: x.columns,
+    columns: x.columns.map(({ kind, levels, values }) => ({ kind, levels, values })),
     strata: x.strata ?? new Int32Array(x.rowCount),
     folds: x.leaveOut ? foldsOf(x.leaveOut, seed) : new Int32Array(x.rowCount).fill(NEW_ROW),
   };
+}
+
+function clusterTotals(clusters: Int32Array, weights: Float64Array): Float64Array {
+  if (clusters.every((cluster, i) => i === 0 || cluster > clusters[i - 1])) return weights;
+  const totals = new Map<number, number>();
+  for (let i = 0; i < clusters.length; i++) totals.set(clusters[i], (totals.get(clusters[i]) ?? 0) + weights[i]);
+  return Float64Array.from(totals.values());
 }
 
 /** Scales weights to Kish's effective sample size, counting the copies in a cluster as one heavy row. */
 function effectiveWeights({ y, weights, clusters }: TrainingData): Float64Array {
   const largest = weights?.reduce((most, weight) => Math.max(most, weight), 0) ?? 1;
   const relative = weights?.map((weight) => Math.max(weight / largest, 1e-12)) ?? new Float64Array(y.length).fill(1);
-  const totals = new Map<number, number>();
-  clusters?.forEach((cluster, i) => void totals.set(cluster, (totals.get(cluster) ?? 0) + relative[i]));
-  let squares = 0;
-  for (const total of clusters ? totals.values() : relative) squares += total * total;
-  const factor = sum(relative) / squares;
+  const totals = clusters ? clusterTotals(clusters, relative) : relative;
+  const factor = sum(relative) / dot(totals, totals);
   return relative.map((weight) => weight * factor);
 }
 
 export function toSample(data: TrainingData, seed: number): Sample {
   const clusters = data.clusters ?? sequence(data.y.length);
-  const rows = toRows({ ...data.x, leaveOut: clusters }, seed);
-  const strataCount = 1 + rows.strata.reduce((most, stratum) => Math.max(most, stratum), 0);
-  return { ...rows, strataCount, clusters, y: data.y, weights: effectiveWeights(data) };
+  const { count, columns, strata, folds } = toRows({ ...data.x, leaveOut: clusters }, seed);
+  const strataCount = 1 + strata.reduce((most, stratum) => Math.max(most, stratum), 0);
+  return { count, columns, strata, folds, strataCount, y: data.y, weights: effectiveWeights(data), clusters };
+}
+
+/** The same rows with other columns or another target. */
+export function varySample(sample: Sample, { columns = sample.columns, y = sample.y }: Partial<Sample>): Sample {
+  const { count, strata, folds, strataCount, weights, clusters } = sample;
+  return { count, columns, strata, folds, strataCount, y, weights, clusters };
+}
+
+/** The same rows, all in stratum 0. */
+export function pool({ count, columns, folds }: Rows, extended: Rows["columns"] = columns): Rows {
+  return { count, columns: extended, strata: new Int32Array(count), folds };
+}
+
+export function takeRows({ columns, strata, folds }: Rows, rows: Int32Array): Rows {
+  return {
+    count: rows.length,
+    columns: columns.map(({ kind, levels, values }) => ({ kind, levels, values: takeValues(values, rows) })),
+    strata: takeValues(strata, rows),
+    folds: takeValues(folds, rows),
+  };
 }
 
 export function takeSample(sample: Sample, rows: Int32Array): Sample {
+  const { count, columns, strata, folds } = takeRows(sample, rows);
   return {
-    count: rows.length,
-    columns: sample.columns.map((column) => ({ ...column, values: takeValues(column.values, rows) })),
-    strata: takeValues(sample.strata, rows),
-    folds: takeValues(sample.folds, rows),
+    count,
+    columns,
+    strata,
+    folds,
     strataCount: sample.strataCount,
     y: takeValues(sample.y, rows),
     weights: takeValues(sample.weights, rows),
@@ -81,21 +108,30 @@ export function takeSample(sample: Sample, rows: Int32Array): Sample {
   };
 }
 
+/** The rows in order of their keys, which are below `keyCount`, and where each key starts and the last one ends. */
+export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Array; starts: Int32Array } {
+  const starts = new Int32Array(keyCount + 1);
+  for (let row = 0; row < keys.length; row++) starts[keys[row] + 1]++;
+  for (let key = 0; key < keyCount; key++) starts[key + 1] += starts[key];
+  const next = starts.slice();
+  const order = new Int32Array(keys.length);
+  for (let row = 0; row < keys.length; row++) order[next[keys[row]]++] = row;
+  return { order, starts };
+}
+
 /** The row indices of each stratum. */
 export function rowsByStratum({ strata, strataCount }: Sample): Int32Array[] {
-  const lists = Array.from({ length: strataCount }, (): number[] => []);
-  for (let i = 0; i < strata.length; i++) lists[strata[i]].push(i);
-  return lists.map((list) => Int32Array.from(list));
+  const { order, starts } = sortByKey(strata, strataCount);
+  return Array.from({ length: strataCount }, (_, stratum) => order.subarray(starts[stratum], starts[stratum + 1]));
 }
 
 /** About `most` rows, drawn by cluster. Large strata give up rows first, so that small ones stay whole. */
 export function thin(sample: Sample, most: number, seed: number): Sample {
   if (sample.count <= most) return sample;
-  const sizes = new Float64Array(sample.strataCount);
-  for (const stratum of sample.strata) sizes[stratum]++;
+  const sizes = rowsByStratum(sample).map((rows) => rows.length);
   let room = most;
   let cap = most;
-  for (const [rank, size] of sizes.toSorted().entries()) {
+  for (const [rank, size] of sizes.toSorted((a, b) => a - b).entries()) {
     cap = room / (sizes.length - rank);
     if (size > cap) break;
     room -= size;

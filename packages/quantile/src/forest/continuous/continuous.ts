@@ -8,7 +8,7 @@ import { logistic, logit } from "../normal.js";
 import type { Settings } from "../options.js";
 import { type Placement, place } from "../regression/location-scale.js";
 import { unwarp, warp } from "../regression/warp.js";
-import { type Rows, type Sample, thin } from "../sample.js";
+import { pool, type Rows, type Sample, thin, varySample } from "../sample.js";
 import { clamp, countBelow, interpolate } from "../search.js";
 import { growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
@@ -38,16 +38,15 @@ export interface ContinuousModel {
 }
 
 /** Trees that all strata share see the stratum as a parent. The smooth model has already conditioned on it. */
-function withStratum<Some extends Rows>(rows: Some, strataCount: number): Some {
+function withStratum({ columns, strata }: Rows, strataCount: number): Rows["columns"] {
   const levels = Array.from({ length: strataCount }, () => "");
-  return { ...rows, columns: [...rows.columns, { kind: "nominal", levels, values: new Float64Array(rows.strata) }] };
+  return [...columns, { kind: "nominal", levels, values: new Float64Array(strata) }];
 }
 
 const readUniform: HistogramReader = (_, histogram) => histogram.set(WIDTHS);
 
 function readRanks(ensemble: Ensemble, rows: Rows, strataCount: number): HistogramReader {
-  const pooled = { ...withStratum(rows, strataCount), strata: new Int32Array(rows.count) };
-  return readTrees(ensemble, pooled, WIDTHS, RANK_BINS);
+  return readTrees(ensemble, pool(rows, withStratum(rows, strataCount)), WIDTHS, RANK_BINS);
 }
 
 function smoothRanks(
@@ -72,7 +71,12 @@ function rankClasses(smooth: SmoothModel, sample: Sample): Uint16Array {
 export async function fitContinuous(sample: Sample, settings: Settings): Promise<ContinuousModel> {
   const smooth = fitSmoothModel(sample, settings.seed);
   const target = { classes: rankClasses(smooth, sample), classCount: RANK_BINS, ordered: true };
-  const ensemble = await growEnsemble(withStratum(sample, sample.strataCount), target, settings, true);
+  const ensemble = await growEnsemble(
+    varySample(sample, { columns: withStratum(sample, sample.strataCount) }),
+    target,
+    settings,
+    true,
+  );
   const judged = thin(sample, 4 * rowsToJudge(RANK_BINS), settings.seed);
   const seen = { ...target, classes: rankClasses(smooth, judged) };
   const weights = blendWeights(judged, seen, readRanks(ensemble, judged, sample.strataCount), readUniform);

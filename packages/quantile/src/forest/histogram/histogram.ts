@@ -1,7 +1,7 @@
 // A target with ties or classes: each row's answer is a histogram, blended from its own stratum's trees and a
 // model that all strata share.
 import type { Settings } from "../options.js";
-import { type Rows, type Sample, sum, thin } from "../sample.js";
+import { type Rows, type Sample, sum, thin, varySample } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
@@ -74,12 +74,12 @@ export async function fitHistograms(sample: Sample, target: Classes, settings: S
   const shareable = size > 1 && sample.count >= LEAST_SMOOTH_ROWS && (ordered || sample.strataCount > 1);
   if (settings.smooth === false || !shareable) return { ...plain, ensemble };
 
-  const classed = { ...sample, y: new Float64Array(target.classes) };
+  const classed = varySample(sample, { y: new Float64Array(target.classes) });
   const shared: Histograms = ordered
     ? { ...plain, probit: fitProbit(classed, size, settings.seed) }
     : { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
   const judged = thin(classed, rowsToJudge(size), settings.seed);
-  const seen = { ...target, classes: new Uint16Array(judged.y) };
+  const seen = { classes: new Uint16Array(judged.y), classCount: size, ordered };
   const weights = blendWeights(judged, seen, readTrees(ensemble, judged, priors, size), readHistograms(shared, judged));
   return { ...shared, weights, ...(weights.some((weight) => weight > 0) && { ensemble }) };
 }

@@ -1,5 +1,5 @@
 import type { Sample } from "../sample.js";
-import { countBelow } from "../search.js";
+import { countBelow, fewDistinct } from "../search.js";
 
 /** Longer lists of values are thinned to about this many, and their spikes. */
 const MOST_VALUES = 1024;
@@ -23,10 +23,8 @@ export interface Marginal {
 }
 
 export function tally({ y, weights, clusters }: Sample): Tally {
-  const sorted = y.toSorted();
-  let count = 0;
-  for (let i = 0; i < sorted.length; i++) if (sorted[i] !== sorted[i + 1]) sorted[count++] = sorted[i];
-  const values = sorted.slice(0, count);
+  const values = fewDistinct(y, 256) ?? y.toSorted().filter((value, i, sorted) => value !== sorted[i + 1]);
+  const count = values.length;
   const totals = new Float64Array(count);
   const tied = new Uint8Array(count);
   const lastCluster = new Int32Array(count).fill(-1);

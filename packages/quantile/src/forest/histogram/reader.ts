@@ -1,5 +1,4 @@
-import { takeValues } from "../../features.js";
-import type { Rows } from "../sample.js";
+import { type Rows, takeRows } from "../sample.js";
 
 /** Writes one row's histogram. Holding one at a time keeps memory flat when there are hundreds of classes. */
 export type HistogramReader = (row: number, histogram: Float64Array) => void;
@@ -61,12 +60,7 @@ export function visitHistograms(
   const histogram = new Float64Array(size);
   for (let from = 0; from < firsts.length; from += ROWS_PER_BATCH) {
     const batch = firsts.subarray(from, from + ROWS_PER_BATCH);
-    const read = prepare({
-      count: batch.length,
-      columns: rows.columns.map(({ kind, values }) => ({ kind, values: takeValues(values, batch) })),
-      strata: takeValues(rows.strata, batch),
-      folds: takeValues(rows.folds, batch),
-    });
+    const read = prepare(takeRows(rows, batch));
     for (let i = 0; i < batch.length; i++) {
       read(i, histogram);
       for (let row = batch[i]; row >= 0; row = next[row]) visit(row, histogram);

@@ -3,7 +3,7 @@
 import { takeValues } from "../../features.js";
 import type { Settings } from "../options.js";
 import { addScaled, dot } from "../regression/cholesky.js";
-import { type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
+import { pool, type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
@@ -21,7 +21,7 @@ export interface Tilted {
 }
 
 function readPooled({ ensemble, shares }: Omit<Tilted, "tilts">, rows: Rows): HistogramReader {
-  return readTrees(ensemble, { ...rows, strata: new Int32Array(rows.count) }, shares, shares.length);
+  return readTrees(ensemble, pool(rows), shares, shares.length);
 }
 
 /** The tilted probabilities of some rows, summed and scaled to the given total. */

@@ -56,11 +56,11 @@ export function dot(a: Float64Array, b: Float64Array, from = 0, to: number = a.l
   let even = 0;
   let odd = 0;
   let i = from;
-  for (; i + 3 < to; i += 4) {
+  for (; (to - i) % 4 > 0; i++) even += a[i] * b[i];
+  for (; i < to; i += 4) {
     even += a[i] * b[i] + a[i + 2] * b[i + 2];
     odd += a[i + 1] * b[i + 1] + a[i + 3] * b[i + 3];
   }
-  for (; i < to; i++) even += a[i] * b[i];
   return even + odd;
 }
 

@@ -1,9 +1,10 @@
 import type { Rows } from "../sample.js";
-import { countBelow, sortPresent } from "../search.js";
-import { quantileOf, straightWarp, symmetrizingWarp, type Warp, warp } from "./warp.js";
+import { countBelow, cutPoints, sortPresent } from "../search.js";
+import { straightWarp, symmetrizingWarp, type Warp, warp } from "./warp.js";
 
 /** Screening groups a number into at most this many cells. */
 const CELLS = 32;
+const MOST_SORTED = 1024;
 
 /** One way to read a column. A column may be read in several: as it is, as a logarithm, and as missing or not. */
 export type Input =
@@ -46,20 +47,9 @@ export function readInput(input: Input, raw: Float64Array): Float64Array {
   return values;
 }
 
-function cellCuts(values: Float64Array): Float64Array {
-  const sorted = values.toSorted();
-  const distinct: number[] = [];
-  for (let i = 1; i < sorted.length && distinct.length < CELLS; i++) {
-    if (sorted[i] !== sorted[i - 1]) distinct.push(sorted[i - 1]);
-  }
-  if (distinct.length < CELLS) return new Float64Array(distinct);
-  const spaced = Float64Array.from({ length: CELLS - 1 }, (_, i) => quantileOf(sorted, (i + 1) / CELLS));
-  return spaced.filter((cut, i) => cut !== spaced[i + 1] && cut < sorted[sorted.length - 1]);
-}
-
 export function toAxis(input: Input, raw: Float64Array): Axis {
   const values = readInput(input, raw);
-  const cuts = input.as === "level" ? undefined : cellCuts(values);
+  const cuts = input.as === "level" ? undefined : cutPoints(values, CELLS, MOST_SORTED);
   const size = input.as === "level" ? input.levels : (cuts?.length ?? 0) + 1;
   const cells = new Int32Array(values.length);
   const sums = new Float64Array(size);
@@ -69,7 +59,10 @@ export function toAxis(input: Input, raw: Float64Array): Axis {
     sums[cells[i]] += values[i];
     counts[cells[i]]++;
   }
-  return { input, values, cells, counts, centers: sums.map((total, cell) => total / (counts[cell] || 1)) };
+  // No value need lie above the last cut.
+  const filled = cuts && counts[size - 1] === 0 ? size - 1 : size;
+  const centers = sums.subarray(0, filled).map((total, cell) => total / (counts[cell] || 1));
+  return { input, values, cells, counts: counts.subarray(0, filled), centers };
 }
 
 export function ascendingRows(axis: Axis): Int32Array {

@@ -1,4 +1,4 @@
-import { FOLDS, type Rows, type Sample, sequence, takeSample } from "../sample.js";
+import { FOLDS, type Rows, type Sample, sortByKey, takeSample } from "../sample.js";
 import { clamp } from "../search.js";
 import { chooseInputs, type Input, toAxis } from "./inputs.js";
 import { type Predictor, predict } from "./predictor.js";
@@ -38,17 +38,7 @@ export function place({ location, logScale }: LocationScale, rows: Rows): Placem
 }
 
 export function sortByFold(sample: Sample): Sample {
-  const rows = new Int32Array(sample.count);
-  const next = foldStarts(sample);
-  for (const row of sequence(sample.count)) rows[next[sample.folds[row]]++] = row;
-  return takeSample(sample, rows);
-}
-
-function foldStarts({ folds }: Sample): Int32Array {
-  const starts = new Int32Array(FOLDS + 1);
-  for (const fold of folds) starts[fold + 1]++;
-  for (let fold = 0; fold < FOLDS; fold++) starts[fold + 1] += starts[fold];
-  return starts;
+  return takeSample(sample, sortByKey(sample.folds, FOLDS).order);
 }
 
 /** The two regressions while they are fitted in turns. Its samples must be sorted by fold. */
@@ -117,7 +107,7 @@ export class LocationScaleFit implements Placement {
   }
 
   finish(): LocationScale {
-    const starts = foldStarts(this.sample);
+    const { starts } = sortByKey(this.sample.folds, FOLDS);
     // A scale is not extrapolated: its logarithm is a sum of lines, which would soon explode.
     const low = Math.log(this.scales.reduce((a, b) => Math.min(a, b)));
     const high = Math.log(this.scales.reduce((a, b) => Math.max(a, b)));

@@ -13,7 +13,7 @@ import { LevelEffects } from "./level-effects.js";
 import { LinearModel } from "./linear-model.js";
 import type { Predictor } from "./predictor.js";
 import type { Pull } from "./screen.js";
-import { evaluateTerm, type Term } from "./terms.js";
+import { evaluateTerm, type Factor, type Term } from "./terms.js";
 
 const MOST_TERMS = 80;
 const TRIES_PER_ROUND = 6;
@@ -43,7 +43,7 @@ export class Regression {
 
   /** Moves to other values of the same inputs. */
   read(axes: readonly Axis[], rowCount: number): void {
-    this.#space = { ...this.#space, axes };
+    this.#space = { axes, stratum: this.#space.stratum, caution: this.#space.caution };
     this.#rowCount = rowCount;
     this.model.read(this.#inputs(), rowCount);
   }
@@ -112,9 +112,18 @@ export class Regression {
     const residuals = this.#residuals();
     const { terms } = this.model;
     const used = [...new Set([...terms.flat(), ...this.#levelEffects].map(({ input }) => input))];
+    const renumber = ({ input, shape, from, to, offset, slope, gain }: Factor): Factor => ({
+      input: used.indexOf(input),
+      shape,
+      from,
+      to,
+      offset,
+      slope,
+      gain,
+    });
     return {
       inputs: used.map((input) => axes[input].input),
-      terms: terms.map((term) => term.map((factor) => ({ ...factor, input: used.indexOf(factor.input) }))),
+      terms: terms.map((term) => term.map(renumber)),
       coefficients: this.model.foldCoefficients(starts),
       levelEffects: this.#levelEffects.map((effects) => ({
         input: used.indexOf(effects.input),

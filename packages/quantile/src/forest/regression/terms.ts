@@ -51,7 +51,7 @@ export function centeredFactor(axes: readonly Axis[], input: number, shape: Fact
   const { values } = axes[input];
   const product = new Float64Array(values.length).fill(1);
   applyFactor(raw, values, product);
-  return { ...raw, offset: sum(product) / values.length };
+  return { input, shape, from: at, to: at, offset: sum(product) / values.length, slope: 0, gain: 1 };
 }
 
 /** A bend without its best straight line. Under equal priors, bends with these gains make a smoothing spline. */

@@ -1,11 +1,11 @@
 import type { Rows } from "../sample.js";
-import { clamp, countBelow, sortPresent } from "../search.js";
+import { clamp, countBelow, cutPoints, sampleQuantiles } from "../search.js";
 import { THRESHOLD_BITS } from "./tree.js";
 
 /** The most positions that a split can choose among, missing included. */
 export const POSITIONS: number = 1 << THRESHOLD_BITS;
 /** Cut points need only a sample of a long column. */
-const MOST_SORTED = 8192;
+const MOST_SORTED = 4096;
 
 /** How one parent's values become small whole numbers. */
 export interface Binning {
@@ -17,24 +17,13 @@ export interface Binning {
   readonly missing: number;
 }
 
-function cutPoints(sorted: Float64Array): Float64Array {
-  const distinct = sorted.filter((value, i) => value !== sorted[i + 1]);
-  if (distinct.length < POSITIONS) return distinct.slice(0, -1);
-  const steps = POSITIONS - 1;
-  const spaced = Float64Array.from(
-    { length: steps - 1 },
-    (_, i) => sorted[Math.floor(((i + 1) * sorted.length) / steps)],
-  );
-  return spaced.filter((value, i) => value !== spaced[i + 1]);
-}
-
 export function chooseBinning({ kind, levels, values }: Rows["columns"][number]): Binning {
   if (kind === "nominal" && levels) return { size: levels.length + 1, missing: levels.length };
-  const stride = Math.ceil(values.length / MOST_SORTED);
-  const sorted = sortPresent(stride > 1 && !levels ? values.filter((_, i) => i % stride === 0) : values);
-  const cuts = cutPoints(sorted);
+  const cuts = cutPoints(values, POSITIONS - 1, MOST_SORTED);
   if (values.some(Number.isNaN)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
-  return { cuts, size: cuts.length + 1, missing: countBelow(cuts, sorted[sorted.length >> 1]) };
+  // Nothing was learnt about missing values, so one that comes later counts as typical.
+  const [median] = sampleQuantiles(values, 2, 256);
+  return { cuts, size: cuts.length + 1, missing: countBelow(cuts, median) };
 }
 
 /**

@@ -3,14 +3,16 @@ import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import { spawnWorker } from "../../spawn.js";
 import type { TreeTasks } from "../../worker.js";
 import type { Settings } from "../options.js";
-import { FOLDS, rowsByStratum, type Sample, sequence, sum } from "../sample.js";
+import { FOLDS, type Sample, sortByKey, sum, takeSample } from "../sample.js";
 import { clamp } from "../search.js";
 import { chooseBinning, layOutSlots, slotRows } from "./bins.js";
 import { treeGrower } from "./grow.js";
 import type { Ensemble, Plantation, Tree } from "./tree.js";
 
-/** Beyond this many rows a tree gains little that more trees would not give. */
-const ROWS_PER_TREE = 7500;
+/** By default the trees together see about this many rows. Large samples need few trees, as their leaves are large. */
+const ROWS_IN_ALL_TREES = 225_000;
+/** Up to this many rows a tree sees half of them. Beyond, its rows grow with the square root of the sample's. */
+const MOST_HALVED_ROWS = 12_000;
 /** Rows times parents times trees below which starting workers costs more than it saves. */
 const LEAST_PARALLEL_WORK = 2e7;
 const TREES_PER_CHECKPOINT = 8;
@@ -26,14 +28,20 @@ function plan(sample: Sample, target: Classes, settings: Settings, pooled: boole
   const binnings = sample.columns.map(chooseBinning);
   const rowsPerEffectiveRow = sample.count / sum(sample.weights);
   const width = binnings.length;
+  const keys = pooled ? sample.folds : sample.folds.map((fold, row) => sample.strata[row] * FOLDS + fold);
+  // A tree then reads a few long runs of memory.
+  const { order, starts } = sortByKey(keys, (pooled ? 1 : sample.strataCount) * FOLDS);
+  const sorted = takeSample(sample, order);
+  // A spread would give each plantation a new hidden class, and the hot loops would be compiled again for each.
   return {
-    ...target,
+    classCount: target.classCount,
+    ordered: target.ordered,
+    classes: target.classes.map((_, i) => target.classes[order[i]]),
     binnings,
-    slots: slotRows(binnings, layOutSlots(binnings).starts, sample),
-    weights: sample.weights.map((weight) => weight * rowsPerEffectiveRow),
-    folds: sample.folds,
-    rootRows: pooled ? [sequence(sample.count)] : rowsByStratum(sample),
-    foldsPerTree: clamp(Math.round((FOLDS * ROWS_PER_TREE) / sample.count), 2, FOLDS / 2),
+    slots: slotRows(binnings, layOutSlots(binnings).starts, sorted),
+    weights: sorted.weights.map((weight) => weight * rowsPerEffectiveRow),
+    starts,
+    foldsPerTree: clamp(Math.round((FOLDS / 2) * Math.sqrt(MOST_HALVED_ROWS / sample.count)), 2, FOLDS / 2),
     featuresPerSplit: settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 3)),
     leafSize: settings.leafSize ?? 5,
     maxDepth: settings.maxDepth ?? 64,
@@ -85,14 +93,15 @@ export async function growEnsemble(
   pooled: boolean,
 ): Promise<Ensemble> {
   const plantation = plan(sample, target, settings, pooled);
-  const { binnings, rootRows, foldsPerTree } = plantation;
-  const total = settings.trees ?? (foldsPerTree < FOLDS / 2 ? 32 : 64);
-  const work = ((sample.count * foldsPerTree) / FOLDS) * binnings.length * total;
+  const { binnings, foldsPerTree } = plantation;
+  const rowsPerTree = (sample.count * foldsPerTree) / FOLDS;
+  const total = settings.trees ?? clamp(Math.round(ROWS_IN_ALL_TREES / rowsPerTree), 24, 64);
+  const work = rowsPerTree * binnings.length * total;
   const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
   let done = 0;
   const report = (): void => settings.onProgress?.({ stage: "Growing trees", done: ++done, total });
   const trees = await (threads > 1
     ? growOnWorkers(plantation, total, new WorkerPool(spawnWorker, threads, settings.signal), report)
     : growHere(plantation, total, settings, report));
-  return { binnings, roots: rootRows.length, trees };
+  return { binnings, roots: pooled ? 1 : sample.strataCount, trees };
 }

@@ -20,19 +20,13 @@ function foldsSeen({ seed, foldsPerTree }: Plantation, index: number): number {
 }
 
 /** The rows of the given folds, root after root, and where each root's rows end. */
-function drawRows(
-  { rootRows, folds }: Plantation,
-  seen: number,
-  rows: Int32Array,
-): { rows: Int32Array; ends: number[] } {
+function drawRows({ starts }: Plantation, seen: number, rows: Int32Array): { rows: Int32Array; ends: number[] } {
   const ends: number[] = [];
   let count = 0;
-  for (const candidates of rootRows) {
-    for (let i = 0; i < candidates.length; i++) {
-      rows[count] = candidates[i];
-      count += (seen >> folds[candidates[i]]) & 1;
-    }
-    ends.push(count);
+  for (let run = 0; run < starts.length - 1; run++) {
+    const fold = run % FOLDS;
+    if ((seen >> fold) & 1) for (let row = starts[run]; row < starts[run + 1]; row++) rows[count++] = row;
+    if (fold === FOLDS - 1) ends.push(count);
   }
   return { rows: rows.subarray(0, count), ends };
 }
@@ -108,7 +102,7 @@ function summarizeLeaves(plantation: Plantation, rows: Int32Array, order: Int32A
 /** A function that grows the tree with a given index, which depends on no other tree. */
 export function treeGrower(plantation: Plantation): (index: number) => Tree {
   const splitter = new Splitter(plantation);
-  const drawn = new Int32Array(plantation.folds.length + 1);
+  const drawn = new Int32Array(plantation.classes.length);
   return (index) => {
     const random = createRandom(deriveSeed(plantation.seed, "tree", index));
     const seen = foldsSeen(plantation, index);

@@ -1,10 +1,13 @@
 import type { HistogramReader } from "../histogram/reader.js";
 import type { Rows } from "../sample.js";
-import { layOutSlots, slotRows } from "./bins.js";
+import { layOutSlots, type Slots, slotRows } from "./bins.js";
 import { type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "./tree.js";
 
 /** How many trees' worth of the stratum's overall shares each answer gets, so that no class is ever impossible. */
 const PRIOR_TREES = 0.05;
+
+/** Kept between calls, since laying out takes longer than answering for one row. */
+const layouts = /* @__PURE__ */ new WeakMap<Ensemble["binnings"], Slots>();
 
 /** A batch of rows on its way through one tree after another. */
 class Descent {
@@ -19,12 +22,13 @@ class Descent {
   readonly #moving: Int32Array;
 
   constructor({ binnings, roots }: Ensemble, rows: Rows) {
-    const { starts, positions } = layOutSlots(binnings);
+    const layout = layouts.get(binnings) ?? layOutSlots(binnings);
+    layouts.set(binnings, layout);
     this.#rows = rows;
     this.#roots = roots === 1 ? new Int32Array(rows.count) : rows.strata;
     this.#width = binnings.length;
-    this.#slots = slotRows(binnings, starts, rows);
-    this.#positions = positions;
+    this.#slots = slotRows(binnings, layout.starts, rows);
+    this.#positions = layout.positions;
     this.#places = new Int32Array(rows.count);
     this.#moving = new Int32Array(rows.count);
   }
@@ -98,9 +102,10 @@ function addLeaves(trees: readonly Tree[], ranges: Int32Array, row: number, sums
   for (let index = 0, range = 2 * trees.length * row; index < trees.length; index++, range += 2) {
     const { entries } = trees[index];
     for (let at = ranges[range], end = ranges[range + 1]; at < end; at++) {
-      const share = entries[at] & 0xffff;
-      sums[entries[at] >>> 16] += share;
-      total += share;
+      const entry = entries[at];
+      // The sums cannot overflow, and saying so spares a check.
+      sums[entry >>> 16] = (sums[entry >>> 16] + (entry & 0xffff)) | 0;
+      total = (total + (entry & 0xffff)) | 0;
     }
   }
   return total;

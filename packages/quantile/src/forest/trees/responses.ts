@@ -37,29 +37,40 @@ function orderedScores(totals: Float64Array, random: Random): Float64Array[] {
   return [standardize(ranks, totals), standardize(band, totals, 0.7)];
 }
 
-/** For each slot of the given parents, the shrunk mean score of its rows. */
-export function slotMeans(
+/** Adds each row's weight and weighted score to the pair of sums of its slot for each of the given parents. */
+function sumBySlot(
   { slots, binnings, classes, weights }: Plantation,
   rows: Int32Array,
   parents: Int32Array,
-  slotCount: number,
   scores: Float64Array,
-): Float64Array {
+  sums: Float64Array,
+): void {
   const width = binnings.length;
-  const sums = new Float64Array(slotCount);
-  const totals = new Float64Array(slotCount).fill(PRIOR_ROWS);
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     const weight = weights[row];
     const score = weight * scores[classes[row]];
     for (let k = 0; k < parents.length; k++) {
-      const slot = slots[row * width + parents[k]];
-      sums[slot] += score;
-      totals[slot] += weight;
+      const at = 2 * slots[row * width + parents[k]];
+      sums[at] += weight;
+      sums[at + 1] += score;
     }
   }
-  for (let slot = 0; slot < slotCount; slot++) sums[slot] /= totals[slot];
-  return sums;
+}
+
+/** For each slot of the given parents, the shrunk mean score of its rows. */
+export function slotMeans(
+  plantation: Plantation,
+  rows: Int32Array,
+  parents: Int32Array,
+  slotCount: number,
+  scores: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(2 * slotCount);
+  sumBySlot(plantation, rows, parents, scores, sums);
+  const means = new Float64Array(slotCount);
+  for (let slot = 0; slot < slotCount; slot++) means[slot] = sums[2 * slot + 1] / (sums[2 * slot] + PRIOR_ROWS);
+  return means;
 }
 
 /** For each class, the weighted sum over its rows of the means of their slots. */

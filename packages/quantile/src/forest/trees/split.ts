@@ -53,7 +53,7 @@ export class Splitter {
 
   constructor(plantation: Plantation) {
     const { binnings } = plantation;
-    const capacity = plantation.folds.length;
+    const capacity = plantation.classes.length;
     this.#plantation = plantation;
     this.#positions = new Uint8Array(capacity * binnings.length);
     this.#cells = new Float64Array(capacity * CELL);

@@ -40,9 +40,8 @@ export interface Plantation {
   readonly ordered: boolean;
   /** Their mean is 1. */
   readonly weights: Float64Array;
-  readonly folds: Int32Array;
-  /** The rows under each root. */
-  readonly rootRows: readonly Int32Array[];
+  /** Rows are in order of root, then of fold. Those of root r and fold f start at `starts[r * FOLDS + f]`. */
+  readonly starts: Int32Array;
   readonly foldsPerTree: number;
   readonly featuresPerSplit: number;
   readonly leafSize: number;

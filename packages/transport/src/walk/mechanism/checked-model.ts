@@ -43,7 +43,7 @@ function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: 
     const due = isProbability ? "a probability" : "a finite number";
     throw learnerError(culprit, `returned ${value} from ${method}, which is not ${due}.`);
   }
-  return Float64Array.from(values);
+  return new Float64Array(values);
 }
 
 export function checkModel(model: QuantileModel, culprit: Culprit, classes: number): CheckedModel {

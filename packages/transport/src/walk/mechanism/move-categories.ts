@@ -3,7 +3,7 @@ import { takeFeatures } from "@fair/quantile/internal";
 import { type CheckedModel, learnerError } from "./checked-model.js";
 import type { Worlds } from "./match-ranks.js";
 import type { Mechanism } from "./mechanism.js";
-import { isAtom } from "./support.js";
+import { countBelow } from "./support.js";
 
 /** Keeps the ratio of two probabilities defined where a learner gives a level none. */
 const FLOOR = 1e-9;
@@ -22,7 +22,8 @@ function readRow(mechanism: Mechanism, table: Float64Array, start: number, into:
     const culprit = { learner: mechanism.learner.name, variable: mechanism.variable };
     throw learnerError(culprit, "returned probabilities that are zero for every level.");
   }
-  for (let k = 0; k < seen.length; k++) into[k] /= total;
+  const scale = 1 / total;
+  for (let k = 0; k < seen.length; k++) into[k] *= scale;
 }
 
 /** Draws from the positive part of `wanted − held`. */
@@ -63,9 +64,9 @@ export function moveCategories(
     for (const [i, row] of rows.entries()) {
       readRow(mechanism, twin, i * classes, q);
       if (own) {
-        if (!isAtom(mechanism.support, values[row])) continue;
+        const level = countBelow(seen, values[row]);
+        if (seen[level] !== values[row]) continue;
         readRow(mechanism, own, i * classes, p);
-        const level = seen.indexOf(values[row]);
         if (keyedUniform(stream, keys[row]) * p[level] <= q[level]) continue;
       }
       twins[row] = seen[drawSurplus(q, p, keyedUniform(destinations, keys[row]))] ?? values[row];
