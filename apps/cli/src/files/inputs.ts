@@ -10,14 +10,25 @@ export function describeFileError(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-/** A whole file, which may also be a pipe. `what` names it in messages. */
-export async function readBytes(path: string, what: string, most: number): Promise<Uint8Array> {
+/**
+ * A whole file, which may also be a pipe, or only its start if `isWorthReading` turns that down. `what` names it in
+ * messages.
+ */
+export async function readBytes(
+  path: string,
+  what: string,
+  most: number,
+  isWorthReading?: (start: Uint8Array) => boolean,
+): Promise<Uint8Array> {
   const refuse = (code: string, cause: string): FairError =>
     new FairError(code, `Cannot read the ${what} ${JSON.stringify(path)}: ${cause}.`);
   const parts: Buffer[] = [];
   try {
     // One byte past the limit is enough to tell.
-    for await (const part of createReadStream(path, { end: most, highWaterMark: 2 ** 20 })) parts.push(part);
+    for await (const part of createReadStream(path, { end: most, highWaterMark: 2 ** 20 })) {
+      parts.push(part);
+      if (isWorthReading?.(parts[0]) === false) break;
+    }
   } catch (error) {
     const isAbsent = (error as NodeJS.ErrnoException).code === "ENOENT";
     throw refuse(isAbsent ? "file-not-found" : "unreadable-file", describeFileError(error));

@@ -60,9 +60,14 @@ function parseHeader(bytes: Uint8Array): unknown {
   }
 }
 
+/** Whether these bytes open as a model file does, as far as they go. It lets a reader of files stop early. */
+export function mayStartModelFile(start: Uint8Array): boolean {
+  return SIGNATURE.slice(0, start.length).every((byte, i) => start[i] === byte);
+}
+
 export function readModelFile(bytes: Uint8Array | ArrayBuffer): Saved {
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-  if (!ArrayBuffer.isView(file) || SIGNATURE.some((byte, i) => file[i] !== byte)) {
+  if (!ArrayBuffer.isView(file) || !(file.length >= SIGNATURE.length && mayStartModelFile(file))) {
     throw new FairError("not-a-model", "This is not a Fair model file. Pass the bytes that saving a model gave.");
   }
   if (file.length < PREFIX_BYTES) throw corruptModel("it is cut short");

@@ -104,8 +104,8 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
         warps.length === groups &&
         warps.every(
           (warp) =>
-            !warp ||
-            (warp.values?.length > 0 &&
+            warp === null ||
+            (warp?.values?.length > 0 &&
               [warp.values, warp.learned].every((knots) => isAscending(knots, warp.values.length))),
         ))) &&
     saved.foldOf === undefined &&

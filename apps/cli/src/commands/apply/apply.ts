@@ -1,6 +1,6 @@
 import { transformStream } from "@fair/adapt";
 import type { Table } from "@fair/core";
-import { MOST_MODEL_BYTES } from "@fair/core/internal";
+import { MOST_MODEL_BYTES, mayStartModelFile } from "@fair/core/internal";
 import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWriter } from "@fair/io/node";
 import { readBytes } from "../../files/inputs.js";
 import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
@@ -42,7 +42,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const { settings } = session;
   const out = await openProduct(session, open);
   const rejectsOut = settings.rejects === undefined ? undefined : await open(settings.rejects);
-  const model = await readBytes(settings.model, "model", MOST_MODEL_BYTES);
+  const model = await readBytes(settings.model, "model", MOST_MODEL_BYTES, mayStartModelFile);
   const readings: ReadResult[] = [];
   const chunks = transformStream(model, readTables(session, readings), {
     ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "drawSeed"),

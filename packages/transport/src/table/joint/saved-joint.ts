@@ -56,7 +56,11 @@ function isMetric(metric: Metric, { length }: Schemas): boolean {
   return isListOf(
     metric.gower,
     length,
-    (part: (typeof metric.gower)[number]) => part?.range >= 0 && is.positive.accepts(part.weight),
+    (part: (typeof metric.gower)[number]) =>
+      typeof part?.nominal === "boolean" &&
+      Number.isFinite(part.range) &&
+      part.range >= 0 &&
+      is.positive.accepts(part.weight),
   );
 }
 
