@@ -93,12 +93,13 @@ describe.each(packages.map((each) => [each.manifest.name, each]))("%s", (name, {
     ["nodenext", "nodenext"],
     ["bundler", "preserve"],
   ])("type-checks under %s", async (moduleResolution, module) => {
-    project.write("example.ts", firstBlock(`${folder}/README.md`, "js"));
+    project.write("example.js", firstBlock(`${folder}/README.md`, "js"));
     project.write("entries.ts", reexport(entries));
     const compilerOptions = {
       module,
       moduleResolution,
       target: "es2023",
+      checkJs: true,
       noEmit: true,
       strict: true,
       // The example is JavaScript, so its own functions have no annotations.
@@ -106,7 +107,7 @@ describe.each(packages.map((each) => [each.manifest.name, each]))("%s", (name, {
       types: ["node"],
       typeRoots: [join(ROOT, "node_modules/@types")],
     };
-    project.write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["example.ts", "entries.ts"] }));
+    project.write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["example.js", "entries.ts"] }));
     await project.run(join(ROOT, "node_modules/.bin/tsc"));
   });
 
