@@ -11,7 +11,9 @@ test("finds exports and options with no doc comment, also inherited ones", () =>
   writeFileSync(join(folder, "package.json"), '{ "name": "sample", "version": "1.0.0" }');
   writeFileSync(
     join(folder, "index.d.ts"),
-    `interface BaseOptions { seed?: number }
+    `interface BaseOptions {
+      seed?: number;
+    }
     /** Settings for a fit. */
     export interface FitOptions extends BaseOptions {
       /** How many trees to grow. */
