@@ -1,0 +1,90 @@
+import { type AdaptOptions, adapt } from "@fair/adapt";
+import { parseGraph } from "@fair/graph";
+import { forest, linear, multinomial, neighbors } from "@fair/quantile";
+import { mlRandomForest } from "@fair/quantile/ml-random-forest";
+import { type NeuralOptions, neural } from "@fair/quantile/neural";
+import { type TransportOptions, transport } from "@fair/transport";
+import { GRADES, inventPeople, type Person, withGaps } from "./people.js";
+
+type Fit = () => Promise<{ model: { save(): Uint8Array } }>;
+
+const EDGES = `sex -> { years job grade member hours score pay }; age -> { years job grade hours pay }
+  years -> { job grade score }; job -> hours; hours -> member; town -> score; score -> pay`;
+const SMALL = "sex -> { years job hours pay }; age -> { years job hours pay }; job -> hours; years -> pay";
+const COLUMNS = ["years", "grade", "member", "hours", "score"];
+
+const many = inventPeople(600, 1);
+const few = many.slice(0, 120);
+const common = { protectedAttribute: "sex", id: "id", kinds: { grade: { levels: GRADES } }, threads: 1 };
+const trees = forest({ trees: 10, leafSize: 15 });
+const planes = linear({ levels: [0.1, 0.3, 0.5, 0.7, 0.9] });
+
+function adapting(people: Person[], edges: string, options: Partial<AdaptOptions>): Fit {
+  return () => adapt(people, { ...common, graph: parseGraph(edges), baseline: "male", outcome: "pay", ...options });
+}
+
+function transporting(options: Partial<TransportOptions>): Fit {
+  return () => transport(few, { ...common, from: "female", to: "male", columns: COLUMNS, ...options });
+}
+
+const network = (activation: NeuralOptions["activation"], layers: number[]): ReturnType<typeof neural> =>
+  neural({ activation, layers, iterations: 40 });
+
+/** Each name is a fixture. Add a case for every new learner, saved field or policy, and never change an old one. */
+export const CASES: Record<string, Fit> = {
+  forest: adapting(many, EDGES, { learner: trees }),
+  "forest-plain": adapting(few, SMALL, { learner: forest({ trees: 5, smooth: false }) }),
+  "forest-missing": adapting(withGaps(many), SMALL, { learner: trees, missing: "keep", weights: "weight" }),
+  "forest-shapes": adapting(withGaps(many), "{ sex age years } -> trips -> pay", {
+    learner: trees,
+    missing: "keep",
+  }),
+  linear: adapting(many, EDGES, { learner: planes, categories: "ordered" }),
+  "linear-missing": adapting(withGaps(few), SMALL, { learner: planes, categories: "ordered", missing: "keep" }),
+  neighbors: adapting(withGaps(few), SMALL, {
+    learner: neighbors(),
+    categories: "ordered",
+    missing: "keep",
+    weights: "weight",
+  }),
+  neural: adapting(few, SMALL, {
+    learner: network("tanh", [4]),
+    learners: { years: network("relu", [3, 3]), hours: network("sigmoid", [3]), job: network("elu", [3]) },
+    categories: "ordered",
+  }),
+  multinomial: adapting(few, `${SMALL}; sex -> { grade member }; years -> grade`, {
+    learner: planes,
+    learners: { years: multinomial(), grade: multinomial(), member: multinomial(), job: multinomial() },
+  }),
+  redraw: adapting(few, SMALL, { learner: planes, categories: "redraw" }),
+  "ml-random-forest": adapting(withGaps(few), SMALL, {
+    learner: mlRandomForest({ trees: 3 }),
+    categories: "ordered",
+    missing: "keep",
+  }),
+  resolving: adapting(few, SMALL, { learner: planes, resolving: ["job"], fairEdges: ["sex->pay"], drawSeed: 5 }),
+  spurious: adapting(few, "sex -> { years pay }; age -> pay; years -> pay; sex <-> age", {
+    learner: planes,
+    spurious: "remove",
+    id: undefined,
+  }),
+  "four-groups": adapting(withGaps(many), "{ sex region } -> { years hours pay }; hours -> pay; years <-> hours", {
+    learner: trees,
+    protectedAttribute: ["sex", "region"],
+    baseline: ["male", "north"],
+    missing: "drop",
+  }),
+  "transport-sequential": transporting({ learner: trees, columns: ["years", "job", "hours"] }),
+  "transport-bystanders": transporting({
+    learner: planes,
+    columns: ["hours", "pay"],
+    protectedAttribute: "job",
+    from: "clerk",
+    to: "nurse",
+  }),
+  "transport-gaussian": transporting({ method: "gaussian" }),
+  "transport-exact": transporting({ method: "exact", columns: [...COLUMNS, "job"], weights: "weight" }),
+  "transport-exact-continuous": transporting({ method: "exact", columns: ["score", "pay"] }),
+  "transport-gower": transporting({ method: "exact", columns: [...COLUMNS, "job"], cost: "gower" }),
+  "transport-sinkhorn": transporting({ method: "sinkhorn" }),
+};

@@ -1,0 +1,55 @@
+import { createRandom } from "@fair/core";
+
+export type Person = Record<string, string | number | boolean | null>;
+
+const JOBS = ["clerk", "driver", "nurse", "teacher"];
+export const GRADES: string[] = ["low", "middle", "high"];
+
+/** Invented people with every kind of column. Some effects are smooth, and some are steps that only trees can fit. */
+export function inventPeople(count: number, seed: number): Person[] {
+  const random = createRandom(seed);
+  const noise = (): number => random.uniform() + random.uniform() + random.uniform() - 1.5;
+  const clamp = (value: number, most: number): number => Math.max(0, Math.min(most, Math.round(value)));
+  return Array.from({ length: count }, (_, i) => {
+    const shift = i % 2;
+    const age = 20 + 40 * random.uniform();
+    const town = random.below(40);
+    const band = Math.floor(age / 7) % 2;
+    const years = clamp(age / 8 + 2 * shift + 3 * noise(), 20);
+    const job = JOBS[random.uniform() < 0.8 ? 2 * band + (years > 5 ? 1 : 0) : random.below(3) + shift];
+    const hours = random.uniform() < 0.4 ? 40 : 30 + 6 * shift + 12 * band + 8 * noise();
+    const score = Math.exp(years / 8 + (town % 5) / 3 + 0.3 * shift + 0.4 * noise());
+    return {
+      id: `person-${seed}-${i}`,
+      note: "passes through",
+      weight: 0.5 + random.uniform(),
+      sex: shift ? "male" : "female",
+      region: random.below(2) ? "north" : "south",
+      town: `town ${town}`,
+      age,
+      years,
+      job,
+      grade: GRADES[clamp(2 * band * shift + years / 10 + noise(), 2)],
+      member: noise() + 0.3 * shift + hours / 80 > 0.6,
+      hours,
+      score,
+      trips: 8 * Number(years > 5) + Math.max(0, age - 40) + 9 * Number(i % 9 === 0) + 2 * shift + noise(),
+      pay: 20 + score + 3 * shift + (band ? 12 * Math.sign(noise()) : 0) + noise(),
+    };
+  });
+}
+
+/** The same people, with a gap in every ninth row of some columns. */
+export function withGaps(people: readonly Person[]): Person[] {
+  const gaps = ["age", "years", "job", "hours"];
+  return people.map((person, i) => (gaps[i % 9] ? { ...person, [gaps[i % 9]]: null } : person));
+}
+
+/** People to find twins for, some of them far outside the training range. */
+export function newcomers(): Person[] {
+  const extremes: Person[] = [
+    { age: 95, years: 30, hours: 90, score: 80, pay: 200 },
+    { age: 5, years: 0, hours: 1, score: 0.01, pay: 1 },
+  ];
+  return inventPeople(24, 2).map((person, i) => ({ ...person, ...extremes[(i >> 1) - 10] }));
+}

@@ -1,0 +1,38 @@
+// Records the fixtures that do not exist yet. Run it after a build: npx tsx packages/adapt/testing/model-fixtures/record.ts
+// A released fixture stands for the files that users hold, so nothing here overwrites one.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import type { DetailedTransformOptions } from "@fair/adapt";
+import { CASES } from "./cases.js";
+import { answerOf, FOLDER, openFixture, readFixture } from "./fixtures.js";
+import { newcomers, withGaps } from "./people.js";
+
+const exists = (file: string): boolean => existsSync(new URL(file, FOLDER));
+const create = (file: string, content: string | Uint8Array): void =>
+  writeFileSync(new URL(file, FOLDER), content, { flag: "wx" });
+
+mkdirSync(FOLDER, { recursive: true });
+if (!exists("rows.json")) {
+  const awkward = withGaps(newcomers()).with(6, { ...newcomers()[6], job: "astronaut" });
+  create("rows.json", `${JSON.stringify({ complete: newcomers(), awkward })}\n`);
+}
+const rowSets = JSON.parse(readFixture("rows.json").toString());
+
+for (const [name, fit] of Object.entries(CASES)) {
+  if (exists(`${name}.fair`)) {
+    console.log(`Kept ${name}, which exists`);
+    continue;
+  }
+  const bytes = (await fit()).model.save();
+  const model = openFixture(name, bytes);
+  const adaptOutcome = !name.startsWith("transport");
+  const questions: { rows: string; options: DetailedTransformOptions }[] = [
+    { rows: "complete", options: { unseen: "flag", badRows: "reject" } },
+    { rows: "awkward", options: { unseen: "flag", badRows: "reject", adaptOutcome, drawSeed: 9, firstRow: 100 } },
+  ];
+  const answers = questions.map((asked) => ({ ...asked, answer: answerOf(model, rowSets[asked.rows], asked.options) }));
+  const rounded = (_: string, value: unknown): unknown =>
+    typeof value === "number" ? Number(value.toPrecision(12)) : value;
+  create(`${name}.json`, `${JSON.stringify(answers, rounded)}\n`);
+  create(`${name}.fair`, bytes);
+  console.log(`Recorded ${name}: ${bytes.length} bytes`);
+}
