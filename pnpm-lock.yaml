@@ -42,6 +42,30 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
 
+  apps/bench:
+    dependencies:
+      '@fair/adapt':
+        specifier: workspace:*
+        version: link:../../packages/adapt
+      '@fair/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@fair/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@fair/graph':
+        specifier: workspace:*
+        version: link:../../packages/graph
+      '@fair/io':
+        specifier: workspace:*
+        version: link:../../packages/io
+      '@fair/quantile':
+        specifier: workspace:*
+        version: link:../../packages/quantile
+      '@fair/transport':
+        specifier: workspace:*
+        version: link:../../packages/transport
+
   apps/cli:
     dependencies:
       '@fair/adapt':

@@ -1,0 +1,22 @@
+import { bootstrap } from "@fair/adapt";
+import { type DataSet, load, splitCompas } from "../data/data-sets.js";
+import { type Report, timeFigures } from "../report/figures.js";
+import { runJob } from "../running/processes.js";
+import type { Session } from "../running/session.js";
+
+export async function resample(compas: DataSet): Promise<number> {
+  const { table, options } = await load(compas);
+  const { train, test } = splitCompas(table);
+  const { replicates } = await bootstrap(train, { ...options, test, replicates: 50, mode: "both" });
+  return replicates.filter((replicate) => replicate.test?.rowCount === test.rowCount).length;
+}
+
+export default function replicates(session: Session): Report[] {
+  const { seconds, megabytes, result } = runJob(import.meta.url, resample, session.data("compas"));
+  const figures = [
+    ...timeFigures(`${result} replicates`, seconds, session.yardstick, 5, 150),
+    { name: "Peak MB", value: megabytes },
+  ];
+  const note = "The whole process on two threads. Each replicate refits on 6,000 resampled rows and adapts 1,214 more.";
+  return [{ title: "Bootstrap on COMPAS", beside: ["R fairadapt (recorded)"], figures, note }];
+}

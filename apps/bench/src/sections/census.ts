@@ -1,0 +1,102 @@
+import { type AdaptModel, adapt } from "@fair/adapt";
+import type { Table } from "@fair/core";
+import { type DataSet, load, sliceRows, splitCompas, withLogOf } from "../data/data-sets.js";
+import { byGroup, type Gap, gapOf, mean, shareDistance } from "../data/statistics.js";
+import type { Figure, Report, Target } from "../report/figures.js";
+import { runJob } from "../running/processes.js";
+import type { Session } from "../running/session.js";
+
+const ROWS = 30_000;
+const GAP = "Gap in log salary";
+const CHANGED = "Share of men whose occupation changes";
+const DISTANCES = ["hours_worked", "children", "education_level", "family_size", "occupation"];
+
+/** In the order of `qualityOf`. R's figures are with counts stored as in the article, and cast to integers. */
+const REQUIRED: readonly { recorded: [number, number]; target: Target }[] = [
+  { recorded: [-0.122, 0.012], target: { least: 0.025, most: 0.085 } },
+  { recorded: [0.155, 0.041], target: { most: 0.045 } },
+  { recorded: [0.22, 0.033], target: { most: 0.03 } },
+  { recorded: [0.136, 0.029], target: { most: 0.03 } },
+  { recorded: [0.134, 0.031], target: { most: 0.04 } },
+  { recorded: [0.128, 0.109], target: { most: 0.08 } },
+  { recorded: [0.92, 0.92], target: { most: 0.6 } },
+];
+
+interface Gaps {
+  readonly training: Gap;
+  readonly heldOut: Gap;
+}
+
+function qualityOf(census: DataSet, original: Table, twins: Table): number[] {
+  const [[, before], [, after]] = [original, twins].map((table) => byGroup(census, original, table, "occupation"));
+  return [
+    gapOf(census, original, twins).gap,
+    ...DISTANCES.map((name) => shareDistance(byGroup(census, original, twins, name))),
+    mean(before.map((code, i) => Number(code !== after[i]))),
+  ];
+}
+
+const twinsOf = (model: AdaptModel, rows: Table): Table =>
+  model.transform(rows, { adaptOutcome: true, unseen: "flag" });
+
+export async function adaptCensus(
+  census: DataSet,
+  isLogged: boolean,
+): Promise<Gaps & { before: number[]; after: number[] }> {
+  const { table, options } = await load(census);
+  const logged = (rows: Table): Table => withLogOf(rows, census.outcome);
+  const [train, test] = [0, ROWS].map((first) => sliceRows(isLogged ? logged(table) : table, first, ROWS));
+  const { data, model } = await adapt(train, options);
+  const [original, twins, newTwins] = [train, data, twinsOf(model, test)].map((rows) =>
+    isLogged ? rows : logged(rows),
+  );
+  return {
+    before: qualityOf(census, original, original),
+    after: qualityOf(census, original, twins),
+    training: gapOf(census, train, twins),
+    heldOut: gapOf(census, test, newTwins),
+  };
+}
+
+export async function adaptCompas(compas: DataSet): Promise<Gaps> {
+  const { table, options } = await load(compas);
+  const { train, test } = splitCompas(table);
+  const { data, model } = await adapt(train, options);
+  return { training: gapOf(compas, train, data), heldOut: gapOf(compas, test, twinsOf(model, test)) };
+}
+
+function heldOutFigures(name: string, { training, heldOut }: Gaps): Figure[] {
+  const apart = Math.abs(heldOut.gap - training.gap) / Math.hypot(training.standardError, heldOut.standardError);
+  return [
+    { name: `${name}: gap in new rows`, value: heldOut.gap, digits: 3, beside: [training.gap] },
+    { name: `${name}: standard errors apart`, value: apart, digits: 2, target: { most: 2 } },
+  ];
+}
+
+export default function census(session: Session): Report[] {
+  const names = [GAP, ...DISTANCES.map((name) => `Distance, \`${name}\``), CHANGED];
+  const fits = [true, false].map((isLogged) => ({
+    label: isLogged ? "salary logged" : "salary in dollars",
+    ...runJob(import.meta.url, adaptCensus, session.data("census", 2 * ROWS), isLogged).result,
+  }));
+  const qualities = fits.map(
+    ({ label, before, after }): Report => ({
+      title: `Census, 30,000 rows, ${label}`,
+      beside: ["Before", "R, as in the article (recorded)", "R, integer counts (recorded)"],
+      figures: REQUIRED.map(({ recorded, target }, k) => ({
+        name: names[k],
+        value: after[k],
+        digits: 3,
+        beside: [names[k] === CHANGED ? undefined : before[k], ...recorded],
+        target,
+      })),
+      note: "Distance is half the sum of the differences between women's and adapted men's shares of each value. R is fairadapt 0.2.6.",
+    }),
+  );
+  const figures = [
+    ...fits.flatMap((fit) => heldOutFigures(`Census, ${fit.label}`, fit)),
+    ...heldOutFigures("COMPAS", runJob(import.meta.url, adaptCompas, session.data("compas")).result),
+  ];
+  const note = "New rows are the next 30,000 of the census, and the first 1,214 of COMPAS after fitting to the rest.";
+  return [...qualities, { title: "New rows beside training rows", beside: ["Training rows"], figures, note }];
+}

@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { type Report, timeFigures } from "../report/figures.js";
+import type { Session } from "../running/session.js";
+import { medianRun } from "../running/timing.js";
+
+export default function speed(session: Session): Report[] {
+  const census = session.data("census", 30_000);
+  const two = medianRun(() => session.adapt(census, { out: "two.csv" }));
+  const one = session.adapt(census, { out: "one.csv", threads: 1 });
+  const isSame = readFileSync(session.scratch("one.csv")).equals(readFileSync(session.scratch("two.csv")));
+  const [small, large] = [20_000, 200_000].map((rows) => session.adapt(session.data("census", rows)));
+  const { workers } = session.adapt(session.data("university"));
+  const figures = [
+    ...timeFigures("30,000 rows", two.seconds, session.yardstick, 1, 34),
+    { name: "30,000 rows, peak MB", value: two.megabytes, beside: [4200], target: { most: 500 } },
+    { name: "30,000 rows on one thread, seconds", value: one.seconds },
+    { name: "Two threads, times as fast as one", value: one.seconds / two.seconds, target: { least: 1.6 } },
+    { name: "Different outputs from one and two threads", value: Number(!isSame), target: { least: 0, most: 0 } },
+    { name: "20,000 rows, seconds", value: small.seconds },
+    { name: "200,000 rows, seconds", value: large.seconds },
+    { name: "200,000 rows, times 20,000", value: large.seconds / small.seconds, target: { most: 13 } },
+    { name: "200,000 rows, peak MB", value: large.megabytes, target: { most: 1500 } },
+    { name: "Workers started for 1,000 university rows", value: workers, target: { least: 0, most: 0 } },
+  ];
+  const note = "The whole command on two threads, with starting, reading and writing.";
+  return [{ title: "`fair adapt` on the census", beside: ["R fairadapt (recorded)"], figures, note }];
+}
