@@ -49,14 +49,15 @@ function splitRows(
   return { training: part(train, 0, true), test: part(test, train.kept.length, false) };
 }
 
-/**
- * Fair data adaptation: replaces each person outside the baseline with their twin, the record they would have had
- * in the baseline group, and returns a model that does the same for new rows.
- */
+/** Fair data adaptation with `test` rows, which help to fit and whose twins come back as `test`. */
 export function adapt<Input extends Data, Test extends Data>(
   data: Input,
   options: AdaptOptions<Test> & { readonly test: Test },
 ): Promise<Adaptation<SameShape<Input>, SameShape<Test>>>;
+/**
+ * Fair data adaptation: replaces each person outside the baseline with their twin, the record they would have had
+ * in the baseline group, and returns a model that does the same for new rows.
+ */
 export function adapt<Input extends Data, Test extends Data = Data>(
   data: Input,
   options: AdaptOptions<Test>,

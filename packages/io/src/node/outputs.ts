@@ -68,16 +68,19 @@ function publishTogether(files: readonly StagedFile[]): void {
   }
 }
 
+/** Options of `withOutputs`. */
+export interface OutputsOptions {
+  /** Stops the run. Temporary files are gone by the time `abort()` returns, so the process may then exit. */
+  readonly signal?: AbortSignal;
+}
+
 /**
  * Runs `work`, whose files appear together when it succeeds, and not at all when it throws or the signal aborts.
  * Open every output first, to learn of a bad path before any long work. Pipes and devices are written as they go.
  */
 export async function withOutputs<Result>(
   work: (open: OpenOutput) => Promise<Result>,
-  options: {
-    /** Stops the run. Temporary files are gone by the time `abort()` returns, so the process may then exit. */
-    readonly signal?: AbortSignal;
-  } = {},
+  options: OutputsOptions = {},
 ): Promise<Result> {
   checkOptions("withOutputs", options, { signal: is.object });
   const { signal } = options;

@@ -1,5 +1,6 @@
 import { type Markup, markup } from "./markup.js";
 
+/** A position in a figure. */
 export interface Point {
   /** Horizontal position. */
   readonly x: number;
