@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { FAILED } from "./options/command.js";
 import { run } from "./run.js";
 
 const controller = new AbortController();
@@ -11,8 +12,12 @@ for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 }
 // A closed standard error must not end a run whose data is going elsewhere.
 process.stderr.on("error", () => {});
+// Help is the one thing written without waiting to learn whether it arrived.
+process.stdout.on("error", () => {
+  process.exitCode ||= FAILED;
+});
 
-process.exitCode = await run(process.argv.slice(2), {
+const status = await run(process.argv.slice(2), {
   get stdin() {
     return process.stdin;
   },
@@ -20,3 +25,4 @@ process.exitCode = await run(process.argv.slice(2), {
   stderr: process.stderr,
   signal: controller.signal,
 });
+process.exitCode = status || process.exitCode;

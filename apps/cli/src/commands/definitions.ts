@@ -128,7 +128,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     },
     examples: [
       "wages.csv --protected sex --baseline male --scores wage --threshold 10 --replicates 200",
-      "wages.csv --protected sex,region --scores education --threshold 12 --min demographicParityRatio=0.8",
+      "wages.csv --protected sex --scores education --threshold 12 --min demographicParityRatio=0.8",
     ],
     load: async () => (await import("./audit/audit.js")).runAudit,
   },
@@ -144,7 +144,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
       level: "the level of the interval whose coverage is measured (default: 0.9)",
       out: "where the config file goes (default: standard output)",
     },
-    examples: [`${WAGES} --candidate linear --candidate forest:leafSize=5,20 --folds 3 --out tuned.json`],
+    examples: [`${WAGES} --candidate linear --candidate forest:leafSize=5,20 --folds 2 --out tuned.json`],
     load: async () => (await import("./tune.js")).runTune,
   },
   {

@@ -2,6 +2,7 @@
 import type { AdaptOptions } from "@fair/adapt";
 import { FairError, isFairError, type KindDeclaration, type Label, type RunOptions } from "@fair/core";
 import { type Graph, graphFromOrder, parseGraph } from "@fair/graph";
+import { formatOf } from "@fair/io";
 import { readText } from "../files/inputs.js";
 import { inFile } from "../files/tables.js";
 import type { Session } from "../options/command.js";
@@ -29,6 +30,11 @@ export async function readGraph({ graph, order }: Settings): Promise<Graph> {
       "missing-option",
       "A causal graph is needed. Give --graph FILE, or --order A,B,C with causes first.",
     );
+  }
+  // Words and commas are a valid graph, of many variables and no edges.
+  if ((formatOf(graph) ?? "json") !== "json") {
+    const message = `The graph ${JSON.stringify(graph)} is named like a table. A graph is DAGitty, DOT or JSON text, as in "a -> b; b -> c".`;
+    throw new FairError("invalid-graph", message);
   }
   const text = await readText(graph, "graph");
   try {

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { fair, inScratchFolder, json, output, read, write } from "../../../testing/workspace.js";
+
+inScratchFolder();
+
+test("a graph survives conversion through every format", async () => {
+  await output("graph wages.dag --out g.dot");
+  await output("graph g.dot --out g.json");
+  expect(read("g.dot")).toMatch(/^digraph/);
+  expect(JSON.parse(read("g.json")).bidirected).toHaveLength(4);
+  expect(await output("graph g.json --format dagitty")).toBe(await output("graph wages.dag --format dagitty"));
+});
+
+test("a refusal exits with 2, names the path, and still draws it", async () => {
+  write("bow.dag", "a -> m -> y; a <-> u <-> m");
+  const { status, out, err } = await fair("graph bow.dag --protected a --figure g.svg --json");
+  expect([status, JSON.parse(out).walk.path]).toEqual([2, ["a", "u", "m"]]);
+  expect(err).toContain('"a" <-> "u" <-> "m"');
+  expect(read("g.svg")).toMatch(/^<svg.*data-variable="u"/s);
+});
+
+test("data finds the edge that was left out, and none in the true graph", async () => {
+  write("short.dag", "group -> { job x }; x -> y");
+  const missing = async (args) => (await json(`graph ${args}`)).check.missingEdges.map(({ between }) => between);
+  expect((await missing("short.dag people.csv"))[0]).toEqual(["group", "y"]);
+  expect(await missing("people.csv --graph people.dag")).toEqual([]);
+});
+
+test("a name cannot move the cursor", async () => {
+  write("escape.json", JSON.stringify({ directed: [["a\x9b2J", "b"]] }));
+  const { out, err } = await fair("graph escape.json");
+  expect(out + err).toContain("\\u009b2J");
+  expect(out + err).not.toContain("\x9b");
+});

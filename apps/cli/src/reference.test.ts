@@ -1,0 +1,49 @@
+import { execSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { BUILT_COMMAND, inScratchFolder, output, read } from "../testing/workspace.js";
+import { CHANGES, DISPARITIES } from "./commands/audit/gate.js";
+import { COMMANDS } from "./commands/definitions.js";
+import { keysOf } from "./options/command.js";
+import { FLAGS } from "./options/flags.js";
+
+inScratchFolder();
+const path = fileURLToPath(new URL("../../../docs/commands.md", import.meta.url));
+const page = read(path);
+
+function optionRows(key) {
+  const meanings = new Map();
+  for (const { name, help } of COMMANDS.filter((command) => keysOf(command).includes(key))) {
+    const meaning = help?.[key] ?? FLAGS[key].help;
+    meanings.set(meaning, [...(meanings.get(meaning) ?? []), name]);
+  }
+  expect(meanings.size, `no command takes ${key}`).toBeGreaterThan(0);
+  return [...meanings].map(([meaning, names]) => {
+    const withCode = meaning.replace(/\w+-\*(\.\w+)?|--[a-z-]+/g, "`$&`");
+    return `| \`${FLAGS[key].usage.replaceAll("|", "\\|")}\` | \`${key}\` | ${names.join(", ")} | ${withCode} |\n`;
+  });
+}
+
+test("the table of options is the flag table (vitest --update rewrites it)", async () => {
+  const [prose] = page.match(/.*\n## Options\n\n.*?--- \|\n/s);
+  await expect(prose + Object.keys(FLAGS).flatMap(optionRows).join("")).toMatchFileSnapshot(path);
+});
+
+test("the page has every metric that takes a limit, and every example of --help", async () => {
+  for (const metric of [...DISPARITIES, ...CHANGES]) expect(page).toContain(`\`${metric}\``);
+  for (const { name } of COMMANDS) {
+    const [, examples] = (await output(`${name} --help`)).split("Examples:\n");
+    for (const example of examples.trim().split("\n")) expect(page).toContain(`\n${example.trim()}\n`);
+  }
+});
+
+test.skipIf(process.platform === "win32")("its examples run", async () => {
+  const blocks = [...page.matchAll(/```sh\n(.*?)```/gs)];
+  const commands = blocks.flatMap(([, block]) => block.match(/.*<<'END'\n[\s\S]*?\nEND|.+/g));
+  expect(commands.length).toBeGreaterThan(COMMANDS.length);
+  for (const command of commands) {
+    if (/^fair [^|<>]*$/.test(command)) await output(command.slice("fair ".length));
+    else execSync(`fair() { "${process.execPath}" "${BUILT_COMMAND}" "$@"; }\n${command}`, { stdio: "pipe" });
+  }
+  expect(read("twins.ndjson")).toMatch(/^\{"id":1,"sex":"male"/);
+});

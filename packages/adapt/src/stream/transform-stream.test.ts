@@ -1,0 +1,90 @@
+import { linear } from "@fair/quantile";
+import { transport } from "@fair/transport";
+import { expect, test } from "vitest";
+import { roles, simulate } from "../../testing/populations.js";
+import { adapt } from "../adapt.js";
+import { transformStream } from "./transform-stream.js";
+
+// The count has ties, and without an ID the draws that break them depend on a row's position.
+const draw = (a, e) => ({ n: Math.round(0.5 * a + e[1]), x: a + e[2] });
+const { rows } = simulate(300, draw);
+const { model } = await adapt(rows, { ...roles("group -> n -> x; group -> x"), id: undefined, learner: linear() });
+
+function* inChunks(all, size) {
+  for (let first = 0; first < all.length; first += size) yield all.slice(first, first + size);
+}
+
+async function collect(stream) {
+  const chunks = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return chunks;
+}
+
+const twinsOf = async (stream) => (await collect(stream)).flatMap(({ data }) => data);
+
+test.each([1, 7, 300])("chunks of %i give the twins of the whole", async (size) => {
+  expect(await twinsOf(transformStream(model, inChunks(rows, size)))).toEqual(model.transform(rows));
+});
+
+test("workers give the same twins, in order", async () => {
+  const long = simulate(20_000, draw, { seed: 2 }).rows;
+  const twins = await twinsOf(transformStream(model.save(), inChunks(long, 512), { threads: 2 }));
+  expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
+});
+
+test("it takes the bytes of a transport", async () => {
+  const moved = await transport(rows, {
+    protectedAttribute: "group",
+    from: "other",
+    to: "base",
+    columns: ["x"],
+    method: "gaussian",
+  });
+  expect(await twinsOf(transformStream(moved.model.save(), inChunks(rows, 50)))).toEqual(moved.model.transform(rows));
+});
+
+test("it reads only just ahead of its consumer, and closes its input", async () => {
+  let [read, isClosed] = [0, false];
+  function* endless() {
+    try {
+      for (; ; read++) yield rows.slice(0, 5);
+    } finally {
+      isClosed = true;
+    }
+  }
+  const stream = transformStream(model, endless());
+  for (let i = 0; i < 3; i++) await stream.next();
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  expect(read).toBeLessThanOrEqual(4);
+  await stream.return();
+  expect(isClosed).toBe(true);
+});
+
+test("a bad row is placed in the whole input, as an error or as a reject", async () => {
+  const spoilt = rows.with(123, { group: "other", n: 1 });
+  await expect(collect(transformStream(model, inChunks(spoilt, 1)))).rejects.toMatchObject({
+    message: expect.stringContaining("row index 123"),
+    details: { rows: [123] },
+  });
+  const chunks = await collect(transformStream(model, inChunks(spoilt, 50), { badRows: "reject" }));
+  expect(chunks.flatMap(({ firstRow, rejected }) => rejected.map(({ row }) => firstRow + row))).toEqual([123]);
+  expect(chunks.flatMap(({ data }) => data)).toEqual(model.transform(rows).toSpliced(123, 1));
+});
+
+test("an error of the input comes after the chunks before it", async () => {
+  function* failing() {
+    yield rows;
+    throw new Error("The network is down");
+  }
+  const stream = transformStream(model, failing());
+  expect((await stream.next()).value.data).toHaveLength(300);
+  await expect(stream.next()).rejects.toThrow("The network is down");
+});
+
+test("an abort stops it", async () => {
+  const controller = new AbortController();
+  const stream = transformStream(model, inChunks(rows, 10), { signal: controller.signal });
+  await stream.next();
+  controller.abort(new Error("Enough"));
+  await expect(stream.next()).rejects.toThrow("Enough");
+});
