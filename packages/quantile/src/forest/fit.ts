@@ -2,15 +2,16 @@ import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { TrainingData } from "../learner.js";
 import { checkTrainingData } from "../learner-input.js";
+import { histogramsWin } from "./contest.js";
 import { fitContinuous } from "./continuous/continuous.js";
 import { fitHistograms, LEAST_SMOOTH_ROWS } from "./histogram/histogram.js";
-import { binValues, type Tally, tally, toMarginal } from "./histogram/marginal.js";
+import { type Tally, tally } from "./histogram/marginal.js";
+import { fitTied } from "./histogram/tied.js";
 import type { ForestState, NominalModel } from "./model.js";
 import type { Settings } from "./options.js";
 import { type Sample, sum, toSample } from "./sample.js";
 import { MOST_CLASSES } from "./trees/tree.js";
 
-const BINS = 64;
 /** No value of a continuous target holds more than this share of the rows. */
 const LARGEST_SMOOTH_SHARE = 0.08;
 
@@ -47,15 +48,12 @@ async function fitTarget(
   if (target?.kind === "nominal") return fitNominal(sample, target, settings);
   const counted = tally(sample);
   const smooth = settings.smooth !== false && !target?.levels && counted.values.length >= LEAST_SMOOTH_ROWS;
-  if (smooth && !hasSpikes(counted, sum(sample.weights))) return fitContinuous(sample, settings);
-  const { edges, classes } = binValues(counted, BINS);
-  const histograms = await fitHistograms(sample, { classes, classCount: edges.length - 1, ordered: true }, settings);
-  return {
-    kind: "tied",
-    marginal: toMarginal(counted, (target?.kind ?? "continuous") !== "continuous"),
-    edges,
-    histograms,
-  };
+  const discrete = (target?.kind ?? "continuous") !== "continuous";
+  if (!smooth || hasSpikes(counted, sum(sample.weights))) return fitTied(sample, counted, discrete, settings);
+  const continuous = await fitContinuous(sample, settings);
+  if (!continuous.correction) return continuous;
+  const tied = await fitTied(sample, counted, discrete, settings);
+  return histogramsWin(sample, continuous, tied, settings.seed) ? tied : continuous;
 }
 
 export async function fitForest(data: TrainingData, settings: Settings): Promise<ForestState> {

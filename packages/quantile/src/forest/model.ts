@@ -3,19 +3,9 @@ import { plural } from "@fair/core/internal";
 import type { Features, QuantileModel } from "../learner.js";
 import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./continuous/continuous.js";
-import { type Histograms, readHistograms } from "./histogram/histogram.js";
-import { type Marginal, marginalQuantile, marginalRank } from "./histogram/marginal.js";
-import { massUpTo, rankAtMass } from "./histogram/ranks.js";
-import { visitHistograms } from "./histogram/reader.js";
+import { type Histograms, visitRows } from "./histogram/histogram.js";
+import { type TiedModel, tiedCdf, tiedQuantile } from "./histogram/tied.js";
 import { type Rows, toRows } from "./sample.js";
-
-/** An ordered target with ties, as histograms over bins of its overall ranks. */
-export interface TiedModel {
-  readonly kind: "tied";
-  readonly marginal: Marginal;
-  readonly edges: Float64Array;
-  readonly histograms: Histograms;
-}
 
 export interface NominalModel {
   readonly kind: "nominal";
@@ -47,27 +37,6 @@ function readRows({ seed, columnCount, strataCount }: ForestState, x: Features):
     throw new FairError("invalid-features", message);
   }
   return toRows(x, seed);
-}
-
-function visitRows(histograms: Histograms, rows: Rows, visit: (row: number, histogram: Float64Array) => void): void {
-  visitHistograms(rows, histograms.size, (batch) => readHistograms(histograms, batch), visit);
-}
-
-function tiedCdf({ marginal, edges, histograms }: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
-  const answers = lists.map(() => new Float64Array(rows.count));
-  visitRows(histograms, rows, (row, histogram) => {
-    for (let k = 0; k < lists.length; k++)
-      answers[k][row] = massUpTo(edges, histogram, marginalRank(marginal, lists[k][row]));
-  });
-  return answers;
-}
-
-function tiedQuantile({ marginal, edges, histograms }: TiedModel, rows: Rows, u: Float64Array): Float64Array {
-  const values = new Float64Array(rows.count);
-  visitRows(histograms, rows, (row, histogram) => {
-    values[row] = marginalQuantile(marginal, rankAtMass(edges, histogram, u[row]));
-  });
-  return values;
 }
 
 function probabilities({ histograms }: NominalModel, state: ForestState, x: Features): Float64Array {

@@ -7,7 +7,7 @@ import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { blendWeights, readBlend, rowsToJudge } from "./blend.js";
 import { fitProbit, type Probit, readProbit } from "./probit.js";
-import type { HistogramReader } from "./reader.js";
+import { type HistogramReader, visitHistograms } from "./reader.js";
 import { fitTilted, readTilted, type Tilted } from "./tilted.js";
 
 /** With fewer rows than this, no smooth model is fitted. */
@@ -55,13 +55,17 @@ function readShared({ probit, tilted }: Histograms, rows: Rows): HistogramReader
   return probit ? readProbit(probit, rows) : tilted && readTilted(tilted, rows);
 }
 
-export function readHistograms(model: Histograms, rows: Rows): HistogramReader {
+function readHistograms(model: Histograms, rows: Rows): HistogramReader {
   const { ensemble, priors, weights, size } = model;
   const shared = readShared(model, rows);
   const trees = ensemble && readTrees(ensemble, rows, priors, size);
   return shared && trees
     ? readBlend(trees, shared, weights, rows.strata, size)
     : ((shared ?? trees) as HistogramReader);
+}
+
+export function visitRows(model: Histograms, rows: Rows, visit: (row: number, histogram: Float64Array) => void): void {
+  visitHistograms(rows, model.size, (batch) => readHistograms(model, batch), visit);
 }
 
 export async function fitHistograms(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {

@@ -2,13 +2,16 @@
 import type { Axis } from "./inputs.js";
 import type { Block } from "./linear-model.js";
 import { type Pull, scanCells, scanLevels, scanRows } from "./screen.js";
-import { centeredFactor, curves, type Factor, type Term } from "./terms.js";
+import { centeredFactor, curve, type Factor, type Term } from "./terms.js";
 
 /** An input with more levels than this gets level effects in place of terms. */
 export const MOST_LEVEL_TERMS = 12;
 const MOST_FIRST_TERMS = 48;
 const MOST_MULTIPLIERS = 24;
 const MOST_MULTIPLYING_STRATA = 8;
+const SPLINE_PIECES = 8;
+const FINE_SPLINE_PIECES = 20;
+const OWN_SLOPE_COST = 0.1;
 const SHAPE_COST = { line: 0.5, level: 0.5, parabola: 1.5, spline: 1.5, kink: 3.5, step: 5 };
 
 /** The inputs of a regression in one sample. */
@@ -45,6 +48,8 @@ function costOf(
       (read.as === "level" ? Math.log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0)
     );
   }, 0);
+  // A stratum's own slope is left to its prior to shrink: dropping a real one would leave that much unfairness.
+  if (shape === "line" && parents === 1 && multiplier.length === 1) return caution + OWN_SLOPE_COST + levels / 2;
   const plain = multiplier.length === 0 && shape === "line";
   const search = plain ? 0 : parents === 1 ? 0.7 * choice : parents * choice;
   return caution + SHAPE_COST[shape] + levels + search + Math.max(0, parents - 1);
@@ -115,9 +120,12 @@ export function candidates(
   const { axes } = space;
   const found: Candidate[] = [];
   const taken = new Set(blocks.map(({ terms }) => terms.map(nameOf).join()));
-  const offer = (shape: keyof typeof SHAPE_COST, factors: Factor[]): void => {
+  /** Returns whether the model has these terms already. */
+  const offer = (shape: keyof typeof SHAPE_COST, factors: Factor[]): boolean => {
     const terms = factors.map((factor) => [...multiplier, factor]);
-    if (!taken.has(terms.map(nameOf).join())) found.push({ terms, cost: costOf(space, multiplier, input, shape) });
+    const isTaken = taken.has(terms.map(nameOf).join());
+    if (terms.length > 0 && !isTaken) found.push({ terms, cost: costOf(space, multiplier, input, shape) });
+    return terms.length > 0 && isTaken;
   };
   if (axes[input].input.as === "level") {
     offer("level", [centeredFactor(axes, input, "level", scanLevels(axes[input], pull).at)]);
@@ -128,7 +136,10 @@ export function candidates(
   if (step.gain > 8) offer("step", [centeredFactor(axes, input, "step", step.at)]);
   if (kink.gain > 6) offer("kink", [centeredFactor(axes, input, "bend", kink.at)]);
   if (Math.max(step.gain, kink.gain) > 5) {
-    for (const curve of curves(axes, input)) offer(curve.length > 1 ? "spline" : "parabola", curve);
+    offer("parabola", curve(axes, input, 1));
+    // A finer spline is costly to try, so it waits until the coarse one has left something over.
+    const isTaken = offer("spline", curve(axes, input, SPLINE_PIECES));
+    if (isTaken && Math.max(step.gain, kink.gain) > 12) offer("spline", curve(axes, input, FINE_SPLINE_PIECES));
   }
   return found;
 }

@@ -101,7 +101,7 @@ export class Regression {
           factor.input,
         ),
       );
-      const offered = block.terms.length > 1 && rivals.some(({ terms }) => terms.length > 1);
+      const offered = block.terms.length > 1 && rivals.some(({ terms }) => terms.length === block.terms.length);
       this.#addBest(offered ? rivals : [block, ...rivals]);
     }
   }

@@ -1,9 +1,6 @@
 import { sum } from "../sample.js";
 import { type Axis, ascendingRows } from "./inputs.js";
 
-/** The pieces of a spline. */
-const BENDS = 8;
-
 export const SHAPES = ["line", "level", "step", "bend"] as const;
 
 /**
@@ -64,16 +61,15 @@ function detrendedBend({ centers, counts, values }: Axis, input: number, from: n
   return { input, shape: "bend", from, to, offset, slope, gain: Math.sqrt(to - from) };
 }
 
-/** The factors of a parabola and of a spline, both straight beyond the data. */
-export function curves(axes: readonly Axis[], input: number): Factor[][] {
+/** The factors of a spline of so many pieces, straight beyond the data. One piece is a parabola. */
+export function curve(axes: readonly Axis[], input: number, pieces: number): Factor[] {
   const axis = axes[input];
   const order = ascendingRows(axis);
   const at = (level: number): number => axis.values[order[Math.round(level * (order.length - 1))]];
   const [low, high] = [at(0.002), at(0.998)];
-  if (!(high > low) || axis.centers.length < 3) return [];
+  if (!(high > low) || axis.centers.length < 3 || axis.centers.length <= pieces / 2) return [];
+  if (pieces === 1) return [detrendedBend(axis, input, at(0), at(1))];
   // Knots lie between equal counts and equal widths, so that sparse tails can still curve.
-  const knot = (k: number): number => (at(0.002 + (0.996 * k) / BENDS) + low + ((high - low) * k) / BENDS) / 2;
-  const spline = Array.from({ length: BENDS }, (_, k) => detrendedBend(axis, input, knot(k), knot(k + 1)));
-  const parabola = [detrendedBend(axis, input, at(0), at(1))];
-  return axis.centers.length > 4 ? [parabola, spline] : [parabola];
+  const knot = (k: number): number => (at(0.002 + (0.996 * k) / pieces) + low + ((high - low) * k) / pieces) / 2;
+  return Array.from({ length: pieces }, (_, k) => detrendedBend(axis, input, knot(k), knot(k + 1)));
 }
