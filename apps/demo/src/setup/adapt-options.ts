@@ -3,8 +3,10 @@ import type { Recipe } from "./choices.ts";
 
 /** The options that are plain data. The page passes them to `adapt`, and prints them in the code that it offers. */
 export function plainOptions(recipe: Recipe): Omit<AdaptOptions, "graph" | "learner" | "test"> {
-  const { source: _source, graph: _graph, learner: _learner, ...options } = recipe;
-  return options;
+  const { protectedAttribute, baseline, outcome, positive, resolving, fairEdges, id, kinds, seed } = recipe;
+  const spurious = recipe.spurious === "keep" ? undefined : recipe.spurious;
+  const missing = recipe.missing === "error" ? undefined : recipe.missing;
+  return { protectedAttribute, baseline, outcome, positive, resolving, fairEdges, spurious, id, missing, kinds, seed };
 }
 
 /** The split of the gap, without the 50 refits that intervals would take. */

@@ -28,6 +28,24 @@ interface Props {
   readonly view: ViewName;
 }
 
+/** What the graph and the roles allow, as they are edited. */
+function Readiness({ workspace: { review, draft } }: { workspace: Workspace }): ReactElement {
+  if (review.obstacle) {
+    return (
+      <Notice tone={review.isUnfinished ? "plain" : "error"}>
+        {review.obstacle} {draft.fault?.isInText && "Correct the text, or press Undo."}
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="good">
+      {review.moved?.length
+        ? `Ready. These will move: ${review.moved.join(", ")}.`
+        : "Every path counts as fair, so nothing would move."}
+    </Notice>
+  );
+}
+
 export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
   const { dataset, choices, choose, review } = workspace;
   const { job, isStale, run } = adaptation;
@@ -36,6 +54,7 @@ export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
   };
   return (
     <section className="adapt-bar" aria-label="Adapt">
+      {view === "graph" && <Readiness workspace={workspace} />}
       <div className="row">
         <p>
           <b>{dataset.file.name}</b>, {counted(dataset.rowCount, "row")}

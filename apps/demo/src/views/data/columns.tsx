@@ -38,7 +38,10 @@ export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
           <li key={column.name}>
             <div>
               <b>{column.name || "(no name)"}</b>
-              <small>{column.samples.join(", ")}</small>
+              <small>
+                {column.samples.join(", ")}
+                {column.samples.length < (column.values?.length ?? Infinity) && ", …"}
+              </small>
             </div>
             {column.name === choices.id ? (
               <span className="lead">The ID, which is never changed</span>

@@ -31,6 +31,15 @@ function covers({ x, y, width, height }: Box, point: Point): boolean {
   return Math.abs(point.x - x) <= width / 2 + 2 && Math.abs(point.y - y) <= height / 2 + 2;
 }
 
+/** A finger on a variable draws, and elsewhere scrolls. Browsers ignore touch-action on the shapes inside an SVG. */
+function holdScrolling(svg: SVGSVGElement): () => void {
+  const hold = (event: TouchEvent): void => {
+    if ((event.target as Element).closest(".variable")) event.preventDefault();
+  };
+  svg.addEventListener("touchstart", hold, { passive: false });
+  return () => svg.removeEventListener("touchstart", hold);
+}
+
 export function Drawing({ workspace, missingEdges, selection, onSelect }: Props): ReactElement {
   const { draft, choices, review, edit } = workspace;
   const [ref, width = NARROWEST] = useWidth();
@@ -77,6 +86,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
     <div className="drawing" ref={ref}>
       {/* biome-ignore lint/a11y/useSemanticElements: a fieldset cannot hold SVG shapes */}
       <svg
+        ref={holdScrolling}
         role="group"
         aria-label="Causal graph"
         viewBox={`${left} ${-MARGIN} ${size.width} ${size.height}`}

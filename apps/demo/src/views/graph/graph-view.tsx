@@ -1,5 +1,5 @@
-import { type ReactElement, useState } from "react";
-import { Card, Notice } from "../../parts/layout.tsx";
+import { type ReactElement, useRef, useState } from "react";
+import { Card } from "../../parts/layout.tsx";
 import { draftFromParts } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { connectInOrder } from "./connect-in-order.ts";
@@ -11,26 +11,15 @@ import { Roles } from "./roles.tsx";
 import type { Selection } from "./selection.ts";
 import { Suggestions, useSuggestions } from "./suggestions.tsx";
 
-function Verdict({ workspace: { review, draft } }: { workspace: Workspace }): ReactElement {
-  if (review.obstacle) {
-    return (
-      <Notice tone={review.isUnfinished ? "plain" : "error"}>
-        {review.obstacle} {draft.fault?.isInText && "Correct the text, or press Undo."}
-      </Notice>
-    );
-  }
-  return (
-    <Notice tone="good">
-      {review.moved?.length
-        ? `Ready to adapt. These will move, in order: ${review.moved.join(", ")}.`
-        : "Every path counts as fair, so nothing would move."}
-    </Notice>
-  );
-}
-
 export function GraphView({ workspace }: { workspace: Workspace }): ReactElement {
   const { dataset, draft, choices, history, edit, undo } = workspace;
   const [selection, select] = useState<Selection>();
+  const form = useRef<HTMLFieldSetElement>(null);
+  const reveal = (next: Selection | undefined): void => {
+    select(next);
+    // On a narrow screen the form is below the drawing, where a change would go unseen.
+    if (next && matchMedia("(width < 56rem)").matches) form.current?.scrollIntoView({ behavior: "smooth" });
+  };
   const suggestions = useSuggestions(workspace);
   const canConnect = draft.parts.directed.length === 0 && choices.protectedAttribute !== undefined && !draft.fault;
   return (
@@ -42,8 +31,6 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
       >
         <div className="editor">
           <div>
-            <Drawing workspace={workspace} missingEdges={suggestions.edges} selection={selection} onSelect={select} />
-            <Verdict workspace={workspace} />
             <div className="row">
               <button type="button" disabled={history.length === 0} onClick={undo}>
                 Undo
@@ -57,14 +44,17 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
                 </button>
               )}
             </div>
+            <Drawing workspace={workspace} missingEdges={suggestions.edges} selection={selection} onSelect={reveal} />
             <Legend />
           </div>
-          <fieldset disabled={draft.fault?.isInText} aria-label="Edit the graph">
-            <Inspector workspace={workspace} selection={selection} onSelect={select} />
-            <Suggestions workspace={workspace} {...suggestions} />
-          </fieldset>
+          <div>
+            <fieldset ref={form} disabled={draft.fault?.isInText} aria-label="Edit the graph">
+              <Inspector workspace={workspace} selection={selection} onSelect={select} />
+              <Suggestions workspace={workspace} {...suggestions} />
+            </fieldset>
+            <GraphText workspace={workspace} />
+          </div>
         </div>
-        <GraphText workspace={workspace} />
       </Card>
     </>
   );

@@ -13,6 +13,8 @@ interface Measure {
   readonly format: (value: number) => string;
 }
 
+const ENOUGH_REPLICATES = 40;
+
 function measuresOf({ groups }: Metrics): Measure[] {
   return [
     {
@@ -49,7 +51,7 @@ function Reading({ estimate, format }: { estimate: Estimate; format: Measure["fo
   return (
     <td>
       <b>{value === null ? "Undefined" : format(value)}</b>
-      <small>{interval ? interval.map(format).join(" to ") : reason}</small>
+      <small>{interval ? interval.map(format).join(" to ").replace(" points", "") : reason}</small>
     </td>
   );
 }
@@ -80,8 +82,9 @@ export function Comparison({ verdict }: { verdict: Verdict }): ReactElement {
       </Scroller>
       {trial.replicates > 0 && (
         <small>
-          Under each figure is its {100 * before.level}% interval from {counted(trial.replicates, "replicate")}. It
-          covers refitting, but not the choice of people to test on.
+          Under each figure is the range of the middle {100 * before.level}% of {counted(trial.replicates, "replicate")}
+          . It covers refitting, but not the choice of people to test on.
+          {trial.replicates < ENOUGH_REPLICATES && ` With fewer than ${ENOUGH_REPLICATES}, it tends to be too narrow.`}
         </small>
       )}
       {flips.map(({ label, flipped: { value } }) => (

@@ -49,24 +49,28 @@ export default function JudgeView({ workspace }: { workspace: Workspace }): Reac
   return (
     <>
       <Card title="Does adapting make a model fairer?" lead={LEAD}>
-        <div className="row">
-          {typeof yes === "number" ? (
-            <NumberField label={`A yes is when ${outcome} is at least`} value={yes} onChange={setYes} />
-          ) : (
-            <Select
-              label={`A yes is when ${outcome} is`}
-              value={yes}
-              options={asOptions(column.values ?? [])}
-              onChange={setYes}
-            />
-          )}
-          <button type="button" className="primary" onClick={() => run(0)}>
-            Train and compare
-          </button>
-          <NumberField label="Replicates" value={replicates} limits={REPLICATES} onChange={setReplicates} />
-          <button type="button" onClick={() => run(replicates)}>
-            Run the bootstrap
-          </button>
+        <div className="trial">
+          <div className="row">
+            {typeof yes === "number" ? (
+              <NumberField label={`A yes is when ${outcome} is at least`} value={yes} onChange={setYes} />
+            ) : (
+              <Select
+                label={`A yes is when ${outcome} is`}
+                value={yes}
+                options={asOptions(column.values ?? [])}
+                onChange={setYes}
+              />
+            )}
+            <button type="button" className="primary" onClick={() => run(0)}>
+              Train and compare{" "}
+            </button>
+          </div>
+          <div className="row">
+            <NumberField label="Replicates" value={replicates} limits={REPLICATES} onChange={setReplicates} />
+            <button type="button" onClick={() => run(replicates)}>
+              Run the bootstrap{" "}
+            </button>{" "}
+          </div>
         </div>
         <small>
           The bootstrap repeats all of it on resampled people, to show how much is owed to chance. Each replicate takes

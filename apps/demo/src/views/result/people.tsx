@@ -1,6 +1,6 @@
-import type { Twin } from "@fair/adapt";
+import type { AdaptSummary, Twin } from "@fair/adapt";
 import { type ReactElement, useCallback, useRef, useState } from "react";
-import { ChangeCell } from "../../parts/change.tsx";
+import { ChangeCell, isChanged } from "../../parts/change.tsx";
 import { Field } from "../../parts/fields.tsx";
 import { Card, Notice, Scroller, TableHead } from "../../parts/layout.tsx";
 import { useAnswer } from "../../parts/use-answer.ts";
@@ -8,6 +8,20 @@ import { formatCount } from "../../parts/wording.ts";
 import type { Result } from "../../setup/use-adaptation.ts";
 import { personKey } from "../../worker/twin-search.ts";
 import { Person } from "./person.tsx";
+
+/** Someone with something to show, to meet first. */
+function mostChanged(twins: readonly Twin[]): Twin {
+  const changes = ({ variables }: Twin): number => variables.filter(isChanged).length;
+  return twins.reduce((best, twin) => (changes(twin) > changes(best) ? twin : best));
+}
+
+/** The places of the variables, with those that change first, as a narrow screen shows only a few. */
+function columnOrder({ variables, outcome }: AdaptSummary): number[] {
+  const ranks = variables.map(({ name, role }) =>
+    [name === outcome, role === "protected", role === "adapted", true].indexOf(true),
+  );
+  return [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
+}
 
 export function People({ result }: { result: Result }): ReactElement {
   const { worker, summary } = result;
@@ -17,9 +31,10 @@ export function People({ result }: { result: Result }): ReactElement {
   const personCard = useRef<HTMLDivElement>(null);
   const { value, problem } = useAnswer(useCallback(() => worker().findTwins(query, page), [worker, query, page]));
   const { twins = [], first = 0, matches = 0, pages = 0 } = value ?? {};
-  if (!opening && twins[0]) setOpening(twins[0]);
+  if (!opening && twins[0]) setOpening(mostChanged(twins));
   const person = chosen ?? opening;
   const keyName = summary.id ?? "row";
+  const columns = columnOrder(summary);
   const meet = (twin: Twin): void => {
     setChosen(twin);
     personCard.current?.scrollIntoView({ block: "nearest" });
@@ -44,7 +59,7 @@ export function People({ result }: { result: Result }): ReactElement {
         {problem && <Notice tone="error">{problem}</Notice>}
         <Scroller label="Table of twins">
           <table>
-            <TableHead names={[keyName, ...summary.variables.map(({ name }) => name)]} />
+            <TableHead names={[keyName, ...columns.map((place) => summary.variables[place].name)]} />
             <tbody>
               {twins.map((twin) => (
                 <tr key={twin.row} aria-current={twin.row === person?.row}>
@@ -53,8 +68,8 @@ export function People({ result }: { result: Result }): ReactElement {
                       Meet {personKey(twin)}
                     </button>
                   </th>
-                  {twin.variables.map((variable) => (
-                    <ChangeCell key={variable.name} variable={variable} />
+                  {columns.map((place) => (
+                    <ChangeCell key={place} variable={twin.variables[place]} />
                   ))}
                 </tr>
               ))}

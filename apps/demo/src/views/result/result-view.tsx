@@ -28,7 +28,7 @@ export function ResultView({ result }: { result: Result }): ReactElement {
             <FitFigure result={result} name="outcome" />
           </Card>
           <Card
-            title="Where the gap comes from"
+            title="The parts of the gap"
             lead={`Direct is the group’s own effect on ${outcome}, and indirect runs through another variable: adapting removes both. Spurious is the part that the group does not cause.`}
           >
             <FitFigure result={result} name="decomposition" />

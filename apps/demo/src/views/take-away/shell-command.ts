@@ -1,5 +1,6 @@
 import type { KindDeclaration } from "@fair/core";
-import { DEFAULT_CHOICES, type Recipe } from "../../setup/choices.ts";
+import { plainOptions } from "../../setup/adapt-options.ts";
+import type { Recipe } from "../../setup/choices.ts";
 import { draftFromParts } from "../../setup/graph-draft.ts";
 import { fileNames } from "./file-names.ts";
 
@@ -40,10 +41,7 @@ const writeFile = (text: string, name: string): string => `printf '%s\\n' ${shel
 export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
   const names = fileNames(recipe.source.file.name);
   const { fairEdges } = recipe;
-  const ifChanged = (key: "spurious" | "missing"): Flag => [
-    `--${key}`,
-    recipe[key] !== DEFAULT_CHOICES[key] && recipe[key],
-  ];
+  const { spurious, missing } = plainOptions(recipe);
   // The flag splits an edge at its arrow, so a name that could be misread there goes in a config file.
   const needsConfig = fairEdges.flat().some((name) => /->|→|^\s|[\s<]$/.test(name));
   const edgeFlags = fairEdges.map((edge): Flag => ["--fair-edge", edge.join("->")]);
@@ -55,9 +53,9 @@ export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
     ["--positive", recipe.positive],
     ["--resolving", list(recipe.resolving)],
     ...(needsConfig ? [["--config", names.options] as Flag] : edgeFlags),
-    ifChanged("spurious"),
+    ["--spurious", spurious],
     ["--id", recipe.id],
-    ifChanged("missing"),
+    ["--missing", missing],
     ...Object.entries(recipe.kinds).map(kindFlag),
     ...readingFlags(recipe),
     ["--learner", recipe.learner],

@@ -56,7 +56,7 @@ export function TakeAwayView({ result }: { result: Result }): ReactElement {
           title="The same twins in TypeScript"
           lead={
             <>
-              Save it as <code>twins.mts</code> beside the data, install the packages that it imports, and run{" "}
+              With Fair’s packages installed, save it as <code>twins.mts</code> beside the data and run{" "}
               <code>npx tsx twins.mts</code>.{tensorFlow}
             </>
           }
@@ -67,13 +67,17 @@ export function TakeAwayView({ result }: { result: Result }): ReactElement {
           title="The same twins from the command line"
           lead={
             <>
-              Install <code>@fair/cli</code>, and paste this into bash or zsh in the data’s folder.{tensorFlow}
+              With the <code>fair</code> command installed, paste this into bash or zsh in the data’s folder.
+              {tensorFlow}
             </>
           }
         >
           <Code label="the adapt command" text={adaptCommand(recipe, escapeFormulas)} />
         </Card>
       </div>
+      <small>
+        Browsers and Node round some arithmetic differently, so the last digits of a twin’s values can differ.
+      </small>
       <NewRows result={result} escapeFormulas={escapeFormulas} />
     </>
   );

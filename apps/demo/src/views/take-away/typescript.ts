@@ -54,10 +54,11 @@ const { table } = await readTable(${literal(names.data)}${trailing(source.readin
 const fit = await adapt(table, {
 ${options.map((option) => `  ${option},`).join("\n")}
 });
-const { data: adapted, summary, dropped } = fit;
+const { data: twins, summary, dropped } = fit;
+const report = renderReport({ data: table, adapted: twins, summary, dropped });
 
 console.log(formatSummary(summary));
-await writeTable(${literal(names.twins)}, adapted${trailing({ escapeFormulas: escapeFormulas || undefined })});
+await writeTable(${literal(names.twins)}, twins${trailing({ escapeFormulas: escapeFormulas || undefined })});
 await writeFile(${literal(names.model)}, fit.model.save());
-await writeFile(${literal(names.report)}, renderReport({ data: table, adapted, summary, dropped }));`;
+await writeFile(${literal(names.report)}, report);`;
 }

@@ -20,8 +20,8 @@ const METHODS = [
 
 export interface Journey extends TransportPath {
   readonly twin: Point;
-  /** The score as observed, and then after each step. */
-  readonly steps: readonly { label: string; score: number }[];
+  /** The person as observed, and then after each step. */
+  readonly points: readonly (Point & { label: string; score: number })[];
 }
 
 /** Each method's way from a person of group 0 to their twin. Optimal transport moves both features at once. */
@@ -35,11 +35,12 @@ export function journeysOf(person: Point): Promise<Journey[]> {
     const twin = { x: x1, y: x2 };
     const corner = halfway.variable === "x1" ? { ...person, x: x1 } : { ...person, y: x2 };
     const stops = [
+      { ...person, label: "As recorded", score: before },
       { ...person, label: "Group label changed", score: relabelled.score },
       ...(order ? [{ ...corner, label: `${halfway.variable} moved`, score: halfway.score }] : []),
       { ...twin, label: order ? `${arrived.variable} moved` : "Both moved at once", score: arrived.score },
     ];
-    return { label, twin, points: stops, steps: [{ label: "As recorded", score: before }, ...stops] };
+    return { label, twin, points: stops };
   });
   return Promise.all(journeys);
 }

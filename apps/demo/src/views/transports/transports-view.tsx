@@ -3,7 +3,7 @@ import { type ReactElement, useCallback, useState } from "react";
 import { Card } from "../../parts/layout.tsx";
 import { useAnswer } from "../../parts/use-answer.ts";
 import { useWidth } from "../../parts/use-width.ts";
-import { formatShare } from "../../parts/wording.ts";
+
 import { journeysOf } from "./journeys.ts";
 import { Plane } from "./plane.tsx";
 
@@ -29,16 +29,16 @@ export default function TransportsView(): ReactElement {
             <b>The person</b> is in group 0, at <output aria-label="The person’s place">{place(person)}</output>. The
             model’s score after each step:
           </p>
-          {journeys.map(({ label, steps, twin }) => (
+          {journeys.map(({ label, points, twin }) => (
             <table key={label} className="journey">
               <caption>
                 <b>{label}</b> <small>twin at {place(twin)}</small>
               </caption>
               <tbody>
-                {steps.map(({ label, score }) => (
+                {points.map(({ label, score }) => (
                   <tr key={label}>
                     <th scope="row">{label}</th>
-                    <td>{formatShare(score)}</td>
+                    <td>{score.toFixed(3)}</td>
                   </tr>
                 ))}
               </tbody>
@@ -49,7 +49,8 @@ export default function TransportsView(): ReactElement {
       <p className="lead">
         The first two are <b>sequential</b>: they match ranks one feature at a time, as adapting does. The first is
         right if x1 causes x2, and the second if x2 causes x1, which is why the graph matters. <b>Optimal transport</b>{" "}
-        needs no graph, and moves the group as little as it can. Scores in the figure are for a member of group 1.
+        needs no graph, and moves the group as little as it can. The gray lines of equal score are for a member of group
+        1.
       </p>
     </Card>
   );

@@ -1,0 +1,78 @@
+import { expect } from "@playwright/test";
+import { test } from "./demo.ts";
+import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
+
+test("a bad upload says what to do, and leaves the open data as it was", async ({ demo }) => {
+  const uploads: [string, string | Buffer, RegExp][] = [
+    ["empty.csv", "", /Choose a file with a header/],
+    ["header.csv", "a,b\n", /has no rows/],
+    ["notes.txt", "Dear all\nSee you soon\n", /only one column/],
+    ["ragged.csv", "a,b\n1,2\n3,4\n5,6,7\n8,9\n", /line 4.*open the file again/is],
+    ["twice.csv", "a,a\n1,2\n", /Rename/],
+    ["book.xlsx", Buffer.from("PK\x03\x04\x14\0\x06\0\x08\0\0\0\xff\xfe", "latin1"), /CSV/],
+  ];
+  for (const [name, content, message] of uploads) {
+    await demo.upload(name, content);
+    await expect(demo.alert, name).toContainText(message);
+  }
+  await expect(demo.region("Columns of wages.csv")).toBeVisible();
+  await demo.go("Twins");
+  await expect(demo.region("Summary")).toContainText("245 people");
+});
+
+test("a file in another encoding opens once that is chosen", async ({ demo }) => {
+  await demo.upload("excel.csv", Buffer.from("região;preço\nsul;1,5\nnorte;2,25\n", "latin1"));
+  await expect(demo.alert).toContainText("How the file is read");
+  await demo.field("Encoding").selectOption("windows-1252");
+  await expect(demo.field("Kind of preço")).toHaveValue("continuous");
+});
+
+test("a dropped file opens, and goes from no graph to twins without any text", async ({ demo, page }) => {
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.csv"));
+      return transfer;
+    },
+    toCsv(staff(200)),
+  );
+  await page.dispatchEvent("footer", "dragover", { dataTransfer });
+  await expect(page.getByText("Drop the file to open it")).toBeVisible();
+  await page.dispatchEvent("footer", "drop", { dataTransfer });
+  await expect(demo.region("Columns of dropped.csv")).toContainText("200 rows and 5 columns");
+  await demo.go("Twins");
+  await expect(demo.region("No twins yet")).toBeVisible();
+  await demo.go("Graph");
+  await expect(demo.button("Adapt")).toBeDisabled();
+  await demo.field("Protected attribute").selectOption("group");
+  await demo.field("Baseline").selectOption("a");
+  await demo.field("Outcome").selectOption("pay");
+  await demo.button("Let each column affect all later ones").click();
+  await demo.adapt();
+  await expect(demo.region("Summary")).toContainText("100 people");
+});
+
+test("shows an unclear kind and missing cells, and takes the remedies that it offers", async ({ demo }) => {
+  const rows: unknown[][] = staff(200).map(([id, group, skill, grade, pay]) => [
+    id,
+    group,
+    skill,
+    `0${grade.length}`,
+    pay,
+  ]);
+  rows[4][2] = "";
+  await demo.open("gaps.csv", toCsv(rows));
+  await expect(demo.region("Columns of gaps.csv")).toContainText("may be a code or a number");
+  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await expect(demo.alert).toContainText('The kind of "grade" is unclear');
+  await demo.go("Data");
+  await demo.field("Kind of grade").selectOption("nominal");
+  await demo.go("Graph");
+  await demo.button("Adapt").click();
+  await expect(demo.alert).toContainText(/"skill".*line 6.*missing cells under Data/s);
+  await demo.go("Data");
+  await demo.field("Missing cells").selectOption("drop");
+  await demo.adapt();
+  await expect(demo.region("Summary")).toContainText("Left out for missing cells: 1 row");
+  await demo.figuresDrawn();
+});

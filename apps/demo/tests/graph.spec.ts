@@ -1,0 +1,99 @@
+import { expect, type Locator } from "@playwright/test";
+import { type Demo, test } from "./demo.ts";
+
+const variable = (demo: Demo, name: string): Locator =>
+  demo.page.getByRole("group", { name: "Causal graph" }).getByRole("button", { name, exact: true });
+
+test.beforeEach(async ({ demo }) => {
+  await demo.example("University admissions");
+  await demo.go("Graph");
+});
+
+test("pointer, keyboard, form and text edit one graph", async ({ demo, page }) => {
+  const text = demo.field("The graph as text");
+  await variable(demo, "department").dragTo(variable(demo, "test"));
+  await expect(text).toHaveValue(/department -> \{ test admitted \}/);
+
+  await variable(demo, "department").press("Enter");
+  await variable(demo, "grades").press("Shift+Enter");
+  await expect(text).toHaveValue(/department -> \{ grades test admitted \}/);
+  await demo.button("Arrow from department to grades").press("Delete");
+  await expect(text).toHaveValue(/department -> \{ test admitted \}/);
+
+  await variable(demo, "test").click();
+  await demo.field("department affects test").uncheck();
+  await expect(text).toHaveValue(/department -> admitted/);
+
+  await text.fill("gender -> test -> admitted; department <-> gender");
+  await expect(demo.button("Arrow from gender to test")).toBeAttached();
+  await expect(demo.button(/^Hidden cause of/)).toBeAttached();
+  await expect(variable(demo, "grades")).toHaveCount(0);
+  await demo.field("Add a column to the graph").selectOption("grades");
+  await expect(variable(demo, "grades")).toBeVisible();
+
+  await demo.button("Undo").click();
+  await demo.button("Undo").click();
+  await expect(text).toHaveValue(/department -> admitted/);
+  await expect(page.getByText("These will move: grades, test, admitted.")).toBeVisible();
+});
+
+test("highlights a cycle as it is drawn, and lets any of its arrows go", async ({ demo, page }) => {
+  await variable(demo, "test").dragTo(variable(demo, "grades"));
+  await expect(demo.alert).toContainText(/cycle.*grades.*test/);
+  await expect(page.locator(".line.cycle")).toHaveCount(2);
+  await expect(demo.field("The graph as text")).toHaveValue(/test -> \{ grades admitted \}/);
+  await expect(demo.button("Adapt")).toBeDisabled();
+  await variable(demo, "test").click();
+  await demo.field("grades affects test").uncheck();
+  await expect(page.getByText("These will move: test, grades, admitted.")).toBeVisible();
+});
+
+test("keeps faulty text as typed, and says what is wrong with it", async ({ demo, page }) => {
+  const text = demo.field("The graph as text");
+  for (const [typed, message] of [
+    ["gender -> ", /Correct the text/],
+    ["gender -> tset", /no column "tset".*test/],
+    ["gender -> test -> admitted -> gender", /cycle/],
+  ] as const) {
+    await text.fill(typed);
+    await expect(demo.alert).toContainText(message);
+    await expect(text).toHaveValue(typed);
+  }
+  await expect(page.locator(".line.cycle")).toHaveCount(3);
+  await demo.button("Undo").click();
+  await expect(demo.button("Adapt")).toBeEnabled();
+});
+
+test("highlights a path that cannot be identified", async ({ demo, page }) => {
+  await demo.field("Edit a variable").selectOption("grades");
+  await demo.field("gender and grades share a hidden cause").check();
+  await expect(demo.alert).toContainText("No method can identify");
+  await expect(page.locator(".halo.at-fault").first()).toBeAttached();
+  await expect(page.locator("[data-at-fault=true] text")).toHaveText(["gender", "grades"]);
+  await expect(demo.button("Adapt")).toBeDisabled();
+});
+
+test("suggests the edge that the simulation has and the graph lacks", async ({ demo }) => {
+  const check = demo.region("Check against the data");
+  await expect(check).toContainText("no missing edge");
+  await demo.field("Edit a variable").selectOption("test");
+  await demo.field("grades affects test").uncheck();
+  await expect(demo.button("Suggested link of grades and test")).toBeAttached();
+  await demo.button("Add grades → test").click();
+  await expect(check).toContainText("no missing edge");
+});
+
+test("resolving variables and fair edges keep their part of the gap", async ({ demo }) => {
+  await demo.field("Edit a variable").selectOption("test");
+  await demo.page.getByLabel("Resolving:").check();
+  await demo.button("Arrow from gender to grades").press("Enter");
+  await demo.field("Fair").check();
+  await demo.field("Edit a variable").selectOption("admitted");
+  await demo.field("The effect of gender on admitted is fair").check();
+  await expect(demo.button("Fair arrow from gender to grades")).toBeAttached();
+  await expect(demo.region("Adapt")).toContainText("nothing would move");
+  await demo.adapt();
+  const [before, after] = await demo.gap();
+  expect(after).toBe(before);
+  await demo.figuresDrawn();
+});

@@ -1,0 +1,109 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { type Demo, test } from "./demo.ts";
+import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
+
+/** Chromium's and Node's exp and log differ in the last bit, so fractions agree to rounding and all else exactly. */
+function expectSameTwins(actual: string, expected: string): void {
+  const [ours, theirs] = [actual, expected].map((text) => text.split(/[,\n]/));
+  expect(ours).toHaveLength(theirs.length);
+  const isRounding = (a: string, b: string) => b.includes(".") && Math.abs(Number(a) - Number(b)) < 1e-8;
+  expect(ours.filter((cell, i) => cell !== theirs[i] && !isRounding(cell, theirs[i]))).toEqual([]);
+}
+
+/** Runs the page's TypeScript and its command, and compares what each writes with the page's own download. */
+async function expectReproduced(demo: Demo, stem: string): Promise<string> {
+  await demo.go("Take it away");
+  await demo.download(/^Original data/);
+  const twins = await demo.download(/^Adapted CSV/);
+  await demo.write("twins.mts", await demo.code("the TypeScript"));
+  const written: string[] = [];
+  for (const script of ["tsx twins.mts", await demo.code("the adapt command")]) {
+    await rm(join(demo.folder, `${stem}-twins.csv`));
+    await demo.shell(script);
+    written.push(await demo.read(`${stem}-twins.csv`));
+  }
+  expectSameTwins(written[0], twins);
+  expect(written[1]).toBe(written[0]);
+  return twins;
+}
+
+test("the TypeScript and the command reproduce the opening example", async ({ demo }) => {
+  const wage = await demo.page
+    .getByRole("row", { name: /^Meet 1 / })
+    .locator(".twin")
+    .first()
+    .innerText();
+  const twins = await expectReproduced(demo, "wages");
+  const first = twins.split("\n")[1].split(",");
+  expect(first.slice(0, 2)).toEqual(["1", "male"]);
+  expect(Number(first.at(-1))).toBeCloseTo(Number(wage.replace("→", "")), 2);
+  expect(await demo.download(/^Report/)).toMatch(/^<!doctype html>.*534 rows.*<svg/s);
+});
+
+for (const learner of ["forest", "linear", "neighbors", "neural"]) {
+  test(`the ${learner} learner's code and model give the page's twins`, async ({ demo }) => {
+    await demo.open("staff.csv", toCsv(staff(300)));
+    await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+    await demo.field("Learner").selectOption(learner);
+    await demo.field("Seed").fill("42");
+    await demo.adapt();
+    await expectReproduced(demo, "staff");
+
+    const people = toCsv(
+      staff(100, 2).map((row) => row.slice(0, -1)),
+      ["id", "group", "skill", "grade"],
+    );
+    await demo.write("new.csv", people);
+    await demo.download(/^Model/);
+    await demo.field("Choose a file of new people").setInputFiles(join(demo.folder, "new.csv"));
+    const twins = await demo.download("Download their twins");
+    expect(twins).not.toBe(people.replaceAll(",b,", ",a,"));
+    await rm(join(demo.folder, "new-twins.csv"));
+    await demo.shell(await demo.code("the apply command"));
+    expectSameTwins(await demo.read("new-twins.csv"), twins);
+  });
+}
+
+test("names full of HTML, shell and quotes stay text in the page, the report and the code", async ({ demo, page }) => {
+  const group = `<img src=x onerror="document.title='ran'">`;
+  const skill = `it's $(touch ran) \`touch ran\` \${1} -> \\`;
+  const grade = 'a, "b"=c </svg><b id="made">';
+  const baseline = "--a'; touch ran; '";
+  const rows = staff(200).map(([id, own, ...rest]) => [id, own === "a" ? baseline : "<i>b</i>", ...rest, "=1+1"]);
+  await demo.open("my 'data' $x.csv", toCsv(rows, ["id", group, skill, grade, "__proto__", "note"]));
+  await demo.field(`Kind of ${grade}`).selectOption("ordinal");
+  await demo.button("Move low earlier").click();
+  await demo.button("Move middle earlier").click();
+  await demo.go("Graph");
+  await demo.field("Protected attribute").selectOption(group);
+  await demo.field("Baseline").selectOption(baseline);
+  await demo.field("Outcome").selectOption("__proto__");
+  await demo.field("Edit a variable").selectOption("note");
+  await demo.button("Remove note from the graph").click();
+  await demo.button("Let each column affect all later ones").click();
+  await demo.field("Edit a variable").selectOption(grade);
+  await demo.field(`The effect of ${skill} on ${grade} is fair`).check();
+  await demo.adapt();
+  await demo.figuresDrawn();
+  await expect(demo.region("Summary")).toContainText(group);
+
+  const twins = await expectReproduced(demo, "my 'data' $x");
+  expect(twins.split("\n")[1]).toMatch(/,'=1\+1$/);
+  expect(await demo.code("the TypeScript")).toContain('levels: ["low", "middle", "high"]');
+  expect(await readdir(demo.folder)).not.toContain("ran");
+  const injected = "img[src=x], #made, main i";
+  await expect(page.locator(injected)).toHaveCount(0);
+  const report = await page.context().newPage();
+  await report.setContent(await demo.download(/^Report/));
+  await expect(report.locator("header")).toContainText(group);
+  await expect(report.locator("img, #made")).toHaveCount(0);
+});
+
+test("a file of new people that lacks a column is refused by name", async ({ demo }) => {
+  await demo.go("Take it away");
+  const file = { name: "new.csv", mimeType: "text/csv", buffer: Buffer.from("id,sex\n1,female\n") };
+  await demo.field("Choose a file of new people").setInputFiles(file);
+  await expect(demo.alert).toContainText(/no column "age".*same columns/s);
+});
