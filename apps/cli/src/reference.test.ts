@@ -26,7 +26,10 @@ function optionRows(key) {
 
 test("the table of options is the flag table (vitest --update rewrites it)", async () => {
   const [prose] = page.match(/.*\n## Options\n\n.*?--- \|\n/s);
-  await expect(prose + Object.keys(FLAGS).flatMap(optionRows).join("")).toMatchFileSnapshot(path);
+  const expected = prose + Object.keys(FLAGS).flatMap(optionRows).join("");
+  // The formatter pads the cells.
+  const unpadded = (text) => text.replace(/ +\|/g, " |");
+  await expect(unpadded(expected) === unpadded(page) ? page : expected).toMatchFileSnapshot(path);
 });
 
 test("the page has every metric that takes a limit, and every example of --help", async () => {

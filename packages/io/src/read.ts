@@ -17,7 +17,10 @@ function refuseOtherFiles(start: string, format: Format): void {
   }
   const found = formatOfStart(start).replace("arrows", "arrow");
   if ((found === "parquet" || found === "arrow") && !format.startsWith(found)) {
-    throw new FairError("wrong-format", `The data is ${found}, not ${format}. Set format (--input-format) to "${found}".`);
+    throw new FairError(
+      "wrong-format",
+      `The data is ${found}, not ${format}. Set format (--input-format) to "${found}".`,
+    );
   }
 }
 
