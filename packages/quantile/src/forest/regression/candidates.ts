@@ -11,7 +11,7 @@ const MOST_MULTIPLIERS = 24;
 const MOST_MULTIPLYING_STRATA = 8;
 const SPLINE_PIECES = 8;
 const FINE_SPLINE_PIECES = 20;
-const OWN_SLOPE_COST = 0.1;
+const OWN_SLOPE_COST = 0.25;
 const SHAPE_COST = { line: 0.5, level: 0.5, parabola: 1.5, spline: 1.5, kink: 3.5, step: 5 };
 
 /** The inputs of a regression in one sample. */
@@ -21,6 +21,8 @@ export interface Space {
   readonly stratum: number;
   /** Added to the cost of every block but the strata's own. */
   readonly caution: number;
+  /** Whether the model so far has a term for the stratum. */
+  strataDiffer?: boolean;
 }
 
 export type Candidate = Pick<Block, "terms" | "cost">;
@@ -33,7 +35,7 @@ function usefulLevels({ counts }: Axis): number[] {
 
 /** The more blocks there are like it, the more a block must show. Differences between strata are expected. */
 function costOf(
-  { axes, stratum, caution }: Space,
+  { axes, stratum, caution, strataDiffer }: Space,
   multiplier: Term,
   input: number,
   shape: keyof typeof SHAPE_COST,
@@ -48,8 +50,9 @@ function costOf(
       (read.as === "level" ? Math.log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0)
     );
   }, 0);
-  // A stratum's own slope is left to its prior to shrink: dropping a real one would leave that much unfairness.
-  if (shape === "line" && parents === 1 && multiplier.length === 1) return caution + OWN_SLOPE_COST + levels / 2;
+  // Once the strata differ, their own slopes are shrunk but seldom dropped, which would leave that much unfairness.
+  const isOwnSlope = shape === "line" && parents === 1 && multiplier.length === 1;
+  if (isOwnSlope && strataDiffer) return caution + OWN_SLOPE_COST + levels / 2;
   const plain = multiplier.length === 0 && shape === "line";
   const search = plain ? 0 : parents === 1 ? 0.7 * choice : parents * choice;
   return caution + SHAPE_COST[shape] + levels + search + Math.max(0, parents - 1);

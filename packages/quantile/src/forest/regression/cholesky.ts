@@ -55,12 +55,13 @@ export function dot(a: Float64Array, b: Float64Array, from = 0, to: number = a.l
   // Separate sums let the processor overlap the additions.
   let even = 0;
   let odd = 0;
-  let i = from;
-  for (; (to - i) % 4 > 0; i++) even += a[i] * b[i];
-  for (; i < to; i += 4) {
+  const end = to | 0;
+  let i = from | 0;
+  for (; i + 3 < end; i += 4) {
     even += a[i] * b[i] + a[i + 2] * b[i + 2];
     odd += a[i + 1] * b[i + 1] + a[i + 3] * b[i + 3];
   }
+  for (; i < end; i++) even += a[i] * b[i];
   return even + odd;
 }
 

@@ -54,6 +54,7 @@ export class Regression {
     for (const effects of this.#levelEffects) effects.addTo(response, this.#space.axes[effects.input], -1);
     this.model.fit(response, working.weights);
     this.model.prune();
+    this.#space.strataDiffer = this.model.terms.flat().some(({ input }) => input === this.#space.stratum);
     if (this.#levelEffects.length === 0) return;
     const residuals = this.#residuals();
     for (const effects of this.#levelEffects)
