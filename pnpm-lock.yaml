@@ -141,9 +141,6 @@ importers:
       '@axe-core/playwright':
         specifier: ^4.14.1
         version: 4.14.1(playwright-core@1.64.1)
-      '@fair/cli':
-        specifier: workspace:*
-        version: link:../cli
       '@playwright/test':
         specifier: 1.64.1
         version: 1.64.1

@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense, useEffect } from "react";
+import { lazy, type ReactElement, useEffect } from "react";
 import { JobStatus } from "./parts/job-status.tsx";
 import { useFileDrop } from "./parts/use-file-drop.ts";
 import { useAdaptation } from "./setup/use-adaptation.ts";
@@ -46,9 +46,7 @@ export function App(): ReactElement {
               <NeedsResult adaptation={adaptation}>{(result) => <ResultView result={result} />}</NeedsResult>
             </View>
             <View name="judge" current={view}>
-              <Suspense>
-                <JudgeView workspace={workspace} />
-              </Suspense>
+              <JudgeView workspace={workspace} />
             </View>
             <View name="take-away" current={view}>
               <NeedsResult adaptation={adaptation}>{(result) => <TakeAwayView result={result} />}</NeedsResult>
@@ -56,9 +54,7 @@ export function App(): ReactElement {
           </div>
         )}
         <View name="transports" current={view}>
-          <Suspense>
-            <TransportsView />
-          </Suspense>
+          <TransportsView />
         </View>
       </main>
       <footer>A twin is an estimate, and only as right as the graph behind it.</footer>

@@ -47,9 +47,20 @@ test("a dropped file opens, and goes from no graph to twins without any text", a
   await demo.field("Protected attribute").selectOption("group");
   await demo.field("Baseline").selectOption("a");
   await demo.field("Outcome").selectOption("pay");
+  await demo.button("group").dragTo(demo.button("skill"));
+  await expect(demo.field("The graph as text")).toHaveValue(/^group -> skill/);
+  await demo.button("Undo").click();
   await demo.button("Let each column affect all later ones").click();
   await demo.adapt();
   await expect(demo.region("Summary")).toContainText("100 people");
+});
+
+test("a corrected file keeps the graph that was drawn for it", async ({ demo }) => {
+  await demo.open("first.csv", toCsv(staff(100)));
+  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await demo.open("second.csv", toCsv(staff(120)));
+  await demo.go("Twins");
+  await expect(demo.region("Summary")).toContainText("60 people");
 });
 
 test("shows an unclear kind and missing cells, and takes the remedies that it offers", async ({ demo }) => {

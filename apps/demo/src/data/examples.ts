@@ -33,7 +33,7 @@ export const EXAMPLES: Record<ExampleName, Example> = {
   },
   gaussians: {
     title: "Two Gaussians",
-    description: "600 simulated people in groups s = 0 and s = 1, with two features and an outcome.",
+    description: "600 simulated people in two groups (the column s), with two features and an outcome.",
     graph: "s -> { x1 x2 y }; x1 -> { x2 y }; x2 -> y",
     choices: { protectedAttribute: "s", baseline: "1", outcome: "y", id: "id" },
   },

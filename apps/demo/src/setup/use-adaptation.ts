@@ -39,7 +39,7 @@ export function useAdaptation(workspace: Workspace | undefined): Adaptation {
       { keepsWorker: true, onDone },
     );
   };
-  // An example arrives complete and is adapted at once. A visitor's file has no recipe yet.
+  // An example arrives complete and is adapted at once. So is a file that the graph so far fits.
   const startAfresh = useEffectEvent((): void => {
     job.reset();
     run();

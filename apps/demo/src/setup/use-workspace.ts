@@ -1,6 +1,6 @@
 import { parseGraph } from "@fair/graph";
 import { useCallback, useMemo, useState } from "react";
-import type { Dataset, Source } from "../data/dataset.ts";
+import { columnOf, type Dataset, type Source } from "../data/dataset.ts";
 import { EXAMPLES, type ExampleName } from "../data/examples.ts";
 import { type Job, useJob } from "../worker/use-job.ts";
 import { type Choices, DEFAULT_CHOICES } from "./choices.ts";
@@ -44,8 +44,17 @@ function exampleState(dataset: Dataset, example: ExampleName): Omit<State, "seri
   return { dataset, example, choices: { ...DEFAULT_CHOICES, ...choices }, draft, history: [] };
 }
 
+/** Whether a file is much the same table, such as a corrected copy, so that the work done so far applies to it. */
+function fits(dataset: Dataset, { draft, choices }: State): boolean {
+  const { protectedAttribute, baseline = "", outcome, id } = choices;
+  const needed = [...draft.graph.nodes, outcome, id].filter((name) => name !== undefined);
+  const groups = columnOf(dataset, protectedAttribute)?.values ?? [];
+  return groups.includes(baseline) && needed.every((name) => columnOf(dataset, name));
+}
+
 /** Arrows and roles are the visitor's assumptions, so none is guessed. */
-function fileState(dataset: Dataset): Omit<State, "serial"> {
+function fileState(dataset: Dataset, previous: State | undefined): Omit<State, "serial"> {
+  if (previous && fits(dataset, previous)) return { ...previous, dataset, example: undefined };
   const id = dataset.columns.find(({ name }) => name.toLowerCase() === "id")?.name;
   const usable = dataset.columns.filter(({ name, kind }) => kind && name && name !== id).map(({ name }) => name);
   const draft = draftFromParts({ nodes: usable.slice(0, MOST_STARTING_VARIABLES), directed: [], bidirected: [] });
@@ -58,19 +67,22 @@ export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
   const { start } = job;
   const [lastSource, setLastSource] = useState<Source>();
   const begin = useCallback(
-    (opened: Omit<State, "serial">): void => setState((state) => ({ ...opened, serial: (state?.serial ?? 0) + 1 })),
+    (open: (previous: State | undefined) => Omit<State, "serial">): void =>
+      setState((state) => ({ ...open(state), serial: (state?.serial ?? 0) + 1 })),
     [],
   );
   const openExample = useCallback(
     (name: ExampleName): void => {
       setLastSource(undefined);
-      start((worker) => worker.openExample(name), { onDone: (dataset) => begin(exampleState(dataset, name)) });
+      start((worker) => worker.openExample(name), { onDone: (dataset) => begin(() => exampleState(dataset, name)) });
     },
     [start, begin],
   );
   const openFile = (source: Source): void => {
     setLastSource(source);
-    start((worker) => worker.openFile(source), { onDone: (dataset) => begin(fileState(dataset)) });
+    start((worker) => worker.openFile(source), {
+      onDone: (dataset) => begin((previous) => fileState(dataset, previous)),
+    });
   };
 
   const workspace = useMemo((): Workspace | undefined => {

@@ -1,4 +1,5 @@
-import { type ReactElement, type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactElement, type ReactNode, Suspense, useState, useSyncExternalStore } from "react";
+import { Boundary } from "../parts/boundary.tsx";
 
 export const VIEWS = {
   data: "Data",
@@ -42,7 +43,9 @@ export function View({ name, current, children }: ViewProps): ReactElement {
   if (name === current && !wasShown) setShown(true);
   return (
     <div className="view" hidden={name !== current}>
-      {wasShown && children}
+      <Boundary>
+        <Suspense>{wasShown && children}</Suspense>
+      </Boundary>
     </div>
   );
 }

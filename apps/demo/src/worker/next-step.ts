@@ -6,6 +6,7 @@ const READING = "On this page, use “How the file is read” under Data.";
 /** The libraries name options. These say where the page has them. */
 const NEXT_STEPS = new Map([
   ["missing-values", "On this page, choose what to do with missing cells under Data."],
+  ["missing-tensorflow", "On this page, connect to the network once and adapt again, or choose another learner."],
   ["invalid-cell", KINDS],
   ["ambiguous-kind", KINDS],
   ["too-many-levels", KINDS],
@@ -19,5 +20,5 @@ const NEXT_STEPS = new Map([
 
 export function withNextStep(error: unknown): string {
   if (isFairError(error)) return [error.message, NEXT_STEPS.get(error.code)].join(" ").trim();
-  return `Something unexpected went wrong (${error}). Reload the page and try again, with fewer rows if there are many.`;
+  return `Something unexpected went wrong (${error}). Check your connection and try again, with fewer rows if there are many.`;
 }

@@ -49,7 +49,7 @@ export function ReadingOptions({ source, isNeeded, onChange }: Props): ReactElem
   return (
     <details open={isNeeded || Object.keys(reading).length > 0}>
       <summary>How the file is read</summary>
-      <p className="lead">A change here opens the file again, and starts its graph afresh.</p>
+
       <div className="fields">
         {SETTINGS.map(({ key, ...setting }) => {
           const set = (value?: string): void => onChange({ file, reading: { ...reading, [key]: value } });

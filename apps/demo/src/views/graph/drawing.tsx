@@ -1,12 +1,13 @@
 import type { IndependenceTest } from "@fair/adapt";
 import type { GraphJson } from "@fair/graph";
-import { layoutGraph, type Point } from "@fair/plot";
+import type { Point } from "@fair/plot";
 import { type PointerEvent, type ReactElement, useMemo, useState } from "react";
 import { svgPoint } from "../../parts/svg-point.ts";
 import { NARROWEST, useWidth } from "../../parts/use-width.ts";
 import { type Edge, hasEdge } from "../../setup/choices.ts";
 import { draftFromParts, setArrow, setHiddenCause, setVariable, stepsOf } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { arrange } from "./arrange.ts";
 import { edgesOf, isInvolved, type Line, type Selection } from "./selection.ts";
 import { Arrowhead, type Box, CycleArrow, LineShape, rectangle, VariableShape } from "./shapes.tsx";
 
@@ -44,17 +45,11 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
   const { draft, choices, review, edit } = workspace;
   const [ref, width = NARROWEST] = useWidth();
   const [drag, setDrag] = useState<{ from: Box; to: Point }>();
-  const layout = useMemo(() => {
-    const { graph } = workspace.draft;
-    const { directed } = graph.toJSON();
-    const fairEdges = workspace.choices.fairEdges.filter((edge) => hasEdge(directed, edge));
-    const variables = graph.nodes.map((name) => ({ name, role: roleOf(name, workspace) }));
-    const room = Math.max(NARROWEST, width / MOST_ZOOM - 2 * MARGIN);
-    return layoutGraph(
-      { graph, fairEdges, variables },
-      { width: room, highlight: workspace.review.path, missingEdges },
-    );
-  }, [workspace, missingEdges, width]);
+  const room = Math.max(NARROWEST, width / MOST_ZOOM - 2 * MARGIN);
+  const layout = useMemo(
+    () => arrange(draft.graph, choices, { width: room, highlight: review.path, missingEdges }),
+    [draft.graph, choices, room, review.path, missingEdges],
+  );
 
   const change = (parts: GraphJson): void => {
     if (!draft.fault?.isInText) edit(draftFromParts(parts));
@@ -80,7 +75,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
 
   const atFault = draft.fault?.cycle ?? review.path ?? [];
   const boxes = new Map(layout.nodes.map((box) => [box.name, box]));
-  const size = { width: Math.max(layout.width, 200) + 2 * MARGIN, height: layout.height + 2 * MARGIN };
+  const size = { width: room + 2 * MARGIN, height: layout.height + 2 * MARGIN };
   const left = (layout.width - size.width) / 2;
   return (
     <div className="drawing" ref={ref}>

@@ -46,11 +46,11 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
             </div>
             <Drawing workspace={workspace} missingEdges={suggestions.edges} selection={selection} onSelect={reveal} />
             <Legend />
+            <Suggestions workspace={workspace} {...suggestions} />
           </div>
           <div>
             <fieldset ref={form} disabled={draft.fault?.isInText} aria-label="Edit the graph">
               <Inspector workspace={workspace} selection={selection} onSelect={select} />
-              <Suggestions workspace={workspace} {...suggestions} />
             </fieldset>
             <GraphText workspace={workspace} />
           </div>
