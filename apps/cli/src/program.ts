@@ -6,6 +6,7 @@ import { COMMANDS } from "./commands/definitions.js";
 import { type CommandDefinition, keysOf } from "./options/command.js";
 import { mergeSettings, readConfig } from "./options/config-file.js";
 import { FLAGS, type Flag, flagName, type Key, type Settings } from "./options/flags.js";
+import { withRemedies } from "./options/remedies.js";
 import { printableLines, type Terminal, tell, warningLines } from "./terminal/terminal.js";
 
 /** Reads what was typed for an option into `typed`. */
@@ -69,7 +70,11 @@ function define(
     takeArguments(typed, definition, command.args);
     const settings = await gatherSettings(definition, configs, typed, terminal);
     const action = await definition.load();
-    onEnd(await action(Object.assign(Object.create(terminal), { settings, configs })));
+    try {
+      onEnd(await action(Object.assign(Object.create(terminal), { settings, configs })));
+    } catch (error) {
+      throw withRemedies(error, keysOf(definition));
+    }
   });
 }
 

@@ -14,8 +14,8 @@ export interface ReadOptions {
   readonly decimal?: "." | ",";
   /** The line, from 1, that holds the header of a CSV file. Default: the first line that is not a title. */
   readonly headerLine?: number;
-  /** Whether a row that cannot be read stops the reading or is listed in `rejects`. Default: "error". */
-  readonly malformed?: "error" | "reject";
+  /** Whether a row that cannot be read stops the reading or is listed in `rejected`. Default: "error". */
+  readonly badRows?: "error" | "reject";
   /** Stops the reading, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -27,13 +27,13 @@ export interface ChunkOptions extends ReadOptions {
 }
 
 /** A row of a text format that could not be read. */
-export interface Reject {
+export interface RejectedLine {
   /** The line, from 1, on which it starts. */
   readonly line: number;
   /** The row as the file has it. */
   readonly text: string;
   /** What is wrong with it. */
-  readonly reason: string;
+  readonly message: string;
 }
 
 /** A table, or one chunk of it, with what was found on the way. */
@@ -44,15 +44,15 @@ export interface ReadResult {
   readonly format: Format;
   /** What was skipped or rewritten. Each warning comes with one chunk only. */
   readonly warnings: readonly Warning[];
-  /** The rows left out under `malformed: "reject"`. Each comes with one chunk only. */
-  readonly rejects: readonly Reject[];
+  /** The rows left out under `badRows: "reject"`. Each comes with one chunk only. */
+  readonly rejected: readonly RejectedLine[];
 }
 
 /** What a format's reader yields, in any size. */
 export interface Piece {
   readonly table: Table;
   readonly warnings?: readonly Warning[];
-  readonly rejects?: readonly Reject[];
+  readonly rejected?: readonly RejectedLine[];
 }
 
 /** A type that a column can be asked to have in Arrow and Parquet. */
@@ -90,7 +90,7 @@ export const readRules: OptionRules<ReadOptions> = {
   delimiter: oneCharacter,
   decimal: is.oneOf(".", ","),
   headerLine: is.whole(1, 500),
-  malformed: is.oneOf("error", "reject"),
+  badRows: is.oneOf("error", "reject"),
   signal: is.object,
 };
 

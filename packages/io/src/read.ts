@@ -3,7 +3,7 @@ import { decodeText, type Input, peekStart } from "./bytes.js";
 import { readCsv } from "./csv/read.js";
 import { type Format, formatOf, formatOfStart } from "./format.js";
 import { readJson } from "./json/read.js";
-import type { ChunkOptions, Piece, ReadOptions, ReadResult, Reject } from "./options.js";
+import type { ChunkOptions, Piece, ReadOptions, ReadResult, RejectedLine } from "./options.js";
 import { RowQueue } from "./row-queue.js";
 
 const CHUNK_ROWS = 8192;
@@ -32,8 +32,8 @@ async function* readPieces(input: Input, format: Format, options: ReadOptions): 
   else yield* (await import("./arrow/read.js")).readArrow(input);
 }
 
-function malformedRowError({ line, reason }: Reject): FairError {
-  return new FairError("malformed-row", `Line ${line} cannot be read. ${reason}`);
+function malformedRowError({ line, message }: RejectedLine): FairError {
+  return new FairError("malformed-row", `Line ${line} cannot be read. ${message}`);
 }
 
 /** Gives at least one chunk, so that the columns of a table without rows are known. */
@@ -46,24 +46,24 @@ export async function* readInputChunks(input: Input, options: ChunkOptions): Asy
     refuseOtherFiles(start, format);
     const queue = new RowQueue();
     const warnings: Warning[] = [];
-    const rejects: Reject[] = [];
+    const rejected: RejectedLine[] = [];
     let isFirst = true;
     const take = (): ReadResult => {
       signal?.throwIfAborted();
       isFirst = false;
-      return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejects: rejects.splice(0) };
+      return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejected: rejected.splice(0) };
     };
     for await (const piece of readPieces({ ...input, bytes: all }, format, options)) {
       signal?.throwIfAborted();
-      for (const reject of piece.rejects ?? []) {
-        if (options.malformed !== "reject") throw malformedRowError(reject);
-        rejects.push(reject);
+      for (const reject of piece.rejected ?? []) {
+        if (options.badRows !== "reject") throw malformedRowError(reject);
+        rejected.push(reject);
       }
       warnings.push(...(piece.warnings ?? []));
       queue.push(piece.table);
-      while (queue.rowCount >= chunkRows || rejects.length >= chunkRows) yield take();
+      while (queue.rowCount >= chunkRows || rejected.length >= chunkRows) yield take();
     }
-    if (isFirst || queue.rowCount + warnings.length + rejects.length > 0) yield take();
+    if (isFirst || queue.rowCount + warnings.length + rejected.length > 0) yield take();
   } finally {
     await all[Symbol.asyncIterator]().return?.();
   }

@@ -138,15 +138,15 @@ describe("malformed rows", () => {
   });
 
   it.each([1, 5, 1000])("are handed over, and cost no other row, in blocks of %i bytes", async (size) => {
-    const chunks = await gather(readChunks(inBlocks(FILE, size), { malformed: "reject", chunkRows: 2 }));
+    const chunks = await gather(readChunks(inBlocks(FILE, size), { badRows: "reject", chunkRows: 2 }));
     expect(chunks.flatMap(({ table }) => cellsByName(table).a)).toEqual(["1", "4", "7"]);
-    const rejects = chunks.flatMap((chunk) => chunk.rejects.map(({ line, text }) => `${line}:${text}`));
-    expect(rejects).toEqual(["3:2", '4:3,"y"z', "6:5,x,extra", "7:a,b", '8:6,"open']);
+    const rejected = chunks.flatMap((chunk) => chunk.rejected.map(({ line, text }) => `${line}:${text}`));
+    expect(rejected).toEqual(["3:2", '4:3,"y"z', "6:5,x,extra", "7:a,b", '8:6,"open']);
   });
 
   it("are found alike however the bytes arrive", async () => {
     const junk = fc.string({ unit: fc.constantFrom("x", "1", ",", ",", '"', " ", "\n", "\n", "\r\n"), maxLength: 60 });
-    const read = (source) => readTable(source, { malformed: "reject", headerLine: 1, delimiter: ",", decimal: "." });
+    const read = (source) => readTable(source, { badRows: "reject", headerLine: 1, delimiter: ",", decimal: "." });
     const property = fc.asyncProperty(junk, fc.integer({ min: 1, max: 9 }), async (body, size) => {
       expect(await read(inBlocks(`a,b\n${body}`, size))).toEqual(await read(`a,b\n${body}`));
     });
@@ -155,8 +155,8 @@ describe("malformed rows", () => {
 
   it("cost one line when a quote stays open for longer than any row", async () => {
     const file = `a,b\n1,"open\n${`2,${"x".repeat(1000)}\n`.repeat(9000)}`;
-    const { table, rejects } = await readTable(file, { malformed: "reject" });
-    expect([table.rowCount, rejects.map(({ line }) => line)]).toEqual([9000, [2]]);
+    const { table, rejected } = await readTable(file, { badRows: "reject" });
+    expect([table.rowCount, rejected.map(({ line }) => line)]).toEqual([9000, [2]]);
   });
 
   it("are refused past the limits", async () => {

@@ -3,7 +3,7 @@ import { plural, quoteList } from "@fair/core/internal";
 import { countOf, peek } from "../bytes.js";
 import { UNTYPED } from "../columns.js";
 import { checkRowLength, LONGEST_ROW, SAMPLE_LINES } from "../limits.js";
-import type { Piece, ReadOptions, Reject } from "../options.js";
+import type { Piece, ReadOptions, RejectedLine } from "../options.js";
 import { type NumberCleaner, numberCleaners } from "./decimal-mark.js";
 import { findDialect, type Sample, sampleRecords } from "./dialect.js";
 import { findHeader, type Header } from "./header.js";
@@ -66,11 +66,11 @@ function toPiece(
   cleaned: Set<string>,
 ): Piece {
   const rows: CsvRecord[] = [];
-  const rejects: Reject[] = [];
+  const rejected: RejectedLine[] = [];
   for (const record of records) {
     if (record.line <= header.record.line || isBlank(record)) continue;
-    const reason = problemOf(record, header);
-    if (reason) rejects.push({ line: record.line, text: record.text, reason });
+    const message = problemOf(record, header);
+    if (message) rejected.push({ line: record.line, text: record.text, message });
     else rows.push(record);
   }
   const lines = rows.map(({ line }) => line);
@@ -81,7 +81,7 @@ function toPiece(
     if (clean && cells.some((cell, row) => cell !== written[row])) cleaned.add(name);
     return { name, cells, storage: UNTYPED };
   });
-  return { table: { columns, rowCount: rows.length, lines }, rejects };
+  return { table: { columns, rowCount: rows.length, lines }, rejected };
 }
 
 function decimalWarnings(columns: readonly string[]): Warning[] {

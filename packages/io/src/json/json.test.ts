@@ -30,9 +30,9 @@ describe("JSON", () => {
   it("hands over bad lines", async () => {
     const file = '{"a":1}\n{"a":\n[1]\n{"a":4}\n';
     await expect(readTable(file)).rejects.toThrow(/^Line 2 /);
-    const { table, rejects } = await readTable(file, { malformed: "reject" });
+    const { table, rejected } = await readTable(file, { badRows: "reject" });
     expect(table.lines).toEqual([1, 4]);
-    expect(rejects).toMatchObject([
+    expect(rejected).toMatchObject([
       { line: 2, text: '{"a":' },
       { line: 3, text: "[1]" },
     ]);

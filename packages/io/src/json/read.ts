@@ -1,7 +1,7 @@
 import { FairError } from "@fair/core";
 import { peek } from "../bytes.js";
 import { checkColumnCount, checkNesting, DEEPEST_NESTING, SAMPLE_LINES } from "../limits.js";
-import type { Piece, Reject } from "../options.js";
+import type { Piece, RejectedLine } from "../options.js";
 import { depthOf, parseExact, writtenKeys } from "./exact.js";
 import { type JsonRecord, splitItems, splitLines } from "./split.js";
 
@@ -23,11 +23,11 @@ function parseRow({ line, text }: JsonRecord): Record<string, unknown> | string 
 function toPiece(records: readonly JsonRecord[], names: Set<string>): Piece {
   const rows: Record<string, unknown>[] = [];
   const lines: number[] = [];
-  const rejects: Reject[] = [];
+  const rejected: RejectedLine[] = [];
   for (const record of records) {
     const row = parseRow(record);
     if (typeof row === "string") {
-      rejects.push({ ...record, reason: row });
+      rejected.push({ ...record, message: row });
       continue;
     }
     if (Object.keys(row).some((key) => !names.has(key))) for (const key of writtenKeys(record.text)) names.add(key);
@@ -39,7 +39,7 @@ function toPiece(records: readonly JsonRecord[], names: Set<string>): Piece {
     name,
     cells: rows.map((row) => (Object.hasOwn(row, name) ? row[name] : undefined)),
   }));
-  return { table: { columns, rowCount: rows.length, lines }, rejects };
+  return { table: { columns, rowCount: rows.length, lines }, rejected };
 }
 
 /** A lone object of lists or objects is a table laid out another way, not one row. */

@@ -151,3 +151,8 @@ test("a model that was cut short is refused", async () => {
   write("short.fair", readFileSync("m.fair").subarray(0, 200));
   expect(await fair("apply short.fair new.csv")).toMatchObject({ status: 2, out: "" });
 });
+
+test("a refusal names the flags that settle it", async () => {
+  const { err } = await fair("apply m.fair", { input: csv([rows[0].replace(/[^,]/g, "").replace(/^/, "1")]) });
+  expect(err).toMatch(/missing.* See --missing <error\|drop\|keep> or --rejects <file>\./);
+});

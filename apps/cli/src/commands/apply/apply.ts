@@ -23,12 +23,12 @@ const CHUNK_ROWS = 2048;
 /** Yields each chunk's table, and adds the whole reading to `readings`, where it waits for its twins. */
 async function* readTables(session: ApplySession, readings: ReadResult[]): AsyncGenerator<Table> {
   const { data, rejects, chunkRows = CHUNK_ROWS } = session.settings;
-  const malformed = rejects === undefined ? "error" : "reject";
+  const badRows = rejects === undefined ? "error" : "reject";
   try {
     for await (const reading of readChunks(sourceOf(session, data), {
       ...readOptions(session),
       chunkRows,
-      malformed,
+      badRows,
     })) {
       readings.push(reading);
       yield reading.table;
@@ -56,7 +56,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   let writer: TableWriter | undefined;
   let rejects: RejectsFile | undefined;
   for await (const chunk of chunks) {
-    const { format, warnings, rejects: malformed } = readings.shift() as ReadResult;
+    const { format, warnings, rejected: malformed } = readings.shift() as ReadResult;
     tell(session, warningLines(warnings));
     writer ??= out && createTableWriter(out, writeOptions(session, out, format));
     rejects ??=

@@ -1,13 +1,13 @@
 import type { TransformedChunk } from "@fair/adapt";
 import { type Table, takeRows } from "@fair/core";
-import type { Reject, TableWriter } from "@fair/io/node";
+import type { RejectedLine, TableWriter } from "@fair/io/node";
 
 interface Entry {
   /** The row's index in its chunk; -1, which gives empty cells, for a line that could not be split into any. */
   readonly row: number;
   /** Its line, or its index in a file without lines. */
   readonly line: number;
-  readonly reason: string;
+  readonly message: string;
   readonly text: string;
 }
 
@@ -24,7 +24,10 @@ export class RejectsFile {
   }
 
   /** A reader reports a malformed line as soon as it meets it, which may be some chunks before its neighbours. */
-  async add({ input, firstRow, rejected, dropped }: TransformedChunk<Table>, malformed: readonly Reject[]) {
+  async add(
+    { input, firstRow, rejected, dropped }: TransformedChunk<Table>,
+    malformed: readonly RejectedLine[],
+  ): Promise<void> {
     const unusable = [...rejected, ...dropped.map((row) => ({ row, message: DROPPED }))];
     const entries = [
       ...this.#waiting,
@@ -32,7 +35,7 @@ export class RejectsFile {
       ...unusable.map(({ row, message }) => ({
         row,
         line: input.lines?.[row] ?? firstRow + row,
-        reason: message,
+        message,
         text: "",
       })),
     ].sort((a, b) => a.line - b.line);
@@ -50,7 +53,7 @@ export class RejectsFile {
   #write(entries: readonly Entry[]): Promise<void> {
     const added = [
       { name: this.#last.lines ? "fair_line" : "fair_row", cells: entries.map(({ line }) => line) },
-      { name: "fair_reason", cells: entries.map(({ reason }) => reason) },
+      { name: "fair_reason", cells: entries.map(({ message }) => message) },
       ...(this.#last.lines ? [{ name: "fair_text", cells: entries.map(({ text }) => text) }] : []),
     ];
     const rows = takeRows(

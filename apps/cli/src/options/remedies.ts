@@ -1,0 +1,20 @@
+// The libraries name a remedy in their own words, and know nothing of flags.
+import { FairError, isFairError } from "@fair/core";
+import { FLAGS, type Key } from "./flags.js";
+
+const FLAGS_FOR = new Map<string, readonly Key[]>([
+  ["missing-values", ["missing", "rejects"]],
+  ["invalid-cell", ["kinds", "rejects"]],
+  ["ambiguous-kind", ["kinds", "levels"]],
+  ["ambiguous-labels", ["levels"]],
+  ["id-like-column", ["kinds"]],
+  ["unseen-level", ["unseen", "rejects"]],
+  ["malformed-row", ["rejects"]],
+]);
+
+/** The error, ending with those of a command's flags that can settle it. */
+export function withRemedies(error: unknown, available: readonly Key[]): unknown {
+  if (!isFairError(error)) return error;
+  const usages = FLAGS_FOR.get(error.code)?.flatMap((key) => (available.includes(key) ? FLAGS[key].usage : []));
+  return usages?.length ? new FairError(error.code, `${error.message} See ${usages.join(" or ")}.`) : error;
+}
