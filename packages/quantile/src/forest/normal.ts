@@ -1,4 +1,5 @@
 // The standard normal distribution from tables, since a fit asks for it millions of times.
+import { exp, log } from "../portable-math.js";
 
 /** Beyond this many standard deviations the functions are constant. */
 export const REACH = 8;
@@ -6,7 +7,7 @@ const STEPS_PER_UNIT = 128;
 const LAST = 2 * REACH * STEPS_PER_UNIT;
 
 function exactDensity(z: number): number {
-  return Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  return exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
 }
 
 function tabulateDensity(): Float64Array {
@@ -46,9 +47,9 @@ export function normalCdf(z: number): number {
 }
 
 export function logit(probability: number): number {
-  return Math.log(probability / (1 - probability));
+  return log(probability / (1 - probability));
 }
 
 export function logistic(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
+  return 1 / (1 + exp(-logOdds));
 }

@@ -1,4 +1,5 @@
 // The noise of a continuous target is a mixture of a few normals, which covers skew, heavy tails and two modes.
+import { exp, log } from "../../portable-math.js";
 import { normalCdf } from "../normal.js";
 
 export interface Component {
@@ -53,11 +54,11 @@ export function attribute(mixture: Mixture, value: number, shares: Float64Array)
   }
   let total = 0;
   for (let k = 0; k < mixture.length; k++) {
-    shares[k] = (mixture[k].share / mixture[k].spread) * Math.exp(nearest - shares[k]);
+    shares[k] = (mixture[k].share / mixture[k].spread) * exp(nearest - shares[k]);
     total += shares[k];
   }
   for (let k = 0; k < mixture.length; k++) shares[k] /= total;
-  return Math.log(total) - nearest;
+  return log(total) - nearest;
 }
 
 export function logLikelihood(mixture: Mixture, { values, weights }: Points): number {
@@ -132,5 +133,5 @@ export function logOdds(mixture: Mixture, value: number): number {
     below += share * normalCdf((value - mean) / spread);
     above += share * normalCdf((mean - value) / spread);
   }
-  return Math.log(below / above);
+  return log(below / above);
 }

@@ -1,3 +1,4 @@
+import { log } from "../../portable-math.js";
 import { dot } from "../regression/cholesky.js";
 import { type LocationScale, LocationScaleFit, place, sortByFold } from "../regression/location-scale.js";
 import type { Working } from "../regression/regression.js";
@@ -35,7 +36,7 @@ function warpAll(chosen: Warp, y: Float64Array): Float64Array {
 
 /** The logarithm of the warp's slope, summed over the rows. It makes likelihoods under different warps comparable. */
 function logJacobian({ unit, bend }: Warp, { weights }: Sample, warped: Float64Array): number {
-  return warped.reduce((total, value, i) => total - weights[i] * (bend * Math.max(0, value) + Math.log(unit)), 0);
+  return warped.reduce((total, value, i) => total - weights[i] * (bend * Math.max(0, value) + log(unit)), 0);
 }
 
 /** Least squares with far residuals pulled in, for the start, when nothing is known of the noise. */
@@ -86,7 +87,7 @@ function attempt(sample: Sample, chosen: Warp, fit: LocationScaleFit): Attempt {
     if (takeTurns(fit, y, round % 3 === 1 ? "revisit" : "extend") < SETTLED && round > 1) break;
   }
   takeTurns(fit, y);
-  const logScales = dot(fit.scales.map(Math.log), sample.weights);
+  const logScales = dot(fit.scales.map(log), sample.weights);
   const likelihood = fitNoise(sample, standardize(y, fit)).merit - logScales + logJacobian(chosen, sample, y);
   return { fit, warp: chosen, merit: likelihood - fit.complexity() };
 }
@@ -98,7 +99,7 @@ function bestLogarithm({ sample, location }: LocationScaleFit, straight: Warp): 
   if (!(unit > 0)) return undefined;
   const profile = (tried: Warp): number => {
     const y = warpAll(tried, sample.y);
-    return logJacobian(tried, sample, y) - (sum(sample.weights) * Math.log(location.model.unexplained(y))) / 2;
+    return logJacobian(tried, sample, y) - (sum(sample.weights) * log(location.model.unexplained(y))) / 2;
   };
   let best: { warp?: Warp; merit: number } = { merit: profile(straight) + 2 * WARP_COST };
   for (let bend = 1 / 8; bend < 300; bend *= Math.SQRT2) {

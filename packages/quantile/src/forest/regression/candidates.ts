@@ -1,4 +1,5 @@
 // Which blocks a regression may take on, and the evidence (in nats) that each must bring.
+import { log } from "../../portable-math.js";
 import type { Axis } from "./inputs.js";
 import type { Block } from "./linear-model.js";
 import { type Pull, scanCells, scanLevels, scanRows } from "./screen.js";
@@ -42,12 +43,11 @@ function costOf(
 ): number {
   const inputs = [...multiplier.map((factor) => factor.input), input];
   const parents = inputs.filter((used) => used !== stratum).length;
-  const choice = Math.log(Math.max(1, axes.length - 1));
+  const choice = log(Math.max(1, axes.length - 1));
   const levels = inputs.reduce((all, used) => {
     const read = axes[used].input;
     return (
-      all +
-      (read.as === "level" ? Math.log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0)
+      all + (read.as === "level" ? log(Math.max(1, read.levels - 2)) : read.as === "number" && read.warp.bend ? 1 : 0)
     );
   }, 0);
   // Once the strata differ, their own slopes are shrunk but seldom dropped, which would leave that much unfairness.

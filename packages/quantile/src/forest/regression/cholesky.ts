@@ -1,5 +1,6 @@
 // Small symmetric positive definite systems, row after row in one array. A fit solves thousands of them, and
 // workers would otherwise spend longer importing a matrix library than using it.
+import { log } from "../../portable-math.js";
 
 /** The lower triangular factor. Rounding can make a pivot negative, so pivots have a floor. */
 export function cholesky(matrix: Float64Array, size: number): Float64Array {
@@ -41,7 +42,7 @@ export function solve(factor: Float64Array, b: Float64Array): Float64Array {
 /** Half the logarithm of the determinant of L Lᵀ. */
 export function halfLogDeterminant(factor: Float64Array, size: number): number {
   let total = 0;
-  for (let i = 0; i < size; i++) total += Math.log(factor[i * size + i]);
+  for (let i = 0; i < size; i++) total += log(factor[i * size + i]);
   return total;
 }
 

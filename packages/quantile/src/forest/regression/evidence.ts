@@ -1,5 +1,6 @@
 // How much a block of terms raises the marginal likelihood of a linear model, with its prior variance at its
 // best: Tipping and Faul's "Fast marginal likelihood maximisation for sparse Bayesian models", for blocks.
+import { log } from "../../portable-math.js";
 import { cholesky, dot, forwardSolve, halfLogDeterminant } from "./cholesky.js";
 
 /** What the data say of a block's coefficients once all other blocks have had their say. */
@@ -23,7 +24,7 @@ function gainAt({ score, information }: Signal, variance: number): number {
   for (let i = 0; i < size; i++) precision[i * size + i] += 1 / variance;
   const factor = cholesky(precision, size);
   const whitened = forwardSolve(factor, score);
-  return dot(whitened, whitened) / 2 - halfLogDeterminant(factor, size) - (size * Math.log(variance)) / 2;
+  return dot(whitened, whitened) / 2 - halfLogDeterminant(factor, size) - (size * log(variance)) / 2;
 }
 
 export function weighEvidence(signal: Signal): Evidence {
@@ -33,7 +34,7 @@ export function weighEvidence(signal: Signal): Evidence {
   if (!(trace > 1e-9)) return NONE;
   if (score.length === 1) {
     const ratio = (score[0] * score[0]) / trace;
-    return ratio > 1 ? { gain: (ratio - 1 - Math.log(ratio)) / 2, variance: (ratio - 1) / trace } : NONE;
+    return ratio > 1 ? { gain: (ratio - 1 - log(ratio)) / 2, variance: (ratio - 1) / trace } : NONE;
   }
   let best = NONE;
   for (let strength = 0.5; strength < 1e10; strength *= 3) {

@@ -1,3 +1,4 @@
+import { log } from "../../portable-math.js";
 import { FOLDS } from "../sample.js";
 import { addScaled, cholesky, dot, forwardSolve, halfLogDeterminant, multiply, solve, unitVector } from "./cholesky.js";
 import { type Signal, weighEvidence } from "./evidence.js";
@@ -113,7 +114,7 @@ export class LinearModel {
   complexity(): number {
     let total = halfLogDeterminant(this.#factor, this.#columns.length);
     for (const [k, variance] of this.#variances().entries()) {
-      total += (Math.log(variance) + (this.coefficients[k] * this.coefficients[k]) / variance) / 2;
+      total += (log(variance) + (this.coefficients[k] * this.coefficients[k]) / variance) / 2;
     }
     return this.blocks.reduce((all, block) => all + block.cost, total);
   }

@@ -1,3 +1,4 @@
+import { exp, log } from "../../portable-math.js";
 import { FOLDS, type Rows, type Sample, sortByKey, takeSample } from "../sample.js";
 import { clamp } from "../search.js";
 import { chooseInputs, type Input, toAxis } from "./inputs.js";
@@ -27,7 +28,7 @@ function columnsOf({ columns, strata }: Rows): Float64Array[] {
 }
 
 function exponentiate(logs: Float64Array): Float64Array {
-  for (let i = 0; i < logs.length; i++) logs[i] = Math.exp(clamp(logs[i], -FARTHEST_LOG_SCALE, FARTHEST_LOG_SCALE));
+  for (let i = 0; i < logs.length; i++) logs[i] = exp(clamp(logs[i], -FARTHEST_LOG_SCALE, FARTHEST_LOG_SCALE));
   return logs;
 }
 
@@ -109,8 +110,8 @@ export class LocationScaleFit implements Placement {
   finish(): LocationScale {
     const { starts } = sortByKey(this.sample.folds, FOLDS);
     // A scale is not extrapolated: its logarithm is a sum of lines, which would soon explode.
-    const low = Math.log(this.scales.reduce((a, b) => Math.min(a, b)));
-    const high = Math.log(this.scales.reduce((a, b) => Math.max(a, b)));
+    const low = log(this.scales.reduce((a, b) => Math.min(a, b)));
+    const high = log(this.scales.reduce((a, b) => Math.max(a, b)));
     const constant = { inputs: [], terms: [], coefficients: new Float64Array(0), levelEffects: [], low, high };
     return {
       location: this.location.toPredictor(starts, -FARTHEST_LOCATION, FARTHEST_LOCATION),
@@ -138,6 +139,6 @@ function scaleWorking(scales: Float64Array, scores: Float64Array, weights: Float
   }
   const information = Math.max(squares / total, 0.2);
   const response = new Float64Array(scores.length);
-  for (let i = 0; i < scores.length; i++) response[i] = Math.log(scales[i]) + scores[i] / information;
+  for (let i = 0; i < scores.length; i++) response[i] = log(scales[i]) + scores[i] / information;
   return { response, weights: weights.map((weight) => weight * information) };
 }

@@ -1,3 +1,4 @@
+import { exp, log } from "../../portable-math.js";
 import { clamp } from "../search.js";
 
 /** Standardized values stay within this bound, so that their products are finite. */
@@ -15,11 +16,11 @@ export interface Warp {
 
 export function warp({ origin, unit, bend }: Warp, value: number): number {
   const standard = clamp((value - origin) / unit, -FARTHEST, FARTHEST);
-  return bend > 0 && standard > 0 ? Math.log(1 + bend * standard) / bend : standard;
+  return bend > 0 && standard > 0 ? log(1 + bend * standard) / bend : standard;
 }
 
 export function unwarp({ origin, unit, bend }: Warp, warped: number): number {
-  const standard = bend > 0 && warped > 0 ? (Math.exp(bend * warped) - 1) / bend : warped;
+  const standard = bend > 0 && warped > 0 ? (exp(bend * warped) - 1) / bend : warped;
   return origin + unit * clamp(standard, -FARTHEST, FARTHEST);
 }
 
