@@ -43,3 +43,11 @@ export function log(x: number): number {
   const series = 1 + q * (1 / 3 + q * (1 / 5 + q * (1 / 7 + q * (1 / 9 + q * (1 / 11 + q * high)))));
   return doublings * LN2_HIGH + (2 * s * series + doublings * LN2_LOW);
 }
+
+export function logit(probability: number): number {
+  return log(probability / (1 - probability));
+}
+
+export function logistic(logOdds: number): number {
+  return 1 / (1 + exp(-logOdds));
+}

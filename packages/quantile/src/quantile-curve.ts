@@ -1,7 +1,9 @@
 // A whole distribution from its quantiles at a few levels, joined by straight lines on the logit scale. That makes
 // the tails exponential and `cdf` the exact inverse of `quantile`.
+
 import type { Features, QuantileModel } from "./learner.js";
 import { checkCdfQuery, checkQuantileQuery } from "./learner-input.js";
+import { logistic, logit } from "./portable-math.js";
 
 /** One row's distribution. */
 export interface Curve {
@@ -27,9 +29,6 @@ export type CurveModel = QuantileModel & Required<Pick<QuantileModel, "cdf" | "c
 
 /** A tail continues the line through this many logits of the curve, since the outermost knots alone are noisy. */
 const TAIL_BASE = 2;
-
-export const logit = (level: number): number => Math.log(level / (1 - level));
-export const logistic = (value: number): number => 1 / (1 + Math.exp(-value));
 
 /** An odd number of levels, evenly spaced in logits, as far into the tails as leaves a few rows beyond them. */
 export function levelGrid(rowsPerColumn: number, mostLevels: number): Float64Array {

@@ -1,5 +1,5 @@
 // The standard normal distribution from tables, since a fit asks for it millions of times.
-import { exp, log } from "../portable-math.js";
+import { exp } from "../portable-math.js";
 
 /** Beyond this many standard deviations the functions are constant. */
 export const REACH = 8;
@@ -44,12 +44,4 @@ export function normalDensity(z: number): number {
 
 export function normalCdf(z: number): number {
   return lookUp(CDF, z);
-}
-
-export function logit(probability: number): number {
-  return log(probability / (1 - probability));
-}
-
-export function logistic(logOdds: number): number {
-  return 1 / (1 + exp(-logOdds));
 }

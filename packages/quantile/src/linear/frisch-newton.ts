@@ -93,7 +93,8 @@ class InteriorPoint {
     this.#aim(0, 0);
     this.#findStep(factors);
     const predicted = this.gap(...this.#stepLengths());
-    this.#aim(((predicted / gap) ** 3 * gap) / (2 * totalWeight), 1);
+    const progress = predicted / gap;
+    this.#aim((progress * progress * progress * gap) / (2 * totalWeight), 1);
     const step = this.#findStep(factors);
     this.#move(step, ...this.#stepLengths());
   }

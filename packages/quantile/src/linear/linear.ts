@@ -4,7 +4,8 @@ import { checkOptions, checkpoint, is, type OptionRule } from "@fair/core/intern
 import { centerAndScale } from "../design-matrix.js";
 import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
-import { levelGrid, logit } from "../quantile-curve.js";
+import { logit } from "../portable-math.js";
+import { levelGrid } from "../quantile-curve.js";
 import type { SavableLearner } from "../saved-state.js";
 import { transposeTimes } from "../sparse-rows.js";
 import { spreadTies } from "../spread-ties.js";

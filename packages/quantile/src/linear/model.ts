@@ -1,7 +1,8 @@
 import type { Saved, Warning } from "@fair/core";
 import { type Encoding, sparseDesign } from "../design-matrix.js";
 import type { Features } from "../learner.js";
-import { type Curve, type CurveModel, curveModel, logit } from "../quantile-curve.js";
+import { logit } from "../portable-math.js";
+import { type Curve, type CurveModel, curveModel } from "../quantile-curve.js";
 import { areCoefficients, isEncoding, isIncreasing, isScale, isTyped, readState } from "../saved-state.js";
 import { rowTimes } from "../sparse-rows.js";
 

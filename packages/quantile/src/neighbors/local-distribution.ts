@@ -1,5 +1,6 @@
 // The weighted distribution of the target among one row's neighbors. A tied value keeps its whole share. Any other
 // value spreads half of its share to each side, so that close people keep distinct ranks; at the ends, into a tail.
+import { exp, log } from "../portable-math.js";
 import type { Cells } from "./cells.js";
 import type { Run } from "./kernel.js";
 
@@ -45,7 +46,7 @@ export class LocalDistribution {
     if (!rising && level >= knot.from) return knot.value;
     const next = rising ? this.#around(knot.value, true)[1] : this.#around(knot.value, false)[0];
     if (!Number.isFinite(next)) {
-      const depth = rising ? Math.log((1 - knot.to) / (1 - level)) : Math.log(level / knot.from);
+      const depth = rising ? log((1 - knot.to) / (1 - level)) : log(level / knot.from);
       return knot.value + this.#tailScale() * depth;
     }
     const [low, high] = rising ? [knot, this.#knot(next)] : [this.#knot(next), knot];
@@ -64,7 +65,7 @@ export class LocalDistribution {
   }
 
   #tailShare(whole: number, distance: number): number {
-    return whole > 0 ? whole * Math.exp(-distance / this.#tailScale()) : 0;
+    return whole > 0 ? whole * exp(-distance / this.#tailScale()) : 0;
   }
 
   #tailScale(): number {

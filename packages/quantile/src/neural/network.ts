@@ -1,6 +1,7 @@
 // The network, in plain arithmetic. Its first output is the median, and each other output sets the positive gap
 // between two adjacent quantiles, so quantiles cannot cross. Two shortcuts lead straight from the inputs, one to
 // the median and one to all the gaps, so that training starts from a linear model and bends it only as the data ask.
+import { exp, log, logistic } from "../portable-math.js";
 import { rowTimes, type SparseRows } from "../sparse-rows.js";
 
 /** The activation of hidden units. */
@@ -14,10 +15,10 @@ export const ACTIVATIONS: ReadonlyMap<Activation, (value: number) => number> = n
   Activation,
   (value: number) => number
 >([
-  ["tanh", Math.tanh],
-  ["sigmoid", (value) => 1 / (1 + Math.exp(-value))],
+  ["tanh", (value) => 1 - 2 / (1 + exp(2 * value))],
+  ["sigmoid", logistic],
   ["relu", (value) => Math.max(0, value)],
-  ["elu", (value) => (value > 0 ? value : Math.expm1(value))],
+  ["elu", (value) => (value > 0 ? value : exp(value) - 1)],
 ]);
 
 /** The form of a network, without its weights. */
@@ -62,7 +63,7 @@ export function gapSizes(logits: Float64Array): Float64Array {
   return logits.slice(1).map((next, k) => ((next - logits[k]) * Math.sqrt(3)) / Math.PI / Math.LN2);
 }
 
-const softplus = (value: number): number => (value > 30 ? value : Math.log1p(Math.exp(value)));
+const softplus = (value: number): number => (value > 30 ? value : value < -18 ? exp(value) : log(1 + exp(value)));
 
 /** Returns the function that writes one row's quantiles, in standard units. */
 export function plainNetwork(

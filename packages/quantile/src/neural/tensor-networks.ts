@@ -1,7 +1,7 @@
 // The network of network.ts in TensorFlow. At these sizes a step's cost is the number of operations, so all the
 // folds' networks go through each one together, and their weights are a single variable.
 import type { Optimizer, Scalar, Tensor, Variable } from "@tensorflow/tfjs";
-import { logistic } from "../quantile-curve.js";
+import { logistic } from "../portable-math.js";
 import type { TensorFlow } from "./backend.js";
 import { FOLDS } from "./folds.js";
 import { type Architecture, gapSizes, matrixShapes, SHORTCUTS } from "./network.js";

@@ -1,7 +1,7 @@
 import { createRandom, deriveSeed, FairError, type Random } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
 import type { FitContext } from "../learner.js";
-import { logistic } from "../quantile-curve.js";
+import { logistic } from "../portable-math.js";
 import type { SparseRows } from "../sparse-rows.js";
 import type { TensorFlow } from "./backend.js";
 import { drawRow, FOLDS, type Split } from "./folds.js";

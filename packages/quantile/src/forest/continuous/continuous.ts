@@ -1,10 +1,10 @@
 // A target without spikes: a smooth model gives each value a rank, and trees correct the ranks where they are
 // not uniform given the parents.
 
+import { logistic, logit } from "../../portable-math.js";
 import { blendWeights, readBlend, rowsToJudge } from "../histogram/blend.js";
 import { massUpTo, rankAtMass } from "../histogram/ranks.js";
 import { type HistogramReader, visitHistograms } from "../histogram/reader.js";
-import { logistic, logit } from "../normal.js";
 import type { Settings } from "../options.js";
 import { type Placement, place } from "../regression/location-scale.js";
 import { unwarp, warp } from "../regression/warp.js";

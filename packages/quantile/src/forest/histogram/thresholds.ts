@@ -1,6 +1,7 @@
 // The thresholds that cut a hidden normal value into bins, set so that the bins get the shares that were seen.
 
-import { logistic, logit, normalCdf } from "../normal.js";
+import { logistic, logit } from "../../portable-math.js";
+import { normalCdf } from "../normal.js";
 import type { Placement } from "../regression/location-scale.js";
 import { clamp, interpolate } from "../search.js";
 
