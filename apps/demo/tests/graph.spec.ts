@@ -40,7 +40,8 @@ test("pointer, keyboard, form and text edit one graph", async ({ demo, page }) =
 test("highlights a cycle as it is drawn, and lets any of its arrows go", async ({ demo, page }) => {
   await variable(demo, "test").dragTo(variable(demo, "grades"));
   await expect(demo.alert).toContainText(/cycle.*grades.*test/);
-  await expect(page.locator(".line.cycle")).toHaveCount(2);
+  await expect(page.locator(".line.cycle")).toHaveCount(1);
+  await expect(demo.button("Arrow from grades to test").locator(".at-fault")).toBeAttached();
   await expect(demo.field("The graph as text")).toHaveValue(/test -> \{ grades admitted \}/);
   await expect(demo.button("Adapt")).toBeDisabled();
   await variable(demo, "test").click();
@@ -59,7 +60,7 @@ test("keeps faulty text as typed, and says what is wrong with it", async ({ demo
     await expect(demo.alert).toContainText(message);
     await expect(text).toHaveValue(typed);
   }
-  await expect(page.locator(".line.cycle")).toHaveCount(3);
+  await expect(page.locator(".line.cycle, .halo.at-fault")).toHaveCount(3);
   await demo.button("Undo").click();
   await expect(demo.button("Adapt")).toBeEnabled();
 });

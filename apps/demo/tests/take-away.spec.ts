@@ -66,11 +66,40 @@ for (const learner of ["forest", "linear", "neighbors", "neural"]) {
   });
 }
 
+test("the code carries every choice that the page offers", async ({ demo }) => {
+  const rows = staff(300).map(([id, group, skill, grade, pay], row) => {
+    const site = (row % 2) + (row % 3);
+    return [id, group, site, row === 7 ? "" : skill, grade, pay > 1 ? "sí" : "no"].join(";").replace(".", ",");
+  });
+  await demo.upload("all.csv", Buffer.from(["id;group;site;skill;grade;hired", ...rows].join("\n"), "latin1"));
+  await demo.field("Encoding").selectOption("windows-1252");
+  await demo.field("Kind of site").selectOption("nominal");
+  await demo.field("Missing cells").selectOption("drop");
+  await demo.describe(
+    "site -> { group skill }; group -> { skill grade hired }; { skill grade } -> hired",
+    "group",
+    "a",
+    "hired",
+  );
+  await demo.field("Favorable value").selectOption("sí");
+  await demo.page.getByLabel("Also move background").check();
+  await demo.field("Edit a variable").selectOption("grade");
+  await demo.page.getByLabel("Resolving:").check();
+  await demo.field("Edit a variable").selectOption("hired");
+  await demo.field("The effect of group on hired is fair").check();
+  await demo.adapt();
+  await expectReproduced(demo, "all");
+  const command = await demo.code("the adapt command");
+  for (const flag of ["encoding", "kind", "missing", "positive", "spurious", "resolving", "fair-edge"]) {
+    expect(command).toContain(`--${flag} `);
+  }
+});
+
 test("names full of HTML, shell and quotes stay text in the page, the report and the code", async ({ demo, page }) => {
   const group = `<img src=x onerror="document.title='ran'">`;
   const skill = `it's $(touch ran) \`touch ran\` \${1} -> \\`;
   const grade = 'a, "b"=c </svg><b id="made">';
-  const baseline = "--a'; touch ran; '";
+  const baseline = "--a';\x03 touch ran; '";
   const rows = staff(200).map(([id, own, ...rest]) => [id, own === "a" ? baseline : "<i>b</i>", ...rest, "=1+1"]);
   await demo.open("my 'data' $x.csv", toCsv(rows, ["id", group, skill, grade, "__proto__", "note"]));
   await demo.field(`Kind of ${grade}`).selectOption("ordinal");
@@ -92,6 +121,7 @@ test("names full of HTML, shell and quotes stay text in the page, the report and
   const twins = await expectReproduced(demo, "my 'data' $x");
   expect(twins.split("\n")[1]).toMatch(/,'=1\+1$/);
   expect(await demo.code("the TypeScript")).toContain('levels: ["low", "middle", "high"]');
+  expect(await demo.code("the adapt command")).not.toContain("\x03");
   expect(await readdir(demo.folder)).not.toContain("ran");
   const injected = "img[src=x], #made, main i";
   await expect(page.locator(injected)).toHaveCount(0);

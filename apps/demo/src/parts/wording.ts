@@ -1,9 +1,4 @@
 const COUNT = new Intl.NumberFormat("en-US");
-const SHORT = new Intl.NumberFormat("en-US", {
-  maximumSignificantDigits: 3,
-  maximumFractionDigits: 0,
-  roundingPriority: "morePrecision",
-} as Intl.NumberFormatOptions);
 const PERCENT = new Intl.NumberFormat("en-US", { style: "percent", minimumFractionDigits: 1 });
 
 export function counted(count: number, one: string, many: string = `${one}s`): string {
@@ -11,9 +6,16 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
 }
 
 export const formatCount = (count: number): string => COUNT.format(count);
-export const formatNumber = (value: number): string => SHORT.format(value).replace("-", "−");
 export const formatShare = (share: number): string => PERCENT.format(share);
 export const formatPoints = (share: number): string => `${(100 * share).toFixed(1).replace("-", "−")} points`;
+
+/** A format that gives the largest of some numbers three digits, and the others as many decimals. */
+export function formatAmong(values: readonly number[]): (value: number) => string {
+  const largest = Math.max(...values.map(Math.abs)) || 1;
+  const decimals = Math.min(20, Math.max(0, 2 - Math.floor(Math.log10(largest))));
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return (value) => value.toLocaleString("en-US", { ...digits, signDisplay: "negative" }).replace("-", "−");
+}
 
 /** A cell as the file has it, but for the long fractions that adapting gives. */
 export function formatCell(cell: unknown): string {

@@ -47,8 +47,21 @@ function faultOf(error: unknown): Fault {
   return { message: error.message, cycle: error.code === "cyclic-graph" ? error.details.path : undefined };
 }
 
-export function stepsOf(path: readonly string[]): Edge[] {
+function stepsOf(path: readonly string[]): Edge[] {
   return path.slice(1).map((name, index) => [path[index], name]);
+}
+
+/** A cycle as a path that the drawn graph holds, and the steps that lead from its end back to its start. */
+export function splitCycle({ graph, fault }: Draft): { path?: string[]; closing: Edge[] } {
+  const steps = stepsOf(fault?.cycle ?? []);
+  const isAbsent = ([from, to]: Edge): boolean => !graph.has(from) || !graph.children(from).includes(to);
+  const start = steps.findIndex(isAbsent) + 1;
+  const turned = [...steps.slice(start), ...steps.slice(0, start)];
+  const held = turned.findIndex(isAbsent);
+  return {
+    path: held > 0 ? turned.slice(0, held + 1).map(([from]) => from) : undefined,
+    closing: turned.slice(held),
+  };
 }
 
 function breakCycles(parts: GraphJson): Pick<Draft, "graph" | "fault"> {

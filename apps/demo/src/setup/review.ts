@@ -47,7 +47,8 @@ export function review(dataset: Dataset, draft: Draft, choices: Choices): Review
   const marks = marksInForce(draft, choices);
   try {
     const walk = checkWalk(graph, { protectedAttribute, outcome, spurious, ...marks });
-    if (!walk.ok) return { obstacle: walk.message, path: walk.path };
+    if (!walk.ok)
+      return { obstacle: `The path marked in red keeps twins from being worked out. ${walk.message}`, path: walk.path };
     const kinds = Object.fromEntries([...choices.kinds].filter(([name]) => graph.has(name)));
     const source = { file: dataset.file, reading: dataset.reading };
     return {

@@ -5,7 +5,7 @@ import { type PointerEvent, type ReactElement, useMemo, useState } from "react";
 import { svgPoint } from "../../parts/svg-point.ts";
 import { NARROWEST, useWidth } from "../../parts/use-width.ts";
 import { type Edge, hasEdge } from "../../setup/choices.ts";
-import { draftFromParts, setArrow, setHiddenCause, setVariable, stepsOf } from "../../setup/graph-draft.ts";
+import { draftFromParts, setArrow, setHiddenCause, setVariable, splitCycle } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { arrange } from "./arrange.ts";
 import { edgesOf, isInvolved, type Line, type Selection } from "./selection.ts";
@@ -46,9 +46,11 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
   const [ref, width = NARROWEST] = useWidth();
   const [drag, setDrag] = useState<{ from: Box; to: Point }>();
   const room = Math.max(NARROWEST, width / MOST_ZOOM - 2 * MARGIN);
+  const cycle = useMemo(() => splitCycle(draft), [draft]);
+  const highlight = cycle.path ?? review.path;
   const layout = useMemo(
-    () => arrange(draft.graph, choices, { width: room, highlight: review.path, missingEdges }),
-    [draft.graph, choices, room, review.path, missingEdges],
+    () => arrange(draft.graph, choices, { width: room, highlight, missingEdges }),
+    [draft.graph, choices, room, highlight, missingEdges],
   );
 
   const change = (parts: GraphJson): void => {
@@ -123,7 +125,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
             onDelete={() => change(setVariable(draft.parts, box.name, false))}
           />
         ))}
-        {stepsOf(draft.fault?.cycle ?? []).map((step) => {
+        {cycle.closing.map((step) => {
           const [from, to] = step.map((name) => boxes.get(name));
           return from && to && from !== to && <CycleArrow key={from.name} from={from} to={to} />;
         })}

@@ -69,7 +69,7 @@ function borderOf(box: Box, toward: Point): Point {
   return { x: box.x + share * dx, y: box.y + share * dy };
 }
 
-/** One step of a cycle, which no layout can hold. It bows to its left, so that a way there and back makes a ring. */
+/** An arrow that closes a cycle, which no layout can hold. It bows to its left, so that a way there and back makes a ring. */
 export function CycleArrow({ from, to }: { from: Box; to: Box }): ReactElement {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const bow = Math.min(0.5, 70 / length);

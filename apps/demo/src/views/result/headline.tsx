@@ -1,6 +1,6 @@
 import type { AdaptSummary } from "@fair/adapt";
 import type { ReactElement, ReactNode } from "react";
-import { counted, formatNumber, formatPoints } from "../../parts/wording.ts";
+import { counted, formatAmong, formatPoints } from "../../parts/wording.ts";
 
 function LargestGap({ summary: { gaps, outcome, baseline, variables } }: { summary: AdaptSummary }): ReactNode {
   const measured = gaps.filter(({ before, after }) => Number.isFinite(before + after));
@@ -9,7 +9,7 @@ function LargestGap({ summary: { gaps, outcome, baseline, variables } }: { summa
   if (!gap) return null;
   const isZeroOrOne = variables.find(({ name }) => name === outcome)?.levels?.join() === "0,1";
   const level = gap.level ?? (isZeroOrOne ? "1" : undefined);
-  const format = level === undefined ? formatNumber : formatPoints;
+  const format = level === undefined ? formatAmong([gap.before, gap.after]) : formatPoints;
   return (
     <figure className="gap">
       <figcaption>

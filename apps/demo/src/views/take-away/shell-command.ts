@@ -6,9 +6,12 @@ import { fileNames } from "./file-names.ts";
 
 type Flag = [name: string, value: string | number | boolean | undefined];
 
-/** One word of a POSIX shell. Inside single quotes, nothing but the closing quote has a meaning. */
+/** One word for bash or zsh. Inside single quotes, nothing but the closing quote has a meaning. */
 function shellWord(text: string): string {
-  return /^\w[\w.,=/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  if (/^\w[\w.,=/-]*$/.test(text)) return text;
+  // A terminal acts on a pasted control character before the shell sees the quotes.
+  const spelled = (control: string): string => `'$'\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}''`;
+  return `'${text.replaceAll("'", "'\\''").replace(/[^\n -~\x80-\uffff]/g, spelled)}'`;
 }
 
 const pathWord = (name: string): string => shellWord(name.startsWith("-") ? `./${name}` : name);
