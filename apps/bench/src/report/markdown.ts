@@ -3,7 +3,7 @@ import { type Figure, isMet, type Report, type Target } from "./figures.js";
 function formatNumber(value: number | undefined, digits?: number): string {
   if (value === undefined) return "";
   if (Number.isNaN(value)) return "not run";
-  if (digits !== undefined) return value.toFixed(digits);
+  if (digits !== undefined) return Number(value.toFixed(digits)).toFixed(digits);
   if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential(0);
   return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 }

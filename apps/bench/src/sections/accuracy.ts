@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { forest } from "@fair/quantile";
 import { models as furtherModels } from "../accuracy/models.js";
+import { measureTwinError } from "../accuracy/twin-error.js";
 import type { Figure, Report } from "../report/figures.js";
 import { runJob, runNode } from "../running/processes.js";
 import type { Session } from "../running/session.js";
@@ -17,9 +19,13 @@ export async function gaussianError(measureFile: string, modelsFile: string, lea
   return measure(models.gaussian, ["--learner", learner]);
 }
 
-export async function furtherError(measureFile: string, name: string, flags: string[]): Promise<number> {
-  const { measure } = await import(pathToFileURL(measureFile).href);
-  return measure(furtherModels[name], flags, [1]);
+export async function furtherFigures(): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const [name, model] of Object.entries(furtherModels)) {
+    const plain = await measureTwinError(model, { learner: forest({ smooth: false }) });
+    figures.push({ name, value: await measureTwinError(model), digits: 3, beside: [plain] });
+  }
+  return figures;
 }
 
 function defaultLearner(session: Session, recorded: Recorded): Report {
@@ -46,12 +52,7 @@ export default function accuracy(session: Session): Report[] {
     const value = runJob(import.meta.url, gaussianError, measureFile, modelsFile, name).result;
     return { name, value, digits: 3, beside: [recorded.gaussian.forest, recorded.gaussian.linear], target: { most } };
   });
-  const further = Object.keys(furtherModels).map((name): Figure => {
-    const [value, plain] = [[], ["--learner-option", "smooth=false"]].map(
-      (flags) => runJob(import.meta.url, furtherError, measureFile, name, flags).result,
-    );
-    return { name, value, digits: 3, beside: [plain] };
-  });
+  const further = runJob(import.meta.url, furtherFigures).result;
   const note = "One seed each. The plain forest is Fair's with `smooth: false`: one quantile forest for each group.";
   return [
     defaultLearner(session, recorded),

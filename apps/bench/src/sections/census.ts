@@ -1,6 +1,6 @@
-import { type AdaptModel, adapt } from "@fair/adapt";
-import type { Table } from "@fair/core";
-import { type DataSet, load, sliceRows, splitCompas, withLogOf } from "../data/data-sets.js";
+import { type AdaptOptions, adapt } from "@fair/adapt";
+import { type Table, takeRows } from "@fair/core";
+import { type DataSet, load, splitCompas, withLogOf } from "../data/data-sets.js";
 import { byGroup, type Gap, gapOf, mean, shareDistance } from "../data/statistics.js";
 import type { Figure, Report, Target } from "../report/figures.js";
 import { runJob } from "../running/processes.js";
@@ -36,33 +36,32 @@ function qualityOf(census: DataSet, original: Table, twins: Table): number[] {
   ];
 }
 
-const twinsOf = (model: AdaptModel, rows: Table): Table =>
-  model.transform(rows, { adaptOutcome: true, unseen: "flag" });
-
-export async function adaptCensus(
-  census: DataSet,
-  isLogged: boolean,
-): Promise<Gaps & { before: number[]; after: number[] }> {
+export async function adaptCensus(census: DataSet, isLogged: boolean): Promise<{ before: number[]; after: number[] }> {
   const { table, options } = await load(census);
-  const logged = (rows: Table): Table => withLogOf(rows, census.outcome);
-  const [train, test] = [0, ROWS].map((first) => sliceRows(isLogged ? logged(table) : table, first, ROWS));
-  const { data, model } = await adapt(train, options);
-  const [original, twins, newTwins] = [train, data, twinsOf(model, test)].map((rows) =>
-    isLogged ? rows : logged(rows),
-  );
-  return {
-    before: qualityOf(census, original, original),
-    after: qualityOf(census, original, twins),
-    training: gapOf(census, train, twins),
-    heldOut: gapOf(census, test, newTwins),
-  };
+  const logged = withLogOf(table, census.outcome);
+  const { data } = await adapt(isLogged ? logged : table, options);
+  const twins = isLogged ? data : withLogOf(data, census.outcome);
+  return { before: qualityOf(census, logged, logged), after: qualityOf(census, logged, twins) };
 }
 
-export async function adaptCompas(compas: DataSet): Promise<Gaps> {
+async function gapsOf(data: DataSet, options: AdaptOptions, train: Table, test: Table): Promise<Gaps> {
+  const fit = await adapt(train, options);
+  const newTwins = fit.model.transform(test, { adaptOutcome: true, unseen: "flag" });
+  return { training: gapOf(data, train, fit.data), heldOut: gapOf(data, test, newTwins) };
+}
+
+/** The file's rows come in runs from one region, so a later block is another population, with another gap. */
+export async function holdOutCensus(census: DataSet): Promise<Gaps> {
+  const { table, options } = await load(census);
+  const logged = withLogOf(table, census.outcome);
+  const everyOther = (first: number): Int32Array => Int32Array.from({ length: ROWS }, (_, i) => first + 2 * i);
+  return gapsOf(census, options, takeRows(logged, everyOther(0)), takeRows(logged, everyOther(1)));
+}
+
+export async function holdOutCompas(compas: DataSet): Promise<Gaps> {
   const { table, options } = await load(compas);
   const { train, test } = splitCompas(table);
-  const { data, model } = await adapt(train, options);
-  return { training: gapOf(compas, train, data), heldOut: gapOf(compas, test, twinsOf(model, test)) };
+  return gapsOf(compas, options, train, test);
 }
 
 function heldOutFigures(name: string, { training, heldOut }: Gaps): Figure[] {
@@ -77,7 +76,7 @@ export default function census(session: Session): Report[] {
   const names = [GAP, ...DISTANCES.map((name) => `Distance, \`${name}\``), CHANGED];
   const fits = [true, false].map((isLogged) => ({
     label: isLogged ? "salary logged" : "salary in dollars",
-    ...runJob(import.meta.url, adaptCensus, session.data("census", 2 * ROWS), isLogged).result,
+    ...runJob(import.meta.url, adaptCensus, session.data("census", ROWS), isLogged).result,
   }));
   const qualities = fits.map(
     ({ label, before, after }): Report => ({
@@ -94,9 +93,10 @@ export default function census(session: Session): Report[] {
     }),
   );
   const figures = [
-    ...fits.flatMap((fit) => heldOutFigures(`Census, ${fit.label}`, fit)),
-    ...heldOutFigures("COMPAS", runJob(import.meta.url, adaptCompas, session.data("compas")).result),
+    ...heldOutFigures("Census", runJob(import.meta.url, holdOutCensus, session.data("census", 2 * ROWS)).result),
+    ...heldOutFigures("COMPAS", runJob(import.meta.url, holdOutCompas, session.data("compas")).result),
   ];
-  const note = "New rows are the next 30,000 of the census, and the first 1,214 of COMPAS after fitting to the rest.";
+  const note =
+    "New rows are every second one of the census's first 60,000, and the first 1,214 of COMPAS. The model is fitted to the rest.";
   return [...qualities, { title: "New rows beside training rows", beside: ["Training rows"], figures, note }];
 }
