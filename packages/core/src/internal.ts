@@ -7,11 +7,12 @@ export { checkpoint } from "./progress.js";
 export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
 export { storedColumn } from "./table/arrow.js";
 export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
-export { cellNumber, cellText, isMissing, levelLike, looseLabel } from "./table/cells.js";
+export { cellNumber, cellText, isMissing, looseLabel } from "./table/cells.js";
 export {
   decodeChanges,
   encodeColumn,
   invalidCellsError,
+  levelCell,
   levelFinder,
   missingCellsError,
   type ReadColumn,

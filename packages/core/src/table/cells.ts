@@ -44,16 +44,35 @@ export function numberLike(original: unknown, value: number): unknown {
   return typeof original === "bigint" && Number.isInteger(value) ? BigInt(value) : value;
 }
 
-/** A level, stored as the cell that it replaces was, where that loses nothing. */
-export function levelLike(original: unknown, level: string): unknown {
+const capitalize = (text: string, starts: RegExp): string =>
+  text.toLowerCase().replace(starts, (letter) => letter.toUpperCase());
+
+const CASINGS: readonly ((text: string) => string)[] = [
+  (text) => text,
+  (text) => text.toLowerCase(),
+  (text) => text.toUpperCase(),
+  (text) => capitalize(text, /^./u),
+  (text) => capitalize(text, /(?<![\p{L}'’])\p{L}/gu),
+];
+
+/** Spells `level` in the way that `text` spells `own`. Otherwise the spelling would show which rows were moved. */
+function spellLike(text: string, level: string, own: string): string {
+  const zeros = /^-?\d+(\.0+)$/.exec(text)?.[1];
+  if (zeros && /^-?\d+$/.test(level)) return level + zeros;
+  return CASINGS.find((casing) => casing(own) === text)?.(level) ?? level;
+}
+
+/** A level, stored as the cell that it replaces was, where that loses nothing. `own` is that cell's level. */
+export function levelLike(original: unknown, level: string, own: string): unknown {
   const loose = looseLabel(level);
   const truth = loose === "1" || loose === "0" ? loose === "1" : undefined;
   if (typeof original === "boolean") return truth ?? level;
   if (typeof original === "number") return String(Number(loose)) === loose ? Number(loose) : level;
   if (typeof original === "bigint") return /^-?(0|[1-9]\d*)$/.test(loose) ? BigInt(loose) : level;
-  if (truth === undefined || typeof original !== "string") return level;
-  const text = original.trim();
-  if (!isBooleanText(text)) return text === "0" || text === "1" ? loose : level;
+  if (typeof original !== "string") return level;
+  const text = cellText(original);
+  if (truth !== undefined && /^[01](\.0+)?$/.test(text)) return spellLike(text, loose, own);
+  if (truth === undefined || !isBooleanText(text)) return spellLike(text, level, own);
   if (text === text.toUpperCase()) return String(truth).toUpperCase();
   return text === text.toLowerCase() ? String(truth) : truth ? "True" : "False";
 }

@@ -69,6 +69,23 @@ test.each([
   expect(decodeChanges(x, column, Float64Array.from(after))).toEqual(expected);
 });
 
+test.each([
+  [["female", "male"], "Female", "Male"],
+  [["Female", "Male"], "FEMALE", "MALE"],
+  [["part time", "full time"], "Part Time", "Full Time"],
+  [["Sales", "HR"], "Sales", "HR"],
+  [["1", "0"], "1.0", "0.0"],
+  [["0.0", "1.0"], "0.0", "1.0"],
+  [["b", "a", "A"], "B", "a"],
+  [["klein", "groß"], "KLEIN", "groß"],
+])(
+  "a new level is spelled like the cell that it replaces, if it still reads right: %j, %s",
+  (levels, cell, expected) => {
+    const column = encodeColumn(toTable({ x: [cell] }), { name: "x", kind: "nominal", levels });
+    expect(decodeChanges([cell], column, Float64Array.of(1))).toEqual([expected]);
+  },
+);
+
 test("weights are finite numbers of at least 0", () => {
   expect([...readWeights(toTable({ w: ["2.5", 0] }), "w")]).toEqual([2.5, 0]);
   for (const bad of [-1, "", null, Number.POSITIVE_INFINITY]) {

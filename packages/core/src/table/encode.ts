@@ -69,6 +69,12 @@ export function encodeColumn(table: Table, schema: ColumnSchema): Column {
   return { ...schema, values };
 }
 
+/** What replaces a cell whose level changes: the new level in that cell's type and style, if it still reads as that level. */
+export function levelCell(cell: unknown, levels: readonly string[], from: number, to: number): unknown {
+  const written = levelLike(cell, levels[to], levels[from] ?? "");
+  return levelFinder(levels)(written) === to ? written : levels[to];
+}
+
 /** Writes `after` over the cells where it differs from `before`. Every other cell stays exactly as it came. */
 export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: Float64Array): unknown[] {
   const { levels, values } = before;
@@ -77,15 +83,15 @@ export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: 
     const value = after[row];
     const cell = cells[row];
     if (value === values[row] || Number.isNaN(value)) decoded[row] = cell;
-    else decoded[row] = levels ? levelLike(cell, levels[value]) : numberLike(cell, value);
+    else decoded[row] = levels ? levelCell(cell, levels, values[row], value) : numberLike(cell, value);
   }
   return decoded;
 }
 
-/** Reads a column of weights, which must be finite and not negative. */
-export function readWeights(table: Table, name: string): Float64Array {
+/** Reads a column of weights, which must be finite and not negative. A row that does not count has weight 0. */
+export function readWeights(table: Table, name: string, counts: (row: number) => boolean = () => true): Float64Array {
   const { cells } = getColumn(table, name, "the weights");
-  const weights = Float64Array.from(cells, cellNumber);
+  const weights = Float64Array.from(cells, (cell, row) => (counts(row) ? cellNumber(cell) : 0));
   const row = weights.findIndex((weight) => !(weight >= 0));
   if (row < 0) return weights;
   const message = `The weights in ${quote(name)} must be numbers of at least 0, but ${nameRows(table, [row])} holds ${quote(cells[row])}.`;

@@ -60,7 +60,7 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
   if (words.length === 0) return numericKind(table, name, cells);
   if (rowsIn(words.filter((cell) => FORMATTED_NUMBER.test(cell.text))) > 0.8 * rowsIn(words)) {
     const problem =
-      'which looks like a formatted number. Write it plainly, as in 1234.5, or declare its kind as "nominal".';
+      'which looks like a formatted number. Save it without units or separators, as in 1234.5 (in a spreadsheet, with the format General), or declare its kind as "nominal".';
     refuseCell("invalid-cell", table, name, words[0], problem);
   }
   // Codes such as "6231" and "928P" mix freely; a few words among numbers are far more often slips.

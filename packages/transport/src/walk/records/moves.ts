@@ -1,5 +1,5 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelLike, replaceCells } from "@fair/core/internal";
+import { decodeChanges, getColumn, levelCell, replaceCells } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import type { Reading } from "./read.js";
@@ -83,7 +83,8 @@ export function writeMoves(layout: Layout, { table, records }: Reading, moves: M
     const target = layout.groups[layout.target][i];
     const column = Array.from(getColumn(table, name).cells);
     for (const row of moving) {
-      if (layout.groups[records.group[row]][i] !== target) column[row] = levelLike(column[row], levels[target]);
+      const own = layout.groups[records.group[row]][i];
+      if (own !== target) column[row] = levelCell(column[row], levels, own, target);
     }
     cells.set(name, column);
   }
