@@ -160,3 +160,11 @@ test("progress is reported, and a signal stops the fit", async () => {
     adapt(people.rows, { ...chainRoles, learner: linear(), onProgress, signal: controller.signal }),
   ).rejects.toThrow("enough");
 });
+
+test("an effect of the outcome follows the outcome's twin, so new rows need the outcome", async () => {
+  const population = simulate(2000, (a, e) => ({ y: a + e[1], d: a + e[1] + 0.5 * e[2] }));
+  const { model, summary } = await adapt(population.rows, { ...roles("group -> y -> d"), outcome: "y" });
+  expect(twinError(model.transform(population.rows), population, "d")).toBeLessThan(0.3);
+  expect(summary.warnings).toContainEqual(expect.objectContaining({ code: "outcome-needed", column: "y" }));
+  expect(() => model.transform([{ id: 1, group: "other", d: 1 }])).toThrow(/"y" \(the outcome, on which/);
+});

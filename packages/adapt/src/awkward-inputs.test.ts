@@ -1,7 +1,7 @@
 import { createGraph } from "@fair/graph";
-import { linear } from "@fair/quantile";
+import { forest, linear } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
-import { chain, chainRoles, column, minimalLearner, roles, simulate } from "../testing/populations.js";
+import { chain, chainRoles, column, minimalLearner, roles, simulate, twinError } from "../testing/populations.js";
 import { adapt, loadModel } from "./index.js";
 
 const { rows } = simulate(400, chain);
@@ -33,6 +33,17 @@ describe("tables", () => {
       expect(new Set(column(twins, names[1]))).toEqual(new Set(sizes));
       expect(twins.every((row, i) => sizes.indexOf(row[names[1]]) <= sizes.indexOf(odd[i][names[1]]))).toBe(true);
     }
+  });
+
+  test("long and padded IDs, and free text, come out as they went in", async () => {
+    const noted = rows.map((row, i) => ({
+      ...row,
+      id: i % 2 ? `00${i}` : `${2n ** 53n + BigInt(i + 1)}`,
+      note: ` NA, "${i}"`,
+    }));
+    const { data, summary } = await adapt(noted, chainRoles);
+    for (const name of ["id", "note"]) expect(column(data, name)).toEqual(column(noted, name));
+    expect(column(summary.warnings, "code")).not.toContain("repeated-ids");
   });
 
   test("an object of columns comes back as one", async () => {
@@ -153,6 +164,12 @@ describe("groups", () => {
     await expect(adapt(withCell("group", "Base"), chainRoles)).rejects.toMatchObject({ code: "ambiguous-labels" });
   });
 
+  test("in a file that spells the groups otherwise, the spelling does not show who moved", async () => {
+    const { model } = await adapt(rows, chainRoles);
+    const twins = model.transform(rows.map((row) => ({ ...row, group: row.group.toUpperCase() })));
+    expect(new Set(column(twins, "group"))).toEqual(new Set(["BASE"]));
+  });
+
   test("a batch of no rows, one row, or only baseline rows", async () => {
     const { model } = await adapt(rows, chainRoles);
     const base = rows.filter((row) => row.group === "base");
@@ -203,6 +220,20 @@ describe("learners", () => {
     expect(summary.warnings).toContainEqual(
       expect.objectContaining({ column: "y", message: expect.stringContaining("x2") }),
     );
+  });
+
+  test("a category that one group lacks is reported by the linear learner", async () => {
+    const towns = simulate(600, (a, e) => ({ town: a && e[3] > 1 ? "port" : e[4] > 0 ? "hill" : "vale", y: a + e[1] }));
+    const { data, summary } = await adapt(towns.rows, { ...roles("group -> y; town -> y"), learner: linear() });
+    expect(twinError(data, towns, "y")).toBeLessThan(0.4);
+    expect(summary.warnings).toContainEqual(
+      expect.objectContaining({ column: "y", message: expect.stringContaining("port") }),
+    );
+  });
+
+  test("the smallest forest ranks every training row", async () => {
+    const { data } = await adapt(rows, { ...chainRoles, learner: forest({ trees: 2 }) });
+    expect(data.every(({ y }) => Number.isFinite(y))).toBe(true);
   });
 
   test("a constant column, and ten rows, give finite twins", async () => {

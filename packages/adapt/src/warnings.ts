@@ -32,6 +32,12 @@ export function policyWarnings({ layout }: WalkProblem, { walk }: TrainedWalk, o
     const message = `The outcome ${quote(layout.outcome)} does not move, as no unfair path reaches it, so its gap stays.`;
     warnings.push({ code: "outcome-unchanged", message, column: layout.outcome });
   }
+  const { outcome } = layout;
+  const readers = walk.mechanisms.filter(({ given }) => outcome !== undefined && given.includes(outcome));
+  if (readers.length > 0) {
+    const message = `The twins in ${quoteList(readers.map(({ variable }) => variable))} depend on the outcome ${quote(outcome)}. New rows must have it, and a model of the outcome that uses those twins sees part of the answer.`;
+    warnings.push({ code: "outcome-needed", message, column: outcome });
+  }
   const drawn = walk.mechanisms.filter(({ support }) => hasTies(support)).map(({ variable }) => variable);
   if (layout.id === undefined && drawn.length > 0) {
     const message = `Twins involve random draws in ${quoteList(drawn, 4)}, and without an ID these depend on a row's position. Name an ID column to give a person the same twin in any batch.`;

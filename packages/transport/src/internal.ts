@@ -20,10 +20,10 @@ export type { GroupName } from "./walk/records/groups.js";
 export { groupLabels, type Layout, type MissingPolicy, schemaOf } from "./walk/records/layout.js";
 export { type Moves, type OutsideRow, takeMoves } from "./walk/records/moves.js";
 export { type Reading, type RejectedRow, readRecords } from "./walk/records/read.js";
-export { movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./walk/records/records.js";
+export { clustersOf, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./walk/records/records.js";
 export { inTestData } from "./walk/records/training.js";
 export { loadMechanism, loadWalk, type SavedWalk, saveWalk } from "./walk/saved-walk.js";
-export { asTrainingRows, type TrainedWalk, trainWalk, workersFor } from "./walk/train.js";
+export { type TrainedWalk, trainWalk, workersFor } from "./walk/train.js";
 export {
   createTwinModel,
   type DetailedTransformOptions,

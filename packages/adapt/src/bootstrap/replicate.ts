@@ -2,12 +2,11 @@
 import { deriveSeed, type Label } from "@fair/core";
 import { resampleWithinGroups } from "@fair/metrics/internal";
 import {
-  asTrainingRows,
+  clustersOf,
   type FitProblem,
   fitWalk,
   type Moves,
   type Records,
-  rowsWhere,
   runWalk,
   takeMoves,
   takeRecords,
@@ -38,25 +37,39 @@ export interface ReplicateResult<Model = Walk> {
   readonly walk?: Model;
 }
 
-/** Rows without weight take no part in any fit, so drawing them would only shrink the sample. */
-function membersOfGroups({ layout, records: { group, weights } }: FitProblem): Int32Array[] {
-  return layout.groups.map((_, index) =>
-    rowsWhere(group.length, (row) => group[row] === index && weights?.[row] !== 0),
-  );
+/**
+ * Draws people within groups, each with all their rows, in ascending order. Rows without weight take no part in any
+ * fit, so drawing them would only shrink the sample.
+ */
+function createResampler({ layout, records }: FitProblem): (seed: number) => Int32Array {
+  const people = clustersOf(records);
+  const hasWeight = (row: number): boolean => records.weights?.[row] !== 0;
+  const members = layout.groups.map(() => new Set<number>());
+  for (const [row, person] of people.entries()) if (hasWeight(row)) members[records.group[row]].add(person);
+  const groups = members.map((group) => Int32Array.from(group));
+  return (seed) => {
+    const copies = new Int32Array(people.length);
+    for (const person of resampleWithinGroups(groups, seed)) copies[person]++;
+    const rows: number[] = [];
+    for (const [row, person] of people.entries()) {
+      for (let copy = 0; hasWeight(row) && copy < copies[person]; copy++) rows.push(row);
+    }
+    return Int32Array.from(rows);
+  };
 }
 
-/** Walks each person once, however many copies of them were drawn. `rows` is ascending. */
+/** Walks each row once, however many copies of it were drawn. `rows` is ascending. */
 function walkSample(walk: Walk, records: Records, rows: Int32Array): Moves {
-  const people = rows.filter((row, i) => row !== rows[i - 1]);
+  const distinct = rows.filter((row, i) => row !== rows[i - 1]);
   let place = -1;
   const places = rows.map((row, i) => (row === rows[i - 1] ? place : ++place));
-  return takeMoves(runWalk(walk, takeRecords(records, people)), places);
+  return takeMoves(runWalk(walk, takeRecords(records, distinct)), places);
 }
 
 export function createReplicator(job: ReplicateJob, signal?: AbortSignal): (index: number) => Promise<ReplicateResult> {
   const { problem, mode, test, stages } = job;
-  const records = asTrainingRows(problem.records);
-  const members = membersOfGroups(problem);
+  const { records } = problem;
+  const resample = createResampler(problem);
   let onlyFit: Walk | undefined;
   const fit = async (index: number, sample: Int32Array): Promise<Walk> => {
     if (mode !== "quantile") {
@@ -69,7 +82,7 @@ export function createReplicator(job: ReplicateJob, signal?: AbortSignal): (inde
     const rows =
       mode === "quantile"
         ? Int32Array.from(records.group.keys())
-        : resampleWithinGroups(members, deriveSeed(problem.seed, "resample", index)).sort();
+        : resample(deriveSeed(problem.seed, "resample", index));
     const drawSeed = mode === "sample" ? problem.drawSeed : deriveSeed(problem.drawSeed, "redraw", index);
     const walk = { ...(await fit(index, rows)), drawSeed };
     if (stages) {

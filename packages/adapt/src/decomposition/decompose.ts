@@ -1,5 +1,5 @@
 import { percentileInterval } from "@fair/metrics/internal";
-import { asTrainingRows, fitWalk, runWalk, type Task, type Walk } from "@fair/transport/internal";
+import { fitWalk, runWalk, type Task, type Walk } from "@fair/transport/internal";
 import { runReplicates } from "../bootstrap/run-replicates.js";
 import { measureGaps, outcomeMeasures } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
@@ -53,11 +53,11 @@ export async function decomposeGap(
 ): Promise<GapDecomposition[]> {
   const { problem, stages, replicates, level } = plan;
   const { positive } = options;
-  const records = asTrainingRows(problem.train.records);
+  const { records } = problem.train;
   const walk = await completeWalk(plan, fitted, options);
   const values = measureParts(walk, records, stages, positive, (stage) => runWalk(stage, records));
   const resampled: number[][][] = [];
-  const job = { problem: { ...problem, records: problem.train.records }, mode: "both" as const, stages, positive };
+  const job = { problem: { ...problem, records }, mode: "both" as const, stages, positive };
   if (replicates > 0)
     for await (const { parts = [] } of runReplicates(job, 0, replicates, options)) resampled.push(parts);
   const names = [...stages, { kind: "spurious" as const, variables: [] }];

@@ -55,7 +55,7 @@ export function planDecomposition(problem: WalkProblem, options: AdaptOptions): 
   if (allowed.length > 0 && everything.ok) {
     stages.push({ kind: "allowed", variables: allowed, steps: leadingTo(outcome, everything.steps) });
   } else if (allowed.length > 0) {
-    const message = `The effect allowed through ${quoteList(allowed)} cannot be told apart from confounding, so the spurious part of the gap includes it.`;
+    const message = `The effect allowed through ${quoteList(allowed)} cannot be identified by this walk, so the spurious part of the gap includes it.`;
     warnings.push({ code: "allowed-part-unidentified", message });
   }
   const steps = new Map(stages.flatMap((stage) => stage.steps).map((step) => [step.variable, step]));

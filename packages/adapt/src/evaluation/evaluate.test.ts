@@ -42,6 +42,15 @@ test("replicates give intervals and stability", async () => {
   expect(result.stability.people).toHaveLength(held.length);
 });
 
+test("a test row without an outcome is named before any training", async () => {
+  const attempt = evaluate(train, {
+    ...options,
+    test: held.with(3, { ...held[3], y: null }),
+    train: expect.unreachable,
+  });
+  await expect(attempt).rejects.toThrow(/In the test data: .*"y" .* row index 3/);
+});
+
 test("scores of the wrong length are refused", async () => {
   await expect(evaluate(train, { ...options, predict: () => [1] })).rejects.toThrow(/1 scores for 2000 rows/);
 });

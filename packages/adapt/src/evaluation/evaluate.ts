@@ -1,5 +1,14 @@
 import { type Data, FairError, type Table, takeRows, toTable } from "@fair/core";
-import { cellNumber, checkOptions, findColumn, getColumn, inShapeOf, quote } from "@fair/core/internal";
+import {
+  cellNumber,
+  checkOptions,
+  findColumn,
+  getColumn,
+  inShapeOf,
+  isMissing,
+  missingCellsError,
+  quote,
+} from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
   counterfactualMetrics,
@@ -71,6 +80,14 @@ function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
   );
 }
 
+/** The metrics would find these too, but only after all the fitting, and without the column's name. */
+function requireOutcomes(test: Table, name: string | undefined): void {
+  const column = name === undefined ? undefined : findColumn(test, name);
+  if (!column) return;
+  const rows = Array.from(rowsWhere(test.rowCount, (row) => isMissing(column.cells[row])));
+  if (rows.length > 0) throw missingCellsError(test, column.name, rows, 'Fill them in, or set missing to "drop".');
+}
+
 function peopleOf(
   test: Table,
   options: Pick<EvaluateOptions, "protectedAttribute" | "weights">,
@@ -101,12 +118,13 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const table = toTable(data);
   const wholeTest = toTable(testData);
   if (wholeTest.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
+  const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
+  if (!missing) inTestData(() => requireOutcomes(wholeTest, options.outcome));
   const fit = await adapt(table, fitOptions);
   const twins = inTestData(() => fit.model.transformDetailed(wholeTest));
   const test = without(wholeTest, twins.dropped);
   const people = peopleOf(test, options);
   const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
-  const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
   const shared = { ...people, outcome, positive: outcome && options.positive, threshold, missing };
 
   const score = async (model: Model, rows: Table): Promise<Float64Array> => {

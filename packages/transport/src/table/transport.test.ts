@@ -38,6 +38,15 @@ describe.each(["sequential", "gaussian", "exact", "sinkhorn"])("the %s method", 
     expect(Object.keys(fit.ranks)).toEqual(method === "sequential" ? ordered : []);
   });
 
+  it("is not swayed by the cells of other groups", async () => {
+    const odd = (row) => (["a", "b"].includes(row.team) ? { w: 1 } : { children: 0.5, skill: "unknown", job: "new" });
+    const [clean, messy] = [() => ({ w: 1 }), odd].map((cells) => rows.map((row) => ({ ...row, ...cells(row) })));
+    const [expected, found] = await Promise.all(
+      [clean, messy].map((data) => transport(data, { ...options, weights: "w" })),
+    );
+    expect(inTeam("a", found.data, rows)).toEqual(inTeam("a", expected.data, rows));
+  });
+
   it("gives training rows and new rows valid values in the target's shares", () => {
     const measures = [
       (row) => row.children / 4,

@@ -49,12 +49,17 @@ function groupSpreads({ x, y, weights }: VariableData, groups: number): Float64A
   return squares.map((sum, group) => Math.sqrt(sum / totals[group]));
 }
 
-function valuePerPerson({ y, clusters }: VariableData): Float64Array {
-  const seen = new Uint8Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1);
-  return y.filter((_, row) => {
-    const isFirst = seen[clusters[row]] === 0;
-    seen[clusters[row]] = 1;
-    return isFirst;
+/** Each person's distinct values. A value that only repeats within one person, as in resampled copies, is no tie. */
+function valuesPerPerson({ y, clusters }: VariableData): Float64Array {
+  const firsts = new Float64Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(Number.NaN);
+  const others = new Set<string>();
+  return y.filter((value, row) => {
+    const person = clusters[row];
+    if (!Number.isNaN(firsts[person])) {
+      return value !== firsts[person] && others.size < others.add(`${person} ${value}`).size;
+    }
+    firsts[person] = value;
+    return true;
   });
 }
 
@@ -122,7 +127,7 @@ async function fitMechanism(
     },
   );
   const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);
-  const support = measureSupport(data.target, valuePerPerson(data));
+  const support = measureSupport(data.target, valuesPerPerson(data));
   const plain: Mechanism = { ...task, support, spreads: groupSpreads(data, layout.groups.length), foldOf, shares };
   const maySmear = rule === "rank" && hasTies(support) && !learner.supports?.ties;
   const warps = maySmear

@@ -11,7 +11,7 @@ import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js
 import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, groupLabels, type Layout, schemaOf } from "./records/layout.js";
-import { featuresOf, type Records, rowsWhere, valuesOf } from "./records/records.js";
+import { clustersOf, featuresOf, type Records, rowsWhere, valuesOf } from "./records/records.js";
 import { readTraining, type TableOptions, type Training } from "./records/training.js";
 import { missingRule } from "./twin-model.js";
 import { lookupGroups } from "./walk.js";
@@ -159,6 +159,6 @@ export function variableData(layout: Layout, records: Records, task: Task, sampl
     y: places ? y.map((code) => places[code]) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
     weights: weights && takeValues(weights, rows),
-    clusters: rows,
+    clusters: takeValues(clustersOf(records), rows),
   };
 }

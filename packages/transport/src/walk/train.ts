@@ -19,11 +19,6 @@ export interface TrainedWalk extends FittedWalk {
   readonly moves: Moves;
 }
 
-/** Marks rows as the training rows, in their order, so that their ranks leave themselves out. */
-export function asTrainingRows(records: Records): Records {
-  return { ...records, clusters: Int32Array.from(records.group.keys()) };
-}
-
 async function moveTrainingRows(
   walk: Walk,
   records: Records,
@@ -59,7 +54,7 @@ export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<T
   const pool = workers > 0 ? new WorkerPool<WalkTasks>(spawnWorker, workers, run.signal) : undefined;
   try {
     const fitted = await fitWalk(problem, { onProgress: run.onProgress, signal: run.signal, pool });
-    return { ...fitted, moves: await moveTrainingRows(fitted.walk, asTrainingRows(problem.records), run, pool) };
+    return { ...fitted, moves: await moveTrainingRows(fitted.walk, problem.records, run, pool) };
   } finally {
     pool?.close();
   }

@@ -15,7 +15,7 @@ export interface Support {
   readonly cellHigh: Float64Array;
 }
 
-/** `values` has one entry per person: copies made by resampling are not ties. */
+/** `values` has each value once per person: copies made by resampling are not ties. */
 export function measureSupport(schema: ColumnSchema, values: Float64Array): Support {
   const sorted = values.toSorted();
   const isClosed = schema.levels !== undefined;

@@ -1,7 +1,17 @@
 import { type ColumnSchema, FairError, type Label, type Table, type Warning } from "@fair/core";
-import { cellText, looseLabel, plural, quote, quoteList, readColumn, suggest } from "@fair/core/internal";
+import {
+  cellText,
+  getColumn,
+  looseLabel,
+  plural,
+  quote,
+  quoteList,
+  readColumn,
+  replaceCells,
+  suggest,
+} from "@fair/core/internal";
 import { BYSTANDER, groupLabel, groupLabels, type Layout } from "./layout.js";
-import type { Records } from "./records.js";
+import { clustersOf, type Records } from "./records.js";
 
 const MOST_GROUPS = 500;
 const FEWEST_ROWS = 2;
@@ -49,6 +59,22 @@ function findGroup(protectedColumns: ProtectedColumns, groups: number[][], name:
   throw new FairError("unknown-group", message, { column: protectedColumns[0].name });
 }
 
+/** The table with nothing in the named columns for rows that take no part. Row numbers stay, for messages. */
+export function withoutBystanders(
+  table: Table,
+  { protectedColumns, groups, hasBystanders }: Pick<Layout, "protectedColumns" | "groups" | "hasBystanders">,
+  names: readonly string[],
+): Table {
+  if (!hasBystanders) return table;
+  const columns = protectedColumns.map((schema) => readColumn(table, schema).values);
+  const takesPart = Array.from(columns[0], (_, row) =>
+    groups.some((codes) => codes.every((code, i) => code === columns[i][row])),
+  );
+  const blanked = (name: string): unknown[] =>
+    Array.from(getColumn(table, name).cells, (cell, row) => (takesPart[row] ? cell : null));
+  return replaceCells(table, new Map(names.map((name) => [name, blanked(name)])));
+}
+
 /** Everyone moves to `to`, unless `from` names the one group that does. */
 export function chooseGroups(
   table: Table,
@@ -75,17 +101,22 @@ export function chooseGroups(
   return { groups: all, target: all.indexOf(target), hasBystanders: false };
 }
 
-/** Each group's size. With weights it is Kish's effective size, which counts a few heavy rows as few. */
-function effectiveSizes(layout: Layout, { group, weights }: Records): { rows: number; effective: number }[] {
+/** Each group's rows, and Kish's effective number of people, which counts a few heavy ones as few. */
+function effectiveSizes(layout: Layout, records: Records): { rows: number; effective: number }[] {
+  const { group, weights } = records;
   const sums = layout.groups.map(() => ({ rows: 0, total: 0, squares: 0 }));
-  for (let row = 0; row < group.length; row++) {
+  const masses = new Float64Array(group.length);
+  for (const [row, person] of clustersOf(records).entries()) {
     const weight = weights ? weights[row] : 1;
     if (group[row] === BYSTANDER || weight === 0) continue;
     sums[group[row]].rows++;
     sums[group[row]].total += weight;
-    sums[group[row]].squares += weight * weight;
+    masses[person] += weight;
   }
-  return sums.map(({ rows, total, squares }) => ({ rows, effective: Math.round((total * total) / squares) }));
+  for (const [person, mass] of masses.entries()) {
+    if (mass > 0) sums[group[person]].squares += (mass / sums[group[person]].total) ** 2;
+  }
+  return sums.map(({ rows, squares }) => ({ rows, effective: Math.round(1 / squares) }));
 }
 
 /** Refuses a group that is too small to learn from, and warns of thin ones. */
@@ -99,7 +130,8 @@ export function checkGroupSizes(layout: Layout, records: Records): Warning[] {
       throw new FairError("group-too-small", message, { column });
     }
     if (effective >= FEW_ROWS) return [];
-    const worth = effective < rows ? `, worth ${effective} with their weights` : "";
+    const worth =
+      effective < rows ? `, worth ${effective} with their ${records.weights ? "weights" : "repeated IDs"}` : "";
     const message = `${has}${worth}, so twins that rest on it are uncertain. Bootstrap to see how much, or merge groups.`;
     return [{ code: "small-group", message, column }];
   });

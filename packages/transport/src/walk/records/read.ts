@@ -1,6 +1,5 @@
 import { FairError, type Table, takeRows } from "@fair/core";
 import {
-  cellText,
   extendKey,
   getColumn,
   invalidCellsError,
@@ -15,6 +14,7 @@ import {
   textKey,
 } from "@fair/core/internal";
 import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
+import { idText } from "./people.js";
 import { movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
 
 /** A row that was set aside instead of stopping the run. */
@@ -105,12 +105,6 @@ function screenVariable(screen: Screen, column: ReadColumn, group: Int32Array): 
   return [];
 }
 
-/** pandas writes the ID 7 as "7.0", and R writes 100000 as "1e+05". Each is still the same person. */
-function idText(cell: unknown): string {
-  const text = cellText(cell);
-  return /^-?(\d+\.0+|\d(\.\d+)?e\+\d\d)$/.test(text) && Number.isSafeInteger(+text) ? String(+text) : text;
-}
-
 function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
   const { cells } = getColumn(screen.table, id, "the ID, on which each person's draws depend");
   const keys = new Float64Array(cells.length);
@@ -141,6 +135,10 @@ export function readRecords(table: Table, layout: Layout, names: readonly string
   const values = new Map<string, Float64Array>();
   const unseen = new Map<string, readonly number[]>();
   for (const name of names) {
+    if (name === layout.outcome) {
+      const why = layout.inputs.includes(name) ? ", on which an adapted variable depends" : "";
+      getColumn(table, name, `the outcome${why}`);
+    }
     const column = readColumn(table, schemaOf(layout, name));
     values.set(name, column.values);
     unseen.set(name, screenVariable(screen, column, group));
@@ -153,7 +151,13 @@ export function readRecords(table: Table, layout: Layout, names: readonly string
   const records = isWhole ? { group, values, keys } : takeRecords({ group, values, keys }, kept);
   return {
     table: keptTable,
-    records: { ...records, weights: policy.weights === undefined ? undefined : readWeights(keptTable, policy.weights) },
+    records: {
+      ...records,
+      weights:
+        policy.weights === undefined
+          ? undefined
+          : readWeights(keptTable, policy.weights, (row) => records.group[row] !== BYSTANDER),
+    },
     kept,
     dropped: [...screen.dropped].filter((row) => !screen.rejected.has(row)).sort((a, b) => a - b),
     rejected: [...screen.rejected.values()].sort((a, b) => a.row - b.row),

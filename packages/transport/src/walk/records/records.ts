@@ -10,12 +10,17 @@ export interface Records {
   /** What each row's random draws depend on. */
   readonly keys: Float64Array;
   readonly weights?: Float64Array;
-  /** Set on training rows: the cluster that each row's rank must not rest on. */
+  /** Set on training rows: the index of the person's first row. A rank must not rest on rows of the same cluster. */
   readonly clusters?: Int32Array;
 }
 
 export function valuesOf(records: Pick<Records, "values">, name: string): Float64Array {
   return records.values.get(name) as Float64Array;
+}
+
+/** Of training rows only. */
+export function clustersOf(records: Records): Int32Array {
+  return records.clusters as Int32Array;
 }
 
 export function mapValues<From, To>(map: ReadonlyMap<string, From>, change: (value: From) => To): Map<string, To> {
@@ -45,7 +50,7 @@ export function takeRecords(records: Records, rows: ArrayLike<number>): Records 
   };
 }
 
-/** A variable that the second set lacks is missing in its rows. */
+/** Joins training rows. A variable that the second set lacks is missing in its rows. */
 export function joinRecords(first: Records, second: Records): Records {
   const join = (head: Float64Array, tail: Float64Array | undefined): Float64Array => {
     const joined = new Float64Array(head.length + second.group.length).fill(Number.NaN);
@@ -58,6 +63,7 @@ export function joinRecords(first: Records, second: Records): Records {
     values: new Map(Array.from(first.values, ([name, values]) => [name, join(values, second.values.get(name))])),
     keys: join(first.keys, second.keys),
     weights: first.weights && join(first.weights, second.weights),
+    clusters: Int32Array.from([...clustersOf(first), ...clustersOf(second).map((row) => row + first.group.length)]),
   };
 }
 

@@ -1,7 +1,8 @@
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table, type Warning } from "@fair/core";
-import { cellText, findColumn, getColumn, isMissing, plural, quote } from "@fair/core/internal";
-import { checkGroupSizes, chooseGroups, type GroupName } from "./groups.js";
+import { findColumn, getColumn, isMissing, plural, quote } from "@fair/core/internal";
+import { checkGroupSizes, chooseGroups, type GroupName, withoutBystanders } from "./groups.js";
 import type { Layout, MissingPolicy } from "./layout.js";
+import { findPeople, idText } from "./people.js";
 import { type Reading, readRecords } from "./read.js";
 import { joinRecords, type Records } from "./records.js";
 
@@ -90,11 +91,12 @@ function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles
     const levels = typeof declared === "object" ? declared.levels : undefined;
     return inferSchema(train, name, { kind: "nominal", levels }) as Required<ColumnSchema>;
   });
+  const sides = { protectedColumns, ...chooseGroups(train, protectedColumns, roles.to, roles.from) };
+  const modelled = withoutBystanders(train, sides, roles.variables);
   const infer = (name: string): ColumnSchema =>
-    inferFromBoth(train, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
+    inferFromBoth(modelled, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
   return {
-    protectedColumns,
-    ...chooseGroups(train, protectedColumns, roles.to, roles.from),
+    ...sides,
     variables: roles.variables.toSorted().map(infer),
     inputs: roles.inputs.toSorted(),
     outcome: roles.outcome,
@@ -106,10 +108,16 @@ function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles
 function repeatedIdWarnings(table: Table, id: string | undefined): Warning[] {
   if (id === undefined) return [];
   const ids = Array.from(getColumn(table, id).cells).filter((cell) => !isMissing(cell));
-  const repeats = ids.length - new Set(ids.map(cellText)).size;
+  const repeats = ids.length - new Set(ids.map(idText)).size;
   if (repeats === 0) return [];
-  const message = `The ID ${quote(id)} repeats in ${plural(repeats, "row")}. Rows with one ID share their random draws, which is right only if they are one person.`;
+  const message = `The ID ${quote(id)} repeats in ${plural(repeats, "row")}. Rows with one ID share their random draws and are resampled together, which is right only if they are one person.`;
   return [{ code: "repeated-ids", message, column: id }];
+}
+
+/** Rows that are fitted on know whose they are, so that their ranks leave that person out. */
+function asTrainingRows(reading: Reading, { id }: Layout): Reading {
+  const { table, records } = reading;
+  return { ...reading, records: { ...records, clusters: findPeople(table, id, records.group) } };
 }
 
 function readBoth(
@@ -119,9 +127,10 @@ function readBoth(
   weights?: string,
 ): Omit<Training, "warnings"> {
   const names = layout.variables.map((schema) => schema.name);
-  const train = readRecords(table, layout, names, { weights });
+  const train = asTrainingRows(readRecords(table, layout, names, { weights }), layout);
   if (!testTable) return { layout, train, records: train.records };
-  const test = inTestData(() => readRecords(testTable, layout, layout.inputs, { weights, firstRow: table.rowCount }));
+  const policy = { weights, firstRow: table.rowCount };
+  const test = inTestData(() => asTrainingRows(readRecords(testTable, layout, layout.inputs, policy), layout));
   return { layout, train, test, records: joinRecords(train.records, test.records) };
 }
 
