@@ -71,6 +71,9 @@ export function checkCdfQuery(x: Features, ...values: readonly Float64Array[]): 
 /** The rows' weights, scaled to a mean of 1 so that their unit has no effect. */
 export function relativeWeights({ weights, y }: TrainingData): Float64Array {
   if (!weights) return new Float64Array(y.length).fill(1);
-  const mean = weights.reduce((sum, weight) => sum + weight / weights.length, 0);
-  return Float64Array.from(weights, (weight) => weight / mean);
+  // Shares of the largest cannot overflow, and make equal weights exactly 1.
+  const largest = weights.reduce((most, weight) => Math.max(most, weight), 0);
+  const shares = Float64Array.from(weights, (weight) => weight / largest);
+  const mean = shares.reduce((sum, share) => sum + share, 0) / shares.length;
+  return shares.map((share) => share / mean);
 }
