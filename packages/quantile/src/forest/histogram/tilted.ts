@@ -43,8 +43,9 @@ function rake(seen: Float64Array, expect: (tilt: Float64Array) => Float64Array, 
   let expected = expect(tilt);
   const pearson = sum(expected.map((due, c) => ((seen[c] - due) * (seen[c] - due)) / (due + 1)));
   const freedom = sum(expected.map((due) => due / (due + 1)));
-  const excess = pearson - otherShare * (freedom + Math.sqrt(2 * freedom));
-  if (!(excess > 0)) return tilt;
+  // The pooled model has seen these rows too, so chance moves them from it only by the other strata's share.
+  const excess = pearson / otherShare - freedom;
+  if (!(excess > Math.sqrt(2 * freedom))) return tilt;
   const strength = Math.max(0.5, sum(seen) / excess);
   for (let round = 0; round < RAKING_ROUNDS; round++) {
     if (round > 0) expected = expect(tilt);
