@@ -50,12 +50,13 @@ async function gapsOf(data: DataSet, options: AdaptOptions, train: Table, test: 
   return { training: gapOf(data, train, fit.data), heldOut: gapOf(data, test, newTwins) };
 }
 
-/** The file's rows come in runs from one region, so a later block is another population, with another gap. */
-export async function holdOutCensus(census: DataSet): Promise<Gaps> {
+/** The file's rows come in runs from one region, so a later block is another population, and alternate rows are not. */
+export async function holdOutCensus(census: DataSet, isAlternating: boolean): Promise<Gaps> {
   const { table, options } = await load(census);
   const logged = withLogOf(table, census.outcome);
-  const everyOther = (first: number): Int32Array => Int32Array.from({ length: ROWS }, (_, i) => first + 2 * i);
-  return gapsOf(census, options, takeRows(logged, everyOther(0)), takeRows(logged, everyOther(1)));
+  const half = (which: number): Int32Array =>
+    Int32Array.from({ length: ROWS }, (_, i) => (isAlternating ? which + 2 * i : which * ROWS + i));
+  return gapsOf(census, options, takeRows(logged, half(0)), takeRows(logged, half(1)));
 }
 
 export async function holdOutCompas(compas: DataSet): Promise<Gaps> {
@@ -92,11 +93,14 @@ export default function census(session: Session): Report[] {
       note: "Distance is half the sum of the differences between women's and adapted men's shares of each value. R is fairadapt 0.2.6.",
     }),
   );
+  const holdOut = (isAlternating: boolean): Gaps =>
+    runJob(import.meta.url, holdOutCensus, session.data("census", 2 * ROWS), isAlternating).result;
   const figures = [
-    ...heldOutFigures("Census", runJob(import.meta.url, holdOutCensus, session.data("census", 2 * ROWS)).result),
+    ...heldOutFigures("Census, alternate rows", holdOut(true)),
+    ...heldOutFigures("Census, next block", holdOut(false)),
     ...heldOutFigures("COMPAS", runJob(import.meta.url, holdOutCompas, session.data("compas")).result),
   ];
   const note =
-    "New rows are every second one of the census's first 60,000, and the first 1,214 of COMPAS. The model is fitted to the rest.";
+    "New rows are half of the census's first 60,000, and the first 1,214 of COMPAS. The model is fitted to the rest. The census is ordered by region, so its next block is a different population.";
   return [...qualities, { title: "New rows beside training rows", beside: ["Training rows"], figures, note }];
 }
