@@ -3,7 +3,7 @@ import type { FitContext } from "../learner.js";
 
 /** Options of the forest. The defaults suit most data. */
 export interface ForestOptions {
-  /** The number of trees. Default: 64 up to 7,000 rows, falling to 24 at 30,000. */
+  /** The number of trees. Default: 64 up to 4,700 rows, falling to 16 at 30,000. */
   readonly trees?: number;
   /** How many parents a split draws at a time. Default: a third of them, and at least 2. */
   readonly featuresPerSplit?: number;

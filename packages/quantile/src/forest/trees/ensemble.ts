@@ -10,7 +10,7 @@ import { treeGrower } from "./grow.js";
 import type { Ensemble, Plantation, Tree } from "./tree.js";
 
 /** By default the trees together see about this many rows. Large samples need few trees, as their leaves are large. */
-const ROWS_IN_ALL_TREES = 225_000;
+const ROWS_IN_ALL_TREES = 150_000;
 /** Up to this many rows a tree sees half of them. Beyond, its rows grow with the square root of the sample's. */
 const MOST_HALVED_ROWS = 12_000;
 /** Rows times parents times trees below which starting workers costs more than it saves. */
@@ -95,7 +95,7 @@ export async function growEnsemble(
   const plantation = plan(sample, target, settings, pooled);
   const { binnings, foldsPerTree } = plantation;
   const rowsPerTree = (sample.count * foldsPerTree) / FOLDS;
-  const total = settings.trees ?? clamp(Math.round(ROWS_IN_ALL_TREES / rowsPerTree), 24, 64);
+  const total = settings.trees ?? clamp(Math.round(ROWS_IN_ALL_TREES / rowsPerTree), 16, 64);
   const work = rowsPerTree * binnings.length * total;
   const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
   let done = 0;

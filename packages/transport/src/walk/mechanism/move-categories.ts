@@ -8,7 +8,7 @@ import { countBelow } from "./support.js";
 /** Keeps the ratio of two probabilities defined where a learner gives a level none. */
 const FLOOR = 1e-9;
 /** Probabilities held at once, so that memory does not grow with rows times levels. */
-const MOST_CELLS = 2 ** 18;
+const MOST_CELLS = 2 ** 17;
 
 /** One row's probabilities of the levels seen in training, which alone can be drawn. */
 function readRow(mechanism: Mechanism, table: Float64Array, start: number, into: Float64Array): void {
