@@ -9,6 +9,7 @@ export default function speed(session: Session): Report[] {
   const one = session.adapt(census, { out: "one.csv", threads: 1 });
   const isSame = readFileSync(session.scratch("one.csv")).equals(readFileSync(session.scratch("two.csv")));
   const [small, large] = [20_000, 200_000].map((rows) => session.adapt(session.data("census", rows)));
+  const largeOnOne = session.adapt(session.data("census", 200_000), { threads: 1 });
   const { workers } = session.adapt(session.data("university"));
   const figures = [
     ...timeFigures("30,000 rows", two.seconds, session.yardstick, 1, 34),
@@ -19,6 +20,7 @@ export default function speed(session: Session): Report[] {
     { name: "20,000 rows, seconds", value: small.seconds },
     { name: "200,000 rows, seconds", value: large.seconds },
     { name: "200,000 rows, times 20,000", value: large.seconds / small.seconds, target: { most: 13 } },
+    { name: "200,000 rows, two threads, times as fast as one", value: largeOnOne.seconds / large.seconds },
     { name: "200,000 rows, peak MB", value: large.megabytes, target: { most: 1500 } },
     { name: "Workers started for 1,000 university rows", value: workers, target: { least: 0, most: 0 } },
   ];
