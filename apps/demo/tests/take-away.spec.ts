@@ -4,14 +4,6 @@ import { expect } from "@playwright/test";
 import { type Demo, test } from "./demo.ts";
 import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
 
-/** Chromium's and Node's exp and log differ in the last bit, so fractions agree to rounding and all else exactly. */
-function expectSameTwins(actual: string, expected: string): void {
-  const [ours, theirs] = [actual, expected].map((text) => text.split(/[,\n]/));
-  expect(ours).toHaveLength(theirs.length);
-  const isRounding = (a: string, b: string) => b.includes(".") && Math.abs(Number(a) - Number(b)) < 1e-8;
-  expect(ours.filter((cell, i) => cell !== theirs[i] && !isRounding(cell, theirs[i]))).toEqual([]);
-}
-
 /** Runs the page's TypeScript and its command, and compares what each writes with the page's own download. */
 async function expectReproduced(demo: Demo, stem: string): Promise<string> {
   await demo.go("Take it away");
@@ -24,7 +16,7 @@ async function expectReproduced(demo: Demo, stem: string): Promise<string> {
     await demo.shell(script);
     written.push(await demo.read(`${stem}-twins.csv`));
   }
-  expectSameTwins(written[0], twins);
+  expect(written[0]).toBe(twins);
   expect(written[1]).toBe(written[0]);
   return twins;
 }
@@ -62,7 +54,7 @@ for (const learner of ["forest", "linear", "neighbors", "neural"]) {
     expect(twins).not.toBe(people.replaceAll(",b,", ",a,"));
     await rm(join(demo.folder, "new-twins.csv"));
     await demo.shell(await demo.code("the apply command"));
-    expectSameTwins(await demo.read("new-twins.csv"), twins);
+    expect(await demo.read("new-twins.csv")).toBe(twins);
   });
 }
 
