@@ -1,3 +1,4 @@
+import { exp, log } from "../portable-math.js";
 import { addOuterProduct, rowTimes, type SparseRows, transposeTimes } from "../sparse-rows.js";
 import type { Objective } from "./lbfgs.js";
 
@@ -16,11 +17,11 @@ export function softmax(scores: Float64Array): number {
   for (let k = 1; k < scores.length; k++) if (scores[k] > largest) largest = scores[k];
   let total = 0;
   for (let k = 0; k < scores.length; k++) {
-    scores[k] = Math.exp(scores[k] - largest);
+    scores[k] = exp(scores[k] - largest);
     total += scores[k];
   }
   for (let k = 0, factor = 1 / total; k < scores.length; k++) scores[k] *= factor;
-  return largest + Math.log(total);
+  return largest + log(total);
 }
 
 /** The negative log-likelihood, plus half the penalty times the squares of all coefficients but the intercepts. */

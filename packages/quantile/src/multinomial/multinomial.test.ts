@@ -46,7 +46,7 @@ test("hundreds of levels keep their shares and follow their input", async () => 
   const side = draws(2000, 1, (random) => random.below(2));
   const y = draws(2000, 2, (random, row) => 2 * Math.floor(150 * random.uniform() ** 3) + side[row]);
   const x = features(categories("side", ["even", "odd"], side));
-  const shares = (await fit({ x, y, target: nominal(300) }, { iterations: 40 })).probabilities(x);
+  const shares = (await fit({ x, y, target: nominal(300) })).probabilities(x);
   const expected = new Float64Array(300);
   for (const [cell, share] of shares.entries()) expected[cell % 300] += share;
   expect(
@@ -54,7 +54,7 @@ test("hundreds of levels keep their shares and follow their input", async () => 
       expected,
       expected.map((_, code) => y.filter((value) => value === code).length),
     ),
-  ).toBeLessThan(0.05);
+  ).toBeLessThan(0.001);
   expect(shares[side[0]]).toBeGreaterThan(20 * shares[1 - side[0]]);
 });
 

@@ -4,6 +4,7 @@ import { checkOptions, is, quote } from "@fair/core/internal";
 import { fitEncoding, sparseDesign } from "../design-matrix.js";
 import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
+import { log } from "../portable-math.js";
 import type { SavableLearner } from "../saved-state.js";
 import { findClasses } from "./classes.js";
 import { minimize } from "./lbfgs.js";
@@ -47,7 +48,7 @@ async function fitMultinomial(
   for (let row = 0; row < x.rowCount; row++) shares[rowClasses[row]] += weights[row] / x.rowCount;
 
   const start = new Float64Array(x.columnCount * classes.count);
-  start.set(shares.map(Math.log));
+  start.set(shares.map(log));
   const affordable = Math.round(WORK_BUDGET / (x.starts[x.rowCount] * classes.count));
   const evaluations = options.iterations ?? Math.max(25, Math.min(500, affordable));
   const objective = penalizedLikelihood({ x, classes: rowClasses, weights, shares }, options.penalty ?? 1);
