@@ -1,4 +1,5 @@
 """Arguments: a file of doubles with the source points and then as many target points, and their dimension."""
+
 import json
 import sys
 import time
