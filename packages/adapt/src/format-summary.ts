@@ -1,6 +1,6 @@
-import { plural } from "@fair/core/internal";
+import { plural, printable, textTable } from "@fair/core/internal";
+import { bracketed, measureName, signed } from "./gap-text.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
-import { aligned, bracketed, measureName, printable, signed } from "./text-table.js";
 
 function variableRow(
   { name, kind, role, learner = "", changed }: VariableSummary,
@@ -21,7 +21,7 @@ function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
   return [
     "",
     printable(`Gap in ${outcome} (${baseline} minus the group)`),
-    ...aligned([["group", "measure", "before", "after"], ...rows]),
+    ...textTable([["group", "measure", "before", "after"], ...rows]),
   ];
 }
 
@@ -29,7 +29,7 @@ function decompositionLines({ decomposition = [] }: AdaptSummary): string[] {
   return decomposition.flatMap(({ group, level, total, parts }) => [
     "",
     printable(`Parts of the gap of ${signed(total)} for ${group} (${measureName(level)}), in the order switched`),
-    ...aligned(
+    ...textTable(
       parts.map(({ kind, variables, value, interval }) => [
         kind,
         signed(value),
@@ -52,7 +52,7 @@ function balanceLines({ balance = [] }: AdaptSummary): string[] {
   return [
     "",
     "Distance from the baseline beyond what the graph allows (0 to 1)",
-    ...aligned([["variable", "group", "before", "after", "balanced"], ...rows]),
+    ...textTable([["variable", "group", "before", "after", "balanced"], ...rows]),
   ];
 }
 
@@ -77,7 +77,7 @@ export function formatSummary(summary: AdaptSummary): string {
   return [
     ...facts.filter((line) => line !== false).map(printable),
     "",
-    ...aligned([
+    ...textTable([
       ["variable", "kind", "role", "learner", "changed"],
       ...variables.map((variable) => variableRow(variable, summary.outcome)),
     ]),

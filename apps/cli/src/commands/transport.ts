@@ -1,12 +1,12 @@
-import { plural } from "@fair/core/internal";
+import { plural, textTable } from "@fair/core/internal";
 import { type TransportOptions, type TransportSummary, transport } from "@fair/transport";
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { withOutsideColumn } from "../files/outside-column.js";
 import { readData, writeData } from "../files/tables.js";
 import type { Session } from "../options/command.js";
 import type { SettingsWith } from "../options/flags.js";
+import { figure } from "../terminal/figure.js";
 import { printSummary } from "../terminal/results.js";
-import { figure, textTable } from "../terminal/text-table.js";
 import { fitOptions, groupName, pick, readGraph } from "./library-options.js";
 
 type TransportSession = Session<SettingsWith<"data" | "protectedAttribute" | "from" | "to">>;

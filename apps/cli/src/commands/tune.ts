@@ -1,5 +1,6 @@
 import { dirname, relative, resolve, sep } from "node:path";
 import { type Tuning, tune, type VariableScores } from "@fair/adapt";
+import { textTable } from "@fair/core/internal";
 import type { Candidate, QuantileLearner } from "@fair/quantile";
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { readData } from "../files/tables.js";
@@ -7,9 +8,9 @@ import type { Session } from "../options/command.js";
 import type { Settings } from "../options/flags.js";
 import { type CandidateChoice, expand, isModulePath, type LearnerChoice } from "../options/learner-choice.js";
 import { PIPE } from "../options/values.js";
+import { figure } from "../terminal/figure.js";
 import { printSummary } from "../terminal/results.js";
 import { jsonText } from "../terminal/terminal.js";
-import { figure, textTable } from "../terminal/text-table.js";
 import { findLearner } from "./learners.js";
 import { type AdaptSettings, adaptOptions, pick } from "./library-options.js";
 

@@ -1,9 +1,8 @@
 import { adapt, type Twin } from "@fair/adapt";
-import { cellText } from "@fair/core/internal";
+import { cellText, textTable } from "@fair/core/internal";
 import { readData } from "../files/tables.js";
 import type { Session } from "../options/command.js";
 import { printResult } from "../terminal/results.js";
-import { textTable } from "../terminal/text-table.js";
 import { type AdaptSettings, adaptOptions, pick } from "./library-options.js";
 
 const PEOPLE_BY_DEFAULT = 5;

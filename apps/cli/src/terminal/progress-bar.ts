@@ -1,5 +1,6 @@
 import type { Progress } from "@fair/core";
-import { CLEAR_LINE, printable, type Terminal } from "./terminal.js";
+import { printable } from "@fair/core/internal";
+import { CLEAR_LINE, type Terminal } from "./terminal.js";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;

@@ -1,7 +1,8 @@
 import type { Warning } from "@fair/core";
+import { printable } from "@fair/core/internal";
 import { withOutputs } from "@fair/io/node";
 import type { Session } from "../options/command.js";
-import { jsonText, printable, tell, warningLines } from "./terminal.js";
+import { jsonText, tell, warningLines } from "./terminal.js";
 
 interface Result {
   readonly warnings: readonly Warning[];

@@ -1,4 +1,5 @@
 import type { Warning } from "@fair/core";
+import { printable } from "@fair/core/internal";
 
 /** What a run talks to. The tests supply their own. */
 export interface Terminal {
@@ -10,12 +11,6 @@ export interface Terminal {
 
 /** Returns to the start of the line and erases it. */
 export const CLEAR_LINE = "\r\x1b[K";
-
-/** Control characters and direction overrides could move the cursor, forge a line or reorder one. */
-export function printable(text: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, escaped);
-}
 
 /** For text whose line breaks are our own. */
 export function printableLines(text: string): string {

@@ -1,8 +1,8 @@
 import type { Warning } from "@fair/core";
-import { plural } from "@fair/core/internal";
+import { plural, printable, textTable } from "@fair/core/internal";
 import { mean, percentileInterval, standardDeviation } from "@fair/metrics/internal";
+import { bracketed, measureName, signed } from "../gap-text.js";
 import type { Gap } from "../gaps.js";
-import { aligned, bracketed, measureName, printable, signed } from "../text-table.js";
 import type { BootstrapMode } from "./replicate.js";
 
 /** One number across replicates. */
@@ -80,7 +80,7 @@ export function formatBootstrapSummary(summary: BootstrapSummary): string {
     printable(
       `Gap in ${summary.outcome} (${summary.baseline} minus the group), with ${+(100 * level).toFixed(4)}% intervals`,
     ),
-    ...aligned([
+    ...textTable([
       ["group", "measure", "before", "after"],
       ...gaps.map((gap) => [gap.group, measureName(gap.level), cell(gap.before), cell(gap.after)]),
     ]),

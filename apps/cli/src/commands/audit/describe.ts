@@ -1,5 +1,6 @@
+import { textTable } from "@fair/core/internal";
 import type { Estimate, Members } from "@fair/metrics";
-import { figure, textTable } from "../../terminal/text-table.js";
+import { figure } from "../../terminal/figure.js";
 import { CHANGES, DISPARITIES, type Metrics, type Verdict } from "./gate.js";
 
 const GAPS = ["meanScore", "meanOutcome", "selectionRate", "truePositiveRate", "falsePositiveRate"] as const;

@@ -1,7 +1,7 @@
 import type { GraphCheck } from "@fair/adapt";
-import { plural } from "@fair/core/internal";
+import { plural, textTable } from "@fair/core/internal";
 import type { Graph, Identification, Independence, WalkCheck } from "@fair/graph";
-import { figure, textTable } from "../../terminal/text-table.js";
+import { figure } from "../../terminal/figure.js";
 import type { Findings } from "./findings.js";
 
 function structure(graph: Graph, { graph: { nodes, directed, bidirected }, order }: Findings): string[] {
