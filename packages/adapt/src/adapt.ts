@@ -9,7 +9,7 @@ import {
   trainWalk,
   type WalkProblem,
 } from "@fair/transport/internal";
-import { checkBalance } from "./checks/check-balance.js";
+import { measureBalance } from "./checks/check-balance.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
 import { outcomeMeasures } from "./gaps.js";
@@ -72,7 +72,7 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
   const { result } = sets.training;
   const outside = result.outside.length + (sets.test?.result.outside.length ?? 0);
   const basics = summarize(problem, trained, options, { measures, outside });
-  const check = options.balance ? await checkBalance(data, result.data, options) : undefined;
+  const check = options.balance ? await measureBalance(problem, result.data, options) : undefined;
   const summary: AdaptSummary = {
     ...basics,
     ...(decomposition && { decomposition: await decomposeGap(decomposition, trained.walk, options) }),

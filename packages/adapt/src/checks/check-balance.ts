@@ -128,8 +128,16 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
  */
 export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
   checkOptions("checkBalance", options, rules);
+  return measureBalance(prepareAdaptation(toTable(original), options), adapted, options);
+}
+
+/** The same for rows that have already been read with these options. */
+export async function measureBalance(
+  problem: WalkProblem,
+  adapted: Data,
+  options: CheckBalanceOptions,
+): Promise<BalanceCheck> {
   const { alpha = DEFAULT_ALPHA, tolerance = DEFAULT_TOLERANCE } = options;
-  const problem = prepareAdaptation(toTable(original), options);
   const { layout, plan } = problem;
   const read = readBoth(problem, adapted);
   const allowed = new AllowedCauses(options.graph, [options.protectedAttribute].flat(), plan.steps);
