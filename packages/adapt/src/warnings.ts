@@ -1,12 +1,15 @@
 import type { Warning } from "@fair/core";
 import { plural, quote, quoteList } from "@fair/core/internal";
-import { hasTies, type TrainedWalk, type WalkProblem } from "@fair/transport/internal";
+import {
+  drawnVariables,
+  NOTABLE_OUTSIDE_SHARE,
+  noIdWarnings,
+  type TrainedWalk,
+  type WalkProblem,
+} from "@fair/transport/internal";
 import type { BalanceCheck } from "./checks/check-balance.js";
 import type { AdaptOptions } from "./options.js";
 import type { VariableSummary } from "./summary.js";
-
-/** A few rows always lie at the edge of a sample, so only this share of them is worth a warning. */
-const NOTABLE_OUTSIDE_SHARE = 0.02;
 
 export function overlapWarnings(variables: readonly VariableSummary[], outside: number, moved: number): Warning[] {
   if (outside <= NOTABLE_OUTSIDE_SHARE * moved) return [];
@@ -38,11 +41,7 @@ export function policyWarnings({ layout }: WalkProblem, { walk }: TrainedWalk, o
     const message = `The twins in ${quoteList(readers.map(({ variable }) => variable))} depend on the outcome ${quote(outcome)}. New rows must have it, and a model of the outcome that uses those twins sees part of the answer.`;
     warnings.push({ code: "outcome-needed", message, column: outcome });
   }
-  const drawn = walk.mechanisms.filter(({ support }) => hasTies(support)).map(({ variable }) => variable);
-  if (layout.id === undefined && drawn.length > 0) {
-    const message = `Twins involve random draws in ${quoteList(drawn, 4)}, and without an ID these depend on a row's position. Name an ID column to give a person the same twin in any batch.`;
-    warnings.push({ code: "no-id", message });
-  }
+  warnings.push(...noIdWarnings(layout, drawnVariables(walk)));
   const hidden = options.spurious === "remove" && !options.fairEdges?.length && !options.resolving?.length;
   const confounded = walk.mechanisms.filter(
     (step) => hidden && layout.protectedColumns.some(({ name }) => step.observed.includes(name)),

@@ -3,7 +3,6 @@ export { type FitProblem, type FittedWalk, fitWalk } from "./walk/fit.js";
 export { addressOf, type LearnerAddress, learnerAt } from "./walk/learners.js";
 export type { VariableData } from "./walk/mechanism/fit-jobs.js";
 export type { CategoryRule, Mechanism, Step } from "./walk/mechanism/mechanism.js";
-export { hasTies } from "./walk/mechanism/support.js";
 export { checkLoadOptions, type LoadOptions, openModelFile, walkMover } from "./walk/model-file.js";
 export { positiveLevel } from "./walk/outcome.js";
 export {
@@ -28,9 +27,10 @@ export {
   createTwinModel,
   type DetailedTransformOptions,
   describeMoves,
+  detailedRules,
   type Transformed,
   type TransformOptions,
   type TwinModel,
-  transformRules,
 } from "./walk/twin-model.js";
 export { runWalk, type Walk } from "./walk/walk.js";
+export { drawnVariables, NOTABLE_OUTSIDE_SHARE, noIdWarnings } from "./walk/warnings.js";

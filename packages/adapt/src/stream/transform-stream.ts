@@ -12,10 +12,10 @@ import type { TransportModel } from "@fair/transport";
 import {
   checkLoadOptions,
   type DetailedTransformOptions,
+  detailedRules,
   type LoadOptions,
   type RejectedRow,
   type Transformed,
-  transformRules,
 } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
 import { applyChanges } from "./changes.js";
@@ -34,9 +34,8 @@ export interface TransformedChunk<Input> extends Transformed<SameShape<Input>> {
 }
 
 const rules: OptionRules<StreamOptions> = {
-  ...transformRules,
+  ...detailedRules,
   ...runOptionRules,
-  badRows: is.oneOf("error", "reject"),
   learners: is.list,
 };
 

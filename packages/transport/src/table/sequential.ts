@@ -1,9 +1,9 @@
 import { FairError, type Table } from "@fair/core";
 import { getColumn } from "@fair/core/internal";
 import { type Graph, graphFromTiers } from "@fair/graph";
-import { hasTies } from "../walk/mechanism/support.js";
 import { prepareWalk } from "../walk/problem.js";
 import { trainWalk } from "../walk/train.js";
+import { drawnVariables } from "../walk/warnings.js";
 import type { Fitted } from "./fitted.js";
 import { requireSomething } from "./moved-columns.js";
 import type { TransportOptions } from "./options.js";
@@ -29,7 +29,7 @@ export async function fitSequential(table: Table, options: TransportOptions): Pr
     map: { walk },
     moves,
     steps: problem.tasks.map(({ variable, given, learner }) => ({ name: variable, given, learner: learner.name })),
-    drawn: walk.mechanisms.filter(({ support }) => hasTies(support)).map(({ variable }) => variable),
+    drawn: drawnVariables(walk),
     warnings,
   };
 }

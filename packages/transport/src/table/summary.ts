@@ -1,9 +1,10 @@
 import type { Column, ColumnSchema, Warning } from "@fair/core";
-import { DEFAULT_SEED, plural, quoteList } from "@fair/core/internal";
+import { DEFAULT_SEED, plural } from "@fair/core/internal";
 import type { GraphJson } from "@fair/graph";
 import type { PlanResult } from "../discrete/plan.js";
 import { BYSTANDER, groupLabels, type MissingPolicy, schemaOf } from "../walk/records/layout.js";
 import { type Records, valuesOf } from "../walk/records/records.js";
+import { NOTABLE_OUTSIDE_SHARE, noIdWarnings } from "../walk/warnings.js";
 import { type Fitted, SOURCE, TARGET } from "./fitted.js";
 import type { TransportMethod, TransportOptions } from "./options.js";
 
@@ -59,9 +60,6 @@ export interface TransportSummary {
   readonly warnings: readonly Warning[];
 }
 
-/** The edges of a sample always put a few rows outside. */
-const NOTABLE_OUTSIDE_SHARE = 0.02;
-
 function distanceBetweenGroups({ kind, values }: Column, { group, weights }: Records): number {
   const totals = [0, 0];
   const masses = new Map<number, number[]>();
@@ -99,11 +97,7 @@ function rowWarnings({ training, drawn }: Fitted, rows: TransportSummary["rows"]
     const message = `Of ${plural(rows.source, "moved row")}, ${rows.outside} lie or land outside what was seen in a group. Their twins rest on extrapolation; "outside" lists them.`;
     warnings.push({ code: "poor-overlap", message });
   }
-  if (training.layout.id === undefined && drawn.length > 0) {
-    const message = `Twins involve random draws in ${quoteList(drawn, 4)}, and without an ID these depend on a row's position. Name an ID column to give a person the same twin in any batch.`;
-    warnings.push({ code: "no-id", message });
-  }
-  return warnings;
+  return [...warnings, ...noIdWarnings(training.layout, drawn)];
 }
 
 export function summarize(fitted: Fitted, options: TransportOptions, outside: number): TransportSummary {

@@ -62,7 +62,7 @@ export interface Mover {
 
 export const missingRule: OptionRule = is.oneOf("error", "drop", "keep");
 
-export const transformRules: OptionRules<TransformOptions> = {
+const transformRules: OptionRules<TransformOptions> = {
   adaptOutcome: is.boolean,
   id: is.text,
   missing: missingRule,
@@ -70,7 +70,7 @@ export const transformRules: OptionRules<TransformOptions> = {
   drawSeed: is.seed,
   firstRow: is.whole(0),
 };
-const detailedRules: OptionRules<DetailedTransformOptions> = {
+export const detailedRules: OptionRules<DetailedTransformOptions> = {
   ...transformRules,
   badRows: is.oneOf("error", "reject"),
 };
