@@ -20,7 +20,7 @@ export {
   readWeights,
 } from "./table/encode.js";
 export { inShapeOf } from "./table/shapes.js";
-export { findColumn, getColumn, nameRows, replaceCells } from "./table/table.js";
+export { findColumn, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";
 export { WorkerPool } from "./workers/pool.js";

@@ -1,4 +1,4 @@
-import type { Features } from "./learner.js";
+import type { Features, TrainingData } from "./learner.js";
 
 /** The given entries of a typed array, in the given order. */
 export function takeValues<Values extends Float64Array | Int32Array>(values: Values, rows: ArrayLike<number>): Values {
@@ -14,5 +14,16 @@ export function takeFeatures(x: Features, rows: ArrayLike<number>): Features {
     columns: x.columns.map((column) => ({ ...column, values: takeValues(column.values, rows) })),
     ...(x.strata && { strata: takeValues(x.strata, rows) }),
     ...(x.leaveOut && { leaveOut: takeValues(x.leaveOut, rows) }),
+  };
+}
+
+/** The given rows of the training data, in the given order. */
+export function takeData({ x, y, target, weights, clusters }: TrainingData, rows: ArrayLike<number>): TrainingData {
+  return {
+    x: takeFeatures(x, rows),
+    y: takeValues(y, rows),
+    target,
+    weights: weights && takeValues(weights, rows),
+    clusters: clusters && takeValues(clusters, rows),
   };
 }

@@ -8,6 +8,7 @@ import {
   isMissing,
   missingCellsError,
   quote,
+  withoutRows,
 } from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
@@ -53,16 +54,6 @@ export interface Evaluation {
 }
 
 type Judgement = Pick<Evaluation, "before" | "after" | "counterfactual">;
-
-function without(table: Table, dropped: readonly number[]): Table {
-  const gone = new Set(dropped);
-  return gone.size === 0
-    ? table
-    : takeRows(
-        table,
-        rowsWhere(table.rowCount, (row) => !gone.has(row)),
-      );
-}
 
 function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
   if (scores?.length !== count) {
@@ -122,7 +113,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   if (!missing) inTestData(() => requireOutcomes(wholeTest, options.outcome));
   const fit = await adapt(table, fitOptions);
   const twins = inTestData(() => fit.model.transformDetailed(wholeTest));
-  const test = without(wholeTest, twins.dropped);
+  const test = withoutRows(wholeTest, twins.dropped);
   const people = peopleOf(test, options);
   const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
   const shared = { ...people, outcome, positive: outcome && options.positive, threshold, missing };
@@ -145,7 +136,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
     ];
   };
 
-  const plain = await train(inShapeOf(data, without(table, fit.dropped)));
+  const plain = await train(inShapeOf(data, withoutRows(table, fit.dropped)));
   const [scores, judgement] = await judge(plain, () => fit.data, twins.data);
   if (replicates === 0) return { ...judgement, scores, replicates: [], summary: fit.summary };
   const runs: [Scores, Judgement][] = [];

@@ -1,15 +1,13 @@
 // What a model does to a chunk, without the columns that it leaves alone, so that little comes back from a worker.
-import { type Table, takeRows } from "@fair/core";
-import { replaceCells } from "@fair/core/internal";
-import { rowsWhere, type Transformed, type TransformOptions, type TwinModel } from "@fair/transport/internal";
+
+import type { Table } from "@fair/core";
+import { replaceCells, withoutRows } from "@fair/core/internal";
+import type { Transformed, TransformOptions, TwinModel } from "@fair/transport/internal";
 
 export type Changes = Transformed<ReadonlyMap<string, ArrayLike<unknown>>>;
 
 function keptRows(table: Table, { dropped, rejected }: Transformed<unknown>): Table {
-  const gone = new Set([...dropped, ...rejected.map(({ row }) => row)]);
-  if (gone.size === 0) return table;
-  const kept = rowsWhere(table.rowCount, (row) => !gone.has(row));
-  return takeRows(table, kept);
+  return withoutRows(table, [...dropped, ...rejected.map(({ row }) => row)]);
 }
 
 function areSame(first: ArrayLike<unknown>, second: ArrayLike<unknown>): boolean {

@@ -54,6 +54,14 @@ export function takeRows(table: Table, rows: ArrayLike<number>): Table {
   };
 }
 
+/** The table without the given rows. With none to leave out, it is the same table. */
+export function withoutRows(table: Table, rows: readonly number[]): Table {
+  if (rows.length === 0) return table;
+  const gone = new Set(rows);
+  const kept = Array.from({ length: table.rowCount }, (_, row) => row).filter((row) => !gone.has(row));
+  return takeRows(table, kept);
+}
+
 /** The table with new cells in the named columns. Other columns are shared, not copied. */
 export function replaceCells(table: Table, cells: ReadonlyMap<string, ArrayLike<unknown>>): Table {
   const replace = (column: TableColumn): TableColumn => {

@@ -8,9 +8,10 @@ import {
   quote,
   runOptionRules,
 } from "@fair/core/internal";
+import { takeData } from "../features.js";
 import type { QuantileLearner, TrainingData } from "../learner.js";
 import { checkTrainingData } from "../learner-input.js";
-import { makeSplits, takeData, targetName } from "./folds.js";
+import { makeSplits, targetName } from "./folds.js";
 import { cellsAround, logLosses, pinballLosses, rankIntervals } from "./held-out.js";
 
 const RANK_STEPS = 100;

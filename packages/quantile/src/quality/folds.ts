@@ -1,6 +1,5 @@
 import { deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { takeFeatures, takeValues } from "../features.js";
 import type { TrainingData } from "../learner.js";
 
 /** Rows to fit one model to, and rows to score it on. */
@@ -10,16 +9,6 @@ export interface Split {
 }
 
 export const targetName = (data: TrainingData): string => data.target?.name ?? "y";
-
-export function takeData({ x, y, target, weights, clusters }: TrainingData, rows: readonly number[]): TrainingData {
-  return {
-    x: takeFeatures(x, rows),
-    y: takeValues(y, rows),
-    target,
-    weights: weights && takeValues(weights, rows),
-    clusters: clusters && takeValues(clusters, rows),
-  };
-}
 
 /** Each row's fold. Whole clusters are dealt out in a random order, stratum by stratum, so strata spread evenly. */
 function foldOfRows({ x, y, clusters }: TrainingData, folds: number, seed: number): Int32Array {

@@ -20,12 +20,8 @@ function isSameCell(a: unknown, b: unknown): boolean {
 }
 
 function movedInGraph(graph: Graph, attribute: readonly string[], changed: ReadonlyMap<string, unknown>): string[] {
-  const reached = new Set(attribute);
-  const { directed } = graph.toJSON();
-  return graph.topologicalOrder().filter((name) => {
-    if (directed.some(([parent, child]) => child === name && reached.has(parent))) reached.add(name);
-    return reached.has(name) || changed.has(name);
-  });
+  const reached = new Set(graph.descendants(attribute.filter((name) => graph.has(name))));
+  return graph.topologicalOrder().filter((name) => reached.has(name) || changed.has(name));
 }
 
 /** For each column that differs anywhere, the rows in which it does. */

@@ -1,8 +1,9 @@
 // Turns one variable into the fits that its learner needs: per group unless it takes strata, and per fold
 // unless it can leave a row out by itself.
+
 import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
 import type { FitContext, QuantileLearner, QuantileModel, TrainingData } from "@fair/quantile";
-import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { takeData } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { blame, learnerError, probeQuantiles } from "./checked-model.js";
 
@@ -61,13 +62,7 @@ export function shareOfData(data: VariableData, { group, fold }: Share, foldOf: 
       (group === ALL_GROUPS || data.x.strata[row] === group) &&
       (fold === NO_FOLD || foldOf?.[data.clusters[row]] !== fold),
   );
-  return {
-    x: takeFeatures(group === ALL_GROUPS ? data.x : { ...data.x, strata: undefined }, rows),
-    y: takeValues(data.y, rows),
-    target: data.target,
-    weights: data.weights && takeValues(data.weights, rows),
-    clusters: takeValues(data.clusters, rows),
-  };
+  return takeData(group === ALL_GROUPS ? data : { ...data, x: { ...data.x, strata: undefined } }, rows);
 }
 
 /** Runs one fit, on whichever thread this is. */

@@ -1,11 +1,12 @@
 // A smooth learner gives a spike, such as a 40-hour week, almost no probability. A warp of the axis, fitted so that
 // the learner's overall distribution matches the group's, widens each spike's cell until it holds its true share.
+
 import { createRandom } from "@fair/core";
 import type { QuantileModel } from "@fair/quantile";
 import { takeFeatures } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import type { VariableData } from "./fit-jobs.js";
-import { countBelow, type Support } from "./support.js";
+import { countBelow, isAtom, type Support } from "./support.js";
 
 /** An increasing, piecewise linear map between a variable's values and the learner's scale. */
 export interface Warp {
@@ -57,7 +58,7 @@ function shareInCell(sample: Float64Array, support: Support, atom: number): numb
 
 function matchKnots(observed: Float64Array, simulated: Float64Array, support: Support, spikes: number[]): Warp | null {
   const even = Array.from({ length: EVEN_KNOTS - 1 }, (_, i) => observed[((i + 1) * SAMPLES) / EVEN_KNOTS]);
-  const untied = even.filter((value) => support.atoms[countBelow(support.atoms, value)] !== value);
+  const untied = even.filter((value) => !isAtom(support, value));
   const edges = spikes.flatMap((atom) => [support.cellLow[atom], support.cellHigh[atom]]);
   const [values, learned]: number[][] = [[], []];
   for (const value of Float64Array.from([...untied, ...edges]).sort()) {
