@@ -53,6 +53,10 @@ test.each([
   [count(30, (i) => `person ${i}`), undefined, "id-like-column", /looks like an ID/],
   [["00123", "45"], undefined, "ambiguous-kind", /code or a number/],
   [["Male", "male", "female"], undefined, "ambiguous-labels", /"male".*"Male"/],
+  [[">50K", "<=50K", ">50K."], undefined, "ambiguous-labels", /">50K\." at row index 2, and also ">50K"/],
+  [["male", "female", "Ｍａｌｅ"], undefined, "ambiguous-labels", /"Ｍａｌｅ".*"male"/],
+  [["no degree", "no\u00a0degree", "degree"], undefined, "ambiguous-labels", /row index 1, and also "no degree"/],
+  [["no degree", "no  degree", "degree"], "nominal", "ambiguous-labels", /row index 1, and also "no degree"/],
   [[new Date(0)], undefined, "invalid-cell", /date/],
   [[1, 3.5], "integer", "invalid-cell", /"3.5"/],
   [["low", "high"], "ordinal", "ambiguous-kind", /Declare its levels/],
@@ -63,4 +67,10 @@ test.each([
   [[1], { levels: [1, "1"] }, "invalid-option", /distinct/],
 ])("refuses what is ambiguous or wrong (%#)", (x, declaration, code, message) => {
   expect(() => inferSchema({ x }, "x", declaration)).toThrow(refusal(code, message));
+});
+
+test("keeps look-alike labels that are declared, and full stops that make none", () => {
+  const levels = ["Dr", "Dr."];
+  expect(inferSchema({ x: levels }, "x", { kind: "nominal", levels }).levels).toEqual(levels);
+  expect(inferSchema({ x: ["Dr.", "Ms.", "1.2", "12"] }, "x", "nominal").levels).toEqual(["1.2", "12", "Dr.", "Ms."]);
 });

@@ -79,6 +79,24 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
   return new Set(cells.map((cell) => looseLabel(textOf(cell)))).size === 2 ? "binary" : "nominal";
 }
 
+/**
+ * Refuses labels that differ only by a final full stop, inner spacing or character width. They cannot be merged, since
+ * a moved row would lose its spelling, and that would show its group.
+ */
+function checkLookAlikes(table: Table, name: string, cells: readonly Distinct[]): void {
+  const byLook = new Map<string, string>();
+  for (const cell of cells) {
+    const text = textOf(cell);
+    const look = looseLabel(text.normalize("NFKC").replace(/\s+/g, " ").replace(/\.$/, ""));
+    const other = byLook.get(look) ?? text;
+    if (looseLabel(other) !== looseLabel(text)) {
+      const problem = `and also ${quote(other)}. Declare its levels with both to keep them apart, or use one spelling.`;
+      refuseCell("ambiguous-labels", table, name, cell, problem);
+    }
+    byLook.set(look, text);
+  }
+}
+
 function observedLevels(table: Table, name: string, cells: readonly Distinct[]): string[] {
   const byLooseLabel = new Map<string, string>();
   for (const cell of cells) {
@@ -138,6 +156,7 @@ export function inferSchema(data: Data, name: string, declaration?: KindDeclarat
   const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));
   if (word)
     refuseCell("ambiguous-kind", table, name, word, "and words have no order. Declare its levels, lowest first.");
+  checkLookAlikes(table, name, cells);
   const levels = declared.levels ?? observedLevels(table, name, cells);
   checkLevelCount(name, kind, levels);
   return { name, kind, levels };
