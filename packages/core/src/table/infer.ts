@@ -79,26 +79,13 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
   return new Set(cells.map((cell) => looseLabel(textOf(cell)))).size === 2 ? "binary" : "nominal";
 }
 
-/**
- * Refuses labels that differ only by a final full stop, inner spacing or character width. They cannot be merged, since
- * a moved row would lose its spelling, and that would show its group.
- */
-function checkLookAlikes(table: Table, name: string, cells: readonly Distinct[]): void {
-  const byLook = new Map<string, string>();
-  for (const cell of cells) {
-    const text = textOf(cell);
-    const look = looseLabel(text.normalize("NFKC").replace(/\s+/g, " ").replace(/\.$/, ""));
-    const other = byLook.get(look) ?? text;
-    if (looseLabel(other) !== looseLabel(text)) {
-      const problem = `and also ${quote(other)}. Declare its levels with both to keep them apart, or use one spelling.`;
-      refuseCell("ambiguous-labels", table, name, cell, problem);
-    }
-    byLook.set(look, text);
-  }
+/** Equal for labels that look alike: also across a final full stop, inner spacing and character width. */
+function lookOf(loose: string): string {
+  return looseLabel(loose.normalize("NFKC").replace(/\s+/g, " ").replace(/\.$/, ""));
 }
 
 function observedLevels(table: Table, name: string, cells: readonly Distinct[]): string[] {
-  const byLooseLabel = new Map<string, string>();
+  const byLook = new Map<string, string>();
   for (const cell of cells) {
     const text = textOf(cell);
     const loose = looseLabel(text);
@@ -107,14 +94,19 @@ function observedLevels(table: Table, name: string, cells: readonly Distinct[]):
       : Number.isNaN(cell.number) || /e/i.test(text)
         ? text
         : loose;
-    const other = byLooseLabel.get(loose) ?? level;
+    const look = lookOf(loose);
+    const other = byLook.get(look) ?? level;
     if (other !== level) {
-      const problem = `and also ${quote(other)}. Declare its levels: list one spelling to merge them, or both to keep them apart.`;
-      refuseCell("ambiguous-labels", table, name, cell, problem);
+      // Other look-alikes cannot be merged: a moved row would lose its spelling, and that would show its group.
+      const remedy =
+        looseLabel(other) === loose
+          ? "Declare its levels: list one spelling to merge them, or both to keep them apart."
+          : "Declare its levels with both to keep them apart, or use one spelling.";
+      refuseCell("ambiguous-labels", table, name, cell, `and also ${quote(other)}. ${remedy}`);
     }
-    byLooseLabel.set(loose, level);
+    byLook.set(look, level);
   }
-  const levels = [...byLooseLabel.values()].sort();
+  const levels = [...byLook.values()].sort();
   return cells.every((cell) => !Number.isNaN(cell.number)) ? levels.sort((a, b) => Number(a) - Number(b)) : levels;
 }
 
@@ -156,7 +148,6 @@ export function inferSchema(data: Data, name: string, declaration?: KindDeclarat
   const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));
   if (word)
     refuseCell("ambiguous-kind", table, name, word, "and words have no order. Declare its levels, lowest first.");
-  checkLookAlikes(table, name, cells);
   const levels = declared.levels ?? observedLevels(table, name, cells);
   checkLevelCount(name, kind, levels);
   return { name, kind, levels };
