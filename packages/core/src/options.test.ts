@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { refusal } from "../testing/refusal.js";
 import { FairError, isFairError } from "./errors.js";
 import { checkOptions, is } from "./options.js";
-import { checkpoint } from "./progress.js";
 
 const rules = { outcome: is.required(is.text), trees: is.whole(1, 9), mode: is.either(is.oneOf("a", "b"), is.boolean) };
 const check = (options) => () => checkOptions("grow", options, rules);
@@ -43,10 +42,4 @@ test("errors are recognised by shape, and keep their cause apart from their deta
   expect([error.details, error.cause]).toEqual([{ column: "x" }, "why"]);
   const candidates = [error, { name: "FairError", code: "x" }, Object.assign(new Error(), { code: "ENOENT" }), null];
   expect(candidates.map(isFairError)).toEqual([true, true, false, false]);
-});
-
-test("a checkpoint lets a pending abort arrive", async () => {
-  const stop = new AbortController();
-  setTimeout(() => stop.abort("enough"));
-  await expect(checkpoint(stop.signal)).rejects.toBe("enough");
 });

@@ -1,3 +1,5 @@
+import { nextTurn } from "#threads";
+
 /** How far a long call has come. */
 export interface Progress {
   /** What is being done, in words for a person. */
@@ -10,7 +12,7 @@ export interface Progress {
 
 /** Options that every long call takes. None of them changes the result. */
 export interface RunOptions {
-  /** The most threads to use. Default: the machine's cores, up to 8, in Node; 1 in browsers. Small jobs use one. */
+  /** The most threads to use. Default: the cores that the process may use, up to 8, in Node; 1 in browsers. Small jobs use one. */
   readonly threads?: number;
   /** Called as work finishes. */
   readonly onProgress?: (progress: Progress) => void;
@@ -18,9 +20,26 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Lets timers and messages run, so that an abort or a repaint is not starved by work on this thread. */
+/** A quarter of the 100 ms that a service may be kept waiting, which leaves the rest for the step under way. */
+const MILLISECONDS_BETWEEN_PAUSES = 25;
+
+/** Shared by all calls on this thread, since they share its event loop. */
+let lastPause = 0;
+let pause: Promise<void> | undefined;
+
+function resume(): void {
+  lastPause = performance.now();
+  pause = undefined;
+}
+
+/**
+ * Lets timers, requests and an abort have their turn, if they have waited long enough. Otherwise it costs next to
+ * nothing, so a long loop calls it at every step.
+ */
 export async function checkpoint(signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return;
-  await new Promise((resolve) => setTimeout(resolve));
-  signal.throwIfAborted();
+  if (performance.now() - lastPause >= MILLISECONDS_BETWEEN_PAUSES) {
+    pause ??= nextTurn().then(resume);
+    await pause;
+  }
+  signal?.throwIfAborted();
 }

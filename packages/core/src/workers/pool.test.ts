@@ -1,19 +1,17 @@
 import { afterEach, expect, test } from "vitest";
+import { onWorkers } from "../../../../tools/testing/on-workers.js";
 import { WorkerPool } from "./pool.js";
 import { Worker } from "./threads.node.js";
 
+const spawner = (file) => () => new Worker(new URL(`../../testing/${file}`, import.meta.url), { type: "module" });
 let pool = null;
-function open(size, signal, file = "worker.js") {
-  pool = new WorkerPool(
-    () => new Worker(new URL(`../../testing/${file}`, import.meta.url), { type: "module" }),
-    size,
-    signal,
-  );
+async function open(signal) {
+  ({ pool } = await WorkerPool.open(spawner("worker.js"), 2, signal));
 }
 afterEach(() => pool?.close());
 
 test("each task gets its own answer, and a broadcast reaches every worker first", async () => {
-  open(2);
+  await open();
   const told = pool.broadcast("remember", "state");
   const recalled = await Promise.all([pool.run("recall"), pool.run("recall")]);
   await told;
@@ -26,7 +24,7 @@ test("each task gets its own answer, and a broadcast reaches every worker first"
 });
 
 test("an error rejects its own task, with its code, and the pool goes on", async () => {
-  open(1);
+  await open();
   const details = { column: "age", rows: [3] };
   await expect(pool.run("refuse")).rejects.toMatchObject({ name: "FairError", code: "bad-cell", details });
   await expect(pool.run("fail")).rejects.toMatchObject({ name: "RangeError", message: "Out of range." });
@@ -37,33 +35,48 @@ test("an error rejects its own task, with its code, and the pool goes on", async
 
 test("an abort rejects running, waiting and later tasks with its reason", async () => {
   const stop = new AbortController();
-  open(1, stop.signal);
+  await open(stop.signal);
   const tasks = [pool.run("hang"), pool.run("double", [1]), pool.broadcast("recall")];
   stop.abort("enough");
   const settled = await Promise.allSettled([...tasks, pool.run("recall")]);
   expect(settled).toEqual(Array(4).fill({ status: "rejected", reason: "enough" }));
-  expect(() => open(1, stop.signal)).toThrow("enough");
+  await expect(open(stop.signal)).rejects.toBe("enough");
 });
 
 test.each([
-  ["exit", "worker.js", /status 3/],
-  ["crash", "worker.js", /null/],
-  ["recall", "absent.js", /absent\.js/],
-])("a worker that dies (%s in %s) rejects every task and names the way out", async (task, file, cause) => {
-  open(1, undefined, file);
-  for (const result of [pool.run(task), pool.run("recall")]) {
+  ["exit", /status 3/],
+  ["crash", /null/],
+])("a worker that dies (%s) rejects every task and names the way out", async (task, cause) => {
+  await open();
+  for (const result of [pool.run("hang"), pool.run(task), pool.run("recall")]) {
     await expect(result).rejects.toThrow(cause);
     await expect(result).rejects.toThrow(/Set threads to 1/);
   }
 });
 
-test("workers that started are stopped when a later one cannot", () => {
+test("workers that cannot load leave the work to the caller, with a warning", async () => {
+  expect(await WorkerPool.open(spawner("absent.js"), 2)).toEqual({
+    warnings: [{ code: "workers-unavailable", message: expect.stringMatching(/absent\.js/) }],
+  });
+});
+
+test("workers that started are stopped when a later one cannot", async () => {
   let running = 0;
   const spawn = () => {
     if (running === 2) throw new Error("No more threads.");
     running++;
     return { terminate: () => running-- };
   };
-  expect(() => new WorkerPool(spawn, 3)).toThrow("No more threads.");
+  expect((await WorkerPool.open(spawn, 3)).warnings[0].message).toContain("No more threads.");
   expect(running).toBe(0);
+});
+
+test("onWorkers passes a job only if a worker sent back work", async () => {
+  const job = (work) => async () => {
+    await open();
+    await pool.broadcast("remember", "state");
+    return work().finally(() => pool.close());
+  };
+  expect(await onWorkers(job(() => pool.run("double", [4])))).toEqual([8]);
+  await expect(onWorkers(job(async () => [8]))).rejects.toThrow("No worker");
 });

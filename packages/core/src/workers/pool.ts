@@ -1,3 +1,4 @@
+import type { Warning } from "../errors.js";
 import { type Reply, type Request, type Tasks, unwrap } from "./serve.js";
 import type { Thread } from "./thread.js";
 
@@ -13,18 +14,48 @@ interface Slot {
   running?: Job;
 }
 
-/**
- * Runs tasks on a fixed number of workers, first come first served. Always `close` it.
- * Bundlers find a worker only by this exact form, with `Worker` imported from this package:
- * `() => new Worker(new URL("../dist/worker.js", import.meta.url), { type: "module" })`.
- */
+/** Workers that have started, or the warning that says why the caller must do the work itself. */
+export interface OpenedPool<Offered extends Tasks> {
+  readonly pool?: WorkerPool<Offered>;
+  readonly warnings: readonly Warning[];
+}
+
+function noWorkersWarning(cause: unknown): Warning {
+  const reason = String((cause as Error).message).split("\n")[0];
+  const message = `Workers could not start, so one thread did the work, with the same result. If this program is bundled, keep the @fair packages external; or set threads to 1. The cause: ${reason}`;
+  return { code: "workers-unavailable", message };
+}
+
+/** Runs tasks on a fixed number of workers, first come first served. Always `close` it. */
 export class WorkerPool<Offered extends Tasks> {
   readonly size: number;
   readonly #slots: Slot[] = [];
   readonly #queue: Job[] = [];
+  readonly #greetings: Promise<unknown>[] = [];
   readonly #signal: AbortSignal | undefined;
   readonly #abort = (): void => this.close(this.#signal?.reason);
   #closed: { reason: unknown } | undefined;
+
+  /**
+   * Starts `size` workers and waits until each has loaded. There is no pool if `size` is below 2, or if they cannot
+   * start, as in a bundled server. Bundlers for browsers find a worker only by this exact form of `spawn`, with `Worker`
+   * imported from this package: `() => new Worker(new URL("../dist/worker.js", import.meta.url), { type: "module" })`.
+   */
+  static async open<Offered extends Tasks>(
+    spawn: () => Thread,
+    size: number,
+    signal?: AbortSignal,
+  ): Promise<OpenedPool<Offered>> {
+    if (size < 2) return { warnings: [] };
+    try {
+      const pool = new WorkerPool<Offered>(spawn, size, signal);
+      await Promise.all(pool.#greetings);
+      return { pool, warnings: [] };
+    } catch (error) {
+      signal?.throwIfAborted();
+      return { warnings: [noWorkersWarning((error as Error).cause ?? error)] };
+    }
+  }
 
   constructor(spawn: () => Thread, size: number, signal?: AbortSignal) {
     signal?.throwIfAborted();
@@ -67,6 +98,9 @@ export class WorkerPool<Offered extends Tasks> {
 
   #start(thread: Thread): Slot {
     const slot: Slot = { thread, own: [] };
+    // Loading is a worker's first job, which it answers unasked.
+    this.#greetings.push(this.#submit(slot.own, { task: "load", input: undefined }));
+    slot.running = slot.own.pop();
     thread.onmessage = ({ data }): void => {
       const job = slot.running;
       slot.running = undefined;
@@ -77,8 +111,10 @@ export class WorkerPool<Offered extends Tasks> {
       }
       this.#dispatch();
     };
-    thread.onerror = ({ message = "it could not start" }): void =>
-      this.close(new Error(`A worker stopped: ${message}. Set threads to 1 to run without workers.`));
+    thread.onerror = ({ message = "it could not load" }): void =>
+      this.close(
+        new Error(`A worker stopped: ${message}. Set threads to 1 to run without workers.`, { cause: { message } }),
+      );
     return slot;
   }
 

@@ -38,4 +38,6 @@ export function serveTasks(tasks: Tasks): void {
       port.postMessage(errorReply(error));
     }
   };
+  // Tells the pool that this worker has loaded.
+  port.postMessage({ output: undefined });
 }

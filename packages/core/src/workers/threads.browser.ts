@@ -10,3 +10,12 @@ export function parentThread(): Port {
 export function defaultThreads(): number {
   return 1;
 }
+
+/** A message, since a timer in a hidden tab waits a second. */
+export function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = (): void => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
+}

@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { Worker as NodeWorker, parentPort } from "node:worker_threads";
+import { processorQuota } from "./processor-quota.js";
 import type { Port, Thread, ThreadConstructor } from "./thread.js";
 
 /** Each thread holds a copy of the model, and few graphs have more variables to fit at once. */
@@ -34,5 +36,11 @@ export function parentThread(): Port {
 }
 
 export function defaultThreads(): number {
-  return Math.min(availableParallelism(), MOST_DEFAULT_THREADS);
+  return Math.min(availableParallelism(), Math.ceil(processorQuota()), MOST_DEFAULT_THREADS);
+}
+
+/** Between two immediates, every phase of the event loop has had its turn. A timer would idle for a millisecond. */
+export async function nextTurn(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
 }
