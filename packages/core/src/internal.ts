@@ -1,5 +1,6 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 export { defaultThreads, Worker } from "#threads";
+export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
 export { MOST_MODEL_BYTES, mayStartModelFile, readModelFile, writeModelFile } from "./model-file/container.js";
 export { corruptModel } from "./model-file/saved.js";
 export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";

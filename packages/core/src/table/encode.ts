@@ -51,14 +51,20 @@ export function missingCellsError(table: Table, name: string, rows: readonly num
   return new FairError("missing-values", message, { column: name, rows: rows.slice(0, ROWS_NAMED) });
 }
 
-export function invalidCellsError(table: Table, { name, levels }: ColumnSchema, rows: readonly number[]): FairError {
+/** For a column of groups no nearest level is suggested, since the nearest to "male" is "female". */
+export function invalidCellsError(
+  table: Table,
+  { name, levels }: ColumnSchema,
+  rows: readonly number[],
+  holdsGroups: boolean = false,
+): FairError {
   const text = cellText(getColumn(table, name).cells[rows[0]]);
   const others =
     rows.length > 1 ? ` There ${rows.length > 2 ? "are" : "is"} ${plural(rows.length - 1, "more such cell")}.` : "";
   const found = `The column ${quote(name)} holds ${quote(text)} at ${nameRows(table, rows.slice(0, 1))}`;
   const details = { column: name, rows: rows.slice(0, ROWS_NAMED) };
   if (!levels) return new FairError("invalid-cell", `${found}, which is not a number.${others}`, details);
-  const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${suggest(text, levels)}${others}`;
+  const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${holdsGroups ? "" : suggest(text, levels)}${others}`;
   return new FairError("unseen-level", message, details);
 }
 

@@ -1,8 +1,7 @@
 import type { Label } from "@fair/core";
-import { checkOptions, is, type OptionRules } from "@fair/core/internal";
+import { checkOptions, findGroup, is, type OptionRules } from "@fair/core/internal";
 import { estimateAll, type Recorder } from "../estimates.js";
-import { findLevel } from "../inputs/columns.js";
-import { type Group, type Groups, isGroups, LABEL_JOINT } from "../inputs/groups.js";
+import { type Group, type Groups, isGroups } from "../inputs/groups.js";
 import { type MetricsOptions, metricsRules, readStudy } from "../inputs/study.js";
 import type { Estimate, GroupMetrics, GroupPerformance } from "../results.js";
 import { measureDisparities, measureGap } from "./disparities.js";
@@ -40,10 +39,11 @@ export function groupMetrics(options: GroupMetricsOptions): GroupMetrics {
   checkOptions("groupMetrics", options, RULES);
   const study = inScoreOrder(readStudy(options));
   const labels = study.groups.map((group) => group.label);
+  const search = { role: "baseline", code: "unknown-baseline", anyCase: true } as const;
   const baseline =
     options.baseline === undefined
       ? undefined
-      : findLevel("baseline", [options.baseline].flat().join(LABEL_JOINT), labels);
+      : study.groups.indexOf(findGroup(study.groups, options.baseline, search));
   const members = [study.everyone, ...study.groups];
   return estimateAll(study, options, (weights, record) => {
     const measured = members.map(({ rows }) => measurePerformance(study, rows, weights, options.bins ?? 10));

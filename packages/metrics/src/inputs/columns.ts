@@ -5,12 +5,11 @@ import {
   cellNumber,
   cellText,
   encodeColumn,
+  findLabel,
   isMissing,
-  levelFinder,
   looseLabel,
   quote,
   quoteList,
-  suggest,
 } from "@fair/core/internal";
 
 /** One value per row: numbers, booleans, or text as read from a file. */
@@ -64,8 +63,8 @@ export function readLabels(name: string, cells: Cells): Required<Column> {
 
 /** The index of the level that an option names. */
 export function findLevel(option: string, label: Label, levels: readonly string[]): number {
-  const code = levelFinder(levels)(label);
-  if (!Number.isNaN(code)) return code;
+  const code = findLabel(levels, label, true);
+  if (code >= 0) return code;
   const message = `The option ${quote(option)} is ${quote(label)}, which does not occur. The labels are ${quoteList(levels)}.`;
-  throw new FairError(`unknown-${option}`, `${message}${suggest(cellText(label), levels)}`);
+  throw new FairError(`unknown-${option}`, message);
 }

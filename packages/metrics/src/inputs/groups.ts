@@ -1,12 +1,21 @@
 import { FairError, type Warning } from "@fair/core";
-import { is, missingCellsError, type OptionRule, plural, quote, readWeights } from "@fair/core/internal";
+import {
+  groupRows,
+  is,
+  missingCellsError,
+  type Group as OccurringGroup,
+  type OptionRule,
+  plural,
+  quote,
+  quoteList,
+  readWeights,
+} from "@fair/core/internal";
 import { type Cells, checkLength, isCells, readLabels, tableOf } from "./columns.js";
 
 /** Each row's group: one array of labels, or several by name, whose intersections are then the groups. */
 export type Groups = Cells | Readonly<Record<string, Cells>>;
 
 const MOST_GROUPS = 1000;
-export const LABEL_JOINT = " & ";
 
 export const isGroups: OptionRule = {
   expected: "an array of labels, or an object of such arrays",
@@ -17,10 +26,7 @@ export const isGroups: OptionRule = {
   },
 };
 
-export interface Group {
-  readonly label: string;
-  readonly rows: Int32Array;
-}
+export type Group = Pick<OccurringGroup, "label" | "rows">;
 
 /** The rows that count, with their groups and weights. */
 export interface Population {
@@ -47,23 +53,12 @@ function readGroupColumns(groups: Groups | undefined, rowCount: number): Labels[
   });
 }
 
-/** Splits by one column after another, which keeps the groups in order of label. */
 function intersect(columns: readonly Labels[], rows: Int32Array): Group[] {
-  let cells = [{ labels: [] as string[], rows: Array.from(rows) }];
-  for (const { name, levels, values } of columns) {
-    cells = cells.flatMap((cell) => {
-      const parts: number[][] = levels.map(() => []);
-      for (const row of cell.rows) parts[values[row]].push(row);
-      return parts.flatMap((part, code) =>
-        part.length > 0 ? [{ labels: [...cell.labels, levels[code]], rows: part }] : [],
-      );
-    });
-    if (cells.length > MOST_GROUPS) {
-      const message = `${quote(name)} makes ${cells.length} groups, and ${MOST_GROUPS} are the most. Merge labels, or put numbers into bands.`;
-      throw new FairError("too-many-groups", message, { column: name });
-    }
-  }
-  return cells.map((cell) => ({ label: cell.labels.join(LABEL_JOINT), rows: Int32Array.from(cell.rows) }));
+  const groups = groupRows(columns, rows);
+  if (groups.length <= MOST_GROUPS) return groups;
+  const names = columns.map(({ name }) => name);
+  const message = `There are ${groups.length} groups in ${quoteList(names)}, and ${MOST_GROUPS} are the most. Merge labels, or put numbers into bands.`;
+  throw new FairError("too-many-groups", message, { column: names.at(-1) });
 }
 
 function readRowWeights(cells: Cells | undefined, rowCount: number): Float64Array {

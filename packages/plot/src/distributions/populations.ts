@@ -5,18 +5,20 @@ import {
   type Data,
   FairError,
   inferSchema,
+  type Label,
   type Table,
   takeRows,
   toTable,
 } from "@fair/core";
 import {
   encodeColumn,
+  findGroup,
+  type Group,
   getColumn,
+  groupRows,
   is,
   isMissing,
-  levelFinder,
   quote,
-  quoteList,
   readWeights,
 } from "@fair/core/internal";
 import { demand } from "../drawing/figure.js";
@@ -62,11 +64,6 @@ export interface BeforeAndAfter {
   readonly dropped?: readonly number[];
 }
 
-export interface Group {
-  readonly label: string;
-  readonly rows: readonly number[];
-}
-
 export interface Populations {
   readonly baseline: Group;
   /** The other groups, largest first. */
@@ -87,25 +84,8 @@ function withoutDropped(table: Table, rowCount: number, { summary, dropped }: Be
   throw new FairError("mismatched-rows", message);
 }
 
-function groupRows(columns: readonly Column[], rowCount: number): Group[] {
-  const groups = new Map<string, number[]>();
-  for (let row = 0; row < rowCount; row++) {
-    if (columns.some(({ values }) => Number.isNaN(values[row]))) continue;
-    const label = columns.map(({ levels, values }) => levels?.[values[row]] ?? values[row]).join(" & ");
-    if (!groups.has(label)) groups.set(label, []);
-    groups.get(label)?.push(row);
-  }
-  return Array.from(groups, ([label, rows]) => ({ label, rows })).sort((a, b) => b.rows.length - a.rows.length);
-}
-
-export function findGroup(groups: readonly Group[], label: unknown): Group {
-  const labels = groups.map((group) => group.label);
-  const group = groups[levelFinder(labels)(label)];
-  if (group) return group;
-  throw new FairError(
-    "unknown-group",
-    `The group ${quote(label)} is not among those of the data: ${quoteList(labels)}.`,
-  );
+export function groupNamed(groups: readonly Group[], label: Label): Group {
+  return findGroup(groups, label, { role: "group", anyCase: true });
 }
 
 export function readPopulations(owner: string, adaptation: BeforeAndAfter): Populations {
@@ -125,8 +105,8 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
     return encodeColumn(before, inferSchema(before, name, levels ? { kind, levels } : kind));
   };
   const protectedColumns = [summary.protectedAttribute].flat().map((name) => readBefore(name, "nominal"));
-  const groups = groupRows(protectedColumns, before.rowCount);
-  const baseline = findGroup(groups, summary.baseline ?? summary.to);
+  const groups = groupRows(protectedColumns).sort((a, b) => b.rows.length - a.rows.length);
+  const baseline = groupNamed(groups, (summary.baseline ?? summary.to) as string);
   if (groups.length === 1) {
     const message = `Every row of the data is in the baseline ${quote(baseline.label)}. Pass the original rows as data, and the adapted ones as adapted.`;
     throw new FairError("single-group", message);
@@ -134,7 +114,7 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
   return {
     baseline,
     others:
-      summary.from === undefined ? groups.filter((group) => group !== baseline) : [findGroup(groups, summary.from)],
+      summary.from === undefined ? groups.filter((group) => group !== baseline) : [groupNamed(groups, summary.from)],
     weights: summary.weights === undefined ? undefined : readWeights(before, summary.weights),
     read: (name) => {
       const column = readBefore(name);

@@ -10,8 +10,9 @@ export interface Sample {
   readonly missing: number;
 }
 
-export function takeSample(column: ArrayLike<number>, rows: readonly number[], weights?: ArrayLike<number>): Sample {
+export function takeSample(column: ArrayLike<number>, members: Iterable<number>, weights?: ArrayLike<number>): Sample {
   const weightOf = (row: number): number => (weights ? weights[row] : 1);
+  const rows = [...members];
   const present = rows.filter((row) => Number.isFinite(column[row]) && weightOf(row) > 0);
   present.sort((a, b) => column[a] - column[b]);
   const total = present.reduce((sum, row) => sum + weightOf(row), 0);

@@ -1,6 +1,6 @@
 import { cellNumber, is } from "@fair/core/internal";
 import * as Plot from "@observablehq/plot";
-import { type BeforeAndAfter, findGroup, type Populations, readPopulations } from "../distributions/populations.js";
+import { type BeforeAndAfter, groupNamed, type Populations, readPopulations } from "../distributions/populations.js";
 import { type Sample, takeSample } from "../distributions/sample.js";
 import { chooseShape, heightAxis } from "../distributions/shape.js";
 import { arrowhead } from "../drawing/arrowhead.js";
@@ -66,7 +66,7 @@ function overGroups(values: readonly number[], samples: readonly Sample[], width
 
 /** The variable in the baseline and in the person's group, when it is a number and both have enough rows. */
 function groupSamples(populations: Populations, group: string, name: string): Sample[] | undefined {
-  const own = findGroup([populations.baseline, ...populations.others], group);
+  const own = groupNamed([populations.baseline, ...populations.others], group);
   const { before } = populations.read(name);
   const samples = [populations.baseline, own].map(({ rows }) => takeSample(before.values, rows, populations.weights));
   return before.levels || samples.some(({ values }) => values.length < 2) ? undefined : samples;

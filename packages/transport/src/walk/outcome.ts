@@ -1,6 +1,5 @@
 import { type ColumnSchema, FairError, type Label } from "@fair/core";
-import { quote, quoteList, suggest } from "@fair/core/internal";
-import { findLevel } from "./records/groups.js";
+import { findLabel, quote, quoteList, suggest } from "@fair/core/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./records/layout.js";
 import { type Records, valuesOf } from "./records/records.js";
 
@@ -10,7 +9,7 @@ export function positiveLevel(
   positive: Label | undefined,
 ): number | undefined {
   if (positive === undefined) return kind === "binary" ? levels.length - 1 : undefined;
-  const code = findLevel(levels, positive);
+  const code = findLabel(levels, positive);
   if (code >= 0) return code;
   const known =
     levels.length > 0 ? `Its levels are ${quoteList(levels)}.` : 'It is numeric; declare it "binary" to name a level.';

@@ -1,4 +1,5 @@
 import type { ColumnSchema } from "@fair/core";
+import { labelGroup } from "@fair/core/internal";
 
 /** What to do with a missing cell in a modelled column. */
 export type MissingPolicy = "error" | "drop" | "keep";
@@ -25,7 +26,7 @@ export interface Layout {
 export const BYSTANDER = -1;
 
 export function groupLabel(layout: Pick<Layout, "protectedColumns">, codes: readonly number[]): string {
-  return codes.map((code, i) => layout.protectedColumns[i].levels[code]).join(" & ");
+  return labelGroup(layout.protectedColumns, codes);
 }
 
 export function groupLabels(layout: Pick<Layout, "protectedColumns" | "groups">): string[] {

@@ -76,7 +76,7 @@ function readGroups(screen: Screen): Int32Array {
   const columns = layout.protectedColumns.map((schema) => readColumn(table, schema));
   for (const column of columns) {
     screen.missing(column.name, column.missing, 'Every row needs a group: fill them in, or set missing to "drop".');
-    screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows));
+    screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows, true));
   }
   const codesAt = (row: number): number[] => columns.map((column) => column.values[row]);
   const known = new Map(layout.groups.map((codes, group) => [codes.length === 1 ? codes[0] : codes.join(), group]));
