@@ -22,7 +22,7 @@ export interface MultinomialState {
 }
 
 /** A fitted multinomial logistic model. */
-export interface MultinomialModel extends Required<QuantileModel> {
+export interface MultinomialModel extends Required<Omit<QuantileModel, "form">> {
   /** The fitted numbers, which are all that a model file holds. */
   readonly state: MultinomialState;
 }

@@ -11,7 +11,7 @@ export interface Culprit {
 }
 
 /** A model with every method, each of whose answers has been checked. */
-export type CheckedModel = Required<Omit<QuantileModel, "warnings">>;
+export type CheckedModel = Required<Omit<QuantileModel, "warnings" | "form">>;
 
 const PROBE_LEVELS = [0.01, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.99];
 const PROBE_ROWS = 32;
