@@ -1,7 +1,7 @@
 // The visitor's stand-in for a model of their own. Fair sees it only through `train` and `predict`.
 import { type ColumnSchema, type Table, takeRows } from "@fair/core";
 import { RandomForestClassifier } from "ml-random-forest";
-import { CLASSIFIER } from "../views/judge/trial.ts";
+import { CLASSIFIER } from "../setup/trial.ts";
 
 /** Trees compare with "<", so a missing cell goes below every value. */
 const MISSING = -1e300;

@@ -5,8 +5,8 @@ import { decomposeOption } from "../setup/adapt-options.ts";
 import type { Recipe } from "../setup/choices.ts";
 import { fittingOptions } from "./learners.ts";
 import { readSource } from "./open.ts";
+import type { OnProgress } from "./progress.ts";
 import { searchTwins, type TwinPage, type TwinSearch } from "./twin-search.ts";
-import type { OnProgress } from "./use-job.ts";
 
 interface Fitted {
   readonly recipe: Recipe;

@@ -1,11 +1,11 @@
 import { type Evaluation, evaluate } from "@fair/adapt";
 import { type ColumnSchema, deriveSeed, FairError, inferSchema, keyedUniform, type Table, takeRows } from "@fair/core";
 import type { Recipe } from "../setup/choices.ts";
-import { CLASSIFIER, type Trial } from "../views/judge/trial.ts";
+import { CLASSIFIER, type Trial } from "../setup/trial.ts";
 import { numbersOf, scoreRows, trainClassifier } from "./classifier.ts";
 import { fittingOptions } from "./learners.ts";
 import { readSource } from "./open.ts";
-import type { OnProgress } from "./use-job.ts";
+import type { OnProgress } from "./progress.ts";
 
 export interface Verdict extends Pick<Evaluation, "before" | "after" | "counterfactual" | "stability" | "summary"> {
   readonly trial: Trial;

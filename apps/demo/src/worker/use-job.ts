@@ -1,10 +1,10 @@
 import type { Progress } from "@fair/core";
 import { proxy, type Remote, wrap } from "comlink";
 import { useCallback, useEffect, useRef, useState } from "react";
+import type { OnProgress } from "./progress.ts";
 import type { Tasks } from "./worker.ts";
 
 export type RemoteTasks = Remote<Tasks>;
-export type OnProgress = (progress: Progress) => void;
 
 interface StartOptions<Result> {
   /** Keeps the worker for further questions, until another run succeeds. */

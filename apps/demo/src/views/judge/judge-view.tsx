@@ -4,12 +4,12 @@ import { asOptions, NumberField, Select } from "../../parts/fields.tsx";
 import { JobStatus } from "../../parts/job-status.tsx";
 import { Card, Notice } from "../../parts/layout.tsx";
 import { isSameRecipe, type Recipe } from "../../setup/choices.ts";
+import { CLASSIFIER, type Trial } from "../../setup/trial.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import type { Verdict } from "../../worker/judge.ts";
 import { useJob } from "../../worker/use-job.ts";
 import { Comparison } from "./comparison.tsx";
 import { Stability } from "./stability.tsx";
-import { CLASSIFIER, type Trial } from "./trial.ts";
 
 const REPLICATES = { min: 2, max: 200, step: 1 };
 const LEAD = `A random forest (ml-random-forest) learns a yes-or-no decision twice: from the original data, and from the adapted data. Both are then tested on ${100 * CLASSIFIER.heldOut}% of the people, whom neither has seen. To be quick, it grows ${CLASSIFIER.trees} small trees on at most ${CLASSIFIER.mostRows} rows.`;

@@ -2,8 +2,8 @@ import { plotSpread, plotStability } from "@fair/plot";
 import { type ReactElement, useCallback } from "react";
 import { Figure } from "../../parts/figure.tsx";
 import { Card } from "../../parts/layout.tsx";
+import { CLASSIFIER } from "../../setup/trial.ts";
 import type { Verdict } from "../../worker/judge.ts";
-import { CLASSIFIER } from "./trial.ts";
 
 export function Stability({ stability }: { stability: NonNullable<Verdict["stability"]> }): ReactElement {
   const { threshold } = CLASSIFIER;
