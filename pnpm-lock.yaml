@@ -250,9 +250,6 @@ importers:
       '@fair/core':
         specifier: workspace:*
         version: link:../core
-      ml-matrix:
-        specifier: ^6.15.1
-        version: 6.15.1
     devDependencies:
       '@tensorflow/tfjs':
         specifier: 4.22.0
@@ -263,6 +260,9 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: 4.22.0
         version: 4.22.0
+      ml-matrix:
+        specifier: ^6.15.1
+        version: 6.15.1
       ml-random-forest:
         specifier: 2.1.0
         version: 2.1.0

@@ -1,8 +1,11 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 export { defaultThreads, Worker } from "#threads";
 export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
+export { isListOf } from "./is-list-of.js";
 export { MOST_MODEL_BYTES, mayStartModelFile, readModelFile, writeModelFile } from "./model-file/container.js";
 export { corruptModel } from "./model-file/saved.js";
+export { sortedQuantile, weightedQuantile } from "./numeric/sample-quantile.js";
+export { countAtMost, countBelow, firstWhere } from "./numeric/search.js";
 export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";
 export { checkpoint } from "./progress.js";
 export { DEFAULT_SEED, extendKey, textKey } from "./random.js";

@@ -1,3 +1,3 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
-export { mean, percentileInterval, sortedQuantile, standardDeviation } from "./intervals.js";
+export { mean, percentileInterval, standardDeviation } from "./intervals.js";
 export { resampleWithinGroups } from "./resample.js";

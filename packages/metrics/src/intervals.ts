@@ -1,9 +1,4 @@
-/** The quantile of ascending values, interpolated as by R's and NumPy's default. */
-export function sortedQuantile(sorted: ArrayLike<number>, u: number): number {
-  const position = (sorted.length - 1) * u;
-  const below = Math.floor(position);
-  return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below]);
-}
+import { sortedQuantile } from "@fair/core/internal";
 
 /** The central interval that holds the share `level` of the values: from 2.5% to 97.5% at 0.95. */
 export function percentileInterval(values: ArrayLike<number>, level: number): [number, number] {

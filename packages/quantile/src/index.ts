@@ -6,7 +6,6 @@ export {
   type EncodingOptions,
   fitEncoding,
 } from "./design-matrix.js";
-export { forest } from "./forest/forest.js";
 export type { ForestOptions } from "./forest/options.js";
 export type {
   Features,
@@ -23,3 +22,4 @@ export { type NeighborsOptions, neighbors } from "./neighbors/neighbors.js";
 export type { Candidate, LearnerGrid } from "./quality/candidates.js";
 export { type CrossValidationOptions, crossValidate, type LearnerQuality } from "./quality/cross-validate.js";
 export { type CandidateScore, type GridSearch, gridSearch } from "./quality/grid-search.js";
+export { forest } from "./registry/forest.js";

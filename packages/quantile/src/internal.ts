@@ -1,5 +1,11 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 export { takeData, takeFeatures, takeValues } from "./features.js";
+export { checkLearner, isLearner } from "./learner-input.js";
 export { fitGower, type Gower, gowerDistance } from "./neighbors/gower.js";
-export { neuralStorage } from "./neural/storage.js";
+export { cholesky, solveLower, solveUpper } from "./numeric/cholesky.js";
+export { interpolate } from "./numeric/interpolate.js";
+export { normalCdf, normalDensity, normalQuantile, normalTails } from "./numeric/normal.js";
 export { crossValidationRules } from "./quality/cross-validate.js";
+export { locateLearners } from "./registry/locate.js";
+export { addressOf, type LearnerAddress } from "./registry/origin.js";
+export { builtInFactory, builtInLoader, builtInNames, type LearnerFactory, learnerAt } from "./registry/registry.js";

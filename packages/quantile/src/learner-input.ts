@@ -1,7 +1,31 @@
 // The learners can be called directly, so they cannot count on the walk having checked what they are given.
 import { FairError } from "@fair/core";
-import { plural, quote } from "@fair/core/internal";
-import type { Features, TrainingData } from "./learner.js";
+import { checkOptions, is, type OptionRules, plural, quote } from "@fair/core/internal";
+import type { Features, LearnerSupport, QuantileLearner, TrainingData } from "./learner.js";
+
+const supportRules: OptionRules<LearnerSupport> = {
+  weights: is.boolean,
+  strata: is.boolean,
+  classes: is.boolean,
+  outOfSample: is.boolean,
+  ties: is.boolean,
+};
+
+/** Whether this has the least that a learner needs. */
+export function isLearner(value: unknown): value is QuantileLearner {
+  const { name, fit } = (value ?? {}) as Partial<QuantileLearner>;
+  return typeof name === "string" && typeof fit === "function";
+}
+
+/** Refuses what is not a learner, or claims support for something unknown. */
+export function checkLearner(learner: QuantileLearner): QuantileLearner {
+  if (!isLearner(learner)) {
+    const hint = typeof learner === "function" ? " This one is a function: call it, as in forest()." : "";
+    throw new FairError("invalid-learner", `A learner is an object with a name and a fit method.${hint}`);
+  }
+  checkOptions(`"supports" of the learner ${quote(learner.name)}`, learner.supports ?? {}, supportRules);
+  return learner;
+}
 
 function checkEach(
   what: string,

@@ -1,6 +1,7 @@
 // A whole distribution from its quantiles at a few levels, joined by straight lines on the logit scale. That makes
 // the tails exponential and `cdf` the exact inverse of `quantile`.
 
+import { countAtMost } from "@fair/core/internal";
 import type { Features, QuantileModel } from "./learner.js";
 import { checkCdfQuery, checkQuantileQuery } from "./learner-input.js";
 import { logistic, logit } from "./portable-math.js";
@@ -43,17 +44,6 @@ function tailSlope({ logits, leastTailSlope }: CurveSource, knots: Float64Array,
   return inner === end ? 0 : Math.max(leastTailSlope, (knots[inner] - knots[end]) / (logits[inner] - logits[end]));
 }
 
-/** The last index whose entry is at most the value, or -1. */
-export function lastAtMost(sorted: Float64Array, value: number): number {
-  let above = 0;
-  for (let end = sorted.length; above < end; ) {
-    const middle = (above + end) >> 1;
-    if (sorted[middle] <= value) above = middle + 1;
-    else end = middle;
-  }
-  return above - 1;
-}
-
 function slopeAfter(source: CurveSource, knots: Float64Array, k: number): number {
   if (k < 0) return tailSlope(source, knots, 0, 1);
   if (k === knots.length - 1) return tailSlope(source, knots, k, -1);
@@ -62,7 +52,7 @@ function slopeAfter(source: CurveSource, knots: Float64Array, k: number): number
 
 function quantileOf(source: CurveSource, { knots, center, scale }: Curve, level: number): number {
   const position = logit(level);
-  const k = lastAtMost(source.logits, position);
+  const k = countAtMost(source.logits, position) - 1;
   const from = Math.max(0, k);
   return center + scale * (knots[from] + slopeAfter(source, knots, k) * (position - source.logits[from]));
 }
@@ -70,7 +60,7 @@ function quantileOf(source: CurveSource, { knots, center, scale }: Curve, level:
 function rankOf(source: CurveSource, { knots, center, scale }: Curve, value: number): number {
   if (scale === 0) return value >= center ? 1 : 0;
   const standard = (value - center) / scale;
-  const k = lastAtMost(knots, standard);
+  const k = countAtMost(knots, standard) - 1;
   const from = Math.max(0, k);
   const slope = slopeAfter(source, knots, k);
   if (slope === 0) return k < 0 ? 0 : 1;

@@ -3,19 +3,9 @@ import { pathToFileURL } from "node:url";
 import { FairError, isFairError } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
+import { builtInFactory, builtInNames, isLearner, type LearnerFactory } from "@fair/quantile/internal";
 import type { Settings } from "../options/flags.js";
 import { expand, isModulePath, type LearnerChoice } from "../options/learner-choice.js";
-
-export type LearnerFactory = (options?: object) => QuantileLearner;
-
-const BUILT_IN = new Map<string, () => Promise<LearnerFactory>>([
-  ["forest", async () => (await import("@fair/quantile")).forest],
-  ["linear", async () => (await import("@fair/quantile")).linear],
-  ["neighbors", async () => (await import("@fair/quantile")).neighbors],
-  ["neural", async () => (await import("@fair/quantile/neural")).neural],
-  ["ml-random-forest", async () => (await import("@fair/quantile/ml-random-forest")).mlRandomForest],
-  ["multinomial", async () => (await import("@fair/quantile")).multinomial],
-]);
 
 async function importDefault(path: string): Promise<unknown> {
   const named = `the learner module ${JSON.stringify(path)}`;
@@ -41,16 +31,16 @@ function factoryOf(exported: unknown, path: string): LearnerFactory {
     } catch (error) {
       throw isFairError(error) ? error : refuse(`failed: ${error}`);
     }
-    if (typeof learner?.name === "string" && typeof learner.fit === "function") return learner;
+    if (isLearner(learner)) return learner;
     throw refuse("must be a learner (an object with a name and a fit method), or a function that returns one.");
   };
 }
 
 export async function findLearner(name: string): Promise<LearnerFactory> {
   if (isModulePath(name)) return factoryOf(await importDefault(name), name);
-  const found = BUILT_IN.get(name === "neighbours" ? "neighbors" : name)?.();
+  const found = await builtInFactory(name === "neighbours" ? "neighbors" : name);
   if (found) return found;
-  const known = [...BUILT_IN.keys()];
+  const known = builtInNames();
   const hint = suggest(name, known) || ` Choose from ${quoteList(known)}, or give a module's path, such as ./mine.mjs.`;
   throw new FairError("unknown-learner", `There is no learner ${quote(name)}.${hint}`);
 }

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRandom } from "@fair/core";
 import { parseGraph } from "@fair/graph";
+import { normalTails } from "@fair/quantile/internal";
 import { describe, expect, test } from "vitest";
 import { knownGraphs, sampleGraph } from "../../testing/known-graphs.js";
 import { checkGraph } from "./check-graph.js";
 import { correctByHolm } from "./holm.js";
-import { normalTails } from "./independence/association.js";
 
 const pairs = (tests) => tests.map(({ between }) => between.toSorted().join(" "));
 

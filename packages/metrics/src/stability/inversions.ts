@@ -1,4 +1,4 @@
-import { indexAbove } from "./pairs.js";
+import { countAtMost } from "@fair/core/internal";
 
 /** One replicate's order of people. */
 export interface Ranking {
@@ -10,7 +10,7 @@ export interface Ranking {
 
 export function rank(scores: Float64Array): Ranking {
   const sorted = scores.toSorted();
-  const ranks = new Int32Array(scores.length).map((_, person) => indexAbove(sorted, scores[person]));
+  const ranks = new Int32Array(scores.length).map((_, person) => countAtMost(sorted, scores[person]));
   const order = new Int32Array(scores.length);
   const placed = new Int32Array(scores.length + 1);
   for (let person = 0; person < ranks.length; person++) order[ranks[person] - ++placed[ranks[person]]] = person;

@@ -1,6 +1,7 @@
+import { countAtMost } from "@fair/core/internal";
 import { mean, standardDeviation } from "../intervals.js";
 import type { JaccardPoint } from "../results.js";
-import { indexAbove, type Pair } from "./pairs.js";
+import type { Pair } from "./pairs.js";
 
 /** `a` and `b` hold the number of thresholds that each person reaches, so one pass serves all thresholds. */
 function similarities(a: Uint16Array, b: Uint16Array, weights: Float64Array, thresholdCount: number): Float64Array {
@@ -24,7 +25,7 @@ export function jaccardCurve(
   ascending: readonly number[],
 ): JaccardPoint[] {
   const reached = replicates.map((scores) =>
-    new Uint16Array(scores.length).map((_, i) => indexAbove(ascending, scores[i])),
+    new Uint16Array(scores.length).map((_, i) => countAtMost(ascending, scores[i])),
   );
   const curves = pairs.map(([a, b]) => similarities(reached[a], reached[b], weights, ascending.length));
   return ascending.map((threshold, k) => {

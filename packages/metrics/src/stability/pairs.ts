@@ -1,17 +1,7 @@
 import type { Random } from "@fair/core";
+import { countAtMost } from "@fair/core/internal";
 
 export type Pair = readonly [number, number];
-
-/** The first index whose entry exceeds the value, or the length. */
-export function indexAbove(ascending: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] > value) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 function runningSum(values: Float64Array): Float64Array {
   let sum = 0;
@@ -33,7 +23,7 @@ export function choosePairs(weights: Float64Array, most: number, random: Random)
   const upTo = runningSum(weights);
   const pairsUpTo = runningSum(weights.map((weight, i) => (i > 0 ? weight * upTo[i - 1] : 0)));
   return Array.from({ length: most }, (): Pair => {
-    const second = indexAbove(pairsUpTo, random.uniform() * pairsUpTo[count - 1]);
-    return [indexAbove(upTo, random.uniform() * upTo[second - 1]), second];
+    const second = countAtMost(pairsUpTo, random.uniform() * pairsUpTo[count - 1]);
+    return [countAtMost(upTo, random.uniform() * upTo[second - 1]), second];
   });
 }

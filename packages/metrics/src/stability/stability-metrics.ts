@@ -1,10 +1,10 @@
 // The four measures of Plečko, Bennett and Meinshausen, "fairadapt: Causal Reasoning for Fair Data Pre-processing".
 import { createRandom, deriveSeed, type RunOptions } from "@fair/core";
-import { checkOptions, DEFAULT_SEED, is, type OptionRules } from "@fair/core/internal";
+import { checkOptions, DEFAULT_SEED, is, type OptionRules, sortedQuantile } from "@fair/core/internal";
 import { type Cells, isCells, readNumbers } from "../inputs/columns.js";
 import { type Group, type Groups, readPopulation } from "../inputs/groups.js";
 import { DEFAULT_LEVEL, metricsRules } from "../inputs/study.js";
-import { mean, percentileInterval, sortedQuantile, standardDeviation } from "../intervals.js";
+import { mean, percentileInterval, standardDeviation } from "../intervals.js";
 import type { Distribution, PersonSpread, Stability, StabilityMetrics } from "../results.js";
 import { inversionShare, rank } from "./inversions.js";
 import { jaccardCurve } from "./jaccard.js";

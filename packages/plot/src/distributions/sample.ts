@@ -1,4 +1,5 @@
 // Weighted summaries of one column in one group.
+import { weightedQuantile } from "@fair/core/internal";
 import type { Range } from "../drawing/numbers.js";
 
 export interface Sample {
@@ -30,12 +31,7 @@ export function mean({ values, shares }: Sample): number {
 }
 
 export function quantile({ values, shares }: Sample, level: number): number {
-  let below = 0;
-  for (let i = 0; i < values.length; i++) {
-    below += shares[i];
-    if (below >= level) return values[i];
-  }
-  return values[values.length - 1];
+  return weightedQuantile(values, shares, level);
 }
 
 export function shareOutside({ values, shares }: Sample, [low, high]: Range): number {

@@ -3,6 +3,7 @@ import { FairError, type Warning } from "@fair/core";
 import { plural, quote, quoteList } from "@fair/core/internal";
 import { type Encoding, fitEncoding, sparseDesign } from "../design-matrix.js";
 import type { Features } from "../learner.js";
+import { cholesky } from "../numeric/cholesky.js";
 import type { SparseRows } from "../sparse-rows.js";
 import { gramMatrix } from "./normal-equations.js";
 
@@ -55,24 +56,6 @@ function poolRareLevels(
   return remap({ ...encoding, names }, target);
 }
 
-/** Runs a Cholesky factorisation in place that skips, and marks, each column that the earlier ones determine. */
-function findIndependent(gram: Float64Array, size: number): boolean[] {
-  const independent: boolean[] = [];
-  for (let j = 0; j < size; j++) {
-    const row = j * size;
-    let remainder = gram[row + j];
-    for (let k = 0; k < j; k++) {
-      let sum = gram[row + k];
-      for (let m = 0; m < k; m++) sum -= gram[row + m] * gram[k * size + m];
-      gram[row + k] = independent[k] ? sum / gram[k * size + k] : 0;
-      remainder -= gram[row + k] ** 2;
-    }
-    independent.push(remainder > COLLINEAR * gram[row + j]);
-    gram[row + j] = Math.sqrt(remainder);
-  }
-  return independent;
-}
-
 /** An encoding whose columns, with an intercept, are linearly independent. What was left out is added to `warnings`. */
 export function chooseColumns(
   x: Features,
@@ -87,7 +70,7 @@ export function chooseColumns(
     throw new FairError("too-many-columns", message);
   }
   const design = sparseDesign(x, encoding);
-  const independent = findIndependent(gramMatrix(design, weights), names.length + 1).slice(1);
+  const independent = cholesky(gramMatrix(design, weights), names.length + 1, COLLINEAR).slice(1);
   const dropped = names.filter((_, column) => !independent[column]);
   if (dropped.length === 0) return { encoding, design };
   const message = `The linear learner dropped ${quoteList(dropped)}: constant in these rows, or determined by other columns. A dropped column has no effect on the quantiles.`;

@@ -1,9 +1,9 @@
 // The Frisch–Newton interior-point method (Portnoy and Koenker 1997), with Mehrotra's predictor and corrector.
 // It solves the dual of quantile regression: maximise Σ w·y·a over 0 ≤ a ≤ 1, subject to XᵀW(a − (1 − level)) = 0.
 // The coefficients are the multipliers of that constraint.
-import type { CholeskyDecomposition } from "ml-matrix";
+import { solveLower, solveUpper } from "../numeric/cholesky.js";
 import { type SparseRows, times, transposeTimes } from "../sparse-rows.js";
-import { factorize, solve } from "./normal-equations.js";
+import { factorize } from "./normal-equations.js";
 
 /** A weighted regression, with its target in standard units. */
 export interface Regression {
@@ -99,7 +99,7 @@ class InteriorPoint {
     this.#move(step, ...this.#stepLengths());
   }
 
-  #factorize(): CholeskyDecomposition {
+  #factorize(): Float64Array {
     const { x, weights } = this.#problem;
     for (let i = 0; i < weights.length; i++) {
       this.#curvature[i] =
@@ -119,14 +119,14 @@ class InteriorPoint {
   }
 
   /** Completes the Newton step, and returns its part for the coefficients. */
-  #findStep(factors: CholeskyDecomposition): Float64Array {
+  #findStep(factors: Float64Array): Float64Array {
     const { x, weights } = this.#problem;
     const scratch = this.#scratch;
     for (let i = 0; i < weights.length; i++) {
       this.#dualStep[i] = this.#curvature[i] * (this.#underStep[i] - this.#overStep[i]);
       scratch[i] = weights[i] * (this.#dualStep[i] + this.#dual[i] - 1 + this.#level);
     }
-    const step = solve(factors, transposeTimes(x, scratch));
+    const step = solveUpper(factors, solveLower(factors, transposeTimes(x, scratch)));
     times(x, step, scratch);
     for (let i = 0; i < weights.length; i++) {
       const shift = this.#dualStep[i] - this.#curvature[i] * scratch[i];

@@ -6,6 +6,7 @@ import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { logit } from "../portable-math.js";
 import { levelGrid } from "../quantile-curve.js";
+import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
 import { transposeTimes } from "../sparse-rows.js";
 import { spreadTies } from "../spread-ties.js";
@@ -92,7 +93,7 @@ async function fitLinear(data: TrainingData, context: FitContext, options: Linea
 /** Linear quantile regression, with quantiles that never cross. Collinear columns are dropped and reported. */
 export function linear(options: LinearOptions = {}): SavableLearner {
   checkOptions("linear", options, { levels: levelsRule, minLevelRows: is.whole(1), jitter: is.boolean });
-  return {
+  return builtIn({
     name: "linear",
     version: "1",
     supports: { weights: true },
@@ -100,5 +101,5 @@ export function linear(options: LinearOptions = {}): SavableLearner {
     fit: (data: TrainingData, context: FitContext): Promise<LinearModel> => fitLinear(data, context, options),
     save: (model: LinearModel): Saved => model.state,
     load: loadLinear,
-  };
+  });
 }

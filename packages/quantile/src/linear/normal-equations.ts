@@ -1,4 +1,4 @@
-import { CholeskyDecomposition, Matrix } from "ml-matrix";
+import { cholesky } from "../numeric/cholesky.js";
 import type { SparseRows } from "../sparse-rows.js";
 
 /** Whether the four rows from this one on have their cells in the same columns. */
@@ -60,20 +60,12 @@ export function gramMatrix(x: SparseRows, weights: Float64Array): Float64Array {
 }
 
 /** Factorises Xᵀ·diag(weights)·X. Near an optimum it is all but singular, so its diagonal is raised as little as works. */
-export function factorize(x: SparseRows, weights: Float64Array): CholeskyDecomposition {
+export function factorize(x: SparseRows, weights: Float64Array): Float64Array {
   const size = x.columnCount;
   const gram = gramMatrix(x, weights);
-  const matrix = new Matrix(size, size);
-  for (let j = 0; j < size; j++) {
-    for (let k = 0; k < j; k++) matrix.set(j, k, gram[j * size + k]).set(k, j, gram[j * size + k]);
-  }
   for (let ridge = 1e-14; ; ridge *= 100) {
-    for (let j = 0; j < size; j++) matrix.set(j, j, gram[j * size + j] * (1 + ridge) || 1);
-    const factors = new CholeskyDecomposition(matrix);
-    if (factors.isPositiveDefinite() || ridge > 1) return factors;
+    const factor = gram.slice();
+    for (let j = 0; j < size; j++) factor[j * size + j] = gram[j * size + j] * (1 + ridge) || 1;
+    if (cholesky(factor, size, 0).every(Boolean) || ridge > 1) return factor;
   }
-}
-
-export function solve(factors: CholeskyDecomposition, rightSide: Float64Array): Float64Array {
-  return Float64Array.from(factors.solve(Matrix.columnVector(rightSide)).getColumn(0));
 }

@@ -2,6 +2,8 @@
 // so do rows far below it. Merging them can only lower the loss, and leaves it unchanged if none changes side, so a
 // solution of the small problem that passes that check is a solution of the whole.
 import { keyedUniform } from "@fair/core";
+import { weightedQuantile } from "@fair/core/internal";
+import { takeValues } from "../features.js";
 import { type SparseRows, SparseRowsBuilder, transposeTimes } from "../sparse-rows.js";
 import { frischNewton, type Regression, residuals, type Solution } from "./frisch-newton.js";
 
@@ -49,12 +51,8 @@ function roughQuantile(values: Float64Array, share: number, weights?: Float64Arr
   const size = Math.min(values.length, CUTOFF_SAMPLE);
   const sample = Array.from({ length: size }, (_, k) => Math.floor(((k + keyedUniform(0, k)) * values.length) / size));
   sample.sort((i, j) => values[i] - values[j]);
-  let remaining = share * sample.reduce((sum, i) => sum + (weights?.[i] ?? 1), 0);
-  for (const i of sample) {
-    remaining -= weights?.[i] ?? 1;
-    if (remaining <= 0) return values[i];
-  }
-  return values[sample[size - 1]];
+  const sampleWeights = Float64Array.from(sample, (i) => weights?.[i] ?? 1);
+  return weightedQuantile(takeValues(values, sample), sampleWeights, share);
 }
 
 /** Moves the plane up or down until the level's share of the weight is below it. */

@@ -1,6 +1,6 @@
 // A target with many values has too few rows of each to fit. Such values share a class, and split its probability as
 // they split its rows: adjacent values of a number, or the rare levels of a category.
-import { lastAtMost } from "../quantile-curve.js";
+import { countAtMost } from "@fair/core/internal";
 
 /** The target's values, and the class of the model that each belongs to. */
 export interface Classes {
@@ -37,7 +37,7 @@ export function findClasses(
   hasLevels: boolean,
 ): { classes: Classes; rowClasses: Int32Array } {
   const values = distinctValues(y, hasLevels);
-  const places = Int32Array.from(y, (value) => lastAtMost(values, value));
+  const places = Int32Array.from(y, (value) => countAtMost(values, value) - 1);
   const rows = new Int32Array(values.length);
   const totals = new Float64Array(values.length);
   places.forEach((place, row) => {

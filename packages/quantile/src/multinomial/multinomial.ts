@@ -5,6 +5,7 @@ import { fitEncoding, sparseDesign } from "../design-matrix.js";
 import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { log } from "../portable-math.js";
+import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
 import { findClasses } from "./classes.js";
 import { minimize } from "./lbfgs.js";
@@ -71,7 +72,7 @@ async function fitMultinomial(
  */
 export function multinomial(options: MultinomialOptions = {}): SavableLearner {
   checkOptions("multinomial", options, { penalty: is.positive, iterations: is.whole(1, 100_000) });
-  return {
+  return builtIn({
     name: "multinomial",
     version: "1",
     supports: { weights: true, classes: true, ties: true },
@@ -79,5 +80,5 @@ export function multinomial(options: MultinomialOptions = {}): SavableLearner {
     fit: (data: TrainingData, context: FitContext): Promise<MultinomialModel> => fitMultinomial(data, context, options),
     save: (model: MultinomialModel): Saved => model.state,
     load: loadMultinomial,
-  };
+  });
 }

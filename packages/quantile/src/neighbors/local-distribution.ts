@@ -1,5 +1,6 @@
 // The weighted distribution of the target among one row's neighbors. A tied value keeps its whole share. Any other
 // value spreads half of its share to each side, so that close people keep distinct ranks; at the ends, into a tail.
+import { firstWhere } from "@fair/core/internal";
 import { exp, log } from "../portable-math.js";
 import type { Cells } from "./cells.js";
 import type { Run } from "./kernel.js";
@@ -31,13 +32,7 @@ export class LocalDistribution {
   stepQuantile(level: number): number {
     const { values } = this.#cells;
     const wanted = Math.max(Number.MIN_VALUE, level * this.#total);
-    let low = 0;
-    for (let high = values.length - 1; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.#weightUpTo(values[middle]) >= wanted) high = middle;
-      else low = middle + 1;
-    }
-    return values[low];
+    return values[firstWhere(0, values.length - 1, (i) => this.#weightUpTo(values[i]) >= wanted)];
   }
 
   quantile(level: number): number {
@@ -84,13 +79,7 @@ export class LocalDistribution {
   /** The first position of a run whose target is above the value or, if not inclusive, at least the value. */
   #search({ start, end }: Run, value: number, inclusive: boolean): number {
     const { y } = this.#cells;
-    let low = start;
-    for (let high = end; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (y[middle] < value || (inclusive && y[middle] === value)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstWhere(start, end, (i) => !(inclusive ? y[i] <= value : y[i] < value));
   }
 
   #weightUpTo(value: number, inclusive: boolean = true): number {

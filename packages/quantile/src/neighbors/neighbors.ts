@@ -4,6 +4,7 @@ import type { Saved, Warning } from "@fair/core";
 import { checkOptions, is, plural, quote, suggest } from "@fair/core/internal";
 import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
+import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
 import { chooseCount } from "./choose-count.js";
 import { readVariableWeights } from "./gower.js";
@@ -68,7 +69,7 @@ async function fitNeighbors(
 export function neighbors(options: NeighborsOptions = {}): SavableLearner {
   checkOptions("neighbors", options, { count: is.whole(1), variableWeights: is.object });
   readVariableWeights(options.variableWeights);
-  return {
+  return builtIn({
     name: "neighbors",
     version: "1",
     supports: { weights: true, outOfSample: true, ties: true },
@@ -76,5 +77,5 @@ export function neighbors(options: NeighborsOptions = {}): SavableLearner {
     fit: (data: TrainingData, context: FitContext): Promise<NeighborsModel> => fitNeighbors(data, context, options),
     save: (model: NeighborsModel): Saved => model.state,
     load: loadNeighbors,
-  };
+  });
 }

@@ -1,7 +1,7 @@
 // Several networks are trained side by side, each without one fold of the clusters. A training row is answered by the
 // network that never saw it, and a new row by the average of them all.
 import { keyedUniform, type Random } from "@fair/core";
-import { lastAtMost } from "../quantile-curve.js";
+import { countAtMost } from "@fair/core/internal";
 
 export const FOLDS = 5;
 /** The share of the next fold on which a network decides when to stop. It is not trained on those rows either. */
@@ -45,5 +45,5 @@ export function splitRows(foldSeed: number, clusters: Int32Array | undefined, we
 /** Draws a training row in proportion to its weight, from the given one of some equal slices of the total. */
 export function drawRow({ training, cumulativeWeights }: Split, slice: number, slices: number, random: Random): number {
   const wanted = ((slice + random.uniform()) / slices) * cumulativeWeights[training.length - 1];
-  return training[Math.min(training.length - 1, lastAtMost(cumulativeWeights, wanted) + 1)];
+  return training[Math.min(training.length - 1, countAtMost(cumulativeWeights, wanted))];
 }

@@ -5,6 +5,7 @@ import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { logit } from "../portable-math.js";
 import { levelGrid } from "../quantile-curve.js";
+import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
 import { spreadTies } from "../spread-ties.js";
 import { startEngine } from "./backend.js";
@@ -77,9 +78,9 @@ async function fitNeural(data: TrainingData, context: FitContext, options: Neura
  */
 export function neural(options: NeuralOptions = {}): SavableLearner<NeuralModel> {
   checkNeuralOptions(options);
-  return {
+  return builtIn({
     ...neuralStorage,
     supports: { weights: true, strata: true, outOfSample: true },
     fit: (data: TrainingData, context: FitContext): Promise<NeuralModel> => fitNeural(data, context, options),
-  };
+  });
 }

@@ -1,7 +1,7 @@
 import { FairError } from "@fair/core";
 import { checkOptions, is } from "@fair/core/internal";
 import type { QuantileLearner } from "../learner.js";
-import { isLearner } from "./cross-validate.js";
+import { isLearner } from "../learner-input.js";
 
 const MOST_COMBINATIONS = 1000;
 

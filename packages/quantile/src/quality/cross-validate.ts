@@ -10,7 +10,7 @@ import {
 } from "@fair/core/internal";
 import { takeData } from "../features.js";
 import type { QuantileLearner, TrainingData } from "../learner.js";
-import { checkTrainingData } from "../learner-input.js";
+import { checkTrainingData, isLearner } from "../learner-input.js";
 import { makeSplits, targetName } from "./folds.js";
 import { cellsAround, logLosses, pinballLosses, rankIntervals } from "./held-out.js";
 
@@ -44,11 +44,6 @@ export const crossValidationRules: OptionRules<CrossValidationOptions> = {
   seed: is.seed,
   ...runOptionRules,
 };
-
-export function isLearner(value: unknown): value is QuantileLearner {
-  const { name, fit } = (value ?? {}) as Partial<QuantileLearner>;
-  return typeof name === "string" && typeof fit === "function";
-}
 
 /** The error for a learner that cannot take this data, if it cannot. */
 export function refusalOf({ name, supports }: QuantileLearner, data: TrainingData): FairError | undefined {

@@ -1,5 +1,6 @@
-// ml-matrix's own Cholesky factor is for definite matrices only, and does not say which coordinate is at fault.
+// Triangular factors of covariances.
 import { FairError } from "@fair/core";
+import { cholesky, solveUpper } from "@fair/quantile/internal";
 import { Matrix } from "ml-matrix";
 import type { Gaussian } from "./gaussian.js";
 
@@ -18,30 +19,25 @@ function notPositive(side: string, coordinate: number): FairError {
  * constant, or a linear function of earlier ones, has 0 on the diagonal.
  */
 export function lowerFactor({ covariance }: Gaussian, order: readonly number[], side: string): Matrix {
-  const rows = order.map(() => new Float64Array(order.length));
-  for (const [a, row] of rows.entries()) {
-    const variance = covariance[order[a]][order[a]];
-    for (let b = 0; b <= a; b++) {
-      let rest = covariance[order[a]][order[b]];
-      for (let k = 0; k < b; k++) rest -= row[k] * rows[b][k];
-      if (b === a && rest > LEAST_FREE_VARIANCE * Math.abs(variance)) row[a] = Math.sqrt(rest);
-      else if (rows[b][b] > 0) row[b] = rest / rows[b][b];
-      else if (!(Math.abs(rest) <= SLACK * Math.sqrt(variance) * Math.sqrt(covariance[order[b]][order[b]]))) {
-        throw notPositive(side, order[a]);
-      }
-    }
+  const size = order.length;
+  const values = Float64Array.from(order.flatMap((i, a) => order.map((j, b) => (b <= a ? covariance[i][j] : 0))));
+  const independent = cholesky(values, size, LEAST_FREE_VARIANCE);
+  const factor = Matrix.from1DArray(size, size, values);
+  if (independent.every(Boolean)) return factor;
+  // The factor passes over a dependent coordinate, so it gives the covariance back only if that is a valid one.
+  const product = factor.mmul(factor.transpose());
+  for (const [a, i] of order.entries()) {
+    const isMatched = (j: number, b: number): boolean =>
+      b > a ||
+      Math.abs(covariance[i][j] - product.get(a, b)) <=
+        SLACK * Math.sqrt(covariance[i][i]) * Math.sqrt(covariance[j][j]);
+    if (!order.every(isMatched)) throw notPositive(side, i);
   }
-  return new Matrix(rows);
+  return factor;
 }
 
 /** The X for which X·lower = product, where `lower` is triangular with no 0 on its diagonal. */
 export function divideByLower(product: Matrix, lower: Matrix): number[][] {
-  const columns = lower.transpose().to2DArray();
-  return product.to2DArray().map((row) => {
-    for (let b = row.length - 1; b >= 0; b--) {
-      for (let k = b + 1; k < row.length; k++) row[b] -= row[k] * columns[b][k];
-      row[b] /= columns[b][b];
-    }
-    return row;
-  });
+  const factor = Float64Array.from(lower.to1DArray());
+  return product.to2DArray().map((row) => [...solveUpper(factor, Float64Array.from(row))]);
 }

@@ -1,6 +1,7 @@
 // In one dimension the increasing map, the target's quantile at the source's rank, is optimal for every convex cost.
 import { FairError } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
+import { interpolate } from "@fair/quantile/internal";
 import { mergeDuplicates } from "../discrete/distinct-points.js";
 import { checkNumbers, isList, numbersRule, readPointWeights, type SampleWeights, sharesOf } from "../points.js";
 
@@ -36,19 +37,6 @@ function readAtoms(sample: ArrayLike<number>, side: "source" | "target", options
     weights: readPointWeights(options[`${side}Weights`], sample.length, `${side}Weights`),
   });
   return { values: columns[0].values, shares: sharesOf(weights) };
-}
-
-function interpolate(knots: Float64Array, images: Float64Array, value: number): number {
-  let low = 0;
-  let high = knots.length - 1;
-  if (value <= knots[low]) return images[low] + (value - knots[low]);
-  if (value >= knots[high]) return images[high] + (value - knots[high]);
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (knots[middle] <= value) low = middle;
-    else high = middle;
-  }
-  return images[low] + ((value - knots[low]) / (knots[high] - knots[low])) * (images[high] - images[low]);
 }
 
 function betweenSamples(source: Atoms, target: Atoms): MonotoneMap {

@@ -1,4 +1,5 @@
 import type { Column } from "@fair/core";
+import { firstWhere } from "@fair/core/internal";
 import { type Metric, rowFiller } from "./costs.js";
 import { comparePoints } from "./distinct-points.js";
 import type { PlanRow } from "./problem.js";
@@ -26,14 +27,9 @@ export function modeOver({ targets, masses }: PlanRow, values: Float64Array): nu
 }
 
 function findEqual(sorted: readonly Column[], points: readonly Column[], row: number): number {
-  for (let low = 0, high = sorted[0].values.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    const order = comparePoints(points, row, sorted, middle);
-    if (order === 0) return middle;
-    if (order < 0) high = middle;
-    else low = middle + 1;
-  }
-  return -1;
+  const count = sorted[0].values.length;
+  const place = firstWhere(0, count, (i) => comparePoints(points, row, sorted, i) <= 0);
+  return place < count && comparePoints(points, row, sorted, place) === 0 ? place : -1;
 }
 
 function placeOfLeast(values: Float64Array): number {

@@ -1,15 +1,7 @@
 import { type ColumnSchema, FairError } from "@fair/core";
-import { checkOptions, is, type OptionRules, quote, quoteList, suggest } from "@fair/core/internal";
-import {
-  forest,
-  type LearnerModule,
-  type LearnerSupport,
-  linear,
-  multinomial,
-  neighbors,
-  type QuantileLearner,
-} from "@fair/quantile";
-import { neuralStorage } from "@fair/quantile/internal";
+import { quote, quoteList, suggest } from "@fair/core/internal";
+import { forest, multinomial, type QuantileLearner } from "@fair/quantile";
+import { builtInLoader, checkLearner } from "@fair/quantile/internal";
 import type { MechanismData } from "./mechanism/mechanism.js";
 
 /** Which learner fits which variable. */
@@ -22,26 +14,7 @@ export interface LearnerOptions {
   readonly savable?: boolean;
 }
 
-type LearnerFactory = (options?: never) => QuantileLearner;
-
-const BUILT_IN = new Map<string, LearnerFactory>(Object.entries({ forest, linear, multinomial, neighbors }));
-
-const supportRules: OptionRules<LearnerSupport> = {
-  weights: is.boolean,
-  strata: is.boolean,
-  classes: is.boolean,
-  outOfSample: is.boolean,
-  ties: is.boolean,
-};
-
-export function checkLearner(learner: QuantileLearner): QuantileLearner {
-  if (typeof learner?.name !== "string" || typeof learner.fit !== "function") {
-    const hint = typeof learner === "function" ? " This one is a function: call it, as in forest()." : "";
-    throw new FairError("invalid-learner", `A learner is an object with a name and a fit method.${hint}`);
-  }
-  checkOptions(`"supports" of the learner ${quote(learner.name)}`, learner.supports ?? {}, supportRules);
-  return learner;
-}
+export { addressOf, checkLearner, type LearnerAddress, learnerAt, locateLearners } from "@fair/quantile/internal";
 
 export function requireSavable(learner: QuantileLearner): void {
   if (learner.save && learner.load) return;
@@ -77,37 +50,9 @@ export function chooseLearner(
   return learner;
 }
 
-/** How another thread gets a learner. A bundler rewrites a built-in's URL, so those go by name. */
-export type LearnerAddress = LearnerModule | { readonly builtIn: string; readonly options?: unknown };
-
-export function addressOf(learner: QuantileLearner): LearnerAddress | undefined {
-  const { module, name } = learner;
-  if (!module || !learner.save || !learner.load) return undefined;
-  const builtIn = BUILT_IN.get(module.export ?? "")?.();
-  if (builtIn?.module?.url !== module.url) return module;
-  // A copy such as { ...forest(), name, fit } inherits an address that does not lead back to it.
-  const isUnchanged = builtIn.name === name && String(builtIn.fit) === String(learner.fit);
-  return isUnchanged ? { builtIn: name, options: module.options } : undefined;
-}
-
-export async function learnerAt(address: LearnerAddress): Promise<QuantileLearner> {
-  const found: unknown =
-    "builtIn" in address
-      ? BUILT_IN.get(address.builtIn)
-      : (await import(/* @vite-ignore */ /* webpackIgnore: true */ address.url))[address.export ?? "default"];
-  return checkLearner(typeof found === "function" ? found(address.options) : found);
-}
-
-const NEURAL_LOADER: QuantileLearner = {
-  ...neuralStorage,
-  fit(): never {
-    throw new FairError("invalid-learner", "To fit a network, use neural() from @fair/quantile/neural.");
-  },
-};
-
 /** The learner that can load a saved model: the caller's, or else a built-in. */
 export function findLoader(name: string, version: string, supplied: readonly QuantileLearner[]): QuantileLearner {
-  const learner = [...supplied, NEURAL_LOADER].find((learner) => learner.name === name) ?? BUILT_IN.get(name)?.();
+  const learner = supplied.find((learner) => learner.name === name) ?? builtInLoader(name);
   if (!learner) {
     const message = `This model was fitted with the learner ${quote(name)}, version ${quote(version)}. Supply it: in "learners" when loading, or with --learner.`;
     throw new FairError("missing-learner", message);

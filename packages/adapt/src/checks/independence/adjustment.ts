@@ -1,4 +1,5 @@
 // Weighted least squares on a basis. It is factored once, since every variable tested given the same set reuses it.
+import { cholesky, solveLower, solveUpper } from "@fair/quantile/internal";
 import type { Basis } from "./basis.js";
 
 /** A function that keeps less of its square than this, once earlier ones are taken out, adds nothing to them. */
@@ -25,44 +26,17 @@ export function innerProduct(a: Float64Array, b: Float64Array, weights: Float64A
   return sum / a.length;
 }
 
-function crossProducts({ width, starts, indices, values }: Basis, weights: Float64Array): Float64Array[] {
-  const lower = Array.from({ length: width }, (_, i) => new Float64Array(i + 1));
+function crossProducts({ width, starts, indices, values }: Basis, weights: Float64Array): Float64Array {
+  const lower = new Float64Array(width * width);
   for (let row = 0; row < weights.length; row++) {
     const start = starts[row];
     for (let a = start; a < starts[row + 1]; a++) {
-      const line = lower[indices[a]];
+      const line = indices[a] * width;
       const weighted = weights[row] * values[a];
-      for (let b = start; b <= a; b++) line[indices[b]] += weighted * values[b];
+      for (let b = start; b <= a; b++) lower[line + indices[b]] += weighted * values[b];
     }
   }
   return lower;
-}
-
-/** Solves the first `count` rows of L x = b in place. A redundant function, marked by a zero pivot, gets 0. */
-function solveLower(lower: readonly Float64Array[], vector: Float64Array, count: number): void {
-  for (let i = 0; i < count; i++) {
-    const line = lower[i];
-    let rest = vector[i];
-    for (let k = 0; k < i; k++) rest -= line[k] * vector[k];
-    vector[i] = line[i] > 0 ? rest / line[i] : 0;
-  }
-}
-
-function solveUpper(lower: readonly Float64Array[], vector: Float64Array): void {
-  for (let i = lower.length - 1; i >= 0; i--) {
-    const line = lower[i];
-    vector[i] = line[i] > 0 ? vector[i] / line[i] : 0;
-    for (let k = 0; k < i; k++) vector[k] -= line[k] * vector[i];
-  }
-}
-
-/** Cholesky's factorisation in place, which passes over redundant functions instead of failing. */
-function factor(lower: readonly Float64Array[]): void {
-  for (const [i, line] of lower.entries()) {
-    solveLower(lower, line, i);
-    const rest = line.subarray(0, i).reduce((sum, value) => sum - value * value, line[i]);
-    line[i] = rest > REDUNDANT * line[i] ? Math.sqrt(rest) : 0;
-  }
 }
 
 function multiplyTransposed(basis: Basis, target: Float64Array, weights: Float64Array): Float64Array {
@@ -89,15 +63,12 @@ const sumOfSquares = (values: Float64Array): number => values.reduce((sum, value
 
 export function fitAdjustment(basis: Basis, weights: Float64Array): Adjustment {
   const lower = crossProducts(basis, weights);
-  factor(lower);
-  const rankOf = (start: number, end: number): number => lower.slice(start, end).filter((line) => line.at(-1)).length;
+  const independent = cholesky(lower, basis.width, REDUNDANT);
+  const rankOf = (start: number, end: number): number => independent.slice(start, end).filter(Boolean).length;
   const rank = rankOf(0, basis.width);
   // Coordinates on the functions made orthonormal in turn. Their squares are what each adds to the fit.
-  const coordinatesOf = (target: Float64Array): Float64Array => {
-    const coordinates = multiplyTransposed(basis, target, weights);
-    solveLower(lower, coordinates, basis.width);
-    return coordinates;
-  };
+  const coordinatesOf = (target: Float64Array): Float64Array =>
+    solveLower(lower, multiplyTransposed(basis, target, weights));
   return {
     rank,
     fitAll(target: Float64Array): ReturnType<Adjustment["fitAll"]> {

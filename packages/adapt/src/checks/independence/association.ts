@@ -1,5 +1,6 @@
 // Shah and Peters' generalised covariance measure, within cells: given independence, residuals are uncorrelated
 // if either variable's mean is adjusted for well, whatever the distribution of the noise.
+import { normalTails } from "@fair/quantile/internal";
 import { type Fit, innerProduct } from "./adjustment.js";
 import { type Cells, centerInCells, differBetweenCells, formCells, oneCell } from "./cells.js";
 import { leadingDirection } from "./leading-direction.js";
@@ -14,14 +15,6 @@ export interface Association {
 /** Rows that must be left once the adjustment has had its share, for the normal approximation to hold. */
 export const FEWEST_SPARE_ROWS = 20;
 const LARGE_CELL = 20;
-
-/** P(|Z| > z) for a standard normal Z: by its series near 0, and by Laplace's continued fraction in the tail. */
-export function normalTails(z: number): number {
-  const density = Math.sqrt(2 / Math.PI) * Math.exp((-z * z) / 2);
-  let nested = z < 2 ? 1 : z;
-  for (let k = 100; k > 0; k--) nested = z < 2 ? 1 + (nested * z * z) / (2 * k + 1) : z + k / nested;
-  return z < 2 ? 1 - density * z * nested : density / nested;
-}
 
 /**
  * When the large products lie against the covariance, a sample that is short of them overstates it and understates

@@ -1,4 +1,5 @@
 import type { Column } from "@fair/core";
+import { normalQuantile } from "@fair/quantile/internal";
 
 /** A column, on some rows, in a form that no rescaling or outlier changes. */
 export interface Scored {
@@ -8,11 +9,6 @@ export interface Scored {
   readonly scores: Float64Array;
   readonly distinct: number;
   readonly isOrdered: boolean;
-}
-
-/** Tukey's lambda approximation. Any increasing map would give a valid test, so a close one is enough. */
-function normalQuantile(share: number): number {
-  return 4.91 * (share ** 0.14 - (1 - share) ** 0.14);
 }
 
 export function scoreColumn({ kind, values }: Pick<Column, "kind" | "values">, rows: Int32Array): Scored {
