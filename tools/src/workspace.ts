@@ -8,6 +8,7 @@ export interface Manifest {
   readonly name: string;
   readonly version?: string;
   readonly private?: boolean;
+  readonly bin?: Record<string, string>;
   readonly exports?: Record<string, { readonly types: string }>;
   readonly dependencies?: Record<string, string>;
   readonly devDependencies?: Record<string, string>;
@@ -48,9 +49,14 @@ export function listPublicPackages(): Package[] {
   return listPackages().filter(({ manifest }) => !manifest.private);
 }
 
-/** Runs one of the workspace's programs from the root, showing its output. Throws if it fails. */
-export function runTool(name: string, args: readonly string[]): void {
-  execFileSync(join(ROOT, "node_modules/.bin", name), args, { cwd: ROOT, stdio: "inherit" });
+/**
+ * Runs the program of one of the root's dependencies, showing its output. Throws if it fails.
+ * Its script goes to Node directly: on Windows, the shims in node_modules/.bin need a shell, which would split paths.
+ */
+export function runTool(packageName: string, args: readonly string[]): void {
+  const folder = join("node_modules", packageName);
+  const [script] = Object.values(readManifest(folder).bin ?? {});
+  execFileSync(process.execPath, [join(ROOT, folder, script), ...args], { cwd: ROOT, stdio: "inherit" });
 }
 
 /** Prints a check's findings, and fails the process if there are any. */

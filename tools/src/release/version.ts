@@ -2,5 +2,5 @@
 // changesets leaves a workspace's root alone.
 import { readManifest, runTool } from "../workspace.js";
 
-runTool("changeset", ["version"]);
+runTool("@changesets/cli", ["version"]);
 runTool("pnpm", ["pkg", "set", `version=${readManifest("apps/cli").version}`]);

@@ -34,3 +34,12 @@ test.each([
   write("c.json", text);
   expect(await fair(`adapt ${FIT} --config c.json`)).toMatchObject({ status, err: expect.stringContaining(message) });
 });
+
+test.each([
+  ["seed", "[", "]"],
+  ["learnerOptions", '{"trees":', "}"],
+])("a file with %s nested too deeply is refused", async (key, open, close) => {
+  write("c.json", `{ "${key}": ${open.repeat(20_000)}1${close.repeat(20_000)} }`);
+  const { status, err } = await fair(`adapt ${FIT} --config c.json`);
+  expect([status, err]).toEqual([2, expect.stringContaining("nested more than 32 levels")]);
+});

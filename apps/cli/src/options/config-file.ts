@@ -6,12 +6,20 @@ import { FLAGS, type Flag, flagName, type Key, type Settings } from "./flags.js"
 import { isRecord } from "./values.js";
 
 const KEYS = Object.keys(FLAGS) as Key[];
+/** The deepest real setting, a grid of a network's layers, has 6 levels. Thousands would overflow the stack. */
+const MOST_LEVELS = 32;
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
 
 function parse(text: string, path: string): Record<string, unknown> {
   let problem = 'It must be an object, such as { "seed": 1 }.';
   try {
     const parsed: unknown = JSON.parse(text);
-    if (isRecord(parsed)) return parsed;
+    if (isDeeperThan(MOST_LEVELS, parsed)) problem = `Its values are nested more than ${MOST_LEVELS} levels deep.`;
+    else if (isRecord(parsed)) return parsed;
   } catch (error) {
     const position = /at position (\d+)/.exec((error as Error).message)?.[1];
     const line = position && ` (line ${text.slice(0, Number(position)).split("\n").length})`;

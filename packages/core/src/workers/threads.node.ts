@@ -13,6 +13,8 @@ class NodeThread implements Thread {
   readonly #worker: NodeWorker;
 
   constructor(url: URL) {
+    // From a bundle, the worker's path leads into the application's own folder, and what is there must not be run.
+    if (!/\/workers\/threads\.node\.[jt]s$/.test(import.meta.url)) throw new Error("@fair/core is part of a bundle.");
     // The parent's flags, such as --input-type, can stop a worker from starting.
     this.#worker = new NodeWorker(url, { execArgv: [] })
       .on("message", (data) => this.onmessage?.({ data }))

@@ -13,6 +13,7 @@ export interface Engine {
 }
 
 const NATIVE_PACKAGE = "@tensorflow/tfjs-node";
+const INSTALL_NATIVE = `run "npm install ${NATIVE_PACKAGE}" on Node 20 or 22`;
 const WASM_PACKAGES = "@tensorflow/tfjs @tensorflow/tfjs-backend-wasm";
 
 function firstLine(error: unknown): string {
@@ -28,6 +29,8 @@ async function startNative(): Promise<TensorFlow> {
   // The name is not a literal, so that bundlers leave it alone.
   const tf = exportsOf<TensorFlow>(await import(/* @vite-ignore */ /* webpackIgnore: true */ NATIVE_PACKAGE));
   if (!(await tf.setBackend("tensorflow"))) throw new Error("its backend did not start");
+  // On Node 23 and later, tfjs-node 4.22 starts, and then throws at its first calculation.
+  tf.tidy(() => void tf.sum([1, 2]).dataSync());
   return tf;
 }
 
@@ -49,15 +52,15 @@ function engine(tf: TensorFlow, backend: Engine["backend"], remark: string = "")
   return { tf, backend, note: { code: "neural-backend", message } };
 }
 
-/** Starts the native backend if it is wanted and loads, and the wasm backend otherwise. */
+/** Starts the native backend if it is wanted and works, and the wasm backend otherwise. */
 export async function startEngine({ backend = "auto", wasmPaths }: NeuralOptions): Promise<Engine> {
   let remark = "";
   if (backend === "native" || (backend === "auto" && globalThis.process?.versions?.node)) {
     try {
       return engine(await startNative(), "native");
     } catch (cause) {
-      const failure = `${NATIVE_PACKAGE} did not load (${firstLine(cause)}).`;
-      const message = `${failure} Run "npm install ${NATIVE_PACKAGE}", or choose the wasm backend.`;
+      const failure = `${NATIVE_PACKAGE} did not work (${firstLine(cause)}).`;
+      const message = `${failure} Choose the wasm backend, or ${INSTALL_NATIVE}.`;
       if (backend === "native") throw new FairError("missing-tensorflow", message, { cause });
       if ((cause as { code?: string }).code !== "ERR_MODULE_NOT_FOUND") remark = ` ${failure}`;
     }
@@ -65,7 +68,7 @@ export async function startEngine({ backend = "auto", wasmPaths }: NeuralOptions
   try {
     return engine(await startWasm(wasmPaths), "wasm", remark);
   } catch (cause) {
-    const message = `The neural learner needs TensorFlow.js to train, which did not load (${firstLine(cause)}).${remark} Run "npm install ${WASM_PACKAGES}" or, in Node, "npm install ${NATIVE_PACKAGE}".`;
+    const message = `The neural learner needs TensorFlow.js to train, which did not load (${firstLine(cause)}).${remark} Run "npm install ${WASM_PACKAGES}", or ${INSTALL_NATIVE}.`;
     throw new FairError("missing-tensorflow", message, { cause });
   }
 }

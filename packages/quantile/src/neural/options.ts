@@ -19,7 +19,7 @@ export interface NeuralOptions {
   readonly patience?: number;
   /** How many more times to train from new random weights, keeping the best on validation rows. Default: 0. */
   readonly restarts?: number;
-  /** Where training runs: "native" is tfjs-node. Default: "auto", which is native if it loads and wasm otherwise. */
+  /** Where training runs: "native" is tfjs-node. Default: "auto", which is native if it works and wasm otherwise. */
   readonly backend?: "auto" | "native" | "wasm";
   /**
    * Where a browser finds the .wasm files of @tensorflow/tfjs-backend-wasm: the URL of their folder, or each file's URL

@@ -58,7 +58,9 @@ function* converge(kernel: ScaledKernel, tolerance: number, budget: number): Gen
     yield error;
     if (error <= tolerance) return;
     if (iteration % WINDOW === WINDOW / 2) earlier = error;
-    if (iteration % WINDOW === 0) relaxation = nextRelaxation(relaxation, (error / earlier) ** (2 / WINDOW));
+    // Unlike a power, these two functions give the same last bit on every version of Node.
+    if (iteration % WINDOW === 0)
+      relaxation = nextRelaxation(relaxation, Math.exp((2 / WINDOW) * Math.log(error / earlier)));
   }
 }
 

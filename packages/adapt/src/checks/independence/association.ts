@@ -21,7 +21,8 @@ const LARGE_CELL = 20;
  * its error at once. Hall's transformation (1992) takes that out. It is used only to lower a score.
  */
 function discountSkew(score: number, skew: number): number {
-  const corrected = score + (skew * score ** 2) / 3 + (skew ** 2 * score ** 3) / 27 + skew / 6;
+  // Cubes are written as products, since `** 3` differs in its last bit between versions of Node.
+  const corrected = score + (skew * score ** 2) / 3 + (skew ** 2 * score ** 2 * score) / 27 + skew / 6;
   return Math.max(0, Math.min(score, corrected));
 }
 
@@ -54,7 +55,7 @@ function standardScore({ ends }: Cells, x: Float64Array, y: Float64Array, weight
     start = end;
   }
   const error = Math.sqrt(Math.max(robust, shuffled, NOTHING_LEFT ** 2));
-  return discountSkew(Math.abs(covariance) / error, (Math.sign(covariance) * third) / error ** 3);
+  return discountSkew(Math.abs(covariance) / error, (Math.sign(covariance) * third) / (error ** 2 * error));
 }
 
 function orthonormal(vectors: readonly Float64Array[], weights: Float64Array): Float64Array[] {
