@@ -1,22 +1,13 @@
-import { type Data, type SameShape, type Table, toTable } from "@fair/core";
+import { type Data, type SameShape, toTable } from "@fair/core";
 import { checkOptions, inShapeOf } from "@fair/core/internal";
-import {
-  describeMoves,
-  type OutsideRow,
-  type Reading,
-  type TrainedWalk,
-  takeMoves,
-  trainWalk,
-  type WalkProblem,
-} from "@fair/transport/internal";
+import type { OutsideRow } from "@fair/transport";
 import { measureBalance } from "./checks/check-balance.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
-import { outcomeMeasures } from "./gaps.js";
-import { type AdaptModel, createModel } from "./model.js";
+import type { AdaptModel } from "./model.js";
 import { type AdaptOptions, adaptRules, prepareAdaptation } from "./options.js";
 import { type AdaptSummary, summarize } from "./summary.js";
-import { type AdaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
+import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
 import { balanceWarnings } from "./warnings.js";
 
 /** The result of `adapt`. */
@@ -37,18 +28,6 @@ export interface Adaptation<Rows, TestRows = undefined> {
   twins(options?: TwinOptions): Twin[];
 }
 
-function splitRows(
-  { layout, train, test }: WalkProblem,
-  { moves }: TrainedWalk,
-): { training: AdaptedRows; test?: AdaptedRows } {
-  if (!test) return { training: { reading: train, result: describeMoves(layout, train, moves, true) } };
-  const part = (reading: Reading, first: number, withOutcome: boolean): AdaptedRows => {
-    const rows = reading.kept.map((_, place) => first + place);
-    return { reading, result: describeMoves(layout, reading, takeMoves(moves, rows), withOutcome) };
-  };
-  return { training: part(train, 0, true), test: part(test, train.kept.length, false) };
-}
-
 /** Fair data adaptation with `test` rows, which help to fit and whose twins come back as `test`. */
 export function adapt<Input extends Data, Test extends Data>(
   data: Input,
@@ -65,30 +44,25 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
   checkOptions("adapt", options, adaptRules);
   const problem = prepareAdaptation(toTable(data), options);
-  const measures = outcomeMeasures(problem.layout, options.positive);
   const decomposition = planDecomposition(problem, options);
-  const trained = await trainWalk(problem, options);
-  const sets = splitRows(problem, trained);
+  const fit = await problem.fit(options);
+  const sets = { training: adaptedRows(fit.training), test: fit.test && adaptedRows(fit.test) };
   const { result } = sets.training;
-  const outside = result.outside.length + (sets.test?.result.outside.length ?? 0);
-  const basics = summarize(problem, trained, options, { measures, outside });
-  const check = options.balance ? await measureBalance(problem, result.data, options) : undefined;
+  const basics = summarize(problem, fit, options);
+  const check = options.balance ? await measureBalance(problem, fit.training.column, options) : undefined;
   const summary: AdaptSummary = {
     ...basics,
-    ...(decomposition && { decomposition: await decomposeGap(decomposition, trained.walk, options) }),
+    ...(decomposition && { decomposition: await decomposeGap(decomposition, fit, options) }),
     ...(check && { balance: check.balance }),
     warnings: [...basics.warnings, ...(decomposition?.warnings ?? []), ...(check ? balanceWarnings(check) : [])],
   };
-  const { layout } = problem;
-  const causalOrder = summary.variables.map(({ name }) => name);
-  const testTable = (given: Data): Table => sets.test?.result.data ?? toTable(given);
   return {
     data: inShapeOf(data, result.data),
-    test: options.test && inShapeOf(options.test, testTable(options.test)),
+    test: options.test && inShapeOf(options.test, sets.test?.result.data ?? toTable(options.test)),
     dropped: result.dropped,
     outside: result.outside,
     summary,
-    model: createModel(trained.walk, summary),
-    twins: (which = {}) => listTwins(layout, sets, causalOrder, which),
+    model: fit.model("adapt", summary),
+    twins: (which = {}) => listTwins(summary, sets, which),
   };
 }

@@ -3,11 +3,11 @@ import { bracketed, measureName, signed } from "./gap-text.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
 
 function variableRow(
-  { name, kind, role, learner = "", changed }: VariableSummary,
+  { name, kind, role, learner = "", form, changed }: VariableSummary,
   outcome: string | undefined,
 ): string[] {
   const share = changed === undefined ? "" : `${Math.round(100 * changed)}%`;
-  return [name, kind, name === outcome ? `${role}, outcome` : role, learner, share];
+  return [name, kind, name === outcome ? `${role}, outcome` : role, form ? `${learner}: ${form}` : learner, share];
 }
 
 function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {

@@ -1,6 +1,6 @@
-import { type ColumnSchema, FairError, type Label } from "@fair/core";
+import type { ColumnSchema } from "@fair/core";
 import { cellNumber } from "@fair/core/internal";
-import { groupLabels, type Layout, positiveLevel, type Records, schemaOf, valuesOf } from "@fair/transport/internal";
+import type { People, Twins, WalkProblem } from "@fair/transport/internal";
 
 /** The baseline's mean outcome minus one group's: the total variation. */
 export interface Gap {
@@ -15,41 +15,25 @@ export interface Gap {
 }
 
 /** One number that an outcome is compared by. */
-export interface Measure {
+interface Measure {
   readonly level?: string;
   readonly of: (value: number) => number;
 }
 
-function measuresOf(schema: ColumnSchema, positive: Label | undefined): Measure[] {
-  const { kind, levels } = schema;
-  const named = positiveLevel(schema, positive);
+/** How the outcome is compared: by its mean, by the share of its positive level, or by the share of each level. */
+function measuresOf({ kind, levels }: ColumnSchema, positive: number | undefined): Measure[] {
   if (!levels) return [{ of: (value) => value }];
   const share = (code: number): Measure => ({ level: levels[code], of: (value) => Number(value === code) });
-  if (positive !== undefined) return [share(named as number)];
+  if (positive !== undefined) return [share(positive)];
   if (levels.join() === "false,true") return [share(1)];
   const numbers = levels.map(cellNumber);
   if (kind === "nominal" || numbers.some(Number.isNaN)) return levels.map((_, code) => share(code));
   return [{ of: (code) => numbers[code] }];
 }
 
-/** How the outcome is compared: by its mean, by the share of its positive level, or by the share of each level. */
-export function outcomeMeasures(layout: Layout, positive: Label | undefined): Measure[] {
-  if (layout.outcome !== undefined) return measuresOf(schemaOf(layout, layout.outcome), positive);
-  if (positive === undefined) return [];
-  throw new FairError(
-    "invalid-option",
-    'The option "positive" names a level of the outcome, so it needs "outcome" too.',
-  );
-}
-
 /** Each group's weighted mean of a measure, over the rows that have a value. */
-export function groupMeans(
-  layout: Layout,
-  { group, weights }: Records,
-  values: Float64Array,
-  measure: Measure,
-): Float64Array {
-  const [means, totals] = [0, 1].map(() => new Float64Array(layout.groups.length));
+function groupMeans(groups: number, { group, weights }: People, values: Float64Array, measure: Measure): Float64Array {
+  const [means, totals] = [0, 1].map(() => new Float64Array(groups));
   for (let row = 0; row < group.length; row++) {
     const weight = weights?.[row] ?? 1;
     if (Number.isNaN(values[row]) || weight === 0) continue;
@@ -59,24 +43,25 @@ export function groupMeans(
   return means.map((mean, index) => (totals[index] > 0 ? mean : Number.NaN));
 }
 
-/** `twins` holds the adapted values of the variables that moved. */
-export function measureGaps(
-  layout: Layout,
-  records: Records,
-  twins: Records["values"],
-  measures: readonly Measure[],
-): Gap[] {
-  if (layout.outcome === undefined) return [];
-  const observed = valuesOf(records, layout.outcome);
-  const adapted = twins.get(layout.outcome) ?? observed;
+/** The gaps among some of a problem's people, whose twins have the outcomes `adapted`. */
+export function measureGaps(problem: WalkProblem, people: People, adapted: Float64Array): Gap[] {
+  const { groups, layout, positive } = problem;
+  const outcome = people.column(layout.outcome as string);
+  const measures = measuresOf(outcome, positive);
   const means = measures.map((measure) =>
-    [observed, adapted].map((values) => groupMeans(layout, records, values, measure)),
+    [outcome.values, adapted].map((values) => groupMeans(groups.length, people, values, measure)),
   );
-  return groupLabels(layout).flatMap((group, index) => {
+  return groups.flatMap((group, index) => {
     if (index === layout.target) return [];
     return measures.map(({ level }, i): Gap => {
       const [before, after] = means[i].map((mean) => mean[layout.target] - mean[index]);
       return { group, ...(level !== undefined && { level }), before, after };
     });
   });
+}
+
+/** The gaps among people and among their twins. There are none without an outcome. */
+export function gapsOf(problem: WalkProblem, { people, column }: Twins): Gap[] {
+  const { outcome } = problem.layout;
+  return outcome === undefined ? [] : measureGaps(problem, people, column(outcome).values);
 }

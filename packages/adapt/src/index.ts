@@ -1,15 +1,17 @@
 export type {
+  CategoryRule,
   DetailedTransformOptions,
   LoadOptions,
+  MissingPolicy,
   OutsideRow,
   RejectedRow,
   Transformed,
   TransformOptions,
   TwinModel,
-} from "@fair/transport/internal";
+} from "@fair/transport";
 export { type Adaptation, adapt } from "./adapt.js";
 export { type Bootstrap, type BootstrapOptions, bootstrap, type Replicate } from "./bootstrap/bootstrap.js";
-export type { BootstrapMode } from "./bootstrap/replicate.js";
+export type { BootstrapMode } from "./bootstrap/samples.js";
 export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spread } from "./bootstrap/summary.js";
 export { type Balance, type BalanceCheck, type CheckBalanceOptions, checkBalance } from "./checks/check-balance.js";
 export { type CheckGraphOptions, checkGraph, type GraphCheck, type IndependenceTest } from "./checks/check-graph.js";

@@ -1,26 +1,12 @@
-import { corruptModel, is, writeModelFile } from "@fair/core/internal";
-import {
-  checkLoadOptions,
-  createTwinModel,
-  type LoadOptions,
-  loadWalk,
-  openModelFile,
-  saveWalk,
-  type TwinModel,
-  type Walk,
-  walkMover,
-} from "@fair/transport/internal";
+import { corruptModel, is } from "@fair/core/internal";
+import type { LoadOptions, TwinModel } from "@fair/transport";
+import { loadWalkModel } from "@fair/transport/internal";
 import type { AdaptSummary } from "./summary.js";
 
 /** A fitted adaptation, which gives new rows their twins. */
 export interface AdaptModel extends TwinModel {
   /** What the model assumes, and what it did to its training rows. */
   readonly summary: AdaptSummary;
-}
-
-export function createModel(trained: Walk, summary: AdaptSummary): AdaptModel {
-  const mover = walkMover(trained, (walk) => writeModelFile({ kind: "adapt", summary, walk: saveWalk(walk) }));
-  return { ...createTwinModel(mover), summary };
 }
 
 function isSummary(summary: AdaptSummary | undefined): summary is AdaptSummary {
@@ -36,9 +22,8 @@ function isSummary(summary: AdaptSummary | undefined): summary is AdaptSummary {
 
 /** Opens the bytes that `model.save()` gave. It needs neither the training data nor TensorFlow. */
 export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): AdaptModel {
-  const learners = checkLoadOptions("loadModel", options);
-  const content = openModelFile(bytes, "adapt");
-  const summary = content.summary as AdaptSummary | undefined;
+  const model = loadWalkModel(bytes, options);
+  const summary = model.summary as AdaptSummary | undefined;
   if (!isSummary(summary)) throw corruptModel("its summary is malformed");
-  return createModel(loadWalk(content.walk, learners), summary);
+  return { ...model, summary };
 }

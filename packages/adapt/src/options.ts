@@ -1,4 +1,4 @@
-import { type Data, type Label, type Table, toTable } from "@fair/core";
+import { type Data, FairError, type Label, type Table, toTable } from "@fair/core";
 import { is, type OptionRules } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import { prepareWalk, type SequentialOptions, sequentialRules, type WalkProblem } from "@fair/transport/internal";
@@ -54,5 +54,9 @@ export const adaptRules: OptionRules<AdaptOptions> = {
 
 /** Plans the walk and reads the rows, for options that have already been checked. */
 export function prepareAdaptation(table: Table, options: AdaptOptions): WalkProblem {
+  if (options.positive !== undefined && options.outcome === undefined) {
+    const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
+    throw new FairError("invalid-option", message);
+  }
   return prepareWalk(table, { ...options, to: options.baseline, test: options.test && toTable(options.test) });
 }

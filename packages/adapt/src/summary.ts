@@ -1,19 +1,12 @@
 import type { ColumnSchema, Warning } from "@fair/core";
 import type { GraphJson } from "@fair/graph";
-import {
-  type CategoryRule,
-  groupLabels,
-  type MissingPolicy,
-  movingRows,
-  type TrainedWalk,
-  valuesOf,
-  type WalkProblem,
-} from "@fair/transport/internal";
+import type { CategoryRule, MissingPolicy } from "@fair/transport";
+import type { Fit, WalkProblem } from "@fair/transport/internal";
 import type { Balance } from "./checks/check-balance.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
-import { type Gap, type Measure, measureGaps } from "./gaps.js";
+import { type Gap, gapsOf } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
-import { overlapWarnings, policyWarnings } from "./warnings.js";
+import { policyWarnings } from "./warnings.js";
 
 /** One variable of the graph, and what adaptation did with it. */
 export interface VariableSummary extends ColumnSchema {
@@ -23,6 +16,8 @@ export interface VariableSummary extends ColumnSchema {
   readonly given?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
+  /** The form that the learner gave it, where the learner says. */
+  readonly form?: string;
   /** The weighted share of training rows outside the baseline whose value changed. */
   readonly changed?: number;
   /** The number of rows that lie outside what training saw of it in their own group or the baseline. */
@@ -76,71 +71,49 @@ export interface AdaptSummary {
   readonly warnings: readonly Warning[];
 }
 
-function changedShare({ layout, train: { records } }: WalkProblem, name: string, twins: Float64Array): number {
-  const values = valuesOf(records, name);
-  let [changed, total] = [0, 0];
-  for (const row of movingRows(layout, records.group)) {
-    const weight = records.weights?.[row] ?? 1;
-    total += weight;
-    if (!Object.is(values[row] + 0, twins[row] + 0)) changed += weight;
-  }
-  return changed / total;
-}
-
-function describeVariables(problem: WalkProblem, { moves }: TrainedWalk, options: AdaptOptions): VariableSummary[] {
-  const { layout, tasks } = problem;
+function describeVariables({ layout, steps }: WalkProblem, fit: Fit, options: AdaptOptions): VariableSummary[] {
   const schemas = new Map([...layout.protectedColumns, ...layout.variables].map((schema) => [schema.name, schema]));
   return options.graph.topologicalOrder().map((name): VariableSummary => {
     const schema = schemas.get(name) as ColumnSchema;
     if (layout.protectedColumns.some((column) => column.name === name)) return { ...schema, role: "protected" };
-    const outside = moves.outside.get(name)?.reduce((count, flag) => count + flag, 0) ?? 0;
-    const task = tasks.find((task) => task.variable === name);
-    if (!task) return { ...schema, role: options.resolving?.includes(name) ? "resolving" : "unchanged", outside };
-    const changed = changedShare(problem, name, valuesOf(moves, name));
-    return { ...schema, role: "adapted", given: task.given, learner: task.learner.name, changed, outside };
+    const outside = fit.outsideIn.get(name) ?? 0;
+    const step = steps.find(({ variable }) => variable === name);
+    if (!step) return { ...schema, role: options.resolving?.includes(name) ? "resolving" : "unchanged", outside };
+    const form = fit.forms.get(name);
+    const learned = { given: step.given, learner: step.learner.name, ...(form !== undefined && { form }) };
+    return { ...schema, role: "adapted", ...learned, changed: fit.changed.get(name), outside };
   });
 }
 
-export function summarize(
-  problem: WalkProblem,
-  trained: TrainedWalk,
-  options: AdaptOptions,
-  measured: { measures: readonly Measure[]; outside: number },
-): AdaptSummary {
-  const { layout, train, test } = problem;
-  const labels = groupLabels(layout);
-  const variables = describeVariables(problem, trained, options);
+export function summarize(problem: WalkProblem, fit: Fit, options: AdaptOptions): AdaptSummary {
+  const { layout, groups, test } = problem;
+  const { people } = fit.training;
   const { outcome, id, weights } = options;
   return {
     graph: options.graph.toJSON(),
     protectedAttribute: layout.protectedColumns.map(({ name }) => name),
-    baseline: labels[layout.target],
+    baseline: groups[layout.target],
     ...(outcome !== undefined && { outcome }),
     ...(id !== undefined && { id }),
     ...(weights !== undefined && { weights }),
-    fairEdges: problem.plan.fairEdges,
+    fairEdges: problem.fairEdges,
     spurious: options.spurious ?? "keep",
     categories: options.categories ?? "least-change",
     missing: layout.missing,
     seed: problem.seed,
-    drawSeed: problem.drawSeed,
-    variables,
+    drawSeed: fit.drawSeed,
+    variables: describeVariables(problem, fit, options),
     rows: {
-      training: train.kept.length,
+      training: people.kept.length,
       test: test?.kept.length ?? 0,
-      dropped: train.dropped.length + (test?.dropped.length ?? 0),
-      outside: measured.outside,
+      dropped: people.dropped.length + (test?.dropped.length ?? 0),
+      outside: fit.outside,
     },
-    groups: labels.map((label, index) => ({
+    groups: groups.map((label, index) => ({
       label,
-      rows: train.records.group.filter((group) => group === index).length,
+      rows: people.group.filter((group) => group === index).length,
     })),
-    gaps: measureGaps(layout, train.records, trained.moves.values, measured.measures),
-    warnings: [
-      ...problem.warnings,
-      ...trained.warnings,
-      ...overlapWarnings(variables, measured.outside, movingRows(layout, problem.records.group).length),
-      ...policyWarnings(problem, trained, options),
-    ],
+    gaps: gapsOf(problem, fit.training),
+    warnings: [...fit.warnings, ...policyWarnings(problem, options)],
   };
 }

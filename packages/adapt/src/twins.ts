@@ -1,6 +1,8 @@
 import { FairError, type Label, type Table } from "@fair/core";
 import { cellText, checkOptions, getColumn, is, quote } from "@fair/core/internal";
-import { groupLabels, type Layout, type Reading, type Transformed } from "@fair/transport/internal";
+import type { Transformed } from "@fair/transport";
+import type { People, Twins } from "@fair/transport/internal";
+import type { AdaptSummary } from "./summary.js";
 
 /** Which people to show, and which of their columns. */
 export interface TwinOptions {
@@ -41,12 +43,16 @@ export interface Twin {
 }
 
 /** Rows as they were read, and their twins. */
-export interface AdaptedRows {
-  readonly reading: Reading;
+interface AdaptedRows {
+  readonly people: People;
   readonly result: Transformed<Table>;
 }
 
-function findPlaces({ id }: Layout, { table, kept, dropped }: Reading, { rows, ids }: TwinOptions): number[] {
+export function adaptedRows(twins: Twins): AdaptedRows {
+  return { people: twins.people, result: twins.describe() };
+}
+
+function findPlaces(id: string | undefined, { table, kept, dropped }: People, { rows, ids }: TwinOptions): number[] {
   if (!rows && !ids) return Array.from(kept.keys());
   const placeOf = new Map(Array.from(kept, (row, place) => [row, place]));
   const byIndex = (rows ?? []).map((row) => {
@@ -71,32 +77,32 @@ function findPlaces({ id }: Layout, { table, kept, dropped }: Reading, { rows, i
 }
 
 export function listTwins(
-  layout: Layout,
+  { id, groups, variables }: AdaptSummary,
   sets: Partial<Record<"training" | "test", AdaptedRows>>,
-  causalOrder: readonly string[],
   options: TwinOptions,
 ): Twin[] {
   checkOptions("twins", options, { rows: is.list, ids: is.list, columns: is.texts, set: is.oneOf("training", "test") });
   const rows = sets[options.set ?? "training"];
   if (!rows) throw new FairError("invalid-option", "There are no test rows, as none were given at fit time.");
-  const { reading, result } = rows;
-  const present = new Set(reading.table.columns.map(({ name }) => name));
+  const { people, result } = rows;
+  const present = new Set(people.table.columns.map(({ name }) => name));
   const ranks = new Map(Object.entries(result.ranks));
-  const columns = (options.columns ?? causalOrder.filter((name) => present.has(name))).map((name) => ({
-    name,
-    observed: getColumn(reading.table, name).cells,
-    twins: getColumn(result.data, name).cells,
-  }));
+  const columns = (options.columns ?? variables.map(({ name }) => name).filter((name) => present.has(name))).map(
+    (name) => ({
+      name,
+      observed: getColumn(people.table, name).cells,
+      twins: getColumn(result.data, name).cells,
+    }),
+  );
   const outside = new Map(result.outside.map(({ row, columns }) => [row, columns]));
-  const labels = groupLabels(layout);
-  const ids = layout.id === undefined ? undefined : getColumn(reading.table, layout.id).cells;
-  return findPlaces(layout, reading, options).map((place) => ({
-    row: reading.kept[place],
+  const ids = id === undefined ? undefined : getColumn(people.table, id).cells;
+  return findPlaces(id, people, options).map((place) => ({
+    row: people.kept[place],
     ...(ids && { id: ids[place] }),
-    group: labels[reading.records.group[place]],
+    group: groups[people.group[place]].label,
     variables: columns.map(({ name, observed, twins }): TwinVariable => {
       const rank = ranks.get(name)?.[place] ?? Number.NaN;
-      const isOutside = outside.get(reading.kept[place])?.includes(name);
+      const isOutside = outside.get(people.kept[place])?.includes(name);
       return {
         name,
         observed: observed[place],

@@ -23,12 +23,15 @@ export {
 } from "./explain/explain-score.js";
 export type { ExplainOptions } from "./explain/options.js";
 export type { Points, SampleWeights } from "./points.js";
+export type { SolverSummary } from "./table/fitted.js";
 export { loadTransport, type TransportModel } from "./table/model.js";
 export type { RowCost, TransportMethod, TransportOptions } from "./table/options.js";
-export type { SolverSummary, TransportedVariable, TransportSummary } from "./table/summary.js";
+export type { TransportedVariable, TransportSummary } from "./table/summary.js";
 export { type Transport, transport } from "./table/transport.js";
 export { type TwoGaussians, type TwoGaussiansOptions, type TwoGaussiansRow, twoGaussians } from "./two-gaussians.js";
-export type { LoadOptions } from "./walk/model-file.js";
+export type { CategoryRule } from "./walk/mechanism/mechanism.js";
+export type { MissingPolicy } from "./walk/records/layout.js";
 export type { OutsideRow } from "./walk/records/moves.js";
 export type { RejectedRow } from "./walk/records/read.js";
+export type { LoadOptions } from "./walk/saved/model-file.js";
 export type { DetailedTransformOptions, Transformed, TransformOptions, TwinModel } from "./walk/twin-model.js";

@@ -1,22 +1,13 @@
-import { type Data, FairError, type SameShape, takeRows, toTable } from "@fair/core";
+import { type Data, FairError, type SameShape, toTable, type Warning } from "@fair/core";
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
-import {
-  describeMoves,
-  groupLabels,
-  inTestData,
-  type Moves,
-  type Reading,
-  readRecords,
-  type TransformOptions,
-  takeRecords,
-  type WalkProblem,
-} from "@fair/transport/internal";
-import { type Gap, measureGaps, outcomeMeasures } from "../gaps.js";
-import { type AdaptModel, createModel } from "../model.js";
+import type { TransformOptions } from "@fair/transport";
+import type { Fit, People, WalkProblem } from "@fair/transport/internal";
+import { type Gap, gapsOf } from "../gaps.js";
+import type { AdaptModel } from "../model.js";
 import { type AdaptOptions, adaptRules, prepareAdaptation } from "../options.js";
 import { summarize } from "../summary.js";
-import type { BootstrapMode, ReplicateResult } from "./replicate.js";
-import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule, runReplicates } from "./run-replicates.js";
+import { policyWarnings } from "../warnings.js";
+import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "./samples.js";
 import { type BootstrapSummary, fewReplicatesWarnings, spreadGaps } from "./summary.js";
 
 /** One repetition of the adaptation. */
@@ -76,46 +67,33 @@ export const bootstrapRules: OptionRules<BootstrapOptions> = {
   onReplicate: is.function,
 };
 
-function readTest({ layout }: WalkProblem, test: Data | undefined): Reading | undefined {
-  const table = test && toTable(test);
-  return table?.rowCount ? inTestData(() => readRecords(table, layout, layout.inputs, {})) : undefined;
-}
-
 function describeReplicate<Input extends Data, Test extends Data>(
-  { index, rows, walk, ...result }: ReplicateResult,
-  context: { data: Input; problem: WalkProblem; test?: Reading; options: BootstrapOptions<Input, Test> },
+  index: number,
+  fit: Fit,
+  { data, problem, options }: { data: Input; problem: WalkProblem; options: BootstrapOptions<Input, Test> },
 ): Replicate<SameShape<Input>, SameShape<Test>> {
-  const { data, problem, test, options } = context;
-  const { layout, train } = problem;
-  const moves = result.moves as Moves;
-  const measures = outcomeMeasures(layout, options.positive);
-  const kept = rows.map((row) => train.kept[row]);
-  const resampled = (): Reading => ({
-    ...train,
-    table: takeRows(train.table, rows),
-    records: takeRecords(train.records, rows),
-    kept,
-  });
-  const keepModel = (fitted: NonNullable<typeof walk>): AdaptModel => {
-    const reading = resampled();
-    const outside = describeMoves(layout, reading, moves, true).outside.length;
-    const sample = { ...problem, train: reading, records: reading.records, drawSeed: fitted.drawSeed };
-    return createModel(
-      fitted,
-      summarize(sample, { walk: fitted, moves, warnings: [] }, options, { measures, outside }),
-    );
-  };
-  const adaptedTest = test && describeMoves(layout, test, result.testMoves as Moves, false).data;
   return {
     index,
-    rows: kept,
+    rows: fit.training.people.kept,
     get data() {
-      return inShapeOf(data, describeMoves(layout, resampled(), moves, true).data);
+      return inShapeOf(data, fit.training.describe().data);
     },
-    test: options.test && inShapeOf(options.test, adaptedTest ?? toTable(options.test)),
-    gaps: measureGaps(layout, takeRecords(train.records, rows), moves.values, measures),
-    ...(walk && { model: keepModel(walk) }),
+    test: options.test && inShapeOf(options.test, fit.test?.describe().data ?? toTable(options.test)),
+    gaps: gapsOf(problem, fit.training),
+    ...(fit.model && { model: fit.model("adapt", summarize(problem, fit, options)) }),
   };
+}
+
+/** Replicates warn of the same things with other numbers, so only the first to raise a matter is heard. */
+function collectWarnings(heard: Map<string, readonly Warning[]>, warnings: readonly Warning[]): void {
+  const matter = ({ code, column }: Warning): string => JSON.stringify([code, column]);
+  for (const key of warnings.map(matter)) {
+    if (!heard.has(key))
+      heard.set(
+        key,
+        warnings.filter((warning) => matter(warning) === key),
+      );
+  }
 }
 
 /** Repeats an adaptation, to show how much of it is owed to the sample or to the random draws. */
@@ -126,29 +104,35 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
   checkOptions<BootstrapOptions<Input, Test>>("bootstrap", options, bootstrapRules);
   const { replicates: count = DEFAULT_REPLICATES, mode = "both", level = DEFAULT_LEVEL, firstReplicate = 0 } = options;
   const problem = prepareAdaptation(toTable(data), { ...options, test: undefined });
-  const { layout, train } = problem;
-  outcomeMeasures(layout, options.positive);
-  const test = readTest(problem, options.test);
-  const job = { problem, mode, test: test?.records, keepModels: options.keepModels };
+  const { layout, training } = problem;
+  const samples = bootstrapSamples(problem, mode, count, firstReplicate);
   const replicates: Replicate<SameShape<Input>, SameShape<Test>>[] = [];
   const gaps: (readonly Gap[])[] = [];
-  for await (const result of runReplicates(job, firstReplicate, count, options)) {
-    const replicate = describeReplicate(result, { data, problem, test, options });
+  const heard = new Map<string, readonly Warning[]>();
+  let test: People | undefined;
+  for await (const fit of problem.refit(samples, { ...options, test: options.test && toTable(options.test) })) {
+    const replicate = describeReplicate(firstReplicate + gaps.length, fit, { data, problem, options });
+    collectWarnings(heard, fit.warnings);
+    test = fit.test?.people;
     gaps.push(replicate.gaps);
     if (options.onReplicate) await options.onReplicate(replicate);
     else replicates.push(replicate);
   }
   const summary: BootstrapSummary = {
     ...{ mode, replicates: count, firstReplicate, level, seed: problem.seed },
-    baseline: groupLabels(layout)[layout.target],
+    baseline: problem.groups[layout.target],
     ...(layout.outcome !== undefined && { outcome: layout.outcome }),
     rows: {
-      training: train.kept.length,
+      training: training.kept.length,
       test: test?.kept.length ?? 0,
-      dropped: train.dropped.length + (test?.dropped.length ?? 0),
+      dropped: training.dropped.length + (test?.dropped.length ?? 0),
     },
     gaps: spreadGaps(gaps, level),
-    warnings: [...problem.warnings, ...(gaps[0].length > 0 ? fewReplicatesWarnings(count, level) : [])],
+    warnings: [
+      ...[...heard.values()].flat(),
+      ...policyWarnings(problem, options),
+      ...(gaps[0].length > 0 ? fewReplicatesWarnings(count, level) : []),
+    ],
   };
   return {
     replicates,

@@ -3,7 +3,7 @@ import { plural, printable, textTable } from "@fair/core/internal";
 import { mean, percentileInterval, standardDeviation } from "@fair/metrics/internal";
 import { bracketed, measureName, signed } from "../gap-text.js";
 import type { Gap } from "../gaps.js";
-import type { BootstrapMode } from "./replicate.js";
+import type { BootstrapMode } from "./samples.js";
 
 /** One number across replicates. */
 export interface Spread {

@@ -10,7 +10,7 @@ import {
   quote,
 } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
-import { groupLabels, schemaOf, valuesOf, type WalkProblem } from "@fair/transport/internal";
+import type { WalkProblem } from "@fair/transport/internal";
 import { type AdaptOptions, adaptRules, prepareAdaptation } from "../options.js";
 import { type AllowedCause, AllowedCauses } from "./allowed-causes.js";
 import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
@@ -60,7 +60,7 @@ const rules: OptionRules<CheckBalanceOptions> = {
 };
 
 /** The adapted rows may or may not still include those that were dropped for a missing value. */
-function alignRows(adapted: Table, { train: { kept, dropped } }: WalkProblem): Table {
+function alignRows(adapted: Table, { training: { kept, dropped } }: WalkProblem): Table {
   if (adapted.rowCount === kept.length) return adapted;
   if (adapted.rowCount === kept.length + dropped.length) return takeRows(adapted, kept);
   const message = `The adapted data has ${plural(adapted.rowCount, "row")}, but the original has ${kept.length} to compare. Pass the same rows, in the same order.`;
@@ -69,32 +69,28 @@ function alignRows(adapted: Table, { train: { kept, dropped } }: WalkProblem): T
 
 type Reader = (cause: AllowedCause) => Variable;
 
-function readBoth(problem: WalkProblem, adaptedData: Data): Reader {
-  const { layout, plan, train } = problem;
+function readAdapted(problem: WalkProblem, adaptedData: Data): (name: string) => Variable {
   const table = alignRows(toTable(adaptedData), problem);
-  const observed = new Map(
-    layout.variables.map((one) => [one.name, { ...one, values: valuesOf(train.records, one.name) }]),
-  );
   const adapted = new Map<string, Variable>();
-  for (const { variable } of plan.steps) {
+  for (const { variable } of problem.steps) {
     getColumn(table, variable, "in the adapted rows");
-    adapted.set(variable, encodeColumn(table, schemaOf(layout, variable)));
+    adapted.set(variable, encodeColumn(table, problem.training.column(variable)));
   }
-  return ({ name, asAdapted }) => (asAdapted ? adapted : observed).get(name) as Variable;
+  return (name) => adapted.get(name) as Variable;
 }
 
 type Measured = Pick<Balance, "before" | "after" | "pValue">;
 
 /** Compares one group with the baseline. Variables with the same allowed causes, in a row, share their adjustment. */
 function comparer(
-  { layout, train: { records }, seed }: WalkProblem,
+  { layout, training, seed }: WalkProblem,
   read: Reader,
   group: number,
 ): (name: string, causes: readonly AllowedCause[]) => Measured | undefined {
-  const { weights } = records;
-  const membership: Variable = { kind: "binary", values: Float64Array.from(records.group, (one) => +(one === group)) };
-  const everyRow = records.group.map((_, row) => row);
-  const inBoth = everyRow.filter((row) => records.group[row] === group || records.group[row] === layout.target);
+  const { weights } = training;
+  const membership: Variable = { kind: "binary", values: Float64Array.from(training.group, (one) => +(one === group)) };
+  const everyRow = training.group.map((_, row) => row);
+  const inBoth = everyRow.filter((row) => training.group[row] === group || training.group[row] === layout.target);
   let recent: Conditioning[] = [];
   return (name, causes) => {
     const both = (one: string): Variable[] => [false, true].map((asAdapted) => read({ name: one, asAdapted }));
@@ -128,28 +124,27 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
  */
 export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
   checkOptions("checkBalance", options, rules);
-  return measureBalance(prepareAdaptation(toTable(original), options), adapted, options);
+  const problem = prepareAdaptation(toTable(original), options);
+  return measureBalance(problem, readAdapted(problem, adapted), options);
 }
 
 /** The same for rows that have already been read with these options. */
 export async function measureBalance(
   problem: WalkProblem,
-  adapted: Data,
+  adapted: (name: string) => Variable,
   options: CheckBalanceOptions,
 ): Promise<BalanceCheck> {
   const { alpha = DEFAULT_ALPHA, tolerance = DEFAULT_TOLERANCE } = options;
-  const { layout, plan } = problem;
-  const read = readBoth(problem, adapted);
-  const allowed = new AllowedCauses(options.graph, [options.protectedAttribute].flat(), plan.steps);
-  const steps = new Map(
-    plan.steps.filter((step) => !allowed.keepsOwnGroup(step)).map((step) => [step, allowed.of(step)]),
-  );
-  const warnings = plan.steps
+  const { layout, groups, training, steps: walked } = problem;
+  const read: Reader = ({ name, asAdapted }) => (asAdapted ? adapted : training.column)(name);
+  const allowed = new AllowedCauses(options.graph, [options.protectedAttribute].flat(), walked);
+  const steps = new Map(walked.filter((step) => !allowed.keepsOwnGroup(step)).map((step) => [step, allowed.of(step)]));
+  const warnings = walked
     .filter((step) => !steps.has(step))
     .map((step) => unchecked(step, ": it keeps its own group's mechanism, so the graph allows any difference."));
   const measured: Omit<Balance, "balanced">[] = [];
   const progress = { stage: "Checking balance", done: 0, total: steps.size * (layout.groups.length - 1) };
-  for (const [index, group] of groupLabels(layout).entries()) {
+  for (const [index, group] of groups.entries()) {
     if (index === layout.target) continue;
     const compare = comparer(problem, read, index);
     for (const [step, causes] of steps) {
@@ -160,7 +155,7 @@ export async function measureBalance(
       options.onProgress?.({ ...progress, done: ++progress.done });
     }
   }
-  const place = new Map(plan.steps.map(({ variable }, index) => [variable, index]));
+  const place = new Map(walked.map(({ variable }, index) => [variable, index]));
   const balance = correctByHolm(measured)
     .map((entry) => ({ ...entry, balanced: entry.pValue >= alpha || entry.after <= tolerance }))
     .sort((a, b) => (place.get(a.variable) as number) - (place.get(b.variable) as number));

@@ -1,10 +1,9 @@
 import { percentileInterval } from "@fair/metrics/internal";
-import { fitWalk, runWalk, type Task, type Walk } from "@fair/transport/internal";
-import { runReplicates } from "../bootstrap/run-replicates.js";
-import { measureGaps, outcomeMeasures } from "../gaps.js";
+import type { WholeFit } from "@fair/transport/internal";
+import { bootstrapSamples } from "../bootstrap/samples.js";
+import { gapsOf, measureGaps } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
 import type { DecompositionPlan } from "./plan.js";
-import { measureParts } from "./stages.js";
 
 /** One part of a gap. */
 export interface GapPart {
@@ -33,35 +32,29 @@ export interface GapDecomposition {
   readonly parts: readonly GapPart[];
 }
 
-/** The adaptation's own mechanisms serve again, so that the unfair parts sum to the change in the gap. */
-async function completeWalk({ problem }: DecompositionPlan, fitted: Walk, { signal }: AdaptOptions): Promise<Walk> {
-  const serves = (task: Task): Walk["mechanisms"] =>
-    fitted.mechanisms.filter(
-      ({ variable, given }) => variable === task.variable && given.join("\0") === task.given.join("\0"),
-    );
-  const { walk } = await fitWalk(
-    { ...problem, tasks: problem.tasks.filter((task) => serves(task).length === 0) },
-    { signal },
-  );
-  return { ...walk, mechanisms: [...problem.tasks.flatMap(serves), ...walk.mechanisms] };
+/** For each gap: how much of it each stage closes, and then what is left. */
+function measureParts(
+  { problem }: DecompositionPlan,
+  { people, outcomes }: Awaited<ReturnType<WholeFit["trace"]>>,
+): number[][] {
+  const observed = people.column(problem.layout.outcome as string).values;
+  const byStage = [observed, ...outcomes].map((values) => measureGaps(problem, people, values));
+  return byStage[0].map((_, g) => byStage.map((gaps, k) => gaps[g].after - (byStage[k + 1]?.[g].after ?? 0)));
 }
 
 export async function decomposeGap(
   plan: DecompositionPlan,
-  fitted: Walk,
+  fit: WholeFit,
   options: AdaptOptions,
 ): Promise<GapDecomposition[]> {
   const { problem, stages, replicates, level } = plan;
-  const { positive } = options;
-  const { records } = problem.train;
-  const walk = await completeWalk(plan, fitted, options);
-  const values = measureParts(walk, records, stages, positive, (stage) => runWalk(stage, records));
+  const routes = stages.map(({ steps }) => steps);
+  const values = measureParts(plan, await fit.trace(routes, options));
   const resampled: number[][][] = [];
-  const job = { problem: { ...problem, records }, mode: "both" as const, stages, positive };
-  if (replicates > 0)
-    for await (const { parts = [] } of runReplicates(job, 0, replicates, options)) resampled.push(parts);
+  const traces = replicates > 0 ? problem.trace(routes, bootstrapSamples(problem, "both", replicates), options) : [];
+  for await (const trace of traces) resampled.push(measureParts(plan, trace));
   const names = [...stages, { kind: "spurious" as const, variables: [] }];
-  const gaps = measureGaps(problem.layout, records, new Map(), outcomeMeasures(problem.layout, positive));
+  const gaps = gapsOf(problem, fit.training);
   return gaps.map(({ before, after: _, ...gap }, g) => ({
     ...gap,
     total: before,

@@ -1,14 +1,20 @@
 import { FairError, type Warning } from "@fair/core";
 import { checkOptions, is, quoteList } from "@fair/core/internal";
 import { checkWalk, planWalk, type WalkStep } from "@fair/graph";
-import { planTasks, type Step, type WalkProblem } from "@fair/transport/internal";
-import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "../bootstrap/run-replicates.js";
+import type { WalkProblem } from "@fair/transport/internal";
+import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "../bootstrap/samples.js";
 import { fewReplicatesWarnings } from "../bootstrap/summary.js";
 import type { AdaptOptions, DecomposeOptions } from "../options.js";
-import type { Stage } from "./stages.js";
+
+/** A world in which one more mechanism is the baseline's. */
+interface Stage {
+  readonly kind: "direct" | "indirect" | "allowed";
+  /** The variables whose mechanism this stage switches. */
+  readonly variables: readonly string[];
+  readonly steps: readonly WalkStep[];
+}
 
 export interface DecompositionPlan extends Required<DecomposeOptions> {
-  /** The training rows, with a task for every variable that some stage moves. */
   readonly problem: WalkProblem;
   readonly stages: readonly Stage[];
   readonly warnings: readonly Warning[];
@@ -28,7 +34,7 @@ function unfairStages(steps: readonly WalkStep[], protectedColumns: readonly str
   const outcomeFirst = [...new Set([...steps.slice(-1), ...steps].map((step) => step.component))];
   return outcomeFirst.map((component, i): Stage => {
     const switched = outcomeFirst.slice(0, i + 1);
-    const inOwnGroup = (step: Step): Step => ({ ...step, observed: [...step.observed, ...protectedColumns] });
+    const inOwnGroup = (step: WalkStep): WalkStep => ({ ...step, observed: [...step.observed, ...protectedColumns] });
     return {
       kind: i === 0 ? "direct" : "indirect",
       variables: steps.filter((step) => step.component === component).map((step) => step.variable),
@@ -59,6 +65,5 @@ export function planDecomposition(problem: WalkProblem, options: AdaptOptions): 
     warnings.push({ code: "allowed-part-unidentified", message });
   }
   const steps = new Map(stages.flatMap((stage) => stage.steps).map((step) => [step.variable, step]));
-  const tasks = planTasks(problem, [...steps.values()], options);
-  return { problem: { ...problem, tasks }, stages, replicates, level, warnings };
+  return { problem: problem.replan([...steps.values()]), stages, replicates, level, warnings };
 }

@@ -19,10 +19,10 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
-import { inTestData, rowsWhere } from "@fair/transport/internal";
+import { inTestData } from "@fair/transport/internal";
 import { adapt } from "../adapt.js";
 import { bootstrap } from "../bootstrap/bootstrap.js";
-import { DEFAULT_LEVEL } from "../bootstrap/run-replicates.js";
+import { DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import type { AdaptSummary } from "../summary.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
@@ -75,7 +75,7 @@ function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
 function requireOutcomes(test: Table, name: string | undefined): void {
   const column = name === undefined ? undefined : findColumn(test, name);
   if (!column) return;
-  const rows = Array.from(rowsWhere(test.rowCount, (row) => isMissing(column.cells[row])));
+  const rows = Array.from(column.cells, (cell, row) => (isMissing(cell) ? [row] : [])).flat();
   if (rows.length > 0) throw missingCellsError(test, column.name, rows, 'Fill them in, or set missing to "drop".');
 }
 

@@ -2,7 +2,7 @@
 
 import type { Table } from "@fair/core";
 import { replaceCells, withoutRows } from "@fair/core/internal";
-import type { Transformed, TransformOptions, TwinModel } from "@fair/transport/internal";
+import type { Transformed, TransformOptions, TwinModel } from "@fair/transport";
 
 export type Changes = Transformed<ReadonlyMap<string, ArrayLike<unknown>>>;
 

@@ -1,7 +1,8 @@
 import { isFairError, type Table } from "@fair/core";
 import { checkpoint, WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
-import { addressOf, type TransformOptions } from "@fair/transport/internal";
+import type { TransformOptions } from "@fair/transport";
+import { addressOf } from "@fair/transport/internal";
 import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
 import { type Changes, findChanges } from "./changes.js";
 import { spawnStreamWorker } from "./spawn.js";

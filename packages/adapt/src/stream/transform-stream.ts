@@ -8,15 +8,8 @@ import {
   quote,
   runOptionRules,
 } from "@fair/core/internal";
-import type { TransportModel } from "@fair/transport";
-import {
-  checkLoadOptions,
-  type DetailedTransformOptions,
-  detailedRules,
-  type LoadOptions,
-  type RejectedRow,
-  type Transformed,
-} from "@fair/transport/internal";
+import type { DetailedTransformOptions, LoadOptions, RejectedRow, Transformed, TransportModel } from "@fair/transport";
+import { checkLoadOptions, detailedRules } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
 import { applyChanges } from "./changes.js";
 import { ChunkMover } from "./chunk-mover.js";
@@ -97,7 +90,8 @@ export async function* transformStream<Input extends Data>(
     const changes = await mover.move(table, { ...transform, firstRow });
     const rejected = changes.rejected.map((reject) => placeInInput(reject, firstRow));
     const [bad] = rejected;
-    if (bad && badRows !== "reject") throw new FairError(bad.code, bad.message, { rows: [firstRow + bad.row] });
+    if (bad && badRows !== "reject")
+      throw new FairError(bad.code, bad.message, { column: bad.column, rows: [firstRow + bad.row] });
     const data = inShapeOf(input, applyChanges(table, changes));
     return [{ ...changes, data, rejected, input, firstRow }, table.rowCount];
   };

@@ -12,8 +12,7 @@ import {
   type QuantileLearner,
   type TrainingData,
 } from "@fair/quantile";
-import type { Task } from "@fair/transport/internal";
-import { eachVariable, type FitQualityOptions, fitQualityRules } from "./each-variable.js";
+import { eachVariable, type FitQualityOptions, fitQualityRules, type Task } from "./each-variable.js";
 
 /** The options of `adapt`, and what to try. `learner` is tried first; a variable in `learners` keeps its own. */
 export interface TuneOptions extends FitQualityOptions {

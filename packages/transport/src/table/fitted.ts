@@ -1,25 +1,20 @@
-import type { Warning } from "@fair/core";
-import type { Moves } from "../walk/records/moves.js";
-import type { Training } from "../walk/records/training.js";
-import type { Walk } from "../walk/walk.js";
-import type { JointMap } from "./joint/joint-map.js";
-import type { SolverSummary, TransportedVariable } from "./summary.js";
+import type { PlanResult } from "../discrete/plan.js";
+import type { Layout } from "../walk/records/layout.js";
+import type { Diagnostics } from "../walk/seam/diagnostics.js";
+import type { Twins } from "../walk/seam/people.js";
+import type { TwinModel } from "../walk/twin-model.js";
 
-/** What moves new rows, by method. A model file holds it under the same key. */
-export type FittedMap = { readonly walk: Walk } | { readonly joint: JointMap };
+/** How a joint map's problem was solved. For the Gaussian map, the cost is the squared Bures–Wasserstein distance. */
+export type SolverSummary = Pick<PlanResult, "cost" | "converged" | "iterations" | "regularization">;
 
 /** What every method gives back. */
-export interface Fitted {
-  readonly training: Training;
-  readonly map: FittedMap;
-  /** The twins of the training rows. */
-  readonly moves: Moves;
+export interface Fitted extends Diagnostics {
+  readonly layout: Layout;
+  readonly training: Twins;
   /** The columns that move, in order. */
-  readonly steps: readonly Pick<TransportedVariable, "name" | "given" | "learner">[];
-  /** The columns whose twins involve a random draw. */
-  readonly drawn: readonly string[];
+  readonly steps: readonly { name: string; given?: readonly string[]; learner?: string; form?: string }[];
   readonly solver?: SolverSummary;
-  readonly warnings: readonly Warning[];
+  model<Summary extends object>(kind: "transport", summary: Summary): TwinModel & { readonly summary: Summary };
 }
 
 /** The places of the two groups in a layout that has a source. */

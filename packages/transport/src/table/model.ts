@@ -1,11 +1,9 @@
 import type { Saved } from "@fair/core";
-import { corruptModel, is, writeModelFile } from "@fair/core/internal";
-import { checkLoadOptions, type LoadOptions, openModelFile, walkMover } from "../walk/model-file.js";
-import { loadWalk, saveWalk } from "../walk/saved-walk.js";
-import { createTwinModel, type Mover, type TwinModel } from "../walk/twin-model.js";
-import type { FittedMap } from "./fitted.js";
-import { runJointMap } from "./joint/joint-map.js";
-import { checkSavedJoint } from "./joint/saved-joint.js";
+import { corruptModel, is } from "@fair/core/internal";
+import { checkLoadOptions, createWalkModel, type LoadOptions, openModelFile } from "../walk/saved/model-file.js";
+import { loadWalk } from "../walk/saved/saved-walk.js";
+import type { TwinModel } from "../walk/twin-model.js";
+import { checkSavedJoint, createJointModel } from "./joint/saved-joint.js";
 import { isMethod } from "./options.js";
 import type { TransportSummary } from "./summary.js";
 
@@ -13,21 +11,6 @@ import type { TransportSummary } from "./summary.js";
 export interface TransportModel extends TwinModel {
   /** What the model assumes, and what it did to its training rows. */
   readonly summary: TransportSummary;
-}
-
-function moverOf(map: FittedMap, write: (content: Record<string, Saved>) => Uint8Array): Mover {
-  if ("walk" in map) return walkMover(map.walk, (walk) => write({ walk: saveWalk(walk) }));
-  const { joint } = map;
-  return {
-    layout: joint.layout,
-    move: (records, { drawSeed }) => runJointMap(joint, records, drawSeed),
-    save: () => write({ joint }),
-  };
-}
-
-export function createTransportModel(map: FittedMap, summary: TransportSummary): TransportModel {
-  const mover = moverOf(map, (content) => writeModelFile({ kind: "transport", summary, ...content }));
-  return { ...createTwinModel(mover), summary };
 }
 
 function checkSavedSummary(content: Saved): TransportSummary {
@@ -44,7 +27,7 @@ export function loadTransport(bytes: Uint8Array | ArrayBuffer, options: LoadOpti
   const learners = checkLoadOptions("loadTransport", options);
   const content = openModelFile(bytes, "transport");
   const summary = checkSavedSummary(content.summary);
-  const isWalk = summary.method === "sequential";
-  const map = isWalk ? { walk: loadWalk(content.walk, learners) } : { joint: checkSavedJoint(content.joint) };
-  return createTransportModel(map, summary);
+  return summary.method === "sequential"
+    ? createWalkModel(loadWalk(content.walk, learners), "transport", summary)
+    : createJointModel(checkSavedJoint(content.joint), summary);
 }

@@ -1,9 +1,7 @@
 import { FairError, type Table } from "@fair/core";
 import { getColumn } from "@fair/core/internal";
 import { type Graph, graphFromTiers } from "@fair/graph";
-import { prepareWalk } from "../walk/problem.js";
-import { trainWalk } from "../walk/train.js";
-import { drawnVariables } from "../walk/warnings.js";
+import { prepareWalk } from "../walk/seam/prepare.js";
 import type { Fitted } from "./fitted.js";
 import { requireSomething } from "./moved-columns.js";
 import type { TransportOptions } from "./options.js";
@@ -22,14 +20,11 @@ function graphOf(table: Table, { graph, columns, protectedAttribute }: Transport
 
 export async function fitSequential(table: Table, options: TransportOptions): Promise<Fitted> {
   const problem = prepareWalk(table, { ...options, graph: graphOf(table, options), holdOutcome: true });
-  requireSomething(problem.tasks);
-  const { walk, moves, warnings } = await trainWalk(problem, options);
-  return {
-    training: problem,
-    map: { walk },
-    moves,
-    steps: problem.tasks.map(({ variable, given, learner }) => ({ name: variable, given, learner: learner.name })),
-    drawn: drawnVariables(walk),
-    warnings,
-  };
+  requireSomething(problem.steps);
+  const fit = await problem.fit(options);
+  const steps = problem.steps.map(({ variable: name, given, learner }) => {
+    const form = fit.forms.get(name);
+    return { name, given, learner: learner.name, ...(form !== undefined && { form }) };
+  });
+  return { ...fit, layout: problem.layout, steps };
 }

@@ -1,15 +1,10 @@
 import type { Column, ColumnSchema, Warning } from "@fair/core";
-import { DEFAULT_SEED, plural } from "@fair/core/internal";
+import { DEFAULT_SEED } from "@fair/core/internal";
 import type { GraphJson } from "@fair/graph";
-import type { PlanResult } from "../discrete/plan.js";
-import { BYSTANDER, groupLabels, type MissingPolicy, schemaOf } from "../walk/records/layout.js";
-import { type Records, valuesOf } from "../walk/records/records.js";
-import { NOTABLE_OUTSIDE_SHARE, noIdWarnings } from "../walk/warnings.js";
-import { type Fitted, SOURCE, TARGET } from "./fitted.js";
+import { BYSTANDER, groupLabels, type MissingPolicy } from "../walk/records/layout.js";
+import type { People } from "../walk/seam/people.js";
+import { type Fitted, SOURCE, type SolverSummary, TARGET } from "./fitted.js";
 import type { TransportMethod, TransportOptions } from "./options.js";
-
-/** How a joint map's problem was solved. For the Gaussian map, the cost is the squared Bures–Wasserstein distance. */
-export type SolverSummary = Pick<PlanResult, "cost" | "converged" | "iterations" | "regularization">;
 
 /** One column that moved. */
 export interface TransportedVariable extends ColumnSchema {
@@ -17,6 +12,8 @@ export interface TransportedVariable extends ColumnSchema {
   readonly given?: readonly string[];
   /** Sequential: the name of its learner. */
   readonly learner?: string;
+  /** Sequential: the form that the learner gave it, where the learner says. */
+  readonly form?: string;
   /**
    * How far the source group's distribution is from the target's, from 0 to 1, as given and once moved: the largest
    * gap between their distribution functions or, for a nominal column, half the sum of the gaps between their shares.
@@ -60,7 +57,7 @@ export interface TransportSummary {
   readonly warnings: readonly Warning[];
 }
 
-function distanceBetweenGroups({ kind, values }: Column, { group, weights }: Records): number {
+function distanceBetweenGroups({ kind, values }: Column, { group, weights }: People): number {
   const totals = [0, 0];
   const masses = new Map<number, number[]>();
   for (const [row, value] of values.entries()) {
@@ -80,33 +77,23 @@ function distanceBetweenGroups({ kind, values }: Column, { group, weights }: Rec
   return kind === "nominal" ? sum / 2 : largest;
 }
 
-function describeVariables({ training: { layout, records }, steps, moves }: Fitted): TransportedVariable[] {
+function describeVariables({ training, steps, outsideIn }: Fitted): TransportedVariable[] {
+  const { people } = training;
   return steps.map((step) => {
-    const schema = schemaOf(layout, step.name);
-    const [before, after] = [records, moves].map((world) =>
-      distanceBetweenGroups({ ...schema, values: valuesOf(world, step.name) }, records),
-    );
-    const outside = moves.outside.get(step.name)?.filter(Boolean).length ?? 0;
-    return { ...schema, ...step, distance: { before, after }, outside };
+    const { values: _, ...schema } = people.column(step.name);
+    const [before, after] = [people, training].map((world) => distanceBetweenGroups(world.column(step.name), people));
+    return { ...schema, ...step, distance: { before, after }, outside: outsideIn.get(step.name) ?? 0 };
   });
 }
 
-function rowWarnings({ training, drawn }: Fitted, rows: TransportSummary["rows"]): Warning[] {
-  const warnings: Warning[] = [];
-  if (rows.outside > NOTABLE_OUTSIDE_SHARE * rows.source) {
-    const message = `Of ${plural(rows.source, "moved row")}, ${rows.outside} lie or land outside what was seen in a group. Their twins rest on extrapolation; "outside" lists them.`;
-    warnings.push({ code: "poor-overlap", message });
-  }
-  return [...warnings, ...noIdWarnings(training.layout, drawn)];
-}
-
-export function summarize(fitted: Fitted, options: TransportOptions, outside: number): TransportSummary {
-  const { layout, records, train, warnings } = fitted.training;
+export function summarize(fitted: Fitted, options: TransportOptions): TransportSummary {
+  const { layout, outside, warnings } = fitted;
+  const { people } = fitted.training;
   const { method = "sequential", graph, outcome, id, weights, seed = DEFAULT_SEED, drawSeed = seed } = options;
   const [source, target, other] = [SOURCE, TARGET, BYSTANDER].map(
-    (wanted) => records.group.filter((group) => group === wanted).length,
+    (wanted) => people.group.filter((group) => group === wanted).length,
   );
-  const rows = { source, target, other, dropped: train.dropped.length, outside };
+  const rows = { source, target, other, dropped: people.dropped.length, outside };
   const labels = groupLabels(layout);
   const stated = Object.entries({ graph: graph?.toJSON(), outcome, id, weights, solver: fitted.solver });
   return {
@@ -120,6 +107,6 @@ export function summarize(fitted: Fitted, options: TransportOptions, outside: nu
     drawSeed,
     variables: describeVariables(fitted),
     rows,
-    warnings: [...warnings, ...fitted.warnings, ...rowWarnings(fitted, rows)],
+    warnings,
   };
 }

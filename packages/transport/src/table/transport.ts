@@ -1,8 +1,8 @@
 import { type Data, type SameShape, toTable } from "@fair/core";
 import { inShapeOf } from "@fair/core/internal";
-import { describeMoves, type Transformed } from "../walk/twin-model.js";
+import type { Transformed } from "../walk/twin-model.js";
 import { fitJoint } from "./joint/fit-joint.js";
-import { createTransportModel, type TransportModel } from "./model.js";
+import type { TransportModel } from "./model.js";
 import { checkTransportOptions, type TransportOptions } from "./options.js";
 import { fitSequential } from "./sequential.js";
 import { summarize, type TransportSummary } from "./summary.js";
@@ -26,9 +26,8 @@ export async function transport<Input extends Data>(
   const method = checkTransportOptions(options);
   options.signal?.throwIfAborted();
   const fitted = await (method === "sequential" ? fitSequential : fitJoint)(toTable(data), options);
-  const { layout, train } = fitted.training;
-  const { data: twins, ranks, outside, dropped } = describeMoves(layout, train, fitted.moves, false);
-  const summary = summarize(fitted, options, outside.length);
-  const model = createTransportModel(fitted.map, summary);
+  const { data: twins, ranks, outside, dropped } = fitted.training.describe();
+  const summary = summarize(fitted, options);
+  const model = fitted.model("transport", summary);
   return { data: inShapeOf(data, twins), ranks, outside, dropped, summary, model };
 }

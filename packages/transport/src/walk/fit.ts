@@ -1,7 +1,7 @@
-import { deriveSeed, type RunOptions, type Warning } from "@fair/core";
+import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner, TrainingData } from "@fair/quantile";
-import { addressOf } from "./learners.js";
+import { addressOf, type LearnerAddress } from "./learners.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
@@ -15,21 +15,21 @@ import {
 import type { FittedShare, Mechanism } from "./mechanism/mechanism.js";
 import { hasTies, measureSupport } from "./mechanism/support.js";
 import { fitWarp } from "./mechanism/warp.js";
-import { type Task, variableData, type WalkProblem } from "./problem.js";
+import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
-import { loadLearnerModel } from "./saved-walk.js";
+import { loadOwnModel } from "./saved/saved-walk.js";
 import type { Walk } from "./walk.js";
-import type { WalkTasks } from "./worker-tasks.js";
+
+export type FitTasks = {
+  fit(job: { address: LearnerAddress; data: TrainingData; seed: number }): Promise<FitResult<Saved>>;
+};
 
 export interface FitSettings extends Omit<RunOptions, "threads"> {
   /** The rows to fit on, which may repeat. Default: all. */
   readonly sample?: Int32Array;
-  readonly pool?: WorkerPool<WalkTasks>;
+  readonly pool?: Pick<WorkerPool<FitTasks>, "run" | "size">;
 }
-
-/** The part of a problem that fitting reads. */
-export type FitProblem = Pick<WalkProblem, "layout" | "records" | "tasks" | "seed" | "drawSeed">;
 
 export interface FittedWalk {
   readonly walk: Walk;
@@ -75,8 +75,8 @@ async function fitOne(
     await checkpoint(signal);
     return runFit(learner, data, { seed, signal, threads: 1 });
   }
-  const { saved, warnings } = await pool.run("fit", { address, data, seed });
-  return { model: loadLearnerModel(learner, saved, learner.version ?? "1", data.target?.name ?? ""), warnings };
+  const result = await pool.run("fit", { address, data, seed });
+  return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
 }
 
 /** Runs jobs in order, `width` at a time, so that only the running ones hold their data. */
@@ -110,6 +110,7 @@ async function fitMechanism(
   const crossFit = !learner.supports?.outOfSample && rule !== "redraw";
   const foldOf = crossFit ? dealFolds(data, seed) : undefined;
   const warnings = new Map<string, Warning>();
+  const forms = new Set<string>();
   const jobs = listShares(learner, layout.groups.length, layout.target, crossFit).map(
     (share) => async (): Promise<FittedShare> => {
       const fit = await fitOne(
@@ -123,6 +124,7 @@ async function fitMechanism(
         const where = `${quote(variable)}${group === undefined ? "" : ` in the group ${quote(group)}`}`;
         warnings.set(`${where}${message}`, { code, message: `Fitting ${where}: ${message}`, column: variable });
       }
+      if (fit.form && share.fold === NO_FOLD) forms.add(fit.form);
       return { ...share, model: fit.model };
     },
   );
@@ -135,7 +137,8 @@ async function fitMechanism(
     : [];
   // Fits finish in any order, and the summary must not depend on it.
   const ordered = [...warnings.keys()].sort().map((key) => warnings.get(key) as Warning);
-  return { mechanism: { ...plain, warps: warps.some(Boolean) ? warps : undefined }, warnings: ordered };
+  const form = [...forms].sort().join("; ") || undefined;
+  return { mechanism: { ...plain, form, warps: warps.some(Boolean) ? warps : undefined }, warnings: ordered };
 }
 
 /** A rough cost, by which long fits start first and so do not leave one thread working alone at the end. */

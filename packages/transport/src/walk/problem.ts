@@ -10,10 +10,9 @@ import { placesIn } from "./mechanism/match-ranks.js";
 import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js";
 import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
-import { BYSTANDER, groupLabels, type Layout, schemaOf } from "./records/layout.js";
+import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf } from "./records/layout.js";
 import { clustersOf, featuresOf, type Records, rowsWhere, valuesOf } from "./records/records.js";
 import { readTraining, type TableOptions, type Training } from "./records/training.js";
-import { missingRule } from "./twin-model.js";
 import { lookupGroups } from "./walk.js";
 
 /** Options of the sequential walk, shared by adaptation and sequential transport. */
@@ -29,7 +28,7 @@ export interface SequentialOptions extends TableOptions, LearnerOptions, RunOpti
   readonly drawSeed?: number;
 }
 
-export const tableRules: OptionRules<TableOptions> = {
+const tableRules: OptionRules<TableOptions> = {
   kinds: is.object,
   id: is.text,
   weights: is.text,
@@ -66,11 +65,16 @@ export interface Task extends Step, Pick<MechanismData, "rule" | "order"> {
   readonly learner: QuantileLearner;
 }
 
-export interface WalkProblem extends Training {
-  readonly plan: WalkPlan;
-  readonly tasks: readonly Task[];
+/** What fitting reads. */
+export interface FitProblem<Job = Task> extends Pick<Training, "layout" | "records"> {
+  readonly tasks: readonly Job[];
   readonly seed: number;
   readonly drawSeed: number;
+}
+
+export interface ReadProblem extends Training, FitProblem {
+  readonly plan: WalkPlan;
+  readonly settings: WalkSettings;
 }
 
 export function inputsOf(steps: readonly Step[]): string[] {
@@ -104,11 +108,7 @@ function ruleFor({ kind, levels = [] }: ColumnSchema, categories: CategoryRule):
 }
 
 /** Chooses how each step's variable moves, and its learner. */
-export function planTasks(
-  { layout, records }: Training,
-  steps: readonly Step[],
-  settings: SequentialOptions & Pick<WalkSettings, "positive">,
-): Task[] {
+export function planTasks({ layout, records }: Training, steps: readonly Step[], settings: WalkSettings): Task[] {
   return steps.map(({ variable, given, observed }): Task => {
     const schema = schemaOf(layout, variable);
     const rule = ruleFor(schema, settings.categories ?? "least-change");
@@ -120,7 +120,7 @@ export function planTasks(
   });
 }
 
-export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
+export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
   const { graph, outcome, seed = DEFAULT_SEED, drawSeed = seed } = settings;
   const protectedColumns = [settings.protectedAttribute].flat();
   const walkPlan = plan(settings, protectedColumns);
@@ -130,7 +130,7 @@ export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
   const inputs = inputsOf(walkPlan.steps.filter((step) => step.variable !== outcome));
   const training = readTraining(table, settings.test, { ...settings, protectedColumns, variables, inputs });
   const tasks = planTasks(training, walkPlan.steps, settings);
-  return { ...training, plan: walkPlan, tasks, seed, drawSeed };
+  return { ...training, plan: walkPlan, tasks, seed, drawSeed, settings };
 }
 
 function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {

@@ -1,11 +1,15 @@
+// Decides which thread fits and moves what. No result depends on it.
 import type { RunOptions } from "@fair/core";
 import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
+import type { QuantileLearner } from "@fair/quantile";
 import { spawnWorker } from "../spawn.js";
-import { type FitProblem, type FittedWalk, fitWalk } from "./fit.js";
-import { addressOf } from "./learners.js";
+import { type FittedWalk, fitWalk } from "./fit.js";
+import { addressOf, type LearnerAddress } from "./learners.js";
+import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
-import { saveMechanisms } from "./saved-walk.js";
+import { createRefitter, type RefitJob, type Refitted, type Samples } from "./refit.js";
+import { loadOwnMechanism, saveMechanisms } from "./saved/saved-walk.js";
 import { sliceRows, type Walk, walkSlice } from "./walk.js";
 import type { WalkTasks } from "./worker-tasks.js";
 
@@ -14,9 +18,16 @@ const FEWEST_CELLS_FOR_WORKERS = 60_000;
 /** Small enough that the threads finish together. */
 const ROWS_PER_TASK = 1024;
 
-export interface TrainedWalk extends FittedWalk {
-  /** The twins of the problem's own rows, from out-of-sample ranks. */
-  readonly moves: Moves;
+/** The address of every learner, unless one of them cannot run on a worker. */
+function addressesOf(owners: readonly { readonly learner: QuantileLearner }[]): LearnerAddress[] | undefined {
+  const addresses = owners.flatMap(({ learner }) => addressOf(learner) ?? []);
+  return addresses.length === owners.length ? addresses : undefined;
+}
+
+/** How many workers are worth starting to fit a problem `times` times. */
+function workersFor({ tasks, records }: FitProblem, run: RunOptions, times: number): number {
+  const cells = times * records.group.length * tasks.filter((task) => addressOf(task.learner)).length;
+  return cells >= FEWEST_CELLS_FOR_WORKERS ? (run.threads ?? defaultThreads()) : 0;
 }
 
 async function moveTrainingRows(
@@ -25,36 +36,71 @@ async function moveTrainingRows(
   run: RunOptions,
   pool?: WorkerPool<WalkTasks>,
 ): Promise<Moves> {
-  const slices = sliceRows(walk.layout, records, pool ? ROWS_PER_TASK : undefined);
-  const addresses = walk.mechanisms.flatMap(({ learner }) => addressOf(learner) ?? []);
-  const workers = addresses.length === walk.mechanisms.length ? pool : undefined;
-  await workers?.broadcast("receive", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
-  const pending = workers && slices.map((rows) => workers.run("walk", takeRecords(records, rows)));
+  const slices = sliceRows(walk.layout, records, ROWS_PER_TASK);
+  const addresses = pool && addressesOf(walk.mechanisms);
+  if (addresses)
+    await pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
+  const pending = addresses && slices.map((rows) => pool.run("walk", takeRecords(records, rows)));
   const parts: MovedPart[] = [];
   for (const [i, rows] of slices.entries()) {
     run.onProgress?.({ stage: "Moving rows", done: i, total: slices.length });
-    if (!pending) await checkpoint(run.signal);
+    await checkpoint(run.signal);
     parts.push({ rows, moves: pending ? await pending[i] : walkSlice(walk, takeRecords(records, rows)) });
   }
   run.onProgress?.({ stage: "Moving rows", done: slices.length, total: slices.length });
   return assembleMoves(records, parts);
 }
 
-/** How many workers are worth starting to fit a problem `times` times. None is 0. */
-export function workersFor({ tasks, records }: FitProblem, run: RunOptions, times: number = 1): number {
-  const threads = run.threads ?? defaultThreads();
-  const cells = times * records.group.length * tasks.filter((task) => addressOf(task.learner)).length;
-  return threads > 1 && cells >= FEWEST_CELLS_FOR_WORKERS ? threads : 0;
-}
-
-/** Fits a walk and moves its own rows, on workers if the job is large. */
-export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<TrainedWalk> {
+/** Fits a walk and moves its own rows, by out-of-sample ranks. */
+export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<FittedWalk & { moves: Moves }> {
   run.signal?.throwIfAborted();
-  const workers = workersFor(problem, run);
-  const pool = workers > 0 ? new WorkerPool<WalkTasks>(spawnWorker, workers, run.signal) : undefined;
+  const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, workersFor(problem, run, 1), run.signal);
   try {
     const fitted = await fitWalk(problem, { onProgress: run.onProgress, signal: run.signal, pool });
-    return { ...fitted, moves: await moveTrainingRows(fitted.walk, problem.records, run, pool) };
+    const moves = await moveTrainingRows(fitted.walk, problem.records, run, pool);
+    return { walk: fitted.walk, moves, warnings: [...warnings, ...fitted.warnings] };
+  } finally {
+    pool?.close();
+  }
+}
+
+async function refitterOn(
+  pool: WorkerPool<WalkTasks>,
+  job: RefitJob,
+  addresses: readonly LearnerAddress[],
+): Promise<ReturnType<typeof createRefitter>> {
+  const { layout, records, tasks, seed, drawSeed } = job.problem;
+  const problem = { layout, records, seed, drawSeed, tasks: tasks.map(({ learner: _, ...task }) => task) };
+  await pool.broadcast("receiveRefits", { ...job, problem, addresses });
+  return async (sample) => {
+    const { walk, ...result } = await pool.run("refit", sample);
+    const mechanisms = walk?.mechanisms.map((saved, i) => loadOwnMechanism(saved, tasks[i].learner)) ?? [];
+    return { ...result, walk: walk && { ...walk, mechanisms } };
+  };
+}
+
+/** Fits on each sample, and gives the results in order. */
+export async function* refitWalk(job: RefitJob, { count, at }: Samples, run: RunOptions): AsyncGenerator<Refitted> {
+  const addresses = addressesOf(job.problem.tasks);
+  const workers = addresses ? Math.min(workersFor(job.problem, run, count), count) : 0;
+  const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, workers, run.signal);
+  try {
+    const refit = pool && addresses ? await refitterOn(pool, job, addresses) : createRefitter(job, run.signal);
+    // Only this many are under way or waiting, however slowly they are consumed.
+    const window = pool ? 2 * pool.size : 1;
+    const pending: Promise<Refitted>[] = [];
+    for (let done = 0; done < count; done++) {
+      run.onProgress?.({ stage: "Bootstrapping", done, total: count });
+      await checkpoint(run.signal);
+      while (pending.length < Math.min(window, count - done)) {
+        pending.push(refit(at(done + pending.length)));
+        // One that fails while an earlier one is awaited is not an unhandled rejection.
+        pending.at(-1)?.catch(() => {});
+      }
+      const result = await (pending.shift() as Promise<Refitted>);
+      yield { ...result, warnings: [...warnings, ...result.warnings] };
+    }
+    run.onProgress?.({ stage: "Bootstrapping", done: count, total: count });
   } finally {
     pool?.close();
   }

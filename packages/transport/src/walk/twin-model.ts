@@ -1,6 +1,6 @@
 import { type Data, FairError, type SameShape, type Table, toTable } from "@fair/core";
-import { checkOptions, inShapeOf, is, type OptionRule, type OptionRules } from "@fair/core/internal";
-import type { Layout, MissingPolicy } from "./records/layout.js";
+import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
+import { type Layout, type MissingPolicy, missingRule } from "./records/layout.js";
 import { type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
 import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
 import type { Records } from "./records/records.js";
@@ -59,8 +59,6 @@ export interface Mover {
   move(records: Records, options: TransformOptions): Moves;
   save(): Uint8Array;
 }
-
-export const missingRule: OptionRule = is.oneOf("error", "drop", "keep");
 
 const transformRules: OptionRules<TransformOptions> = {
   adaptOutcome: is.boolean,

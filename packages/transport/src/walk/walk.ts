@@ -1,9 +1,10 @@
 import { deriveSeed, FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { takeValues } from "@fair/quantile/internal";
 import { conditionalOf } from "./mechanism/conditional.js";
-import { matchRanks, type Worlds } from "./mechanism/match-ranks.js";
+import { type Journey, lawOf } from "./mechanism/law.js";
+import { matchRanks } from "./mechanism/match-ranks.js";
 import type { Mechanism, Step } from "./mechanism/mechanism.js";
 import { moveCategories } from "./mechanism/move-categories.js";
 import { type Extent, flagOutside } from "./records/extent.js";
@@ -12,12 +13,18 @@ import { assembleMoves, type Moves } from "./records/moves.js";
 import { featuresOf, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records/records.js";
 
 /** A fitted walk along a graph. */
-export interface Walk {
+export interface Walk<Part = Mechanism> {
   readonly layout: Layout;
   /** The variables that move, in order. */
-  readonly mechanisms: readonly Mechanism[];
+  readonly mechanisms: readonly Part[];
   readonly extents: readonly Extent[];
   readonly drawSeed: number;
+}
+
+/** Rows about to move, as they are and as their twins are so far. Both sets of features carry strata. */
+interface Worlds extends Pick<Journey, "values" | "keys" | "stream"> {
+  readonly own: Features;
+  readonly twin: Features;
 }
 
 const ROWS_PER_SLICE = 4096;
@@ -61,25 +68,20 @@ function moveVariable(
   worlds: Worlds,
 ): { twins: Float64Array; ranks: Float64Array } {
   const rows = rowsToMove(worlds);
-  const part: Worlds =
-    rows.length === worlds.values.length
-      ? worlds
-      : {
-          own: takeFeatures(worlds.own, rows),
-          twin: takeFeatures(worlds.twin, rows),
-          values: takeValues(worlds.values, rows),
-          keys: takeValues(worlds.keys, rows),
-          stream: worlds.stream,
-        };
   const classes = schemaOf(layout, mechanism.variable).levels?.length ?? 0;
   const model = conditionalOf(mechanism, classes);
+  const [own, target] = [worlds.own, worlds.twin]
+    .map((x) => lawOf(mechanism, model, x))
+    .map((law) => (rows.length === worlds.values.length ? law : law.take(rows)));
+  const [values, keys] = [worlds.values, worlds.keys].map((column) => takeValues(column, rows));
+  const journey: Journey = { own, target, values, keys, stream: worlds.stream };
   const [moved, found] =
-    mechanism.rule === "rank" ? matchRanks(mechanism, model, part) : [moveCategories(mechanism, model, part, classes)];
+    mechanism.rule === "rank" ? matchRanks(mechanism, journey) : [moveCategories(mechanism, journey, classes)];
   const twins = worlds.values.slice();
   const ranks = new Float64Array(twins.length).fill(Number.NaN);
   for (let i = 0; i < rows.length; i++) {
     if (!Number.isFinite(moved[i])) {
-      const message = `The twin of the value ${part.values[i]} in ${quote(mechanism.variable)} is too large to be a number. Check that value.`;
+      const message = `The twin of the value ${values[i]} in ${quote(mechanism.variable)} is too large to be a number. Check that value.`;
       throw new FairError("invalid-cell", message, { column: mechanism.variable });
     }
     twins[rows[i]] = moved[i];

@@ -1,35 +1,46 @@
-import type { Saved, Warning } from "@fair/core";
-import type { TrainingData } from "@fair/quantile";
+import type { FitTasks } from "./fit.js";
 import { type LearnerAddress, learnerAt } from "./learners.js";
 import { runFit } from "./mechanism/fit-jobs.js";
+import type { SavedMechanism } from "./mechanism/mechanism.js";
+import type { FitProblem, Task } from "./problem.js";
 import type { Moves } from "./records/moves.js";
 import type { Records } from "./records/records.js";
-import { loadMechanism, type SavedWalk, saveLearnerModel } from "./saved-walk.js";
+import { createRefitter, type RefitJob, type Refitted, type Sample } from "./refit.js";
+import { loadOwnMechanism, saveLearnerModel, saveMechanisms, withoutFolds } from "./saved/saved-walk.js";
 import { type Walk, walkSlice } from "./walk.js";
 
-export type WalkTasks = {
-  fit(job: {
-    address: LearnerAddress;
-    data: TrainingData;
-    seed: number;
-  }): Promise<{ saved: Saved; warnings: readonly Warning[] }>;
-  /** Takes the walk that later `walk` tasks use, with the address of each mechanism's learner. */
-  receive(walk: SavedWalk & { addresses: readonly LearnerAddress[] }): Promise<void>;
+/** Learners cannot be sent, so each task's or mechanism's travels as an address, in the same order. */
+type Addressed<Content> = Content & { readonly addresses: readonly LearnerAddress[] };
+
+export type WalkTasks = FitTasks & {
+  receiveWalk(walk: Addressed<Walk<SavedMechanism>>): Promise<void>;
   walk(records: Records): Moves;
+  receiveRefits(job: Addressed<RefitJob<FitProblem<Omit<Task, "learner">>>>): Promise<void>;
+  refit(sample: Sample): Promise<Refitted<Walk<SavedMechanism>>>;
 };
 
 export function createWalkTasks(): WalkTasks {
   let received: Walk;
+  let refit: ReturnType<typeof createRefitter>;
   return {
     async fit({ address, data, seed }) {
       const learner = await learnerAt(address);
-      const { model, warnings } = await runFit(learner, data, { seed, threads: 1 });
-      return { saved: saveLearnerModel(learner, model, data.target?.name ?? ""), warnings };
+      const result = await runFit(learner, data, { seed, threads: 1 });
+      return { ...result, model: saveLearnerModel(learner, result.model, data.target?.name ?? "") };
     },
-    async receive({ addresses, ...walk }) {
+    async receiveWalk({ addresses, ...walk }) {
       const learners = await Promise.all(addresses.map(learnerAt));
-      received = { ...walk, mechanisms: walk.mechanisms.map((saved, i) => loadMechanism(saved, learners[i])) };
+      received = { ...walk, mechanisms: walk.mechanisms.map((saved, i) => loadOwnMechanism(saved, learners[i])) };
     },
     walk: (records) => walkSlice(received, records),
+    async receiveRefits({ addresses, problem, ...job }) {
+      const learners = await Promise.all(addresses.map(learnerAt));
+      const tasks = problem.tasks.map((task, i) => ({ ...task, learner: learners[i] }));
+      refit = createRefitter({ ...job, problem: { ...problem, tasks } });
+    },
+    async refit(sample) {
+      const { walk, ...result } = await refit(sample);
+      return { ...result, walk: walk && { ...walk, mechanisms: saveMechanisms(withoutFolds(walk).mechanisms) } };
+    },
   };
 }

@@ -9,13 +9,15 @@ import { groupLabels } from "../../walk/records/layout.js";
 import type { Moves } from "../../walk/records/moves.js";
 import { featuresOf, rowsWhere, takeRecords, valuesOf } from "../../walk/records/records.js";
 import { readTraining, type Training } from "../../walk/records/training.js";
-import { type Fitted, SOURCE, TARGET } from "../fitted.js";
+import { diagnose } from "../../walk/seam/diagnostics.js";
+import { twinsOf } from "../../walk/seam/people.js";
+import { type Fitted, SOURCE, type SolverSummary, TARGET } from "../fitted.js";
 import { chooseColumns } from "../moved-columns.js";
 import type { TransportOptions } from "../options.js";
-import type { SolverSummary } from "../summary.js";
 import { fitGaussianPart } from "./gaussian-part.js";
 import { type JointMap, type JointPart, runJointMap } from "./joint-map.js";
 import { pairedPart } from "./paired-part.js";
+import { createJointModel } from "./saved-joint.js";
 import { chooseCost, varianceOf } from "./table-cost.js";
 import { findSpikes, measureEnds, needsDraw } from "./valid-values.js";
 
@@ -95,18 +97,22 @@ export async function fitJoint(table: Table, options: TransportOptions): Promise
   const joint: JointMap = { ...part, layout, extents: measureExtents(layout, records), ends, drawSeed };
   const moves = runJointMap(joint, records);
   const remedy = `${method === "sinkhorn" ? 'Lower "regularization", or use' : "Use"} the sequential method.`;
+  const moved = { reading: training.train, moves };
   return {
-    training,
-    map: { joint },
-    moves,
+    ...diagnose(layout, [moved], {
+      drawn: target.columns.filter((column) => needsDraw(column, findSpikes(column))).map(({ name }) => name),
+      warnings: [
+        ...training.warnings,
+        ...columnWarnings,
+        ...incompleteWarnings(source.incomplete + target.incomplete),
+        ...warnings,
+        ...(method === "gaussian" ? [] : shrinkageWarnings(source, target, moves, remedy)),
+      ],
+    }),
+    layout,
+    training: twinsOf(layout, moved, false),
     steps: names.map((name) => ({ name })),
-    drawn: target.columns.filter((column) => needsDraw(column, findSpikes(column))).map(({ name }) => name),
     solver,
-    warnings: [
-      ...columnWarnings,
-      ...incompleteWarnings(source.incomplete + target.incomplete),
-      ...warnings,
-      ...(method === "gaussian" ? [] : shrinkageWarnings(source, target, moves, remedy)),
-    ],
+    model: (_, summary) => createJointModel(joint, summary),
   };
 }

@@ -14,7 +14,7 @@ import {
 import { mergeDuplicates, pointAt, type Sample } from "../../discrete/distinct-points.js";
 import { sharesOf } from "../../points.js";
 import { countBelow } from "../../walk/mechanism/support.js";
-import type { SolverSummary } from "../summary.js";
+import type { SolverSummary } from "../fitted.js";
 import { findSpikes, needsDraw } from "./valid-values.js";
 
 /** A distribution function: the distinct values in order, and the share of the weight up to and with each. */

@@ -4,10 +4,12 @@ import { corruptModel, is } from "@fair/core/internal";
 import { firstDependent } from "../../closed-form/gaussian-maps.js";
 import type { Metric } from "../../discrete/costs.js";
 import { isList } from "../../points.js";
-import { checkSavedExtents, checkSavedLayout } from "../../walk/saved-checks.js";
+import { checkSavedExtents, checkSavedLayout } from "../../walk/saved/checks.js";
+import { writeCheckedModel } from "../../walk/saved/model-file.js";
+import { createTwinModel, type TwinModel } from "../../walk/twin-model.js";
 import { TARGET } from "../fitted.js";
 import type { GaussianPart, Staircase } from "./gaussian-part.js";
-import type { JointMap } from "./joint-map.js";
+import { type JointMap, runJointMap } from "./joint-map.js";
 import type { PairedColumn, PairedPart, Partners } from "./paired-part.js";
 import { type Ends, needsDraw } from "./valid-values.js";
 
@@ -104,4 +106,16 @@ export function checkSavedJoint(content: unknown): JointMap {
     ("gaussian" in joint ? isGaussianPart(joint.gaussian, variables) : isPairedPart(joint.paired, variables));
   if (!isValid) throw corruptModel("its map is malformed");
   return joint;
+}
+
+export function createJointModel<Summary>(
+  joint: JointMap,
+  summary: Summary,
+): TwinModel & { readonly summary: Summary } {
+  const model = createTwinModel({
+    layout: joint.layout,
+    move: (records, { drawSeed }) => runJointMap(joint, records, drawSeed),
+    save: () => writeCheckedModel({ kind: "transport", summary, joint }, (written) => checkSavedJoint(written.joint)),
+  });
+  return { ...model, summary };
 }

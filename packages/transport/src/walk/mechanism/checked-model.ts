@@ -1,7 +1,7 @@
 // A plug-in's mistake must surface as an error that names it, never as a plausible number.
 import { FairError, isFairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { cdf, type Features, type QuantileModel } from "@fair/quantile";
+import { cdf, type QuantileModel, type TrainingData } from "@fair/quantile";
 import { takeFeatures } from "@fair/quantile/internal";
 
 /** Whose model it is. */
@@ -90,13 +90,19 @@ export function checkModel(model: QuantileModel, culprit: Culprit, classes: numb
   return checked;
 }
 
-/** Looks for crossing quantiles on a spread of training rows. */
-export function probeQuantiles(model: QuantileModel, culprit: Culprit, x: Features): void {
+/** Asks a new model about a spread of its training rows, so that an unsound one is refused before it is used or saved. */
+export function probeModel(model: QuantileModel, culprit: Culprit, { x, target }: TrainingData): void {
   const count = Math.min(PROBE_ROWS, x.rowCount);
-  const width = PROBE_LEVELS.length;
+  const width = target?.kind === "nominal" ? 1 : PROBE_LEVELS.length;
   const rows = Int32Array.from({ length: count * width }, (_, i) => (Math.floor(i / width) * x.rowCount) / count);
+  const [checked, probes] = [checkModel(model, culprit, target?.levels?.length ?? 0), takeFeatures(x, rows)];
+  if (target?.kind === "nominal") {
+    checked.probabilities(probes);
+    return;
+  }
   const levels = Float64Array.from(rows, (_, i) => PROBE_LEVELS[i % width]);
-  const quantiles = checkModel(model, culprit, 0).quantile(takeFeatures(x, rows), levels);
+  const quantiles = checked.quantile(probes, levels);
+  if (model.cdf) checked.cdf(probes, quantiles);
   const slack = ROUNDING * (Math.max(...quantiles) - Math.min(...quantiles));
   const crossed = quantiles.findIndex(
     (value, i) => i % width > 0 && quantiles[i - 1] - value > slack + 4 * Number.EPSILON * Math.abs(value),

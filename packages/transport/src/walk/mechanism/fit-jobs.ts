@@ -5,7 +5,7 @@ import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
 import type { FitContext, QuantileLearner, QuantileModel, TrainingData } from "@fair/quantile";
 import { takeData } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
-import { blame, learnerError, probeQuantiles } from "./checked-model.js";
+import { blame, learnerError, probeModel } from "./checked-model.js";
 
 export const FOLDS = 5;
 export const NO_FOLD = -1;
@@ -24,8 +24,9 @@ export interface Share {
   readonly fold: number;
 }
 
-export interface FitResult {
-  readonly model: QuantileModel;
+export interface FitResult<Model = QuantileModel> {
+  readonly model: Model;
+  readonly form?: string;
   readonly warnings: readonly Warning[];
 }
 
@@ -73,8 +74,8 @@ export async function runFit(learner: QuantileLearner, data: TrainingData, conte
     const method = data.target?.kind === "nominal" ? "probabilities" : "quantile";
     if (typeof model?.[method] !== "function")
       throw learnerError(culprit, `returned a model with no ${method} method.`);
-    if (method === "quantile") probeQuantiles(model, culprit, data.x);
-    return { model, warnings: model.warnings ?? [] };
+    probeModel(model, culprit, data);
+    return { model, form: typeof model.form === "string" ? model.form : undefined, warnings: model.warnings ?? [] };
   } catch (error) {
     context.signal?.throwIfAborted();
     throw blame(culprit, error);

@@ -1,3 +1,4 @@
+import type { Saved } from "@fair/core";
 import type { QuantileLearner, QuantileModel } from "@fair/quantile";
 import type { Share } from "./fit-jobs.js";
 import type { Support } from "./support.js";
@@ -24,6 +25,8 @@ export interface MechanismData extends Step {
   readonly rule: "rank" | "least-change" | "redraw";
   /** For unordered levels that move by rank: the level code at each place in their order. */
   readonly order?: Int32Array;
+  /** The form that the learner gave the variable, if it says. */
+  readonly form?: string;
   readonly support: Support;
   /** Each group's standard deviation, which sets the slope of the map beyond the learner's reach. */
   readonly spreads: Float64Array;
@@ -37,4 +40,9 @@ export interface MechanismData extends Step {
 export interface Mechanism extends MechanismData {
   readonly learner: QuantileLearner;
   readonly shares: readonly FittedShare[];
+}
+
+export interface SavedMechanism extends MechanismData {
+  readonly learner: { readonly name: string; readonly version: string };
+  readonly shares: readonly FittedShare<Saved>[];
 }

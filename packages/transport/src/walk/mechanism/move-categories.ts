@@ -1,7 +1,6 @@
 import { deriveSeed, keyedUniform } from "@fair/core";
-import { takeFeatures } from "@fair/quantile/internal";
-import { type CheckedModel, learnerError } from "./checked-model.js";
-import type { Worlds } from "./match-ranks.js";
+import { learnerError } from "./checked-model.js";
+import type { Journey } from "./law.js";
 import type { Mechanism } from "./mechanism.js";
 import { countBelow } from "./support.js";
 
@@ -44,13 +43,8 @@ function drawSurplus(wanted: Float64Array, held: Float64Array, uniform: number):
  * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
  * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
  */
-export function moveCategories(
-  mechanism: Mechanism,
-  model: CheckedModel,
-  worlds: Worlds,
-  classes: number,
-): Float64Array {
-  const { values, keys, stream } = worlds;
+export function moveCategories(mechanism: Mechanism, journey: Journey, classes: number): Float64Array {
+  const { values, keys, stream } = journey;
   const seen = mechanism.support.atoms;
   const isRedrawn = mechanism.rule === "redraw";
   const destinations = deriveSeed(stream, "destination");
@@ -59,8 +53,8 @@ export function moveCategories(
   const chunk = Math.ceil(MOST_CELLS / classes);
   for (let start = 0; start < values.length; start += chunk) {
     const rows = Int32Array.from({ length: Math.min(chunk, values.length - start) }, (_, i) => start + i);
-    const own = isRedrawn ? undefined : model.probabilities(takeFeatures(worlds.own, rows));
-    const twin = model.probabilities(takeFeatures(worlds.twin, rows));
+    const own = isRedrawn ? undefined : journey.own.take(rows).probabilities();
+    const twin = journey.target.take(rows).probabilities();
     for (const [i, row] of rows.entries()) {
       readRow(mechanism, twin, i * classes, q);
       if (own) {

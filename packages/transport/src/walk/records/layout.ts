@@ -1,8 +1,9 @@
 import type { ColumnSchema } from "@fair/core";
-import { labelGroup } from "@fair/core/internal";
+import { is, labelGroup, type OptionRule } from "@fair/core/internal";
 
 /** What to do with a missing cell in a modelled column. */
 export type MissingPolicy = "error" | "drop" | "keep";
+export const missingRule: OptionRule = is.oneOf("error", "drop", "keep");
 
 /** How a model reads and writes rows. It is frozen at fit time, and saved as it is. */
 export interface Layout {

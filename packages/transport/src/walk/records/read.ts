@@ -1,6 +1,7 @@
 import { FairError, type Table, takeRows } from "@fair/core";
 import {
   extendKey,
+  findColumn,
   getColumn,
   invalidCellsError,
   isMissing,
@@ -25,6 +26,8 @@ export interface RejectedRow {
   readonly code: string;
   /** That error's message. */
   readonly message: string;
+  /** The column at fault. */
+  readonly column?: string;
 }
 
 export interface ReadPolicy {
@@ -60,8 +63,8 @@ class Screen {
   refuse(rows: readonly number[], errorFor: (rows: readonly number[]) => FairError): void {
     if (rows.length > 0 && this.policy.badRows !== "reject") throw errorFor(rows);
     for (const row of rows.filter((row) => !this.rejected.has(row))) {
-      const { code, message } = errorFor([row]);
-      this.rejected.set(row, { row, code, message });
+      const { code, message, details } = errorFor([row]);
+      this.rejected.set(row, { row, code, message, column: details.column });
     }
   }
 
@@ -105,6 +108,14 @@ function screenVariable(screen: Screen, column: ReadColumn, group: Int32Array): 
   return [];
 }
 
+/** In every group, though the target's IDs are never used: dropping only some groups' rows would select by group. */
+function dropBlanks(screen: Screen, name: string | undefined, group: Int32Array): void {
+  const cells = (name !== undefined && findColumn(screen.table, name)?.cells) || [];
+  for (let row = 0; row < cells.length; row++) {
+    if (group[row] !== BYSTANDER && isMissing(cells[row])) screen.dropped.add(row);
+  }
+}
+
 function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
   const { cells } = getColumn(screen.table, id, "the ID, on which each person's draws depend");
   const keys = new Float64Array(cells.length);
@@ -143,6 +154,7 @@ export function readRecords(table: Table, layout: Layout, names: readonly string
     values.set(name, column.values);
     unseen.set(name, screenVariable(screen, column, group));
   }
+  if (layout.missing === "drop") for (const name of [layout.id, policy.weights]) dropBlanks(screen, name, group);
   const moving = movingRows(layout, group);
   const keys = layout.id === undefined ? contentKeys(screen, values, moving) : idKeys(screen, layout.id, moving);
   const kept = rowsWhere(table.rowCount, (row) => !screen.dropped.has(row) && !screen.rejected.has(row));

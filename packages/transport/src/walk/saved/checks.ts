@@ -2,12 +2,12 @@
 // from giving a wrong twin instead of an error.
 import type { ColumnSchema } from "@fair/core";
 import { corruptModel, is } from "@fair/core/internal";
-import { ALL_GROUPS, NO_FOLD } from "./mechanism/fit-jobs.js";
-import type { Support } from "./mechanism/support.js";
-import type { Extent } from "./records/extent.js";
-import type { Layout } from "./records/layout.js";
-import type { SavedMechanism, SavedWalk } from "./saved-walk.js";
-import { missingRule } from "./twin-model.js";
+import { ALL_GROUPS, NO_FOLD } from "../mechanism/fit-jobs.js";
+import type { SavedMechanism } from "../mechanism/mechanism.js";
+import type { Support } from "../mechanism/support.js";
+import type { Extent } from "../records/extent.js";
+import { type Layout, missingRule } from "../records/layout.js";
+import type { Walk } from "../walk.js";
 
 function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: number) => boolean): boolean {
   return Array.isArray(list) && list.every((item, index) => is.object.accepts(item) && test(item, index));
@@ -109,14 +109,15 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
               [warp.values, warp.learned].every((knots) => isAscending(knots, warp.values.length))),
         ))) &&
     saved.foldOf === undefined &&
+    isOptionalText(saved.form) &&
     is.texts.accepts([learner?.name, learner?.version]) &&
     all(shares, (share, i) => share.fold === NO_FOLD && share.group === (isPooled ? ALL_GROUPS : i)) &&
     (isPooled || shares.length === groups)
   );
 }
 
-export function checkSavedWalk(content: unknown): SavedWalk {
-  const walk = (content ?? {}) as SavedWalk;
+export function checkSavedWalk(content: unknown): Walk<SavedMechanism> {
+  const walk = (content ?? {}) as Walk<SavedMechanism>;
   const layout = checkSavedLayout(walk.layout);
   checkSavedExtents(walk.extents, layout);
   const schemas = new Map(layout.variables.map((schema) => [schema.name, schema]));

@@ -1,0 +1,104 @@
+// The arithmetic of fitting on one sample, the same on any thread.
+import type { Warning } from "@fair/core";
+import { type FittedWalk, fitWalk } from "./fit.js";
+import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
+import type { FitProblem, Task } from "./problem.js";
+import { type Moves, takeMoves } from "./records/moves.js";
+import { type Records, takeRecords, valuesOf } from "./records/records.js";
+import { runWalk, type Walk } from "./walk.js";
+
+export interface Sample {
+  /** The rows to fit on, ascending and with repeats, and the seed to fit with. Default: the problem's own fit. */
+  readonly resampled?: { readonly rows: Int32Array; readonly seed: number };
+  readonly drawSeed: number;
+}
+
+/** The samples to fit on, made on demand so that only those under way are held. */
+export interface Samples {
+  readonly count: number;
+  at(index: number): Sample;
+}
+
+/** Several walks to the outcome, which share each variable's mechanism and differ in what they read as observed. */
+export type Routes = readonly (readonly Step[])[];
+
+export interface RefitJob<Problem = FitProblem> {
+  readonly problem: Problem;
+  /** New rows to move. */
+  readonly test?: Records;
+  /** When given, the sample takes each of these in place of the whole walk. */
+  readonly routes?: Routes;
+  readonly keepModels?: boolean;
+}
+
+export interface Refitted<Model = Walk> {
+  readonly rows?: Int32Array;
+  readonly outline: Walk<MechanismData>;
+  readonly walk?: Model;
+  readonly moves: Moves;
+  readonly testMoves?: Moves;
+  /** The sample's outcomes on each route. */
+  readonly outcomes: readonly Float64Array[];
+  readonly warnings: readonly Warning[];
+}
+
+/** Walks each row once, however many copies of it were drawn. */
+function walkSample(walk: Walk, records: Records, rows: Int32Array | undefined): Moves {
+  if (!rows) return runWalk(walk, records);
+  const distinct = rows.filter((row, i) => row !== rows[i - 1]);
+  let place = -1;
+  const places = rows.map((row, i) => (row === rows[i - 1] ? place : ++place));
+  return takeMoves(runWalk(walk, takeRecords(records, distinct)), places);
+}
+
+function outcomesOn(routes: Routes, walk: Walk, records: Records, rows?: Int32Array): Float64Array[] {
+  const outcome = walk.layout.outcome as string;
+  return routes.map((steps) => {
+    const mechanisms = steps.map(({ variable, observed }) => ({
+      ...(walk.mechanisms.find((mechanism) => mechanism.variable === variable) as Mechanism),
+      observed,
+    }));
+    const twins = walkSample({ ...walk, mechanisms }, records, rows).values.get(outcome);
+    return twins ?? valuesOf(rows ? takeRecords(records, rows) : records, outcome);
+  });
+}
+
+/** The outcomes of all rows on each route. Only the mechanisms that `fitted` lacks are fitted. */
+export async function traceOutcome(
+  problem: FitProblem,
+  routes: Routes,
+  fitted: Walk,
+  signal?: AbortSignal,
+): Promise<Float64Array[]> {
+  const serves = (task: Task): Mechanism[] =>
+    fitted.mechanisms.filter(
+      ({ variable, given }) => variable === task.variable && given.join("\0") === task.given.join("\0"),
+    );
+  const tasks = problem.tasks.filter((task) => serves(task).length === 0);
+  const { walk } = await fitWalk({ ...problem, tasks }, { signal });
+  const mechanisms = [...problem.tasks.flatMap(serves), ...walk.mechanisms];
+  return outcomesOn(routes, { ...walk, mechanisms }, problem.records);
+}
+
+export function createRefitter(job: RefitJob, signal?: AbortSignal): (sample: Sample) => Promise<Refitted> {
+  const { problem, test, routes, keepModels } = job;
+  let ownFit: Promise<FittedWalk> | undefined;
+  const fit = (resampled: Sample["resampled"]): Promise<FittedWalk> => {
+    if (resampled) return fitWalk({ ...problem, seed: resampled.seed }, { sample: resampled.rows, signal });
+    ownFit ??= fitWalk(problem, { signal });
+    return ownFit;
+  };
+  return async ({ resampled, drawSeed }) => {
+    const { walk: fitted, warnings } = await fit(resampled);
+    const [walk, rows] = [{ ...fitted, drawSeed }, resampled?.rows];
+    return {
+      rows,
+      outline: { ...walk, mechanisms: walk.mechanisms.map(({ learner: _, shares: __, ...data }) => data) },
+      walk: keepModels ? walk : undefined,
+      moves: walkSample(routes ? { ...walk, mechanisms: [] } : walk, problem.records, rows),
+      testMoves: test && runWalk(walk, test),
+      outcomes: outcomesOn(routes ?? [], walk, problem.records, rows),
+      warnings,
+    };
+  };
+}

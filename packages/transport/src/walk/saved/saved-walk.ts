@@ -1,0 +1,68 @@
+import { isFairError, type Saved } from "@fair/core";
+import type { QuantileLearner, QuantileModel } from "@fair/quantile";
+import { findLoader, requireSavable } from "../learners.js";
+import { blame, learnerError } from "../mechanism/checked-model.js";
+import { NO_FOLD } from "../mechanism/fit-jobs.js";
+import type { Mechanism, SavedMechanism } from "../mechanism/mechanism.js";
+import type { Walk } from "../walk.js";
+import { checkSavedWalk } from "./checks.js";
+
+export function saveLearnerModel(learner: QuantileLearner, model: QuantileModel, variable: string): Saved {
+  requireSavable(learner);
+  try {
+    return learner.save?.(model);
+  } catch (error) {
+    throw blame({ learner: learner.name, variable }, error);
+  }
+}
+
+/** Loads what the learner has just saved. No file is involved, so a failure is the learner's. */
+export function loadOwnModel(learner: QuantileLearner, saved: Saved, variable: string): QuantileModel {
+  try {
+    return learner.load?.(saved, learner.version ?? "1") as QuantileModel;
+  } catch (error) {
+    const culprit = { learner: learner.name, variable };
+    if (!isFairError(error) || error.code !== "corrupt-model") throw blame(culprit, error);
+    throw learnerError(culprit, "fitted a model that it cannot load again. Choose another learner for it.", error);
+  }
+}
+
+export function saveMechanisms(mechanisms: readonly Mechanism[]): SavedMechanism[] {
+  return mechanisms.map(({ learner, shares, ...data }) => ({
+    ...data,
+    learner: { name: learner.name, version: learner.version ?? "1" },
+    shares: shares.map((share) => ({ ...share, model: saveLearnerModel(learner, share.model, data.variable) })),
+  }));
+}
+
+function withModels(saved: SavedMechanism, learner: QuantileLearner, load: (model: Saved) => QuantileModel): Mechanism {
+  return { ...saved, learner, shares: saved.shares.map((share) => ({ ...share, model: load(share.model) })) };
+}
+
+export function loadOwnMechanism(saved: SavedMechanism, learner: QuantileLearner): Mechanism {
+  return withModels(saved, learner, (model) => loadOwnModel(learner, model, saved.variable));
+}
+
+/** The walk without what only training rows need. */
+export function withoutFolds(walk: Walk): Walk {
+  const mechanisms = walk.mechanisms.map(({ foldOf: _, ...mechanism }) => ({
+    ...mechanism,
+    shares: mechanism.shares.filter((share) => share.fold === NO_FOLD),
+  }));
+  return { ...walk, mechanisms };
+}
+
+/** Checks what a model file holds, and rebuilds the walk with the caller's learners or the built-in ones. */
+export function loadWalk(content: unknown, learners: readonly QuantileLearner[]): Walk {
+  const walk = checkSavedWalk(content);
+  const mechanisms = walk.mechanisms.map((saved) => {
+    const { name, version } = saved.learner;
+    const learner = findLoader(name, version, learners);
+    try {
+      return withModels(saved, learner, (model) => learner.load?.(model, version) as QuantileModel);
+    } catch (error) {
+      throw blame({ learner: name, variable: saved.variable }, error);
+    }
+  });
+  return { ...walk, mechanisms };
+}

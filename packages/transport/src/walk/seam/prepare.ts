@@ -1,0 +1,131 @@
+// The one door into the walk: prepare a problem, fit it on all rows or on samples, and get twins and a model.
+import type { RunOptions, Table, Warning } from "@fair/core";
+import type { WalkStep } from "@fair/graph";
+import type { QuantileLearner, TrainingData } from "@fair/quantile";
+import type { Step } from "../mechanism/mechanism.js";
+import { positiveLevel } from "../outcome.js";
+import {
+  type FitProblem,
+  planTasks,
+  type ReadProblem,
+  readProblem,
+  variableData,
+  type WalkSettings,
+} from "../problem.js";
+import { groupLabels, type Layout, schemaOf } from "../records/layout.js";
+import { takeMoves } from "../records/moves.js";
+import { type Reading, readRecords } from "../records/read.js";
+import { inTestData } from "../records/training.js";
+import { type Routes, type Samples, traceOutcome } from "../refit.js";
+import { refitWalk, trainWalk } from "../train.js";
+import { describeFit, type Fit, type Trace, type WholeFit } from "./fit.js";
+import { type MovedRows, type People, peopleOf, sampleReading, twinsOf } from "./people.js";
+
+/** Rows that have been read, and the plan for them. Whatever can be refused before fitting has been. */
+export interface WalkProblem {
+  readonly layout: Layout;
+  /** Each group's label. */
+  readonly groups: readonly string[];
+  /** The variables that move, in order. */
+  readonly steps: readonly (WalkStep & { readonly learner: QuantileLearner })[];
+  readonly fairEdges: readonly (readonly [string, string])[];
+  /** The code of the outcome's level that `positive` names. */
+  readonly positive?: number;
+  readonly training: People;
+  /** Rows without an outcome, which help to fit. */
+  readonly test?: People;
+  readonly seed: number;
+  readonly drawSeed: number;
+  readonly warnings: readonly Warning[];
+  /** The same rows with other steps. */
+  replan(steps: readonly WalkStep[]): WalkProblem;
+  /** What a variable's learner is fitted to. */
+  dataOf(variable: string): TrainingData;
+  fit(run: RunOptions): Promise<WholeFit>;
+  /** One fit for each sample of the training rows, in order. Each moves `test` as new rows. */
+  refit(samples: Samples, options: RunOptions & { test?: Table; keepModels?: boolean }): AsyncGenerator<Fit>;
+  /** Fits on each sample, and walks it along each route. */
+  trace(routes: Routes, samples: Samples, run: RunOptions): AsyncGenerator<Trace>;
+}
+
+/** The training rows alone, with a task for every variable that some route moves. */
+function alongRoutes(problem: ReadProblem, routes: Routes): FitProblem {
+  const steps = new Map<string, Step>(routes.flat().map((step) => [step.variable, step]));
+  return {
+    ...problem,
+    records: problem.train.records,
+    tasks: planTasks(problem, [...steps.values()], problem.settings),
+  };
+}
+
+async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit> {
+  const { layout, train, test } = problem;
+  const { walk, moves, warnings } = await trainWalk(problem, run);
+  const part = (reading: Reading, first: number): MovedRows => {
+    const rows = reading.kept.map((_, place) => first + place);
+    return { reading, moves: test ? takeMoves(moves, rows) : moves };
+  };
+  const fit = describeFit({
+    ...{ outline: walk, walk, training: part(train, 0), test: test && part(test, train.kept.length) },
+    warnings: [...problem.warnings, ...warnings],
+  });
+  return {
+    ...(fit as Required<Fit>),
+    trace: async (routes, { signal }) => ({
+      people: peopleOf(layout, train),
+      outcomes: await traceOutcome(alongRoutes(problem, routes), routes, walk, signal),
+    }),
+  };
+}
+
+async function* refit(
+  problem: ReadProblem,
+  ...[samples, options]: Parameters<WalkProblem["refit"]>
+): AsyncGenerator<Fit> {
+  const { layout, train } = problem;
+  const { test: table, keepModels } = options;
+  const test = table?.rowCount ? inTestData(() => readRecords(table, layout, layout.inputs, {})) : undefined;
+  const job = { problem: { ...problem, records: train.records }, test: test?.records, keepModels };
+  for await (const { rows, moves, testMoves, warnings, ...fitted } of refitWalk(job, samples, options)) {
+    const training = { reading: sampleReading(train, rows), moves };
+    yield {
+      ...describeFit({ ...fitted, training, warnings: [...problem.warnings, ...warnings] }),
+      test: test && testMoves && twinsOf(layout, { reading: test, moves: testMoves }, false),
+    };
+  }
+}
+
+function openProblem(problem: ReadProblem): WalkProblem {
+  const { layout, records, train, test, plan, tasks, seed, drawSeed, warnings, settings } = problem;
+  return {
+    ...{ layout, seed, drawSeed, warnings },
+    groups: groupLabels(layout),
+    steps: plan.steps.map((step, i) => ({ ...step, learner: tasks[i].learner })),
+    fairEdges: plan.fairEdges,
+    positive:
+      settings.positive === undefined
+        ? undefined
+        : positiveLevel(schemaOf(layout, layout.outcome as string), settings.positive),
+    training: peopleOf(layout, train),
+    test: test && peopleOf(layout, test),
+    replan: (steps) =>
+      openProblem({ ...problem, plan: { ...plan, steps: [...steps] }, tasks: planTasks(problem, steps, settings) }),
+    dataOf: (name) => variableData(layout, records, tasks[tasks.findIndex(({ variable }) => variable === name)]),
+    fit: (run) => fitWhole(problem, run),
+    refit: (samples, options) => refit(problem, samples, options),
+    async *trace(routes, samples, run) {
+      for await (const { rows, outcomes } of refitWalk(
+        { problem: alongRoutes(problem, routes), routes },
+        samples,
+        run,
+      )) {
+        yield { people: peopleOf(layout, sampleReading(train, rows)), outcomes };
+      }
+    },
+  };
+}
+
+/** Plans the walk and reads the rows. */
+export function prepareWalk(table: Table, settings: WalkSettings): WalkProblem {
+  return openProblem(readProblem(table, settings));
+}
