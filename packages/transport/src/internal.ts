@@ -1,6 +1,5 @@
 // The door into the walk for the Fair packages, which pin each other's exact version. Not for other programs.
 
-export { addressOf, type LearnerAddress, learnerAt } from "./walk/learners.js";
 export { type SequentialOptions, sequentialRules } from "./walk/problem.js";
 export { inTestData } from "./walk/records/training.js";
 export type { Routes, Samples } from "./walk/refit.js";

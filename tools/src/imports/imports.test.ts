@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { findCycles } from "./cycles.js";
 import { dependencyProblems, importProblem } from "./rules.js";
 import { specifiersIn } from "./specifiers.js";
 
@@ -31,4 +32,11 @@ test("a library declares only what its row names, and must have a row", () => {
   expect(packages.flatMap(dependencyProblems)).toEqual([]);
   expect(dependencyProblems(library("io", { peerDependencies: { "@fair/graph": "*" } }))).toHaveLength(1);
   expect(dependencyProblems(library("new"))).toHaveLength(1);
+});
+
+test("finds a ring of imports, and takes no diamond for one", () => {
+  const diamond = { "a.ts": ["./x/b.js", "./c.tsx"], "x/b.ts": ["../d.js"], "c.tsx": ["./d.js", "a.ts"], "d.ts": [] };
+  expect(findCycles(new Map(Object.entries(diamond)))).toEqual([]);
+  const ring = { ...diamond, "d.ts": ["./x/b.js"] };
+  expect(findCycles(new Map(Object.entries(ring)))).toEqual([["x/b.ts", "d.ts", "x/b.ts"]]);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { onWorkers } from "../../../../tools/testing/on-workers.js";
 import {
   chain,
   chainRoles,
@@ -57,7 +58,7 @@ test("all copies of a row stay on one side of the out-of-sample split", async ()
 });
 
 test("a replicate depends only on the seed and its index, on any number of threads", async () => {
-  const many = await bootstrap(rows, { ...options, replicates: 80, threads: 2, keepModels: true });
+  const many = await onWorkers(() => bootstrap(rows, { ...options, replicates: 80, threads: 2, keepModels: true }));
   const [alone] = (await bootstrap(rows, { ...options, replicates: 1, firstReplicate: 41, threads: 1 })).replicates;
   const { model: _, ...same } = many.replicates[41];
   expect({ ...alone }).toEqual(same);

@@ -1,8 +1,8 @@
 import { isFairError, type Table } from "@fair/core";
 import { checkpoint, WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
+import { addressOf, locateLearners } from "@fair/quantile/internal";
 import type { TransformOptions } from "@fair/transport";
-import { addressOf } from "@fair/transport/internal";
 import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
 import { type Changes, findChanges } from "./changes.js";
 import { spawnStreamWorker } from "./spawn.js";
@@ -75,13 +75,15 @@ export class ChunkMover {
 
   async #startWorkers(): Promise<boolean> {
     const { learners, threads, signal } = this.#options;
+    if (threads === 1) return false;
+    await locateLearners(learners);
     const addresses = learners.flatMap((learner) => addressOf(learner) ?? []);
-    if (threads === 1 || addresses.length < learners.length) return false;
+    if (addresses.length < learners.length) return false;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      this.#pool = new WorkerPool<StreamTasks>(spawnStreamWorker, threads, signal);
-      await this.#pool.broadcast("receive", { bytes, addresses });
-      return true;
+      this.#pool = (await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads, signal)).pool;
+      await this.#pool?.broadcast("receive", { bytes, addresses });
+      return this.#pool !== undefined;
     } catch (error) {
       this.close();
       if (isFairError(error) && CANNOT_TRAVEL.has(error.code)) return false;

@@ -1,6 +1,7 @@
 import { linear } from "@fair/quantile";
 import { transport } from "@fair/transport";
 import { expect, test } from "vitest";
+import { onWorkers } from "../../../../tools/testing/on-workers.js";
 import { roles, simulate } from "../../testing/populations.js";
 import { adapt } from "../adapt.js";
 import { transformStream } from "./transform-stream.js";
@@ -28,7 +29,7 @@ test.each([1, 7, 300])("chunks of %i give the twins of the whole", async (size) 
 
 test("workers give the same twins, in order", async () => {
   const long = simulate(20_000, draw, { seed: 2 }).rows;
-  const twins = await twinsOf(transformStream(model.save(), inChunks(long, 512), { threads: 2 }));
+  const twins = await onWorkers(() => twinsOf(transformStream(model.save(), inChunks(long, 512), { threads: 2 })));
   expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
 });
 

@@ -1,7 +1,7 @@
 import type { Table } from "@fair/core";
 import { serveTasks } from "@fair/core/internal";
+import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
 import type { TransformOptions, TwinModel } from "@fair/transport";
-import { type LearnerAddress, learnerAt } from "@fair/transport/internal";
 import { loadAnyModel } from "./any-model.js";
 import { type Changes, findChanges } from "./changes.js";
 

@@ -1,7 +1,7 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner, TrainingData } from "@fair/quantile";
-import { addressOf, type LearnerAddress } from "./learners.js";
+import { addressOf, type LearnerAddress } from "@fair/quantile/internal";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,

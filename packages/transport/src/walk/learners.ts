@@ -14,8 +14,6 @@ export interface LearnerOptions {
   readonly savable?: boolean;
 }
 
-export { addressOf, checkLearner, type LearnerAddress, learnerAt, locateLearners } from "@fair/quantile/internal";
-
 export function requireSavable(learner: QuantileLearner): void {
   if (learner.save && learner.load) return;
   const message = `The learner ${quote(learner.name)} has no save and load hooks, so its model cannot be saved. Add them, or do not save.`;

@@ -2,9 +2,9 @@
 import type { RunOptions } from "@fair/core";
 import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
+import { addressOf, type LearnerAddress, locateLearners } from "@fair/quantile/internal";
 import { spawnWorker } from "../spawn.js";
 import { type FittedWalk, fitWalk } from "./fit.js";
-import { addressOf, type LearnerAddress } from "./learners.js";
 import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
@@ -25,9 +25,12 @@ function addressesOf(owners: readonly { readonly learner: QuantileLearner }[]): 
 }
 
 /** How many workers are worth starting to fit a problem `times` times. */
-function workersFor({ tasks, records }: FitProblem, run: RunOptions, times: number): number {
-  const cells = times * records.group.length * tasks.filter((task) => addressOf(task.learner)).length;
-  return cells >= FEWEST_CELLS_FOR_WORKERS ? (run.threads ?? defaultThreads()) : 0;
+async function workersFor({ tasks, records }: FitProblem, run: RunOptions, times: number): Promise<number> {
+  const threads = run.threads ?? defaultThreads();
+  const isWorthIt = ({ length }: readonly unknown[]): boolean =>
+    threads > 1 && times * records.group.length * length >= FEWEST_CELLS_FOR_WORKERS;
+  if (isWorthIt(tasks)) await locateLearners(tasks.map(({ learner }) => learner));
+  return isWorthIt(tasks.filter(({ learner }) => addressOf(learner))) ? threads : 0;
 }
 
 async function moveTrainingRows(
@@ -54,7 +57,11 @@ async function moveTrainingRows(
 /** Fits a walk and moves its own rows, by out-of-sample ranks. */
 export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<FittedWalk & { moves: Moves }> {
   run.signal?.throwIfAborted();
-  const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, workersFor(problem, run, 1), run.signal);
+  const { pool, warnings } = await WorkerPool.open<WalkTasks>(
+    spawnWorker,
+    await workersFor(problem, run, 1),
+    run.signal,
+  );
   try {
     const fitted = await fitWalk(problem, { onProgress: run.onProgress, signal: run.signal, pool });
     const moves = await moveTrainingRows(fitted.walk, problem.records, run, pool);
@@ -81,8 +88,9 @@ async function refitterOn(
 
 /** Fits on each sample, and gives the results in order. */
 export async function* refitWalk(job: RefitJob, { count, at }: Samples, run: RunOptions): AsyncGenerator<Refitted> {
+  const useful = Math.min(await workersFor(job.problem, run, count), count);
   const addresses = addressesOf(job.problem.tasks);
-  const workers = addresses ? Math.min(workersFor(job.problem, run, count), count) : 0;
+  const workers = addresses ? useful : 0;
   const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, workers, run.signal);
   try {
     const refit = pool && addresses ? await refitterOn(pool, job, addresses) : createRefitter(job, run.signal);

@@ -1,5 +1,5 @@
+import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
 import type { FitTasks } from "./fit.js";
-import { type LearnerAddress, learnerAt } from "./learners.js";
 import { runFit } from "./mechanism/fit-jobs.js";
 import type { SavedMechanism } from "./mechanism/mechanism.js";
 import type { FitProblem, Task } from "./problem.js";

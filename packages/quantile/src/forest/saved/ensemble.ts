@@ -1,8 +1,8 @@
 import { isIncreasing, isTyped, isWholeBetween } from "../../saved-state.js";
 import { MOST_TREES } from "../options.js";
 import { FOLDS } from "../sample.js";
-import { type Binning, POSITIONS } from "../trees/bins.js";
-import { type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "../trees/tree.js";
+import { POSITIONS } from "../trees/bins.js";
+import { type Binning, type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "../trees/tree.js";
 import { isListOf } from "./numbers.js";
 
 function isBinning({ cuts, size, missing }: Binning): boolean {

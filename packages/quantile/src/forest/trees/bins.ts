@@ -1,21 +1,11 @@
 import type { Rows } from "../sample.js";
 import { clamp, countBelow, cutPoints, sampleQuantiles } from "../search.js";
-import { THRESHOLD_BITS } from "./tree.js";
+import { type Binning, THRESHOLD_BITS } from "./tree.js";
 
 /** The most positions that a split can choose among, missing included. */
 export const POSITIONS: number = 1 << THRESHOLD_BITS;
 /** Cut points need only a sample of a long column. */
 const MOST_SORTED = 4096;
-
-/** How one parent's values become small whole numbers. */
-export interface Binning {
-  /** The largest value of each bin but the last. Absent for a nominal parent, whose levels are its bins. */
-  readonly cuts?: Float64Array;
-  /** The number of bins. */
-  readonly size: number;
-  /** The bin of a missing value. */
-  readonly missing: number;
-}
 
 export function chooseBinning({ kind, levels, values }: Rows["columns"][number]): Binning {
   if (kind === "nominal" && levels) return { size: levels.length + 1, missing: levels.length };

@@ -1,5 +1,3 @@
-import type { Binning } from "./bins.js";
-
 /** A split's test holds its threshold in this many low bits, and the index of its parent above them. */
 export const THRESHOLD_BITS = 7;
 /** The shares of a leaf's classes are whole numbers out of this. */
@@ -49,4 +47,14 @@ export interface Plantation {
   /** The gain, in variances of the node, that a split must reach. */
   readonly leastGain: number;
   readonly seed: number;
+}
+
+/** How one parent's values become small whole numbers. */
+export interface Binning {
+  /** The largest value of each bin but the last. Absent for a nominal parent, whose levels are its bins. */
+  readonly cuts?: Float64Array;
+  /** The number of bins. */
+  readonly size: number;
+  /** The bin of a missing value. */
+  readonly missing: number;
 }

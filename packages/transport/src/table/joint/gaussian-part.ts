@@ -1,7 +1,7 @@
 // The Gaussian optimal map on a table. A column of counts, levels or spikes is far from Gaussian, so there the map
 // only orders people, and each gets the target's own value at their rank.
 import { type Column, deriveSeed, FairError, keyedUniform } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { countBelow, quote } from "@fair/core/internal";
 import { Matrix, solve } from "ml-matrix";
 import { type Gaussian, momentsOf } from "../../closed-form/gaussian.js";
 import {
@@ -13,7 +13,6 @@ import {
 } from "../../closed-form/gaussian-maps.js";
 import { mergeDuplicates, pointAt, type Sample } from "../../discrete/distinct-points.js";
 import { sharesOf } from "../../points.js";
-import { countBelow } from "../../walk/mechanism/support.js";
 import type { SolverSummary } from "../fitted.js";
 import { findSpikes, needsDraw } from "./valid-values.js";
 

@@ -1,12 +1,12 @@
 // A discrete plan as a map on a table. A continuous column takes the mean of a row's partners. Counts, levels and
 // spikes cannot be averaged, so they all come from one partner, drawn from the plan: a combination that really occurs.
 import { type Column, deriveSeed, keyedUniform } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 import { findNearest, meanOver } from "../../discrete/barycenters.js";
 import type { Metric } from "../../discrete/costs.js";
 import type { Coupling } from "../../discrete/coupling.js";
 import type { PlanRow } from "../../discrete/problem.js";
 import { sharesOf, sumOf } from "../../points.js";
-import { countBelow } from "../../walk/mechanism/support.js";
 import { needsDraw } from "./valid-values.js";
 
 /** A row of a dense plan keeps this many partners, and its share of `SHARED_PARTNERS` more. */

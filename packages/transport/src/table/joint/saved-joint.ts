@@ -1,9 +1,8 @@
 // A model file is untrusted: whatever passes these checks gives finite, valid twins.
 import type { ColumnSchema } from "@fair/core";
-import { corruptModel, is } from "@fair/core/internal";
+import { corruptModel, is, isListOf } from "@fair/core/internal";
 import { firstDependent } from "../../closed-form/gaussian-maps.js";
 import type { Metric } from "../../discrete/costs.js";
-import { isList } from "../../points.js";
 import { checkSavedExtents, checkSavedLayout } from "../../walk/saved/checks.js";
 import { writeCheckedModel } from "../../walk/saved/model-file.js";
 import { createTwinModel, type TwinModel } from "../../walk/twin-model.js";
@@ -15,16 +14,12 @@ import { type Ends, needsDraw } from "./valid-values.js";
 
 type Schemas = readonly ColumnSchema[];
 
-function isListOf<Item>(list: unknown, length: number, test: (item: Item, index: number) => boolean): boolean {
-  return isList(list) && list.length === length && (list as Item[]).every(test);
-}
-
 const isVector = (values: unknown, length: number): boolean =>
-  Array.isArray(values) && isListOf(values, length, Number.isFinite);
+  Array.isArray(values) && isListOf(values, Number.isFinite, length);
 
 function isColumn(values: unknown, length: number, { levels }: Pick<ColumnSchema, "levels"> = {}): boolean {
   const accepts = levels ? is.whole(0, levels.length - 1).accepts : Number.isFinite;
-  return length > 0 && ArrayBuffer.isView(values) && isListOf(values, length, accepts);
+  return length > 0 && ArrayBuffer.isView(values) && isListOf(values as Float64Array, accepts, length);
 }
 
 function isStaircase(staircase: Staircase | undefined, schema?: ColumnSchema): boolean {
@@ -42,27 +37,27 @@ function isEnds(ends: Ends | null): boolean {
 
 function isGaussianPart(part: GaussianPart | null, schemas: Schemas): boolean {
   const { length } = schemas;
-  const isSquare = (rows: unknown): boolean => isListOf(rows, length, (row) => isVector(row, length));
+  const isSquare = (rows: ArrayLike<unknown>): boolean => isListOf(rows, (row) => isVector(row, length), length);
   return (
     !!part &&
     [part.matrix, part.sourceCovariance].every(isSquare) &&
     [part.sourceMean, part.targetMean].every((mean) => isVector(mean, length)) &&
-    isListOf(part.margins, length, (_, k) => isMargin(part.margins[k], schemas[k])) &&
+    isListOf(part.margins, (_, k) => isMargin(part.margins[k], schemas[k]), length) &&
     firstDependent({ mean: part.sourceMean, covariance: part.sourceCovariance }) < 0
   );
 }
 
 function isMetric(metric: Metric, { length }: Schemas): boolean {
   if (!is.object.accepts(metric)) return false;
-  if (!("gower" in metric)) return isListOf(metric.scales, length, is.positive.accepts);
+  if (!("gower" in metric)) return isListOf(metric.scales, is.positive.accepts, length);
   return isListOf(
     metric.gower,
-    length,
     (part: (typeof metric.gower)[number]) =>
       typeof part?.nominal === "boolean" &&
       Number.isFinite(part.range) &&
       part.range >= 0 &&
       is.positive.accepts(part.weight),
+    length,
   );
 }
 
@@ -70,14 +65,14 @@ function isPartners({ starts, targets, cumulative }: Partners, sources: number, 
   const isStart = (start: number, i: number): boolean =>
     Number.isInteger(start) && (i === 0 ? start === 0 : start > starts[i - 1]);
   return (
-    isListOf(starts, sources + 1, isStart) &&
-    isListOf(targets, starts[sources], is.whole(0, targetCount - 1).accepts) &&
+    isListOf(starts, isStart, sources + 1) &&
+    isListOf(targets, is.whole(0, targetCount - 1).accepts, starts[sources]) &&
     isColumn(cumulative, starts[sources])
   );
 }
 
 function isPairedPart(part: PairedPart | null, schemas: Schemas): boolean {
-  if (!part || !isListOf(part.columns, schemas.length, is.object.accepts)) return false;
+  if (!part || !isListOf(part.columns, is.object.accepts, schemas.length)) return false;
   const sources = part.columns[0].source?.length;
   const targets = part.columns.find(({ target }) => target)?.target?.length ?? 0;
   const isPaired = ({ source, means, target, spikes }: PairedColumn, k: number): boolean =>
@@ -100,9 +95,9 @@ export function checkSavedJoint(content: unknown): JointMap {
   const isValid =
     variables.length > 0 &&
     layout.target === TARGET &&
-    isListOf(layout.inputs, variables.length, (name, k) => name === variables[k].name) &&
+    isListOf(layout.inputs, (name, k) => name === variables[k].name, variables.length) &&
     is.seed.accepts(joint.drawSeed) &&
-    isListOf(joint.ends, variables.length, isEnds) &&
+    isListOf(joint.ends, isEnds, variables.length) &&
     ("gaussian" in joint ? isGaussianPart(joint.gaussian, variables) : isPairedPart(joint.paired, variables));
   if (!isValid) throw corruptModel("its map is malformed");
   return joint;

@@ -1,10 +1,9 @@
 // The one place where a learner's model is asked anything about a person or their twin.
 import type { Features } from "@fair/quantile";
-import { takeFeatures } from "@fair/quantile/internal";
+import { interpolate, takeFeatures } from "@fair/quantile/internal";
 import type { CheckedModel } from "./checked-model.js";
 import type { MechanismData } from "./mechanism.js";
 import { cellsOf, hasTies, isAtom, toValid } from "./support.js";
-import { across } from "./warp.js";
 
 /** A variable's distribution for each of some rows, given that row's group and conditioning set. */
 export interface Law {
@@ -29,7 +28,7 @@ export function lawOf(mechanism: MechanismData, model: CheckedModel, x: Features
     if (!warps) return values;
     return values.map((value, row) => {
       const warp = warps[groups[row]];
-      return warp ? across(warp[from], warp[to], value) : value;
+      return warp ? interpolate(warp[from], warp[to], value) : value;
     });
   };
   return {

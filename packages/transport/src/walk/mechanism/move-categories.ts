@@ -1,8 +1,8 @@
 import { deriveSeed, keyedUniform } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 import { learnerError } from "./checked-model.js";
 import type { Journey } from "./law.js";
 import type { Mechanism } from "./mechanism.js";
-import { countBelow } from "./support.js";
 
 /** Keeps the ratio of two probabilities defined where a learner gives a level none. */
 const FLOOR = 1e-9;

@@ -1,5 +1,6 @@
 // The walk owns discreteness: which values are tied, and which results are valid.
 import type { ColumnSchema } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 
 /** The values that a variable takes. */
 export interface Support {
@@ -37,17 +38,6 @@ export function measureSupport(schema: ColumnSchema, values: Float64Array): Supp
     cellLow: Float64Array.from(cellLow),
     cellHigh: Float64Array.from(cellHigh),
   };
-}
-
-/** The number of entries below `value` in an ascending array. */
-export function countBelow(sorted: Float64Array, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export function hasTies(support: Support): boolean {

@@ -2,11 +2,12 @@
 // the learner's overall distribution matches the group's, widens each spike's cell until it holds its true share.
 
 import { createRandom } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 import type { QuantileModel } from "@fair/quantile";
 import { takeFeatures } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import type { VariableData } from "./fit-jobs.js";
-import { countBelow, isAtom, type Support } from "./support.js";
+import { isAtom, type Support } from "./support.js";
 
 /** An increasing, piecewise linear map between a variable's values and the learner's scale. */
 export interface Warp {
@@ -18,14 +19,6 @@ const SAMPLES = 4000;
 /** The share from which a tie is a spike, and by which the learner must miss it. */
 const NOTABLE_SHARE = 0.02;
 const EVEN_KNOTS = 20;
-
-/** Moves `value` from one side of a warp to the other. Beyond the knots it is a shift. */
-export function across(from: Float64Array, to: Float64Array, value: number): number {
-  const next = countBelow(from, value);
-  if (next === 0) return to[0] + (value - from[0]);
-  if (next === from.length) return to[next - 1] + (value - from[next - 1]);
-  return to[next] - ((from[next] - value) / (from[next] - from[next - 1])) * (to[next] - to[next - 1]);
-}
 
 /** Evenly spaced rows of a group, each taken in proportion to its weight. */
 function systematicSample(rows: Int32Array, weights: Float64Array | undefined): Int32Array {

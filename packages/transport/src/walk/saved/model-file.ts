@@ -1,7 +1,7 @@
 import { FairError, isFairError, type Saved } from "@fair/core";
 import { checkOptions, corruptModel, is, readModelFile, writeModelFile } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
-import { checkLearner } from "../learners.js";
+import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
 import { createTwinModel, type TwinModel } from "../twin-model.js";
 import { runWalk, type Walk } from "../walk.js";
