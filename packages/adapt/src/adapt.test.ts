@@ -1,6 +1,7 @@
 import { graphFromOrder, parseGraph } from "@fair/graph";
 import { linear } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
+import { onWorkers } from "../../../tools/testing/on-workers.js";
 import {
   baseOf,
   chain,
@@ -148,7 +149,7 @@ test("the printed summary has roles, rows and gaps, and no control characters", 
 test("one thread and two give the same twins and the same model", async () => {
   const { rows } = simulate(32_000, (a, e) => ({ x: Math.round(a + e[1]), y: a + e[1] + e[2] }));
   const run = (threads) => adapt(rows, { ...chainRoles, threads });
-  const [one, two] = [await run(1), await run(2)];
+  const [one, two] = [await run(1), await onWorkers(() => run(2))];
   expect(two.data).toEqual(one.data);
   expect(Buffer.from(two.model.save()).equals(one.model.save())).toBe(true);
 });
