@@ -5,11 +5,11 @@ import { boxEntry, lineEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded, type Range } from "../drawing/numbers.js";
 import { BLUE, GRAY, GREEN, INK, ORANGE, SKY } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
-import { type GapDecomposition, gapLabel, largest } from "./results.js";
+import { type GapDecomposition, gapLabel } from "./results.js";
 
 type Part = GapDecomposition["parts"][number];
 
-export const MOST_GAPS = 12;
+const MOST_GAPS = 12;
 const KINDS: Record<Part["kind"], { color: string; name: string; meaning: string }> = {
   direct: { color: BLUE, name: "Direct", meaning: "Direct" },
   indirect: { color: SKY, name: "Via", meaning: "Indirect" },
@@ -44,6 +44,16 @@ function gapCell(gap: GapDecomposition, range: Range): Cell {
   ];
   const x = { domain: padded(range, 0.03), label: "baseline minus group" };
   return { title: gapLabel(gap), caption: "", draw: (width) => rowChart({ rows, x, marks, references: [0] }, width) };
+}
+
+/** Each group's largest gap, since a group that is left out looks unaffected, and then the largest of the rest. */
+export function gapsToDraw(gaps: readonly GapDecomposition[]): { kept: GapDecomposition[]; footnote: string } {
+  const rising = gaps.toSorted((a, b) => (Math.abs(a.total) || 0) - (Math.abs(b.total) || 0));
+  const chosen = new Set(new Map(rising.map((gap) => [gap.group, gap])).values());
+  for (const gap of rising.reverse()) if (chosen.size < MOST_GAPS) chosen.add(gap);
+  const footnote =
+    chosen.size < gaps.length ? `Of ${gaps.length} gaps, ${chosen.size} are drawn, with each group's largest.` : "";
+  return { kept: gaps.filter((gap) => chosen.has(gap)), footnote };
 }
 
 /** The values that one axis for all these gaps must hold. */
@@ -91,7 +101,10 @@ export function isDecomposition(value: unknown): boolean {
   );
 }
 
-/** Draws the direct, indirect, allowed and spurious parts of each gap, with their intervals. Returns SVG. */
+/**
+ * Draws the direct, indirect, allowed and spurious parts of each gap, with their intervals. Every group is drawn; of
+ * more than 12 gaps, its smaller ones may not be, so filter the list by `group` to see those. Returns SVG.
+ */
 export function plotDecomposition(decomposition: readonly GapDecomposition[], options: FigureOptions = {}): string {
   contentWidth("plotDecomposition", options, {});
   demand(
@@ -99,6 +112,6 @@ export function plotDecomposition(decomposition: readonly GapDecomposition[], op
     "plotDecomposition",
     'fit.summary.decomposition, from a fit with the option "decompose"',
   );
-  const { kept, footnote } = largest(decomposition, MOST_GAPS, (gap) => Math.abs(gap.total));
+  const { kept, footnote } = gapsToDraw(decomposition);
   return drawDecomposition(kept, decompositionRange(kept), options, footnote);
 }

@@ -3,7 +3,7 @@ import { closeTo } from "../../testing/close-to.js";
 import { barsOf, dotsOf, textsOf } from "../../testing/read-svg.js";
 import { payReport } from "../../testing/results.js";
 import { AFTER, BEFORE, BLUE, GRAY, ORANGE, SKY } from "../drawing/palette.js";
-import { plotBalance, plotDecomposition, plotGaps } from "../index.js";
+import { plotBalance, plotDecomposition, plotGaps, renderReport } from "../index.js";
 
 test("gaps lie at their values, and a coded group is called a group", () => {
   const svg = plotGaps({
@@ -42,4 +42,24 @@ test("a failed balance check is never among those left out", () => {
   expect(texts).toContain("! v0");
   expect(texts).not.toContain("v1");
   expect(texts.join(" ")).toContain("24 least balanced of 40");
+});
+
+test("a group whose gaps are all small still gets a panel, and the report holds all of its parts", () => {
+  const levels = Array.from({ length: 11 }, (_, i) => `region ${i}`);
+  const decomposition = Array.from({ length: 15 }, (_, g) => `g${g}`).flatMap((group, g) =>
+    levels.map((level, i) => {
+      const total = g + i / 100;
+      return {
+        group,
+        level,
+        total,
+        parts: ["direct", "spurious"].map((kind) => ({ kind, variables: [], value: total / 2 })),
+      };
+    }),
+  );
+  const titles = (gaps) => textsOf(plotDecomposition(gaps)).filter((text) => text.includes("share of"));
+  expect(titles(decomposition)).toEqual(Array.from({ length: 15 }, (_, g) => `g${g}: share of “region 10”`));
+  expect(titles(decomposition.slice(0, 22))).toHaveLength(12);
+  const page = renderReport({ summary: payReport().summary, decomposition });
+  for (const { group, level } of decomposition) expect(page).toContain(`<td>${group}: share of “${level}”`);
 });

@@ -2,11 +2,12 @@
 
 import { adaptedColumns, drawDistributions } from "../distributions/plot-distributions.js";
 import { readPopulations } from "../distributions/populations.js";
+import { groupName } from "../drawing/group-name.js";
 import { type Content, markup } from "../drawing/markup.js";
 import { extent, type Format, formatFor, formatPercent } from "../drawing/numbers.js";
 import { plotGaps } from "../gaps/before-after.js";
-import { decompositionRange, drawDecomposition, MOST_GAPS, partLabel } from "../gaps/decomposition.js";
-import { type GapDecomposition, gapLabel, largest } from "../gaps/results.js";
+import { decompositionRange, drawDecomposition, gapsToDraw, partLabel } from "../gaps/decomposition.js";
+import { type GapDecomposition, gapLabel } from "../gaps/results.js";
 import { cellsAsText, personLabel } from "../person/twin.js";
 import { plotStability } from "../stability/plot-stability.js";
 import type { ReportInput, ReportSummary } from "./input.js";
@@ -40,18 +41,19 @@ function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
 }
 
 function decompositionPart(gaps: readonly GapDecomposition[], format: Format): Content {
-  const { kept, footnote } = largest(gaps, MOST_GAPS, (gap) => Math.abs(gap.total));
+  const { kept, footnote } = gapsToDraw(gaps);
   const range = decompositionRange(kept);
   const together = Math.ceil(ROWS_PER_FIGURE / (1 + (kept[0]?.parts.length ?? 0)));
-  const numbers = table(
-    gaps.flatMap((gap) => gap.parts.map((part) => ({ ...part, gap }))),
-    [
-      { head: "Group", cell: ({ gap }) => gapLabel(gap) },
-      { head: "Part", cell: partLabel },
-      { head: "Size", numeric: true, cell: ({ value }) => format(value) },
-      { head: "Interval", numeric: true, cell: ({ interval }) => interval?.map(format).join(" to ") },
-    ],
-  );
+  const numbers = (some: readonly GapDecomposition[]): Content =>
+    table(
+      some.flatMap((gap) => gap.parts.map((part) => ({ ...part, gap }))),
+      [
+        { head: "Group", cell: ({ gap }) => gapLabel(gap) },
+        { head: "Part", cell: partLabel },
+        { head: "Size", numeric: true, cell: ({ value }) => format(value) },
+        { head: "Interval", numeric: true, cell: ({ interval }) => interval?.map(format).join(" to ") },
+      ],
+    );
   return [
     lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
       variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is the rest: association that the
@@ -59,7 +61,10 @@ function decompositionPart(gaps: readonly GapDecomposition[], format: Format): C
     inBatches(kept, together).map((batch, i) =>
       responsive((size) => drawDecomposition(batch, range, { ...size, title: i === 0 ? undefined : "" })),
     ),
-    markup`<details><summary>The parts as a table</summary>${numbers}</details>`,
+    [...new Set(gaps.map(({ group }) => group))].map((label) => {
+      const own = gaps.filter(({ group }) => group === label);
+      return markup`<details><summary>All parts for ${groupName(label)}, as a table</summary>${numbers(own)}</details>`;
+    }),
   ];
 }
 
