@@ -1,5 +1,6 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 export { defaultThreads, Worker } from "#threads";
+export { type Bands, bandName, bandsRule, checkBandedColumns, cutsOf, parseCuts, readBands } from "./bands.js";
 export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
 export { isListOf } from "./is-list-of.js";
 export { MOST_MODEL_BYTES, mayStartModelFile, readModelFile, writeModelFile } from "./model-file/container.js";

@@ -1,10 +1,10 @@
 import { checkOptions, is } from "@fair/core/internal";
 import { decisionRates } from "./confusion.js";
-import { estimateAll, type Measured, type Recorder } from "./estimates.js";
-import { type Cells, isCells, readNumbers } from "./inputs/columns.js";
-import type { Group } from "./inputs/groups.js";
-import { type MetricsOptions, metricsRules, readStudy, type Study } from "./inputs/study.js";
-import type { CounterfactualChange, CounterfactualMetrics } from "./results.js";
+import { estimateAll, type Measured, type Recorder, type Resampling } from "./estimates.js";
+import { type Cells, isCells } from "./inputs/columns.js";
+import type { Group, Stratum } from "./inputs/groups.js";
+import { leftOutOf, type MetricsOptions, metricsRules, readStudy, type Study } from "./inputs/study.js";
+import type { CounterfactualChange, CounterfactualComparison, CounterfactualMetrics } from "./results.js";
 
 /** Options of `counterfactualMetrics`. */
 export interface CounterfactualMetricsOptions extends MetricsOptions {
@@ -12,30 +12,39 @@ export interface CounterfactualMetricsOptions extends MetricsOptions {
   readonly twinScores: Cells;
 }
 
+export const CHANGES = [
+  "meanChange",
+  "meanAbsoluteChange",
+  "flipped",
+  "flippedToPositive",
+  "flippedToNegative",
+  "truePositiveRateChange",
+  "falsePositiveRateChange",
+] as const;
+
 function difference(after: Measured, before: Measured): Measured {
   return typeof after === "string" ? after : after - (before as number);
 }
 
 function measureChange(
   study: Study,
-  twinScores: Float64Array,
+  twins: Pick<Study, "scores" | "decisions">,
   { label, rows }: Group,
   weights: Float64Array,
   record: Recorder,
 ): CounterfactualChange {
-  const { scores, lacks } = study;
-  const threshold = study.settings.threshold ?? Number.NaN;
+  const { scores, decisions, lacks } = study;
   let [total, change, size, gained, lost] = [0, 0, 0, 0, 0];
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     const weight = weights[row];
     total += weight;
-    change += weight * (twinScores[row] - scores[row]);
-    size += weight * Math.abs(twinScores[row] - scores[row]);
-    if (scores[row] < threshold && twinScores[row] >= threshold) gained += weight;
-    if (scores[row] >= threshold && twinScores[row] < threshold) lost += weight;
+    change += weight * (twins.scores[row] - scores[row]);
+    size += weight * Math.abs(twins.scores[row] - scores[row]);
+    gained += weight * Math.max(0, twins.decisions[row] - decisions[row]);
+    lost += weight * Math.max(0, decisions[row] - twins.decisions[row]);
   }
-  const [before, after] = [scores, twinScores].map((values) => decisionRates(study, values, rows, weights));
+  const [before, after] = [study, twins].map((world) => decisionRates(study, world.decisions, rows, weights));
   return {
     label,
     rows: rows.length,
@@ -52,12 +61,20 @@ function measureChange(
 /** How a model's scores and decisions change from people to their twins. */
 export function counterfactualMetrics(options: CounterfactualMetricsOptions): CounterfactualMetrics {
   checkOptions("counterfactualMetrics", options, { ...metricsRules, twinScores: is.required(isCells) });
-  const twinScores = readNumbers("twinScores", options.twinScores);
-  const study = readStudy(options, twinScores);
+  const study = readStudy(options);
+  return measureChanges(study, study.twinScores as Float64Array, options);
+}
+
+/** Twins face the threshold that the people's own scores set. */
+export function measureChanges(study: Study, twinScores: Float64Array, options: Resampling): CounterfactualMetrics {
+  const twins = { scores: twinScores, decisions: twinScores.map(study.decide) };
   return estimateAll(study, options, (weights, record) => {
-    const [overall, ...groups] = [study.everyone, ...study.groups].map((group) =>
-      measureChange(study, twinScores, group, weights, record),
-    );
-    return { ...study.settings, overall, groups };
+    const compare = (stratum: Stratum): CounterfactualComparison => {
+      const [overall, ...groups] = [stratum.everyone, ...stratum.groups].map((group) =>
+        measureChange(study, twins, group, weights, record),
+      );
+      return { overall, groups, leftOut: leftOutOf(stratum, study.settings.minGroup) };
+    };
+    return { ...study.settings, ...compare(study), within: study.strata.map(compare) };
   });
 }

@@ -21,6 +21,8 @@ export interface Size {
   readonly scale?: { readonly value: number; readonly at: (size: number) => number };
 }
 
+export type Resampling = Pick<MetricsOptions, "seed" | "onProgress" | "signal">;
+
 export type Recorder = (measured: Measured | Size) => Estimate;
 
 export function ratio(part: number, whole: number, reason: string): Measured {
@@ -72,7 +74,7 @@ function addInterval({ measured, estimate, draws }: Entry, { replicates, level }
 /** `measure` must record the same metrics in the same order, whatever the weights. */
 export function estimateAll<Result>(
   study: Study,
-  { seed = DEFAULT_SEED, onProgress, signal }: MetricsOptions,
+  { seed = DEFAULT_SEED, onProgress, signal }: Resampling,
   measure: (weights: Float64Array, record: Recorder) => Result,
 ): Result {
   const entries: Entry[] = [];
@@ -82,7 +84,9 @@ export function estimateAll<Result>(
     return estimate;
   });
   const { replicates } = study.settings;
-  const groups = (study.groups.length > 0 ? study.groups : [study.everyone]).map((group) => group.rows);
+  const groups = (study.strata.length > 0 ? study.strata : [study])
+    .flatMap((stratum) => (stratum.groups.length > 0 ? stratum.groups : [stratum.everyone]))
+    .map((group) => group.rows);
   const weights = new Float64Array(study.weights.length);
   for (let replicate = 0; replicate < replicates; replicate++) {
     signal?.throwIfAborted();

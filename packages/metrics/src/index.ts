@@ -1,7 +1,11 @@
 export { type CounterfactualMetricsOptions, counterfactualMetrics } from "./counterfactual-metrics.js";
+export type { DrawComparison, DrawDependence, DrawMetrics } from "./draws.js";
+export type { ScoreCurves } from "./group/curves.js";
 export { type GroupMetricsOptions, groupMetrics } from "./group/group-metrics.js";
 export type { Cells } from "./inputs/columns.js";
 export type { Groups } from "./inputs/groups.js";
 export type { MetricsOptions } from "./inputs/study.js";
+export type { Limit, Verdict } from "./limits.js";
+export type { Floor, GroupFloor, PlaceboComparison, PlaceboFloor } from "./placebo.js";
 export type * from "./results.js";
 export { type StabilityMetricsOptions, stabilityMetrics } from "./stability/stability-metrics.js";

@@ -1,3 +1,12 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
-export { mean, percentileInterval, standardDeviation } from "./intervals.js";
+export { RATES } from "./confusion.js";
+export { CHANGES, measureChanges } from "./counterfactual-metrics.js";
+export { DRAW_METRICS, DrawTally } from "./draws.js";
+export { scoreCurves } from "./group/curves.js";
+export { compareGroups, groupMetricsRules } from "./group/group-metrics.js";
+export { chooseScale, isNumeric, namesDecision } from "./inputs/decisions.js";
+export { readStudy, type Study } from "./inputs/study.js";
+export { mean, meanOver, percentileInterval, standardDeviation } from "./intervals.js";
+export { DISPARITIES, judge, LIMITED, readLimits } from "./limits.js";
+export { measureStandIns, placeboFloor } from "./placebo.js";
 export { resampleWithinGroups } from "./resample.js";

@@ -19,3 +19,13 @@ export function standardDeviation(values: ArrayLike<number>): number {
   for (let i = 0; i < values.length; i++) squares += (values[i] - center) ** 2;
   return Math.sqrt(squares / Math.max(1, values.length - 1));
 }
+
+/** The weighted mean of some rows' values. */
+export function meanOver(rows: Int32Array, weights: Float64Array, values: Float64Array): number {
+  let [sum, total] = [0, 0];
+  for (const row of rows) {
+    sum += weights[row] * values[row];
+    total += weights[row];
+  }
+  return sum / total;
+}

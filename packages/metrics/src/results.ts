@@ -21,8 +21,14 @@ export interface Members {
 
 /** How a result was computed. */
 export interface MetricsSettings {
-  /** A score of at least this is a positive decision. Null when there is none, and so no decisions. */
+  /** Which way is good: "high", "low", or the label of a decision. */
+  readonly favorable: string;
+  /** The decision that the metrics count as positive, in words, such as "a score below 0.5". Null when there is none. */
+  readonly decision: string | null;
+  /** The score that parts the decisions. Null when there is none, and so no decisions. */
   readonly threshold: number | null;
+  /** The fewest rows of a group that counts in the worst case. */
+  readonly minGroup: number;
   /** The number of bootstrap replicates behind the intervals, or 0. */
   readonly replicates: number;
   /** The level of the intervals. */
@@ -39,7 +45,7 @@ export interface CalibrationBin {
   readonly share: number;
   /** The bin's mean score. */
   readonly meanScore: number;
-  /** The share of the bin whose outcome is positive. */
+  /** The share of the bin in the class that a high score predicts. */
   readonly meanOutcome: number;
 }
 
@@ -47,7 +53,7 @@ export interface CalibrationBin {
 export interface GroupPerformance extends Members {
   /** The mean score. */
   readonly meanScore: Estimate;
-  /** The mean outcome: for a binary one, the share of positives. */
+  /** The mean outcome: for classes, the share of positives or, when low scores are favorable, of the rest. */
   readonly meanOutcome: Estimate;
   /** The share of positive decisions. */
   readonly selectionRate: Estimate;
@@ -55,11 +61,17 @@ export interface GroupPerformance extends Members {
   readonly truePositiveRate: Estimate;
   /** The share of negative outcomes that get a positive decision. */
   readonly falsePositiveRate: Estimate;
+  /** The share of positive outcomes that get a negative decision. */
+  readonly falseNegativeRate: Estimate;
+  /** The share of positive decisions whose outcome is negative. */
+  readonly falseDiscoveryRate: Estimate;
+  /** The share of negative decisions whose outcome is positive. */
+  readonly falseOmissionRate: Estimate;
   /** The share of positive decisions whose outcome is positive. */
   readonly precision: Estimate;
   /** The share of decisions that match the outcome. */
   readonly accuracy: Estimate;
-  /** The probability that a positive outscores a negative, with ties counted as half. */
+  /** The probability that a positive has a better score than a negative, with ties counted as half. */
   readonly auc: Estimate;
   /** The mean of |score − outcome|. */
   readonly meanAbsoluteError: Estimate;
@@ -87,6 +99,26 @@ export interface GroupGap {
   readonly falsePositiveRate: Estimate;
 }
 
+/** One group's rates, each over the baseline's. */
+export interface GroupRatio {
+  /** The group's label. */
+  readonly group: string;
+  /** The ratio of selection rates, also called the impact ratio. */
+  readonly selectionRate: Estimate;
+  /** The ratio of true positive rates. */
+  readonly truePositiveRate: Estimate;
+  /** The ratio of false positive rates. */
+  readonly falsePositiveRate: Estimate;
+  /** The ratio of false negative rates. */
+  readonly falseNegativeRate: Estimate;
+  /** The ratio of false discovery rates. */
+  readonly falseDiscoveryRate: Estimate;
+  /** The ratio of false omission rates. */
+  readonly falseOmissionRate: Estimate;
+  /** The ratio of precisions. */
+  readonly precision: Estimate;
+}
+
 /** The worst case over all groups. Each is 0 at parity, except the ratio, which is 1. */
 export interface Disparities {
   /** The highest mean score minus the lowest. */
@@ -103,18 +135,28 @@ export interface Disparities {
   readonly calibration: Estimate;
 }
 
-/** What `groupMetrics` returns. */
-export interface GroupMetrics extends MetricsSettings {
-  /** Everyone together. */
+/** The groups side by side, among everyone or within one stratum. */
+export interface GroupComparison {
+  /** Everyone together. In a stratum, it has the stratum's label. */
   readonly overall: GroupPerformance;
   /** Each group that occurs, in order of label. */
   readonly groups: readonly GroupPerformance[];
-  /** The worst case over all groups. */
+  /** The labels of the groups with fewer rows than `minGroup`. */
+  readonly leftOut: readonly string[];
+  /** The worst case over all other groups. */
   readonly disparities: Disparities;
+  /** The baseline against each other group. Empty when no baseline was named, or it does not occur. */
+  readonly gaps: readonly GroupGap[];
+  /** Each other group's rates over the baseline's. Empty when `gaps` is. */
+  readonly ratios: readonly GroupRatio[];
+}
+
+/** What `groupMetrics` returns. */
+export interface GroupMetrics extends MetricsSettings, GroupComparison {
   /** The baseline's label, when one was named. */
   readonly baseline?: string;
-  /** The baseline against each other group. Empty when no baseline was named. */
-  readonly gaps: readonly GroupGap[];
+  /** The same comparison in each stratum of `within`. */
+  readonly within: readonly GroupComparison[];
 }
 
 /** What changes from people to their twins. Every change is the twin's value minus the person's. */
@@ -135,12 +177,20 @@ export interface CounterfactualChange extends Members {
   readonly falsePositiveRateChange: Estimate;
 }
 
-/** What `counterfactualMetrics` returns. */
-export interface CounterfactualMetrics extends MetricsSettings {
-  /** Everyone together, including baseline rows, which are their own twins. */
+/** People against their twins, among everyone or within one stratum. */
+export interface CounterfactualComparison {
+  /** Everyone together, including baseline rows, which are their own twins. In a stratum, it has the stratum's label. */
   readonly overall: CounterfactualChange;
   /** Each group that occurs. Empty when no groups were given. */
   readonly groups: readonly CounterfactualChange[];
+  /** The labels of the groups with fewer rows than `minGroup`. */
+  readonly leftOut: readonly string[];
+}
+
+/** What `counterfactualMetrics` returns. */
+export interface CounterfactualMetrics extends MetricsSettings, CounterfactualComparison {
+  /** The same comparison in each stratum of `within`. */
+  readonly within: readonly CounterfactualComparison[];
 }
 
 /** A measure taken many times. */

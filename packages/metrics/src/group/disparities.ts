@@ -1,16 +1,18 @@
 // Comparisons between groups. A group whose rate is undefined makes the comparison undefined: it is never skipped.
 import { quote } from "@fair/core/internal";
-import type { Measured, Recorder, Size } from "../estimates.js";
-import type { Disparities, Estimate, GroupGap } from "../results.js";
+import { RATES } from "../confusion.js";
+import { type Measured, type Recorder, ratio, type Size } from "../estimates.js";
+import type { Disparities, Estimate, GroupGap, GroupRatio } from "../results.js";
 import { type Performance, sumOfSizes } from "./performance.js";
 
 export type Labeled = Performance & { readonly label: string };
-type Compared = Exclude<keyof GroupGap, "group"> | "calibrationError";
+type Compared = Exclude<keyof GroupGap | keyof GroupRatio, "group"> | "calibrationError";
 
 const range = (parts: readonly number[]): number => Math.max(...parts) - Math.min(...parts);
 
 /** Each group's numbers for a metric, or why some group has none. */
 function collect(groups: readonly Labeled[], metric: Compared): number[] | string {
+  if (groups.length === 0) return "No group is large enough.";
   const lacking = groups.filter((group) => typeof group[metric] === "string");
   if (lacking.length === groups.length) return lacking[0][metric] as string;
   if (lacking.length > 0) return `Undefined in the group ${quote(lacking[0].label)}. ${lacking[0][metric]}`;
@@ -43,7 +45,8 @@ export function measureDisparities(groups: readonly Labeled[], record: Recorder)
   const odds =
     typeof hits === "string" ? hits : typeof falseAlarms === "string" ? falseAlarms : [...hits, ...falseAlarms];
   // One group would otherwise look perfectly fair.
-  const between = (size: Size | string): Estimate => record(groups.length > 1 ? size : "There is only one group.");
+  const between = (size: Size | string): Estimate =>
+    record(groups.length === 1 ? "There is only one group to compare." : size);
   return {
     totalVariation: between(sizeOf(collect(groups, "meanScore"), range)),
     demographicParityDifference: between(sizeOf(selected, range)),
@@ -67,4 +70,15 @@ export function measureGap(baseline: Labeled, group: Labeled, record: Recorder):
     truePositiveRate: record(gap("truePositiveRate")),
     falsePositiveRate: record(gap("falsePositiveRate")),
   };
+}
+
+export function measureRatios(baseline: Labeled, group: Labeled, record: Recorder): GroupRatio {
+  const ratios = RATES.map((rate) => {
+    const values = collect([baseline, group], rate);
+    return [
+      rate,
+      record(typeof values === "string" ? values : ratio(values[1], values[0], "The baseline's rate is 0.")),
+    ];
+  });
+  return { group: group.label, ...Object.fromEntries(ratios) };
 }

@@ -1,10 +1,10 @@
-import type { Label } from "@fair/core";
-import { checkOptions, findGroup, is, type OptionRules } from "@fair/core/internal";
+import type { Label, Warning } from "@fair/core";
+import { bandName, checkOptions, cutsOf, findGroup, is, type OptionRules, quote } from "@fair/core/internal";
 import { estimateAll, type Recorder } from "../estimates.js";
-import { type Group, type Groups, isGroups } from "../inputs/groups.js";
-import { type MetricsOptions, metricsRules, readStudy } from "../inputs/study.js";
-import type { Estimate, GroupMetrics, GroupPerformance } from "../results.js";
-import { measureDisparities, measureGap } from "./disparities.js";
+import { type Group, type Groups, isGroups, namedColumns, type Stratum } from "../inputs/groups.js";
+import { leftOutOf, type MetricsOptions, metricsRules, readStudy, type Study } from "../inputs/study.js";
+import type { Estimate, GroupComparison, GroupMetrics, GroupPerformance } from "../results.js";
+import { measureDisparities, measureGap, measureRatios } from "./disparities.js";
 import { measurePerformance, type Performance } from "./performance.js";
 import { inScoreOrder } from "./score-order.js";
 
@@ -12,13 +12,16 @@ import { inScoreOrder } from "./score-order.js";
 export interface GroupMetricsOptions extends MetricsOptions {
   /** Each row's group. */
   readonly groups: Groups;
-  /** The group that `gaps` compares the others with: one label for each column of `groups`. Default: no gaps. */
+  /**
+   * The group that `gaps` and `ratios` compare the others with: one label for each column of `groups`, or any number
+   * in a band. Default: none.
+   */
   readonly baseline?: Label | readonly Label[];
   /** The number of equally wide bins of scores for calibration, up to 100. Default: 10. */
   readonly bins?: number;
 }
 
-const RULES: OptionRules<GroupMetricsOptions> = {
+export const groupMetricsRules: OptionRules<GroupMetricsOptions> = {
   ...metricsRules,
   groups: is.required(isGroups),
   baseline: is.either(is.label, is.list),
@@ -34,24 +37,53 @@ function recordPerformance(
   return { label, rows: rows.length, ...(estimates as Record<keyof typeof measured, Estimate>), calibration };
 }
 
+function findBaseline({ groups }: Study, options: GroupMetricsOptions): string | undefined {
+  if (options.baseline === undefined) return undefined;
+  const columns = namedColumns("groups", options.groups).map(([name]) => name);
+  const name = [options.baseline].flat().map((part, i) => bandName(cutsOf(options.bands, columns[i]), part));
+  return findGroup(groups, name, { role: "baseline", code: "unknown-baseline", anyCase: true }).label;
+}
+
+/** Warns at two standard errors of the AUC of useless scores, and in a small sample at a quarter. */
+function directionWarnings({ outcome, everyone, settings }: Study, auc: number | null): Warning[] {
+  if (auc === null) return [];
+  const count = everyone.rows.length;
+  const ones = everyone.rows.filter((row) => outcome?.values[row] === 1).length;
+  const standardError = Math.sqrt((count + 1) / (12 * ones * (count - ones)));
+  if (auc >= 0.5 - Math.min(2 * standardError, 0.25)) return [];
+  const message = `The scores run against the outcome (AUC ${auc.toFixed(3)}): rows with the positive outcome ${quote(outcome?.positive?.label)} get less favorable scores than the rest. Check "favorable", which is ${quote(settings.favorable)}, and that "positive" names the outcome that merits the favorable decision.`;
+  return [{ code: "scores-against-outcome", message }];
+}
+
 /** How scores and decisions differ between groups: parity, error rates, calibration and accuracy. */
 export function groupMetrics(options: GroupMetricsOptions): GroupMetrics {
-  checkOptions("groupMetrics", options, RULES);
-  const study = inScoreOrder(readStudy(options));
-  const labels = study.groups.map((group) => group.label);
-  const search = { role: "baseline", code: "unknown-baseline", anyCase: true } as const;
-  const baseline =
-    options.baseline === undefined
-      ? undefined
-      : study.groups.indexOf(findGroup(study.groups, options.baseline, search));
-  const members = [study.everyone, ...study.groups];
-  return estimateAll(study, options, (weights, record) => {
-    const measured = members.map(({ rows }) => measurePerformance(study, rows, weights, options.bins ?? 10));
-    const [overall, ...groups] = members.map((group, k) => recordPerformance(group, measured[k], record));
-    const labeled = labels.map((label, k) => ({ ...measured[k + 1], label }));
-    const result = { ...study.settings, overall, groups, disparities: measureDisparities(labeled, record) };
-    if (baseline === undefined) return { ...result, gaps: [] };
-    const gaps = labeled.toSpliced(baseline, 1).map((group) => measureGap(labeled[baseline], group, record));
-    return { ...result, baseline: labels[baseline], gaps };
+  checkOptions("groupMetrics", options, groupMetricsRules);
+  return compareGroups(readStudy(options), options);
+}
+
+export function compareGroups(given: Study, options: GroupMetricsOptions): GroupMetrics {
+  const study = inScoreOrder(given);
+  const baseline = findBaseline(study, options);
+  const result = estimateAll(study, options, (weights, record) => {
+    const compare = (stratum: Stratum): GroupComparison => {
+      const members = [stratum.everyone, ...stratum.groups];
+      const measured = members.map(({ rows }) => measurePerformance(study, rows, weights, options.bins ?? 10));
+      const [overall, ...groups] = members.map((group, k) => recordPerformance(group, measured[k], record));
+      const labeled = groups.map(({ label }, k) => ({ ...measured[k + 1], label }));
+      const leftOut = leftOutOf(stratum, study.settings.minGroup);
+      const disparities = measureDisparities(
+        labeled.filter(({ label }) => !leftOut.includes(label)),
+        record,
+      );
+      const reference = labeled.find(({ label }) => label === baseline);
+      if (!reference) return { overall, groups, leftOut, disparities, gaps: [], ratios: [] };
+      const others = labeled.filter((group) => group !== reference);
+      const gaps = others.map((group) => measureGap(reference, group, record));
+      const ratios = others.map((group) => measureRatios(reference, group, record));
+      return { overall, groups, leftOut, disparities, gaps, ratios };
+    };
+    return { ...compare(study), within: study.strata.map(compare) };
   });
+  const warnings = [...study.settings.warnings, ...directionWarnings(study, result.overall.auc.value)];
+  return { ...study.settings, warnings, ...(baseline !== undefined && { baseline }), ...result };
 }

@@ -96,7 +96,7 @@ export function measurePerformance(
   const uncalibrated = lacks.classes ?? (study.areProbabilities ? undefined : "The scores are not probabilities.");
   return {
     ...means(study, ascending, weights),
-    ...decisionRates(study, scores, ascending, weights),
+    ...decisionRates(study, study.decisions, ascending, weights),
     auc: lacks.classes ?? auc(scores, outcome, ascending, weights),
     ...(uncalibrated
       ? { calibrationError: uncalibrated, calibration: [] }

@@ -1,5 +1,8 @@
 import { FairError, type Warning } from "@fair/core";
 import {
+  type Bands,
+  checkBandedColumns,
+  cutsOf,
   groupRows,
   is,
   missingCellsError,
@@ -8,6 +11,7 @@ import {
   plural,
   quote,
   quoteList,
+  readBands,
   readWeights,
 } from "@fair/core/internal";
 import { type Cells, checkLength, isCells, readLabels, tableOf } from "./columns.js";
@@ -28,16 +32,24 @@ export const isGroups: OptionRule = {
 
 export type Group = Pick<OccurringGroup, "label" | "rows">;
 
-/** The rows that count, with their groups and weights. */
-export interface Population {
+/** Some people, as a whole and by group. */
+export interface Stratum {
   readonly everyone: Group;
   readonly groups: readonly Group[];
+}
+
+/** The rows that count, with their groups and weights. */
+export interface Population extends Stratum {
+  /** The people who agree in every column of `within`. Empty without that option. */
+  readonly strata: readonly Stratum[];
   readonly weights: Float64Array;
   readonly warnings: Warning[];
 }
 
 interface PopulationOptions {
   readonly groups?: Groups;
+  readonly within?: Groups;
+  readonly bands?: Bands;
   readonly weights?: Cells;
   readonly missing?: "error" | "drop";
 }
@@ -45,16 +57,21 @@ interface PopulationOptions {
 type Named = readonly [name: string, values: Float64Array];
 type Labels = ReturnType<typeof readLabels>;
 
-function readGroupColumns(groups: Groups | undefined, rowCount: number): Labels[] {
-  const named = Object.entries((isCells.accepts(groups) ? { groups } : (groups ?? {})) as Record<string, Cells>);
-  return named.map(([name, cells]) => {
+/** A lone array is a column with the name of its option. */
+export function namedColumns(option: string, groups: Groups | undefined): [name: string, cells: Cells][] {
+  return Object.entries((isCells.accepts(groups) ? { [option]: groups } : (groups ?? {})) as Record<string, Cells>);
+}
+
+function readGroupColumns(options: PopulationOptions, option: "groups" | "within", rowCount: number): Labels[] {
+  return namedColumns(option, options[option]).map(([name, cells]) => {
     checkLength(name, cells, rowCount);
-    return readLabels(name, cells);
+    const cuts = cutsOf(options.bands, name);
+    return cuts ? readBands(tableOf(name, cells), name, cuts) : readLabels(name, cells);
   });
 }
 
 function intersect(columns: readonly Labels[], rows: Int32Array): Group[] {
-  const groups = groupRows(columns, rows);
+  const groups = columns.length > 0 ? groupRows(columns, rows) : [];
   if (groups.length <= MOST_GROUPS) return groups;
   const names = columns.map(({ name }) => name);
   const message = `There are ${groups.length} groups in ${quoteList(names)}, and ${MOST_GROUPS} are the most. Merge labels, or put numbers into bands.`;
@@ -73,7 +90,13 @@ function readRowWeights(cells: Cells | undefined, rowCount: number): Float64Arra
 /** `columns` are the other inputs, in which NaN marks a missing cell. */
 export function readPopulation(options: PopulationOptions, columns: readonly Named[], remedy: string): Population {
   const rowCount = columns[0][1].length;
-  const labels = readGroupColumns(options.groups, rowCount);
+  const labels = readGroupColumns(options, "groups", rowCount);
+  const controls = readGroupColumns(options, "within", rowCount);
+  const grouping = [...controls, ...labels];
+  checkBandedColumns(
+    options.bands,
+    grouping.map(({ name }) => name),
+  );
   const weights = readRowWeights(options.weights, rowCount);
   const warnings: Warning[] = [];
   let rows = new Int32Array(rowCount).map((_, row) => row);
@@ -82,7 +105,7 @@ export function readPopulation(options: PopulationOptions, columns: readonly Nam
     if (kept.length < rows.length) warnings.push({ code, message, column });
     rows = kept;
   };
-  for (const [name, values] of [...columns, ...labels.map((column): Named => [column.name, column.values])]) {
+  for (const [name, values] of [...columns, ...grouping.map((column): Named => [column.name, column.values])]) {
     checkLength(name, values, rowCount);
     if (!values.includes(Number.NaN)) continue;
     const gaps = Array.from(rows.filter((row) => Number.isNaN(values[row])));
@@ -102,9 +125,12 @@ export function readPopulation(options: PopulationOptions, columns: readonly Nam
     "weight 0",
   );
   if (rows.length === 0) throw new FairError("no-rows", "There is no complete row with a positive weight to measure.");
+  // Each group within each stratum is measured, so together they have the one limit.
+  if (controls.length > 0) intersect(grouping, rows);
   return {
     everyone: { label: "all", rows },
-    groups: labels.length > 0 ? intersect(labels, rows) : [],
+    groups: intersect(labels, rows),
+    strata: intersect(controls, rows).map((everyone) => ({ everyone, groups: intersect(labels, everyone.rows) })),
     weights,
     warnings,
   };

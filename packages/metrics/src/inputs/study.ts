@@ -1,26 +1,45 @@
 // What group and counterfactual metrics both start from.
 import type { Label, RunOptions, Warning } from "@fair/core";
-import { is, type OptionRules, plural, quoteList, runOptionRules } from "@fair/core/internal";
+import { bandsRule, is, type OptionRules, plural, quoteList, runOptionRules } from "@fair/core/internal";
 import type { MetricsSettings } from "../results.js";
-import { type Cells, isCells, readNumbers } from "./columns.js";
-import { type Groups, isGroups, type Population, readPopulation } from "./groups.js";
+import { type Cells, isCells } from "./columns.js";
+import { chooseRule, chooseScale, type DecisionRule, type Scale } from "./decisions.js";
+import { type Groups, isGroups, type Population, readPopulation, type Stratum } from "./groups.js";
 import { type Outcome, readOutcome } from "./outcome.js";
 
 export const DEFAULT_LEVEL = 0.95;
 const SMALL_GROUP = 30;
+/** With so few on one side, rates are near equal in all groups whatever the model does. */
+const NEARLY_NONE = 0.02;
 
 /** Options that `groupMetrics` and `counterfactualMetrics` share. */
 export interface MetricsOptions extends Pick<RunOptions, "onProgress" | "signal"> {
-  /** Each row's score: a probability, a decision (1 or 0, true or false) or any other number. */
+  /** Each row's score: a probability, any other number, or a decision (1 or 0, true or false, or with `favorable` any label). */
   readonly scores: Cells;
+  /**
+   * Which way is good: "high" scores, "low" ones as with a risk, or the label of the good decision, such as "approved".
+   * That decision is the positive one in every metric. Default: "high".
+   */
+  readonly favorable?: Label;
   /** Each row's group. */
   readonly groups?: Groups;
+  /** Control columns. The metrics are also given among the people who agree in all of them. */
+  readonly within?: Groups;
+  /** Rising cuts that turn a numeric column of `groups` or `within` into bands, as in `{ age: [25, 40, 60] }`. */
+  readonly bands?: Readonly<Record<string, readonly number[]>>;
+  /** A group of fewer rows is reported, but left out of the worst case. Default: 1. */
+  readonly minGroup?: number;
   /** Each row's true outcome: a class or a quantity. Without it, the metrics that need it are undefined. */
   readonly outcome?: Cells;
-  /** The outcome's positive class; every other is negative. Default: 1 or true, if the rest are 0 or false. */
+  /**
+   * The outcome's class that merits the favorable decision; every other is negative. Default: the label in `favorable`
+   * if the outcome has it; else, for an outcome of 0 and 1, 1 or true, or 0 or false when low scores are favorable.
+   */
   readonly positive?: Label;
-  /** A score of at least this is a positive decision. Default: 0.5 if all scores are from 0 to 1, and else none. */
+  /** A score of at least this is high, and any other is low. Default: 0.5 if all scores are from 0 to 1, and else none. */
   readonly threshold?: number;
+  /** In place of a threshold: this many rows, those with the best scores, get the favorable decision. */
+  readonly top?: number;
   /** Each row's weight, of at least 0. Only their ratios matter. Default: equal. */
   readonly weights?: Cells;
   /** What to do about a row with a missing score, outcome or group. Default: "error". */
@@ -35,10 +54,15 @@ export interface MetricsOptions extends Pick<RunOptions, "onProgress" | "signal"
 
 export const metricsRules: OptionRules<MetricsOptions> = {
   scores: is.required(isCells),
+  favorable: is.label,
   groups: isGroups,
+  within: isGroups,
+  bands: bandsRule,
+  minGroup: is.whole(1),
   outcome: isCells,
   positive: is.label,
   threshold: is.number,
+  top: is.whole(1),
   weights: isCells,
   missing: is.oneOf("error", "drop"),
   replicates: is.either({ expected: "0", accepts: (value) => value === 0 }, is.whole(20, 10_000)),
@@ -50,6 +74,10 @@ export const metricsRules: OptionRules<MetricsOptions> = {
 
 export interface Study extends Population {
   readonly scores: Float64Array;
+  readonly decisions: Float64Array;
+  readonly twinScores?: Float64Array;
+  readonly scale: Scale;
+  readonly decide: DecisionRule["decide"];
   readonly outcome?: Outcome;
   readonly areProbabilities: boolean;
   readonly settings: MetricsSettings;
@@ -57,40 +85,79 @@ export interface Study extends Population {
   readonly lacks: { readonly decisions?: string; readonly outcome?: string; readonly classes?: string };
 }
 
-function smallGroupWarnings({ groups }: Population): Warning[] {
-  const labels = groups.filter(({ rows }) => rows.length < SMALL_GROUP).map(({ label }) => label);
-  const found = `Fewer than ${SMALL_GROUP} rows are in ${plural(labels.length, "group")}: ${quoteList(labels)}.`;
-  const message = `${found} Such a group's metrics are noisy, and its intervals may be too narrow.`;
-  return labels.length > 0 ? [{ code: "small-group", message }] : [];
+/** The labels of the groups that are too small to compare. */
+export function leftOutOf({ groups }: Stratum, minGroup: number): string[] {
+  return groups.filter(({ rows }) => rows.length < minGroup).map(({ label }) => label);
 }
 
-export function readStudy(options: MetricsOptions, twinScores?: Float64Array): Study {
-  const scores = readNumbers("scores", options.scores);
-  const outcome = options.outcome && readOutcome(options.outcome, options.positive);
+function smallGroupWarnings(population: Population, minGroup: number): Warning[] {
+  const warning = (code: string, size: number, consequence: string): Warning[] => {
+    const within = population.strata.flatMap((stratum) =>
+      leftOutOf(stratum, size).map((label) => `${label} within ${stratum.everyone.label}`),
+    );
+    const labels = [...leftOutOf(population, size), ...within];
+    const message = `Fewer than ${size} rows are in ${plural(labels.length, "group")}: ${quoteList(labels)}. ${consequence}`;
+    return labels.length > 0 ? [{ code, message }] : [];
+  };
+  const noisy = "Such a group's metrics are noisy, and its intervals may be too narrow.";
+  return [
+    ...(minGroup < SMALL_GROUP ? warning("small-group", SMALL_GROUP, noisy) : []),
+    ...warning("group-left-out", minGroup, "Such a group is reported, but left out of the worst case and of limits."),
+  ];
+}
+
+function sameDecisionWarnings(
+  { everyone: { rows } }: Population,
+  decisions: Float64Array,
+  { decision }: DecisionRule,
+): Warning[] {
+  const selected = Math.round(rows.reduce((sum, row) => sum + decisions[row], 0));
+  if (decision === null || Math.min(selected, rows.length - selected) > NEARLY_NONE * rows.length) return [];
+  const message = `${selected % rows.length === 0 ? "All" : "Nearly all"} decisions are the same: ${selected} of ${plural(rows.length, "row")} have ${decision}. Equal rates then say little about the model. Check the threshold.`;
+  return [{ code: "same-decisions", message }];
+}
+
+export function readStudy(
+  options: MetricsOptions & { readonly twinScores?: Cells },
+  scale: Scale = chooseScale(options.favorable, options.scores, options.twinScores),
+): Study {
+  const twinScores = options.twinScores && scale.read("twinScores", options.twinScores);
+  const scores = scale.read("scores", options.scores);
+  const outcome = options.outcome && readOutcome(options.outcome, options.positive, scale);
   const columns: [string, Float64Array][] = [["scores", scores]];
   if (twinScores) columns.push(["twinScores", twinScores]);
   if (outcome) columns.push(["outcome", outcome.values]);
   const population = readPopulation(options, columns, 'Fill them in, or set "missing" to "drop".');
+  const { rows } = population.everyone;
   const isProbability = (score: number): boolean => score >= 0 && score <= 1;
-  const areProbabilities = population.everyone.rows.every(
-    (row) => isProbability(scores[row]) && isProbability(twinScores?.[row] ?? 0),
+  const areProbabilities = rows.every((row) => isProbability(scores[row]) && isProbability(twinScores?.[row] ?? 0));
+  const rule = chooseRule(
+    options,
+    scale,
+    new Float64Array(rows.length).map((_, i) => scores[rows[i]]),
+    areProbabilities,
   );
-  const { threshold = areProbabilities ? 0.5 : null, replicates = 0, level = DEFAULT_LEVEL } = options;
+  const { threshold, decision, decide } = rule;
+  const decisions = scores.map(decide);
+  const { minGroup = 1, replicates = 0, level = DEFAULT_LEVEL } = options;
   const noOutcome = outcome ? undefined : "No outcome was given.";
   const lacks = {
     decisions: threshold === null ? 'The scores are not probabilities, so decisions need a "threshold".' : undefined,
     outcome: noOutcome,
-    classes: outcome?.isBinary
+    classes: outcome?.positive
       ? undefined
       : (noOutcome ?? 'The outcome is not 0 or 1, and no "positive" class was named.'),
   };
-  const warnings = [...population.warnings, ...smallGroupWarnings(population)];
-  return {
-    ...population,
-    scores,
-    outcome,
-    areProbabilities,
-    lacks,
-    settings: { threshold, replicates, level, warnings },
-  };
+  // Someone who asks for a few top places knows that few are selected.
+  const areFewWanted = options.top !== undefined && options.top < rows.length / 2;
+  const warnings = [
+    ...population.warnings,
+    ...(scale.warnings ?? []),
+    ...smallGroupWarnings(population, minGroup),
+    ...rule.warnings,
+    ...(areFewWanted ? [] : sameDecisionWarnings(population, decisions, rule)),
+  ];
+  const favorable = scale.label ?? (scale.isLow ? "low" : "high");
+  const settings = { favorable, decision, threshold, minGroup, replicates, level, warnings };
+  return { ...population, scores, decisions, twinScores, scale, decide, outcome, areProbabilities, lacks, settings };
 }
