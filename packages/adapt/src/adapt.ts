@@ -5,7 +5,8 @@ import { measureBalance } from "./checks/check-balance.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
 import type { AdaptModel } from "./model.js";
-import { type AdaptOptions, adaptRules, prepareAdaptation } from "./options.js";
+import { type AdaptOptions, adaptRules } from "./options.js";
+import { prepareAdaptation } from "./prepare.js";
 import { type AdaptSummary, summarize } from "./summary.js";
 import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
 import { balanceWarnings } from "./warnings.js";
@@ -43,7 +44,7 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 ): Promise<Adaptation<SameShape<Input>, SameShape<Test> | undefined>>;
 export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
   checkOptions("adapt", options, adaptRules);
-  const problem = prepareAdaptation(toTable(data), options);
+  const problem = await prepareAdaptation(toTable(data), options);
   const decomposition = planDecomposition(problem, options);
   const fit = await problem.fit(options);
   const sets = { training: adaptedRows(fit.training), test: fit.test && adaptedRows(fit.test) };

@@ -10,6 +10,16 @@ function variableRow(
   return [name, kind, name === outcome ? `${role}, outcome` : role, form ? `${learner}: ${form}` : learner, share];
 }
 
+function siblingLines({ variables }: AdaptSummary): string[] {
+  const rows = variables.flatMap(({ name, siblings }) => (siblings ? [[name, siblings.join(", ")]] : []));
+  if (rows.length === 0) return [];
+  return [
+    "",
+    "Siblings: linked in the data and not in the graph, and kept together",
+    ...textTable([["variable", "also ranked on"], ...rows]),
+  ];
+}
+
 function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
   if (gaps.length === 0) return [];
   const rows = gaps.map(({ group, level, before, after }) => [
@@ -81,6 +91,7 @@ export function formatSummary(summary: AdaptSummary): string {
       ["variable", "kind", "role", "learner", "changed"],
       ...variables.map((variable) => variableRow(variable, summary.outcome)),
     ]),
+    ...siblingLines(summary),
     ...gapLines(summary),
     ...decompositionLines(summary),
     ...balanceLines(summary),

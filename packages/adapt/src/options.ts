@@ -1,7 +1,7 @@
-import { type Data, FairError, type Label, type Table, toTable } from "@fair/core";
+import type { Data, Label } from "@fair/core";
 import { is, type OptionRules } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
-import { prepareWalk, type SequentialOptions, sequentialRules, type WalkProblem } from "@fair/transport/internal";
+import { type SequentialOptions, sequentialRules } from "@fair/transport/internal";
 
 /** How sure the parts of a gap are made. */
 export interface DecomposeOptions {
@@ -29,6 +29,11 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
   readonly fairEdges?: readonly (string | readonly [string, string])[];
   /** "keep" (the default) leaves the part of the gap that confounders explain; "remove" moves the confounders too. */
   readonly spurious?: "keep" | "remove";
+  /**
+   * Where moved variables depend on each other beyond the graph: "data" (the default) ranks the later on the earlier
+   * too, so that twins keep the link; "graph" follows the graph to the letter, and warns.
+   */
+  readonly siblings?: "data" | "graph";
   /** Rows without an outcome, which help to fit the other variables and come back adapted. */
   readonly test?: Test;
   /** Splits the outcome's gap into direct, indirect, allowed and spurious parts, in `summary.decomposition`. */
@@ -47,16 +52,8 @@ export const adaptRules: OptionRules<AdaptOptions> = {
   resolving: is.texts,
   fairEdges: is.list,
   spurious: is.oneOf("keep", "remove"),
+  siblings: is.oneOf("data", "graph"),
   test: is.object,
   decompose: is.either(is.boolean, is.object),
   balance: is.boolean,
 };
-
-/** Plans the walk and reads the rows, for options that have already been checked. */
-export function prepareAdaptation(table: Table, options: AdaptOptions): WalkProblem {
-  if (options.positive !== undefined && options.outcome === undefined) {
-    const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
-    throw new FairError("invalid-option", message);
-  }
-  return prepareWalk(table, { ...options, to: options.baseline, test: options.test && toTable(options.test) });
-}

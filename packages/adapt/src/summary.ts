@@ -1,11 +1,12 @@
 import type { ColumnSchema, Warning } from "@fair/core";
 import type { GraphJson } from "@fair/graph";
 import type { CategoryRule, MissingPolicy } from "@fair/transport";
-import type { Fit, WalkProblem } from "@fair/transport/internal";
+import type { Fit } from "@fair/transport/internal";
 import type { Balance } from "./checks/check-balance.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
+import type { AdaptProblem } from "./prepare.js";
 import { policyWarnings } from "./warnings.js";
 
 /** One variable of the graph, and what adaptation did with it. */
@@ -14,6 +15,8 @@ export interface VariableSummary extends ColumnSchema {
   readonly role: "protected" | "adapted" | "resolving" | "unchanged";
   /** The variables that it was ranked on, besides the group. */
   readonly given?: readonly string[];
+  /** Those of `given` that the graph does not join it to, and the data do. */
+  readonly siblings?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
   /** The form that the learner gave it, where the learner says. */
@@ -42,6 +45,8 @@ export interface AdaptSummary {
   readonly fairEdges: readonly (readonly [string, string])[];
   /** Whether confounders moved too. */
   readonly spurious: "keep" | "remove";
+  /** Whether siblings were looked for in the data, or taken from the graph alone. Absent in models of release 0.1. */
+  readonly siblings?: "data" | "graph";
   /** How unordered categories moved. */
   readonly categories: CategoryRule;
   /** How missing cells were treated. */
@@ -71,7 +76,11 @@ export interface AdaptSummary {
   readonly warnings: readonly Warning[];
 }
 
-function describeVariables({ layout, steps }: WalkProblem, fit: Fit, options: AdaptOptions): VariableSummary[] {
+function describeVariables(
+  { layout, steps, siblings }: AdaptProblem,
+  fit: Fit,
+  options: AdaptOptions,
+): VariableSummary[] {
   const schemas = new Map([...layout.protectedColumns, ...layout.variables].map((schema) => [schema.name, schema]));
   return options.graph.topologicalOrder().map((name): VariableSummary => {
     const schema = schemas.get(name) as ColumnSchema;
@@ -80,12 +89,18 @@ function describeVariables({ layout, steps }: WalkProblem, fit: Fit, options: Ad
     const step = steps.find(({ variable }) => variable === name);
     if (!step) return { ...schema, role: options.resolving?.includes(name) ? "resolving" : "unchanged", outside };
     const form = fit.forms.get(name);
-    const learned = { given: step.given, learner: step.learner.name, ...(form !== undefined && { form }) };
+    const added = siblings.get(name);
+    const learned = {
+      given: step.given,
+      ...(added && { siblings: added }),
+      learner: step.learner.name,
+      ...(form !== undefined && { form }),
+    };
     return { ...schema, role: "adapted", ...learned, changed: fit.changed.get(name), outside };
   });
 }
 
-export function summarize(problem: WalkProblem, fit: Fit, options: AdaptOptions): AdaptSummary {
+export function summarize(problem: AdaptProblem, fit: Fit, options: AdaptOptions): AdaptSummary {
   const { layout, groups, test } = problem;
   const { people } = fit.training;
   const { outcome, id, weights } = options;
@@ -98,6 +113,7 @@ export function summarize(problem: WalkProblem, fit: Fit, options: AdaptOptions)
     ...(weights !== undefined && { weights }),
     fairEdges: problem.fairEdges,
     spurious: options.spurious ?? "keep",
+    siblings: options.siblings ?? "data",
     categories: options.categories ?? "least-change",
     missing: layout.missing,
     seed: problem.seed,

@@ -1,8 +1,9 @@
 import type { Warning } from "@fair/core";
 import { quote, quoteList } from "@fair/core/internal";
-import type { WalkProblem } from "@fair/transport/internal";
+
 import type { BalanceCheck } from "./checks/check-balance.js";
 import type { AdaptOptions } from "./options.js";
+import type { AdaptProblem } from "./prepare.js";
 
 export function balanceWarnings({ balance, warnings }: BalanceCheck): Warning[] {
   const names = [...new Set(balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable))];
@@ -11,8 +12,8 @@ export function balanceWarnings({ balance, warnings }: BalanceCheck): Warning[] 
   return [{ code: "unbalanced", message }, ...warnings];
 }
 
-export function policyWarnings({ layout, steps }: WalkProblem, options: AdaptOptions): Warning[] {
-  const warnings: Warning[] = [];
+export function policyWarnings({ layout, steps, siblingWarnings }: AdaptProblem, options: AdaptOptions): Warning[] {
+  const warnings = [...siblingWarnings];
   const moved = steps.map(({ variable }) => variable);
   if (moved.length === 0) {
     const message = "No variable moves, as no path from the protected attribute is counted unfair. Check the graph.";

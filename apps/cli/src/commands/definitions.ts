@@ -1,7 +1,7 @@
 import type { CommandDefinition } from "../options/command.js";
 
 const POLICY = ["graph", "order", "protectedAttribute", "resolving", "fairEdges", "spurious"] as const;
-const ROLES = [...POLICY, "baseline", "outcome", "positive"] as const;
+const ROLES = [...POLICY, "siblings", "baseline", "outcome", "positive"] as const;
 const COLUMNS = ["id", "weights", "missing", "kinds", "levels"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
 const READING = ["inputFormat", "encoding", "delimiter", "decimal", "headerLine"] as const;

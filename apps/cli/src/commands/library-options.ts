@@ -80,7 +80,7 @@ export async function fitOptions(
 export async function adaptOptions(session: Session<AdaptSettings>): Promise<AdaptOptions> {
   const { settings } = session;
   return {
-    ...pick(settings, "protectedAttribute", "outcome", "positive", "resolving", "fairEdges", "spurious"),
+    ...pick(settings, "protectedAttribute", "outcome", "positive", "resolving", "fairEdges", "spurious", "siblings"),
     graph: await readGraph(settings),
     baseline: groupName(settings.baseline, settings.protectedAttribute),
     ...(await fitOptions(session)),

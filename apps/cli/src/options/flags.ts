@@ -32,6 +32,7 @@ export const FLAGS = {
   resolving: flag("--resolving <A,B>", names, "variables on which the attribute's effect is accepted"),
   fairEdges: flag("--fair-edge <A->B>", value.edges, "an edge along which the effect is accepted; repeatable"),
   spurious: flag("--spurious <keep|remove>", choice("keep", "remove"), "remove moves confounders too (default: keep)"),
+  siblings: flag("--siblings <data|graph>", choice("data", "graph"), "data keeps together moved variables that the data link; graph follows the graph alone, and warns (default: data)"),
   from: flag("--from <value>", value.group, "the group that moves; a value per protected column"),
   to: flag("--to <value>", value.group, "the group that it moves to; a value per protected column"),
   columns: flag("--columns <A,B>", names, "instead of a graph: the columns that move, causes first"),

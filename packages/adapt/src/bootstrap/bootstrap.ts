@@ -1,10 +1,11 @@
 import { type Data, FairError, type SameShape, toTable, type Warning } from "@fair/core";
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
 import type { TransformOptions } from "@fair/transport";
-import type { Fit, People, WalkProblem } from "@fair/transport/internal";
+import type { Fit, People } from "@fair/transport/internal";
 import { type Gap, gapsOf } from "../gaps.js";
 import type { AdaptModel } from "../model.js";
-import { type AdaptOptions, adaptRules, prepareAdaptation } from "../options.js";
+import { type AdaptOptions, adaptRules } from "../options.js";
+import { type AdaptProblem, prepareAdaptation } from "../prepare.js";
 import { summarize } from "../summary.js";
 import { policyWarnings } from "../warnings.js";
 import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "./samples.js";
@@ -70,7 +71,7 @@ export const bootstrapRules: OptionRules<BootstrapOptions> = {
 function describeReplicate<Input extends Data, Test extends Data>(
   index: number,
   fit: Fit,
-  { data, problem, options }: { data: Input; problem: WalkProblem; options: BootstrapOptions<Input, Test> },
+  { data, problem, options }: { data: Input; problem: AdaptProblem; options: BootstrapOptions<Input, Test> },
 ): Replicate<SameShape<Input>, SameShape<Test>> {
   return {
     index,
@@ -103,7 +104,7 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
 ): Promise<Bootstrap<SameShape<Input>, SameShape<Test>>> {
   checkOptions<BootstrapOptions<Input, Test>>("bootstrap", options, bootstrapRules);
   const { replicates: count = DEFAULT_REPLICATES, mode = "both", level = DEFAULT_LEVEL, firstReplicate = 0 } = options;
-  const problem = prepareAdaptation(toTable(data), { ...options, test: undefined });
+  const problem = await prepareAdaptation(toTable(data), { ...options, test: undefined });
   const { layout, training } = problem;
   const samples = bootstrapSamples(problem, mode, count, firstReplicate);
   const replicates: Replicate<SameShape<Input>, SameShape<Test>>[] = [];

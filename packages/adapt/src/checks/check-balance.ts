@@ -11,12 +11,13 @@ import {
 } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
 import type { WalkProblem } from "@fair/transport/internal";
-import { type AdaptOptions, adaptRules, prepareAdaptation } from "../options.js";
+import { type AdaptOptions, adaptRules } from "../options.js";
+import { prepareAdaptation } from "../prepare.js";
 import { type AllowedCause, AllowedCauses } from "./allowed-causes.js";
+import { contrastWeights, shareDistance } from "./contrast.js";
 import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
 import { Conditioning, completeRows } from "./independence/conditioning.js";
 import type { Variable } from "./independence/sample.js";
-import { contrastWeights, shareDistance } from "./share-distance.js";
 
 /** The options that the data was adapted with, and what counts as balanced. */
 export interface CheckBalanceOptions extends AdaptOptions {
@@ -124,7 +125,7 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
  */
 export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
   checkOptions("checkBalance", options, rules);
-  const problem = prepareAdaptation(toTable(original), options);
+  const problem = await prepareAdaptation(toTable(original), options);
   return measureBalance(problem, readAdapted(problem, adapted), options);
 }
 

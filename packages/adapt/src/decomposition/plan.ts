@@ -5,6 +5,8 @@ import type { WalkProblem } from "@fair/transport/internal";
 import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "../bootstrap/samples.js";
 import { fewReplicatesWarnings } from "../bootstrap/summary.js";
 import type { AdaptOptions, DecomposeOptions } from "../options.js";
+import type { AdaptProblem } from "../prepare.js";
+import { joinSiblings, mergeComponents } from "../siblings/join.js";
 
 /** A world in which one more mechanism is the baseline's. */
 interface Stage {
@@ -44,7 +46,7 @@ function unfairStages(steps: readonly WalkStep[], protectedColumns: readonly str
 }
 
 /** Works out the stages before anything is fitted, so that a refusal comes at once. */
-export function planDecomposition(problem: WalkProblem, options: AdaptOptions): DecompositionPlan | undefined {
+export function planDecomposition(problem: AdaptProblem, options: AdaptOptions): DecompositionPlan | undefined {
   const { decompose, graph, outcome, protectedAttribute, resolving = [], fairEdges } = options;
   if (!decompose) return undefined;
   if (outcome === undefined) throw new FairError("no-outcome", 'Decomposing the gap needs an "outcome".');
@@ -55,11 +57,14 @@ export function planDecomposition(problem: WalkProblem, options: AdaptOptions): 
   const warnings = replicates > 0 ? fewReplicatesWarnings(replicates, level) : [];
 
   const policy = planWalk(graph, { protectedAttribute, resolving, fairEdges, outcome });
-  const stages = unfairStages(leadingTo(outcome, policy.steps), [protectedAttribute].flat());
+  const route = (steps: readonly WalkStep[]): WalkStep[] => leadingTo(outcome, joinSiblings(steps, problem.siblings));
+  // The outcome's siblings count as mediators. Switched with it, they would take their causes' parts into the direct one.
+  const amongMediators = new Map([...problem.siblings].filter(([variable]) => variable !== outcome));
+  const stages = unfairStages(mergeComponents(route(policy.steps), amongMediators), [protectedAttribute].flat());
   const allowed = [...new Set([...resolving, ...policy.fairEdges.map(([, effect]) => effect)])].sort();
   const everything = checkWalk(graph, { protectedAttribute, outcome });
   if (allowed.length > 0 && everything.ok) {
-    stages.push({ kind: "allowed", variables: allowed, steps: leadingTo(outcome, everything.steps) });
+    stages.push({ kind: "allowed", variables: allowed, steps: route(everything.steps) });
   } else if (allowed.length > 0) {
     const message = `The effect allowed through ${quoteList(allowed)} cannot be identified by this walk, so the spurious part of the gap includes it.`;
     warnings.push({ code: "allowed-part-unidentified", message });

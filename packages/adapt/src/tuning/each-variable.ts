@@ -3,7 +3,8 @@ import type { OptionRules } from "@fair/core/internal";
 import type { CrossValidationOptions, TrainingData } from "@fair/quantile";
 import { crossValidationRules } from "@fair/quantile/internal";
 import type { WalkProblem } from "@fair/transport/internal";
-import { type AdaptOptions, adaptRules, prepareAdaptation } from "../options.js";
+import { type AdaptOptions, adaptRules } from "../options.js";
+import { prepareAdaptation } from "../prepare.js";
 
 /** The options of `adapt`, and how to cross-validate. */
 export interface FitQualityOptions extends AdaptOptions, Pick<CrossValidationOptions, "folds" | "level"> {}
@@ -18,7 +19,7 @@ export async function eachVariable<Result>(
   options: FitQualityOptions,
   measure: (task: Task, rows: TrainingData, settings: CrossValidationOptions) => Promise<Result>,
 ): Promise<Result[]> {
-  const { steps, dataOf, seed } = prepareAdaptation(toTable(data), options);
+  const { steps, dataOf, seed } = await prepareAdaptation(toTable(data), options);
   const { folds, level, threads, signal } = options;
   const results: Result[] = [];
   const onProgress = ({ stage, done, total }: Progress): void =>

@@ -4,7 +4,19 @@ import { formatCount, formatPercent } from "../drawing/numbers.js";
 import { MOST_VARIABLES } from "../graph/layout-graph.js";
 import { plotGraph } from "../graph/plot-graph.js";
 import type { ReportSummary, ReportVariable } from "./input.js";
-import { aside, bullets, counted, listed, name, names, optional, responsive, type Section, table } from "./parts.js";
+import {
+  aside,
+  bullets,
+  counted,
+  lead,
+  listed,
+  name,
+  names,
+  optional,
+  responsive,
+  type Section,
+  table,
+} from "./parts.js";
 
 const CATEGORIES = new Map([
   ["least-change", "Unordered categories change for as few people as will match the baseline's shares."],
@@ -54,6 +66,21 @@ function beliefs({ graph, weights }: ReportSummary): Content[] {
   ];
 }
 
+function additions({ variables }: ReportSummary): Content {
+  const joined = variables.filter(({ siblings }) => siblings?.length);
+  return (
+    joined.length > 0 && [
+      markup`<h3>What was added to the graph</h3>`,
+      lead(`The data link these variables in a way that the graph leaves out. They are treated as sharing an unmeasured cause,
+        so that twins keep the link.`),
+      table(joined, [
+        { head: "Variable", cell: (variable) => variable.name },
+        { head: "Also ranked on", cell: ({ siblings = [] }) => listed(siblings) },
+      ]),
+    ]
+  );
+}
+
 export function assumptionsSection(summary: ReportSummary): Section {
   const { variables } = summary;
   const graph =
@@ -66,6 +93,7 @@ export function assumptionsSection(summary: ReportSummary): Section {
     markup`<h3>What must be true</h3>`,
     bullets(beliefs(summary)),
     graph,
+    additions(summary),
   ];
   return { id: "assumptions", title: "Assumptions", body };
 }

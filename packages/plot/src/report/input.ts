@@ -7,6 +7,8 @@ import type { StabilityResult } from "../stability/results.js";
 
 /** What a report says of one variable. */
 export interface ReportVariable extends VariableSummary {
+  /** The variables that it was also ranked on, as the data link them to it and the graph does not. */
+  readonly siblings?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
   /** The share of rows outside the baseline in which it changed. */

@@ -8,6 +8,8 @@ const MOST_PRODUCT_FUNCTIONS = 450;
 const MOST_GIVEN_IN_PAIRS = 16;
 const MOST_GIVEN_IN_TRIPLES = 6;
 const FINEST_PRODUCT = 12;
+/** A quick basis is the one that this many rows would get. */
+const QUICK_ROWS = 800;
 
 /** A sparse matrix, row by row. Indices ascend within a row. */
 export interface Basis {
@@ -56,14 +58,14 @@ function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
 }
 
 /** Plain products, and then the finest that the budget allows. */
-function productTerms(given: readonly Scored[], lines: readonly Axis[], rowCount: number): Term[] {
-  const budget = Math.min(rowCount / ROWS_PER_FUNCTION, MOST_PRODUCT_FUNCTIONS);
+function productTerms(given: readonly Scored[], lines: readonly Axis[], sizedFor: number): Term[] {
+  const budget = Math.min(sizedFor / ROWS_PER_FUNCTION, MOST_PRODUCT_FUNCTIONS);
   const functionsAt = (width: number): number =>
     pairsOf(given.map((one) => Math.min(width, one.distinct - 1))).reduce((sum, [a, b]) => sum + a * b, 0);
   if (given.length > MOST_GIVEN_IN_PAIRS || functionsAt(1) > budget) return [];
   const times = ([a, b]: [Axis, Axis]): Axis => ({
     width: 1,
-    positions: new Float64Array(rowCount).map((_, row) => a.positions[row] * b.positions[row]),
+    positions: Float64Array.from(a.positions).map((position, row) => position * b.positions[row]),
   });
   const triples = (given.length > MOST_GIVEN_IN_TRIPLES ? [] : lines).flatMap((third, k) =>
     pairsOf(lines.slice(0, k)).map((pair): Term => [times(pair), third]),
@@ -104,11 +106,12 @@ export function basisOf(varying: readonly Term[], rowCount: number): Basis {
 }
 
 /** Simple terms come first, so that a later one is kept only for what it adds to them. */
-export function buildBasis(given: readonly Scored[], rowCount: number): Basis {
+export function buildBasis(given: readonly Scored[], rowCount: number, isQuick?: boolean): Basis {
+  const sizedFor = isQuick ? Math.min(rowCount, QUICK_ROWS) : rowCount;
   const varying = given.filter((one) => one.distinct > 1);
   const lines = varying.map((one) => axisOf(one, 1));
-  const curves = mainAxes(varying, rowCount).filter((axis) => axis.width > 1);
+  const curves = mainAxes(varying, sizedFor).filter((axis) => axis.width > 1);
   const bends = varying.filter((one) => one.isOrdered && one.distinct > 4).map((one) => axisOf(one, 3));
   const mains = [...lines, ...bends, ...curves].map((axis): Term => [axis]);
-  return basisOf([...mains, ...productTerms(varying, lines, rowCount)], rowCount);
+  return basisOf([...mains, ...productTerms(varying, lines, sizedFor)], rowCount);
 }

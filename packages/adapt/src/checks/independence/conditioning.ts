@@ -13,6 +13,8 @@ interface Setting {
   readonly given: readonly Variable[];
   readonly weights?: Float64Array;
   readonly seed: number;
+  /** Adjusts with a smaller basis and no ridge, for a search that runs on every fit. */
+  readonly isQuick?: boolean;
 }
 
 /** Tests of independence on one set of rows given one set of variables. They share the costly parts. */
@@ -31,8 +33,8 @@ export class Conditioning {
   }
 
   get sample(): Sample {
-    const { rows, given, weights } = this.setting;
-    this.whole ??= takeSample(rows, given, weights);
+    const { rows, given, weights, isQuick } = this.setting;
+    this.whole ??= takeSample(rows, given, weights, isQuick);
     return this.whole;
   }
 
@@ -52,7 +54,7 @@ export class Conditioning {
     return associate(testing, remainderOf(testing, first), remainderOf(testing, second));
   }
 
-  private remainder(variable: Variable): Remainder {
+  remainder(variable: Variable): Remainder {
     const remainder = this.remainders.get(variable) ?? remainderOf(this.sample, variable);
     this.remainders.set(variable, remainder);
     return remainder;
@@ -60,11 +62,11 @@ export class Conditioning {
 
   /** Of each two rows in turn, a random one goes to each half. */
   private split(): Sample[] {
-    const { rows, given, weights, seed } = this.setting;
+    const { rows, given, weights, seed, isQuick } = this.setting;
     const stream = deriveSeed(seed, "halves");
     const halfOf = (index: number): number => (index + Math.floor(2 * keyedUniform(stream, index >> 1))) % 2;
     const rowsOf = (half: number): Int32Array => rows.filter((_, index) => halfOf(index) === half);
-    this.halves ??= [0, 1].map((half) => takeSample(rowsOf(half), given, weights));
+    this.halves ??= [0, 1].map((half) => takeSample(rowsOf(half), given, weights, isQuick));
     return this.halves;
   }
 }

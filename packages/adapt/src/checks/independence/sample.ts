@@ -13,13 +13,14 @@ export interface Sample extends Adjustment {
   /** One per row of the sample, with mean 1. */
   readonly weights: Float64Array;
   readonly given: readonly Scored[];
-  /** The ordered ones among the given variables, standardized on their own scales. */
+  /** The ordered ones among the given variables, standardized on their own scales, for a ridge. A quick sample has none. */
   readonly measures: readonly Float64Array[];
 }
 
 export interface Aspect extends Fit {
   /** Its part of the chance of a false alarm. */
   readonly share: number;
+  readonly meanSquare: number;
 }
 
 /** What the given variables leave unexplained in a variable. */
@@ -45,15 +46,26 @@ function standardize({ values }: Variable, rows: Int32Array): Float64Array {
   return taken.map((value) => (value - mean) / deviation);
 }
 
-export function takeSample(rows: Int32Array, given: readonly Variable[], allWeights?: Float64Array): Sample {
+export function takeSample(
+  rows: Int32Array,
+  given: readonly Variable[],
+  allWeights?: Float64Array,
+  isQuick?: boolean,
+): Sample {
   const raw = new Float64Array(rows.length).map((_, i) => allWeights?.[rows[i]] ?? 1);
   const mean = raw.reduce((sum, weight) => sum + weight / raw.length, 0);
   const weights = raw.map((weight) => weight / mean);
   const scored = given.map((variable) => scoreColumn(variable, rows));
   const measures = given
-    .filter((_, i) => scored[i].isOrdered && scored[i].distinct > 1)
+    .filter((_, i) => !isQuick && scored[i].isOrdered && scored[i].distinct > 1)
     .map((variable) => standardize(variable, rows));
-  return { rows, weights, given: scored, measures, ...fitAdjustment(buildBasis(scored, rows.length), weights) };
+  return {
+    rows,
+    weights,
+    given: scored,
+    measures,
+    ...fitAdjustment(buildBasis(scored, rows.length, isQuick), weights),
+  };
 }
 
 export function remainderOf(sample: Sample, variable: Variable): Remainder {
@@ -65,14 +77,16 @@ export function remainderOf(sample: Sample, variable: Variable): Remainder {
   const { residuals } = fits[0];
   const deviation = Math.sqrt(Math.max(meanSquare(fits[0]), NOTHING_LEFT));
   const hasSpread = isOrdered && distinct > 2;
-  const aspects = fits.map((fit): Aspect => ({ ...fit, share: hasSpread ? LEVEL_SHARE : 1 / fits.length }));
+  const aspects = fits.map((fit) => ({ ...fit, share: hasSpread ? LEVEL_SHARE : 1 / fits.length }));
   if (hasSpread) {
     // The spread shows U-shaped links and links to the variance. It is bounded, so that no few rows decide.
     const spread = residuals.map((residual) => Math.min(Math.abs(residual), 2 * deviation));
     aspects.push({ ...fitWithRidge(sample, spread), share: 1 - LEVEL_SHARE });
   }
   return {
-    aspects: aspects.filter((aspect) => meanSquare(aspect) > NOTHING_LEFT),
+    aspects: aspects
+      .map((aspect) => ({ ...aspect, meanSquare: meanSquare(aspect) }))
+      .filter((aspect) => aspect.meanSquare > NOTHING_LEFT),
     explained: targets[0].map((value, i) => (value - residuals[i]) / deviation),
   };
 }

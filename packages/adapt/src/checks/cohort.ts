@@ -1,0 +1,38 @@
+// The rows that a check looks at. Checks sample large tables, in a way that the order of the rows cannot change.
+import { extendKey } from "@fair/core/internal";
+import { takeValues } from "@fair/quantile/internal";
+import type { People } from "@fair/transport/internal";
+import type { Variable } from "./independence/sample.js";
+
+/** People as columns of numbers. */
+export type Cohort = Pick<People, "group" | "weights" | "column">;
+
+/** The rows with a weight, shuffled by their own values. Identical rows are told apart by counting them. */
+export function shuffledRows({ group, weights }: Cohort, by: readonly Variable[]): Int32Array {
+  const keys = Float64Array.from(group);
+  for (const values of [...by.map((variable) => variable.values), ...(weights ? [weights] : [])]) {
+    for (let row = 0; row < keys.length; row++) keys[row] = extendKey(keys[row], values[row]);
+  }
+  const copies = new Map<number, number>();
+  for (const [row, key] of keys.entries()) {
+    const copy = copies.get(key) ?? 0;
+    copies.set(key, copy + 1);
+    keys[row] = extendKey(key, copy);
+  }
+  const rows = group.map((_, row) => row).filter((row) => weights?.[row] !== 0);
+  return rows.sort((a, b) => keys[a] - keys[b]);
+}
+
+/**
+ * A variable on some rows, without missing cells: a number's become its median, and a category's a level of their own.
+ * A number that had any is followed by a variable that marks them, so that both together hold it equal.
+ */
+export function withoutGaps({ kind, values }: Variable, rows: Int32Array): Variable[] {
+  const taken = takeValues(values, rows);
+  if (!taken.some(Number.isNaN)) return [{ kind, values: taken }];
+  const seen = taken.filter((value) => !Number.isNaN(value)).sort();
+  const filler = kind === "nominal" ? (seen.at(-1) ?? 0) + 1 : (seen[seen.length >> 1] ?? 0);
+  const filled: Variable = { kind, values: taken.map((value) => (Number.isNaN(value) ? filler : value)) };
+  if (kind === "nominal") return [filled];
+  return [filled, { kind: "binary", values: taken.map((value) => Number(Number.isNaN(value))) }];
+}

@@ -1,0 +1,26 @@
+import { FairError, type Table, toTable, type Warning } from "@fair/core";
+import { prepareWalk, type WalkProblem } from "@fair/transport/internal";
+import type { AdaptOptions } from "./options.js";
+import { findSiblings } from "./siblings/find-siblings.js";
+import { joinSiblings, type Siblings } from "./siblings/join.js";
+import { siblingWarnings } from "./siblings/warnings.js";
+
+/** A walk's problem, with the siblings that its steps were joined to. */
+export interface AdaptProblem extends WalkProblem {
+  readonly siblings: Siblings;
+  readonly siblingWarnings: readonly Warning[];
+}
+
+/** Plans the walk and reads the rows, for options that have already been checked. */
+export async function prepareAdaptation(table: Table, options: AdaptOptions): Promise<AdaptProblem> {
+  if (options.positive !== undefined && options.outcome === undefined) {
+    const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
+    throw new FairError("invalid-option", message);
+  }
+  const drawn = prepareWalk(table, { ...options, to: options.baseline, test: options.test && toTable(options.test) });
+  const found = await findSiblings(drawn, options);
+  const followsGraph = options.siblings === "graph";
+  const siblings: Siblings = followsGraph ? new Map() : found.joinable;
+  const problem = siblings.size > 0 ? drawn.replan(joinSiblings(drawn.steps, siblings)) : drawn;
+  return { ...problem, siblings, siblingWarnings: siblingWarnings(found, followsGraph) };
+}
