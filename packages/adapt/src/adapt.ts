@@ -2,6 +2,8 @@ import { type Data, type SameShape, toTable } from "@fair/core";
 import { checkOptions, inShapeOf } from "@fair/core/internal";
 import type { OutsideRow } from "@fair/transport";
 import { measureBalance } from "./checks/check-balance.js";
+import { measureDetection } from "./checks/detector/detect-twins.js";
+import { remainingGapWarnings } from "./checks/remaining-gap.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
 import type { AdaptModel } from "./model.js";
@@ -9,7 +11,7 @@ import { type AdaptOptions, adaptRules } from "./options.js";
 import { prepareAdaptation } from "./prepare.js";
 import { type AdaptSummary, summarize } from "./summary.js";
 import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
-import { balanceWarnings } from "./warnings.js";
+import { balanceWarnings, detectionWarnings } from "./warnings.js";
 
 /** The result of `adapt`. */
 export interface Adaptation<Rows, TestRows = undefined> {
@@ -51,11 +53,19 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
   const { result } = sets.training;
   const basics = summarize(problem, fit, options);
   const check = options.balance ? await measureBalance(problem, fit.training.column, options) : undefined;
+  const found = options.balance ? await measureDetection(problem, fit.training.column, options) : undefined;
   const summary: AdaptSummary = {
     ...basics,
     ...(decomposition && { decomposition: await decomposeGap(decomposition, fit, options) }),
     ...(check && { balance: check.balance }),
-    warnings: [...basics.warnings, ...(decomposition?.warnings ?? []), ...(check ? balanceWarnings(check) : [])],
+    ...(found && { detection: found.detection }),
+    warnings: [
+      ...basics.warnings,
+      ...(await remainingGapWarnings(problem, fit.training, options)),
+      ...(decomposition?.warnings ?? []),
+      ...(check ? balanceWarnings(check) : []),
+      ...(found ? detectionWarnings(found) : []),
+    ],
   };
   return {
     data: inShapeOf(data, result.data),

@@ -50,14 +50,35 @@ function decompositionLines({ decomposition = [] }: AdaptSummary): string[] {
   ]);
 }
 
+function verdict(answer: boolean, conclusive: boolean | undefined): string {
+  if (conclusive === false) return "too few rows to tell";
+  return answer ? "yes" : "no";
+}
+
+function detectionLines({ detection = [] }: AdaptSummary): string[] {
+  if (detection.length === 0) return [];
+  const isSplit = new Set(detection.map(({ group }) => group)).size < detection.length;
+  const rows = detection.map(({ group, variables, before, after, interval, detected, conclusive, giveaways }) => [
+    isSplit ? `${group}: ${variables.join(", ")}` : group,
+    before.toFixed(3),
+    `${after.toFixed(3)} [${interval.map((end) => end.toFixed(3)).join(", ")}]`,
+    verdict(detected, conclusive) + (detected ? `, by ${giveaways.join(", ")}` : ""),
+  ]);
+  return [
+    "",
+    "Telling twins from the baseline's real members, beyond what the graph allows (AUC; 0.5 is chance)",
+    ...textTable([["group", "before", "after", "detected"], ...rows]),
+  ];
+}
+
 function balanceLines({ balance = [] }: AdaptSummary): string[] {
   if (balance.length === 0) return [];
-  const rows = balance.map(({ variable, group, before, after, balanced }) => [
+  const rows = balance.map(({ variable, group, before, after, balanced, conclusive }) => [
     variable,
     group,
     before.toFixed(3),
     after.toFixed(3),
-    balanced ? "yes" : "no",
+    verdict(balanced, conclusive),
   ]);
   return [
     "",
@@ -95,6 +116,7 @@ export function formatSummary(summary: AdaptSummary): string {
     ...gapLines(summary),
     ...decompositionLines(summary),
     ...balanceLines(summary),
+    ...detectionLines(summary),
     ...(warnings.length > 0 ? [""] : []),
     ...warnings.map((warning) => printable(`Warning: ${warning.message}`)),
   ].join("\n");

@@ -1,4 +1,3 @@
-import type { ColumnSchema } from "@fair/core";
 import { cellNumber } from "@fair/core/internal";
 import type { People, Twins, WalkProblem } from "@fair/transport/internal";
 
@@ -21,7 +20,8 @@ interface Measure {
 }
 
 /** How the outcome is compared: by its mean, by the share of its positive level, or by the share of each level. */
-function measuresOf({ kind, levels }: ColumnSchema, positive: number | undefined): Measure[] {
+export function measuresOf({ training, layout, positive }: WalkProblem): Measure[] {
+  const { kind, levels } = training.column(layout.outcome as string);
   if (!levels) return [{ of: (value) => value }];
   const share = (code: number): Measure => ({ level: levels[code], of: (value) => Number(value === code) });
   if (positive !== undefined) return [share(positive)];
@@ -45,9 +45,9 @@ function groupMeans(groups: number, { group, weights }: People, values: Float64A
 
 /** The gaps among some of a problem's people, whose twins have the outcomes `adapted`. */
 export function measureGaps(problem: WalkProblem, people: People, adapted: Float64Array): Gap[] {
-  const { groups, layout, positive } = problem;
+  const { groups, layout } = problem;
   const outcome = people.column(layout.outcome as string);
-  const measures = measuresOf(outcome, positive);
+  const measures = measuresOf(problem);
   const means = measures.map((measure) =>
     [outcome.values, adapted].map((values) => groupMeans(groups.length, people, values, measure)),
   );

@@ -15,6 +15,12 @@ export type { BootstrapMode } from "./bootstrap/samples.js";
 export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spread } from "./bootstrap/summary.js";
 export { type Balance, type BalanceCheck, type CheckBalanceOptions, checkBalance } from "./checks/check-balance.js";
 export { type CheckGraphOptions, checkGraph, type GraphCheck, type IndependenceTest } from "./checks/check-graph.js";
+export {
+  type Detection,
+  type DetectTwinsOptions,
+  detectTwins,
+  type TwinDetection,
+} from "./checks/detector/detect-twins.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
 export { type Evaluation, evaluate, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";

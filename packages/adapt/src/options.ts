@@ -36,9 +36,9 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
   readonly siblings?: "data" | "graph";
   /** Rows without an outcome, which help to fit the other variables and come back adapted. */
   readonly test?: Test;
-  /** Splits the outcome's gap into direct, indirect, allowed and spurious parts, in `summary.decomposition`. */
+  /** Splits the outcome's gap into direct, indirect, allowed, spurious and unremoved parts, in `summary.decomposition`. */
   readonly decompose?: boolean | DecomposeOptions;
-  /** Measures how far the groups still differ in each adapted variable, in `summary.balance`. */
+  /** Measures how far the groups still differ: in each adapted variable (`summary.balance`), and in all (`summary.detection`). */
   readonly balance?: boolean;
 }
 

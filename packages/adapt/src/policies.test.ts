@@ -106,15 +106,27 @@ describe("the gap's parts", () => {
   test("match the path products of a linear model, and sum to the gap", async () => {
     const { summary } = await adapt(rows, { ...options, decompose: { replicates: 0 } });
     const [{ parts, total }] = summary.decomposition;
-    expectParts(parts, { "direct y": -0.3, "indirect m": -0.8 * (0.5 + 0.5), "indirect r": -0.6, spurious });
+    expectParts(parts, {
+      "direct y": -0.3,
+      "indirect m": -0.8 * (0.5 + 0.5),
+      "indirect r": -0.6,
+      spurious,
+      unremoved: 0,
+    });
     expect(parts.reduce((sum, { value }) => sum + value, 0)).toBeCloseTo(total, 10);
-    expect(parts.at(-1).value).toBeCloseTo(summary.gaps[0].after, 10);
+    expect(parts.at(-2).value + parts.at(-1).value).toBeCloseTo(summary.gaps[0].after, 10);
   });
 
   test("put what runs through a resolving variable in the allowed part", async () => {
     const fit = await adapt(rows, { ...options, resolving: ["r"], decompose: { replicates: 0 } });
     const [{ parts }] = loadModel(fit.model.save()).summary.decomposition;
-    expectParts(parts, { "direct y": -0.3, "indirect m": -0.8 * 0.5, "allowed r": -(0.6 + 0.8 * 0.5), spurious });
+    expectParts(parts, {
+      "direct y": -0.3,
+      "indirect m": -0.8 * 0.5,
+      "allowed r": -(0.6 + 0.8 * 0.5),
+      spurious,
+      unremoved: 0,
+    });
   });
 
   test("have intervals as wide as the standard error implies", async () => {

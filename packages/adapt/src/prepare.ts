@@ -1,5 +1,6 @@
 import { FairError, type Table, toTable, type Warning } from "@fair/core";
 import { prepareWalk, type WalkProblem } from "@fair/transport/internal";
+import { revealingColumnWarnings } from "./checks/detector/revealing-columns.js";
 import type { AdaptOptions } from "./options.js";
 import { findSiblings } from "./siblings/find-siblings.js";
 import { joinSiblings, type Siblings } from "./siblings/join.js";
@@ -8,7 +9,8 @@ import { siblingWarnings } from "./siblings/warnings.js";
 /** A walk's problem, with the siblings that its steps were joined to. */
 export interface AdaptProblem extends WalkProblem {
   readonly siblings: Siblings;
-  readonly siblingWarnings: readonly Warning[];
+  /** What the rows show that the graph leaves out. */
+  readonly findings: readonly Warning[];
 }
 
 /** Plans the walk and reads the rows, for options that have already been checked. */
@@ -22,5 +24,6 @@ export async function prepareAdaptation(table: Table, options: AdaptOptions): Pr
   const followsGraph = options.siblings === "graph";
   const siblings: Siblings = followsGraph ? new Map() : found.joinable;
   const problem = siblings.size > 0 ? drawn.replan(joinSiblings(drawn.steps, siblings)) : drawn;
-  return { ...problem, siblings, siblingWarnings: siblingWarnings(found, followsGraph) };
+  const findings = [...siblingWarnings(found, followsGraph), ...(await revealingColumnWarnings(problem, options))];
+  return { ...problem, siblings, findings };
 }

@@ -3,6 +3,7 @@ import type { GraphJson } from "@fair/graph";
 import type { CategoryRule, MissingPolicy } from "@fair/transport";
 import type { Fit } from "@fair/transport/internal";
 import type { Balance } from "./checks/check-balance.js";
+import type { Detection } from "./checks/detector/detect-twins.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
@@ -72,6 +73,8 @@ export interface AdaptSummary {
   readonly decomposition?: readonly GapDecomposition[];
   /** How far the groups still differ in each adapted variable, when `balance` was set. */
   readonly balance?: readonly Balance[];
+  /** How well twins can be told from the baseline's real members, when `balance` was set. */
+  readonly detection?: readonly Detection[];
   /** What the user should know before relying on the twins. */
   readonly warnings: readonly Warning[];
 }

@@ -1,7 +1,7 @@
 import type { Warning } from "@fair/core";
 import { quote, quoteList } from "@fair/core/internal";
-
 import type { BalanceCheck } from "./checks/check-balance.js";
+import type { TwinDetection } from "./checks/detector/detect-twins.js";
 import type { AdaptOptions } from "./options.js";
 import type { AdaptProblem } from "./prepare.js";
 
@@ -12,8 +12,18 @@ export function balanceWarnings({ balance, warnings }: BalanceCheck): Warning[] 
   return [{ code: "unbalanced", message }, ...warnings];
 }
 
-export function policyWarnings({ layout, steps, siblingWarnings }: AdaptProblem, options: AdaptOptions): Warning[] {
-  const warnings = [...siblingWarnings];
+export function detectionWarnings({ detection, warnings }: TwinDetection): Warning[] {
+  const found = detection.filter(({ detected }) => detected).sort((a, b) => b.after - a.after);
+  if (found.length === 0) return warnings;
+  const [groups, giveaways] = [found.map(({ group }) => group), found.flatMap((one) => one.giveaways)].map((names) =>
+    quoteList([...new Set(names)]),
+  );
+  const message = `The twins of ${groups} can be told from the baseline's real members, with an AUC of up to ${found[0].after.toFixed(2)}, mostly by ${giveaways}. A model that uses them can tell who was moved. Look for a missing edge or rule, or try another learner.`;
+  return [{ code: "twins-detected", message }, ...warnings];
+}
+
+export function policyWarnings({ layout, steps, findings }: AdaptProblem, options: AdaptOptions): Warning[] {
+  const warnings = [...findings];
   const moved = steps.map(({ variable }) => variable);
   if (moved.length === 0) {
     const message = "No variable moves, as no path from the protected attribute is counted unfair. Check the graph.";

@@ -73,8 +73,8 @@ export const FLAGS = {
   keepTraining: flag("--keep-training", toggle, "also writes training-*: those rows, adapted"),
   keepModels: flag("--keep-models", toggle, "also writes model-*.fair, for fair apply"),
 
-  decompose: flag("--decompose", toggle, "splits the gap into direct, indirect, allowed and spurious parts, with intervals"),
-  balance: flag("--balance", toggle, "measures how far the groups still differ in each adapted variable"),
+  decompose: flag("--decompose", toggle, "splits the gap into direct, indirect, allowed, spurious and unremoved parts, with intervals"),
+  balance: flag("--balance", toggle, "measures how far the groups still differ in each adapted variable, and whether twins can be told from real people"),
   report: flag("--report <file.html>", path, "writes a page with the assumptions, gaps, figures and checks"),
   reportTitle: flag("--report-title <text>", text, "the title of that page"),
   rows: flag("--rows <I,J>", value.numbers(is.whole(0)), "the people to show, by row index from 0"),

@@ -2,6 +2,7 @@ import { type Data, FairError, type SameShape, toTable, type Warning } from "@fa
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
 import type { TransformOptions } from "@fair/transport";
 import type { Fit, People } from "@fair/transport/internal";
+import { remainingGapWarnings } from "../checks/remaining-gap.js";
 import { type Gap, gapsOf } from "../gaps.js";
 import type { AdaptModel } from "../model.js";
 import { type AdaptOptions, adaptRules } from "../options.js";
@@ -55,6 +56,9 @@ export interface Bootstrap<Rows, TestRows> {
   /** New rows as each replicate adapts them. Needs `keepModels`. */
   transform<Input extends Data>(data: Input, options?: TransformOptions): SameShape<Input>[];
 }
+
+/** Resampling adds noise, so a gap is said to remain only if it does in each of this many replicates. */
+const REPLICATES_CHECKED = 3;
 
 const { decompose: _decompose, balance: _balance, ...fitRules } = adaptRules;
 
@@ -110,10 +114,12 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
   const replicates: Replicate<SameShape<Input>, SameShape<Test>>[] = [];
   const gaps: (readonly Gap[])[] = [];
   const heard = new Map<string, readonly Warning[]>();
+  const remaining: Warning[][] = [];
   let test: People | undefined;
   for await (const fit of problem.refit(samples, { ...options, test: options.test && toTable(options.test) })) {
     const replicate = describeReplicate(firstReplicate + gaps.length, fit, { data, problem, options });
     collectWarnings(heard, fit.warnings);
+    if (gaps.length < REPLICATES_CHECKED) remaining.push(await remainingGapWarnings(problem, fit.training, options));
     test = fit.test?.people;
     gaps.push(replicate.gaps);
     if (options.onReplicate) await options.onReplicate(replicate);
@@ -132,6 +138,7 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
     warnings: [
       ...[...heard.values()].flat(),
       ...policyWarnings(problem, options),
+      ...(remaining.every((warnings) => warnings.length > 0) ? remaining[0] : []),
       ...(gaps[0].length > 0 ? fewReplicatesWarnings(count, level) : []),
     ],
   };

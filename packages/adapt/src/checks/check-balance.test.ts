@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { roles, simulate } from "../../testing/populations.js";
 import { adapt } from "../adapt.js";
+import { formatSummary } from "../format-summary.js";
 import { checkBalance } from "./check-balance.js";
 
 const unbalanced = ({ balance }) => balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable);
@@ -92,4 +93,25 @@ test("adapted rows that are not the original's are refused", async () => {
   await expect(checkBalance(rows, twins.slice(1), options)).rejects.toThrow(/1,?999 rows/);
   const withoutX = twins.map(({ x: _, ...rest }) => rest);
   await expect(checkBalance(rows, withoutX, options)).rejects.toMatchObject({ code: "unknown-column" });
+});
+
+test("a pass on few rows is not conclusive, and a failure always is", async () => {
+  const verdicts = async (count, adapted) =>
+    (await checkBalance(rows.slice(0, count), adapted.slice(0, count), options)).balance;
+  for (const entry of await verdicts(120, twins)) expect(entry).toMatchObject({ balanced: true, conclusive: false });
+  for (const entry of await verdicts(2000, twins)) expect(entry).toMatchObject({ balanced: true, conclusive: true });
+  expect((await verdicts(200, rows)).at(-1)).toMatchObject({ balanced: false, conclusive: true });
+  const { summary } = await adapt(rows.slice(0, 120), { ...options, balance: true });
+  expect(formatSummary(summary)).toMatch(/y +other +0\.\d+ +0\.\d+ +too few rows to tell/);
+});
+
+test("options that it has no use for, and rows in another order, are warned of", async () => {
+  const [people, theirs] = [rows.slice(0, 200), twins.slice(0, 200)];
+  const { warnings } = await checkBalance(people, theirs, { ...options, decompose: true, drawSeed: 2, threads: 1 });
+  expect(warnings).toMatchObject([
+    { code: "unused-option", message: expect.stringMatching(/"drawSeed", "decompose"\./) },
+  ]);
+  expect((await checkBalance(people, theirs.toReversed(), options)).warnings).toMatchObject([
+    { code: "rows-out-of-order" },
+  ]);
 });

@@ -1,19 +1,10 @@
-import { type Data, FairError, type Table, takeRows, toTable, type Warning } from "@fair/core";
-import {
-  checkOptions,
-  checkpoint,
-  encodeColumn,
-  getColumn,
-  is,
-  type OptionRules,
-  plural,
-  quote,
-} from "@fair/core/internal";
+import type { Data, Warning } from "@fair/core";
+import { checkOptions, checkpoint, quote } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
 import type { WalkProblem } from "@fair/transport/internal";
-import { type AdaptOptions, adaptRules } from "../options.js";
-import { prepareAdaptation } from "../prepare.js";
-import { type AllowedCause, AllowedCauses } from "./allowed-causes.js";
+import type { AdaptOptions } from "../options.js";
+import { type AllowedCause, AllowedCauses, type Reader, readCause } from "./allowed-causes.js";
+import { comparisonRules, readCompared } from "./compared-rows.js";
 import { contrastWeights, shareDistance } from "./contrast.js";
 import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
 import { Conditioning, completeRows } from "./independence/conditioning.js";
@@ -43,49 +34,33 @@ export interface Balance {
   pValue: number;
   /** Whether what is left is within chance, or within the tolerance. */
   balanced: boolean;
+  /** False when it passed, but the rows are too few to tell. Absent in models of release 0.1. */
+  conclusive?: boolean;
 }
 
 /** The result of `checkBalance`, as plain data. */
 export interface BalanceCheck {
   /** One entry for each adapted variable and each group but the baseline, in the order of the walk. */
   balance: Balance[];
-  /** Each variable or group that has no entry, with the reason. */
+  /** Each variable or group that has no entry, with the reason, and any option that had no use. */
   warnings: Warning[];
 }
 
 const DEFAULT_TOLERANCE = 0.02;
-const rules: OptionRules<CheckBalanceOptions> = {
-  ...adaptRules,
-  alpha: is.fraction,
-  tolerance: { expected: "a number from 0 to 1", accepts: (value) => value === 0 || is.fraction.accepts(value) },
-};
+/** A pass says little unless a distance of this size would have failed. Two groups of 175 are just enough. */
+const MOST_UNNOTICED = 0.15;
+/** A difference of this many standard errors is noticed four times in five. */
+const NOTICEABLE = 2.8;
 
-/** The adapted rows may or may not still include those that were dropped for a missing value. */
-function alignRows(adapted: Table, { training: { kept, dropped } }: WalkProblem): Table {
-  if (adapted.rowCount === kept.length) return adapted;
-  if (adapted.rowCount === kept.length + dropped.length) return takeRows(adapted, kept);
-  const message = `The adapted data has ${plural(adapted.rowCount, "row")}, but the original has ${kept.length} to compare. Pass the same rows, in the same order.`;
-  throw new FairError("invalid-data", message);
+interface Measured extends Pick<Balance, "before" | "after" | "pValue"> {
+  /** The largest distance that may have passed for chance. */
+  readonly unnoticed: number;
 }
-
-type Reader = (cause: AllowedCause) => Variable;
-
-function readAdapted(problem: WalkProblem, adaptedData: Data): (name: string) => Variable {
-  const table = alignRows(toTable(adaptedData), problem);
-  const adapted = new Map<string, Variable>();
-  for (const { variable } of problem.steps) {
-    getColumn(table, variable, "in the adapted rows");
-    adapted.set(variable, encodeColumn(table, problem.training.column(variable)));
-  }
-  return (name) => adapted.get(name) as Variable;
-}
-
-type Measured = Pick<Balance, "before" | "after" | "pValue">;
 
 /** Compares one group with the baseline. Variables with the same allowed causes, in a row, share their adjustment. */
 function comparer(
   { layout, training, seed }: WalkProblem,
-  read: Reader,
+  adapted: Reader,
   group: number,
 ): (name: string, causes: readonly AllowedCause[]) => Measured | undefined {
   const { weights } = training;
@@ -94,9 +69,10 @@ function comparer(
   const inBoth = everyRow.filter((row) => training.group[row] === group || training.group[row] === layout.target);
   let recent: Conditioning[] = [];
   return (name, causes) => {
-    const both = (one: string): Variable[] => [false, true].map((asAdapted) => read({ name: one, asAdapted }));
-    const [original, twin] = both(name);
-    const givens = [causes.map((cause) => read({ ...cause, asAdapted: false })), causes.map(read)];
+    const [original, twin] = [training.column(name), adapted(name)];
+    const givens = [training.column, adapted].map((read) =>
+      causes.map((cause) => readCause(cause, training.column, read)),
+    );
     const rows = completeRows(inBoth, [original, twin, ...givens.flat()], weights);
     for (const given of givens) {
       const setting = { rows, given, weights, seed };
@@ -106,8 +82,11 @@ function comparer(
     if (!association) return undefined;
     const [before, after] = recent.map(({ sample }) => contrastWeights(sample, membership));
     if (!before || !after) return undefined;
-    const { pValue } = association;
-    return { before: shareDistance(rows, before, original), after: shareDistance(rows, after, twin), pValue };
+    const distance = shareDistance(rows, after, twin);
+    // The standard error of a share is largest at a half.
+    const error = Math.sqrt(after.reduce((sum, weight) => sum + weight * weight, 0)) / 2;
+    const unnoticed = Math.max(distance, NOTICEABLE * error);
+    return { before: shareDistance(rows, before, original), after: distance, pValue: association.pValue, unnoticed };
   };
 }
 
@@ -124,30 +103,30 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
  * allows, before and after adapting. `adapted` holds the rows of `original` in the same order.
  */
 export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
-  checkOptions("checkBalance", options, rules);
-  const problem = await prepareAdaptation(toTable(original), options);
-  return measureBalance(problem, readAdapted(problem, adapted), options);
+  checkOptions("checkBalance", options, comparisonRules);
+  const compared = await readCompared("checkBalance", original, adapted, options);
+  const { balance, warnings } = await measureBalance(compared.problem, compared.adapted, options);
+  return { balance, warnings: [...compared.warnings, ...warnings] };
 }
 
 /** The same for rows that have already been read with these options. */
 export async function measureBalance(
   problem: WalkProblem,
-  adapted: (name: string) => Variable,
+  adapted: Reader,
   options: CheckBalanceOptions,
 ): Promise<BalanceCheck> {
   const { alpha = DEFAULT_ALPHA, tolerance = DEFAULT_TOLERANCE } = options;
-  const { layout, groups, training, steps: walked } = problem;
-  const read: Reader = ({ name, asAdapted }) => (asAdapted ? adapted : training.column)(name);
+  const { layout, groups, steps: walked } = problem;
   const allowed = new AllowedCauses(options.graph, [options.protectedAttribute].flat(), walked);
   const steps = new Map(walked.filter((step) => !allowed.keepsOwnGroup(step)).map((step) => [step, allowed.of(step)]));
   const warnings = walked
     .filter((step) => !steps.has(step))
     .map((step) => unchecked(step, ": it keeps its own group's mechanism, so the graph allows any difference."));
-  const measured: Omit<Balance, "balanced">[] = [];
+  const measured: (Measured & Pick<Balance, "variable" | "group" | "given">)[] = [];
   const progress = { stage: "Checking balance", done: 0, total: steps.size * (layout.groups.length - 1) };
   for (const [index, group] of groups.entries()) {
     if (index === layout.target) continue;
-    const compare = comparer(problem, read, index);
+    const compare = comparer(problem, adapted, index);
     for (const [step, causes] of steps) {
       await checkpoint(options.signal);
       const result = compare(step.variable, causes);
@@ -158,7 +137,10 @@ export async function measureBalance(
   }
   const place = new Map(walked.map(({ variable }, index) => [variable, index]));
   const balance = correctByHolm(measured)
-    .map((entry) => ({ ...entry, balanced: entry.pValue >= alpha || entry.after <= tolerance }))
+    .map(({ unnoticed, ...entry }) => {
+      const balanced = entry.pValue >= alpha || entry.after <= tolerance;
+      return { ...entry, balanced, conclusive: !balanced || unnoticed <= Math.max(MOST_UNNOTICED, tolerance) };
+    })
     .sort((a, b) => (place.get(a.variable) as number) - (place.get(b.variable) as number));
   return { balance, warnings };
 }

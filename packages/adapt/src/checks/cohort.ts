@@ -36,3 +36,43 @@ export function withoutGaps({ kind, values }: Variable, rows: Int32Array): Varia
   if (kind === "nominal") return [filled];
   return [filled, { kind: "binary", values: taken.map((value) => Number(Number.isNaN(value))) }];
 }
+
+/** Beyond this many rows of the baseline for each of a group's, a comparison hardly gets sharper. */
+const MOST_PER_MEMBER = 5;
+
+/** The rows of one group, and then of the baseline. */
+export interface Pairing {
+  readonly group: number;
+  readonly rows: Int32Array;
+  /** For each of `rows`, 1 if it is the group's. */
+  readonly isMember: Float64Array;
+}
+
+/** Each group but the baseline, in order. With `most`, each side has only the first of its rows. */
+export function pairWithBaseline(
+  { group }: Cohort,
+  rows: Int32Array,
+  { groups, baseline }: { readonly groups: number; readonly baseline: number },
+  most?: number,
+): Pairing[] {
+  const members = Array.from({ length: groups }, (): number[] => []);
+  for (const row of rows) members[group[row]].push(row);
+  return members.flatMap((all, index) => {
+    if (index === baseline) return [];
+    const own = all.slice(0, most);
+    const both = Int32Array.from(
+      own.concat(members[baseline].slice(0, most && Math.min(most, MOST_PER_MEMBER * own.length))),
+    );
+    return [{ group: index, rows: both, isMember: new Float64Array(both.length).fill(1, 0, own.length) }];
+  });
+}
+
+/** Numbers the people in the order of their first rows, so that dealing them into folds keeps a person's rows together. */
+export function lotsOf(rows: Int32Array, clusters: Int32Array | undefined): Int32Array {
+  const lots = new Map<number, number>();
+  return rows.map((row) => {
+    const person = clusters?.[row] ?? row;
+    if (!lots.has(person)) lots.set(person, lots.size);
+    return lots.get(person) as number;
+  });
+}

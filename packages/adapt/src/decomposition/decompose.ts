@@ -4,14 +4,16 @@ import { bootstrapSamples } from "../bootstrap/samples.js";
 import { gapsOf, measureGaps } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
 import type { DecompositionPlan } from "./plan.js";
+import { splitRemainder } from "./remainder.js";
 
 /** One part of a gap. */
 export interface GapPart {
   /**
    * "direct": the outcome's own mechanism differs between the groups. "indirect": a mediator's does. "allowed": a
-   * resolving variable's does, or the effect runs over a fair edge. "spurious": what remains, owed to confounders.
+   * resolving variable's does, or the effect runs over a fair edge. "spurious": what confounders explain, which is 0
+   * when the graph has none. "unremoved": the rest, which the fit left and the graph does not account for.
    */
-  readonly kind: "direct" | "indirect" | "allowed" | "spurious";
+  readonly kind: "direct" | "indirect" | "allowed" | "spurious" | "unremoved";
   /** The variables whose mechanism was switched to the baseline's. Confounded variables are switched together. */
   readonly variables: readonly string[];
   /** The change in the group's mean outcome, once the earlier parts have been switched. */
@@ -34,12 +36,13 @@ export interface GapDecomposition {
 
 /** For each gap: how much of it each stage closes, and then what is left. */
 function measureParts(
-  { problem }: DecompositionPlan,
+  { problem, confounders }: DecompositionPlan,
   { people, outcomes }: Awaited<ReturnType<WholeFit["trace"]>>,
 ): number[][] {
   const observed = people.column(problem.layout.outcome as string).values;
   const byStage = [observed, ...outcomes].map((values) => measureGaps(problem, people, values));
-  return byStage[0].map((_, g) => byStage.map((gaps, k) => gaps[g].after - (byStage[k + 1]?.[g].after ?? 0)));
+  const rest = splitRemainder(problem, confounders, people, outcomes.at(-1) ?? observed);
+  return rest.map((left, g) => [...outcomes.map((_, k) => byStage[k][g].after - byStage[k + 1][g].after), ...left]);
 }
 
 export async function decomposeGap(
@@ -53,7 +56,7 @@ export async function decomposeGap(
   const resampled: number[][][] = [];
   const traces = replicates > 0 ? problem.trace(routes, bootstrapSamples(problem, "both", replicates), options) : [];
   for await (const trace of traces) resampled.push(measureParts(plan, trace));
-  const names = [...stages, { kind: "spurious" as const, variables: [] }];
+  const names = [...stages, ...(["spurious", "unremoved"] as const).map((kind) => ({ kind, variables: [] }))];
   const gaps = gapsOf(problem, fit.training);
   return gaps.map(({ before, after: _, ...gap }, g) => ({
     ...gap,

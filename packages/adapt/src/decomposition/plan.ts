@@ -7,6 +7,7 @@ import { fewReplicatesWarnings } from "../bootstrap/summary.js";
 import type { AdaptOptions, DecomposeOptions } from "../options.js";
 import type { AdaptProblem } from "../prepare.js";
 import { joinSiblings, mergeComponents } from "../siblings/join.js";
+import { type Confounders, confoundersOf } from "./remainder.js";
 
 /** A world in which one more mechanism is the baseline's. */
 interface Stage {
@@ -19,6 +20,7 @@ interface Stage {
 export interface DecompositionPlan extends Required<DecomposeOptions> {
   readonly problem: WalkProblem;
   readonly stages: readonly Stage[];
+  readonly confounders: Confounders;
   readonly warnings: readonly Warning[];
 }
 
@@ -70,5 +72,6 @@ export function planDecomposition(problem: AdaptProblem, options: AdaptOptions):
     warnings.push({ code: "allowed-part-unidentified", message });
   }
   const steps = new Map(stages.flatMap((stage) => stage.steps).map((step) => [step.variable, step]));
-  return { problem: problem.replan([...steps.values()]), stages, replicates, level, warnings };
+  const confounders = confoundersOf(graph, [protectedAttribute].flat(), outcome, stages.at(-1)?.steps ?? []);
+  return { problem: problem.replan([...steps.values()]), stages, confounders, replicates, level, warnings };
 }

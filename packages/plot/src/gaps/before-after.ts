@@ -67,11 +67,12 @@ export function plotBalance(
   );
   const groups = new Set(balance.map(({ group }) => group));
   const failures = balance.filter(({ balanced }) => !balanced).length;
+  const doubts = balance.filter(({ conclusive }) => conclusive === false).length;
   // A failed check outranks any that passed, so that it is never the one left out.
   const ceiling = extent(balance.map(({ after }) => Math.abs(after)))[1];
   const { kept } = largest(balance, MOST_ROWS, (one) => Math.abs(one.after) + (one.balanced ? 0 : ceiling + 1));
-  const changes = kept.map(({ variable, group, before, after, balanced }) => ({
-    label: `${balanced ? "" : "! "}${variable}${groups.size > 1 ? ` · ${groupName(group)}` : ""}`,
+  const changes = kept.map(({ variable, group, before, after, balanced, conclusive }) => ({
+    label: `${balanced ? (conclusive === false ? "? " : "") : "! "}${variable}${groups.size > 1 ? ` · ${groupName(group)}` : ""}`,
     bold: !balanced,
     before,
     after,
@@ -83,7 +84,9 @@ export function plotBalance(
   };
   const footnotes = [
     failures > 0 && `! marks a failed check: ${failures} of ${balance.length}.`,
-    failures < balance.length && `${failures > 0 ? "The others" : "All"} are within chance or the tolerance.`,
+    doubts > 0 && `? marks too few rows to tell: ${doubts} of ${balance.length}.`,
+    failures + doubts < balance.length &&
+      `${failures + doubts > 0 ? "The others" : "All"} are within chance or the tolerance.`,
     kept.length < balance.length && `The ${kept.length} least balanced of ${balance.length} are shown.`,
   ];
   return figure(

@@ -3,7 +3,7 @@ import { type Cell, grid, note } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, innerWidth, isListOf } from "../drawing/figure.js";
 import { boxEntry, lineEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded, type Range } from "../drawing/numbers.js";
-import { BLUE, GRAY, GREEN, INK, ORANGE, SKY } from "../drawing/palette.js";
+import { BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, SKY } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
 import { type GapDecomposition, gapLabel } from "./results.js";
 
@@ -14,7 +14,8 @@ const KINDS: Record<Part["kind"], { color: string; name: string; meaning: string
   direct: { color: BLUE, name: "Direct", meaning: "Direct" },
   indirect: { color: SKY, name: "Via", meaning: "Indirect" },
   allowed: { color: GREEN, name: "Allowed", meaning: "Allowed as fair" },
-  spurious: { color: ORANGE, name: "Spurious", meaning: "Spurious (the rest)" },
+  spurious: { color: ORANGE, name: "Spurious", meaning: "Spurious (confounders)" },
+  unremoved: { color: PURPLE, name: "Unremoved", meaning: "Left by the fit" },
 };
 
 export function partLabel({ kind, variables }: Part): string {
@@ -102,7 +103,7 @@ export function isDecomposition(value: unknown): boolean {
 }
 
 /**
- * Draws the direct, indirect, allowed and spurious parts of each gap, with their intervals. Every group is drawn; of
+ * Draws the direct, indirect, allowed, spurious and unremoved parts of each gap, with their intervals. Every group is drawn; of
  * more than 12 gaps, its smaller ones may not be, so filter the list by `group` to see those. Returns SVG.
  */
 export function plotDecomposition(decomposition: readonly GapDecomposition[], options: FigureOptions = {}): string {

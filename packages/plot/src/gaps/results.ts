@@ -23,8 +23,8 @@ export interface GapDecomposition {
   readonly total: number;
   /** The parts, which add up to the total. */
   readonly parts: readonly {
-    /** The route: to the outcome itself, through a mediator, through a resolving variable, or none of these. */
-    readonly kind: "direct" | "indirect" | "allowed" | "spurious";
+    /** The route: to the outcome itself, through a mediator, through a resolving variable, through confounders, or none of these. */
+    readonly kind: "direct" | "indirect" | "allowed" | "spurious" | "unremoved";
     /** The variables whose mechanism this part switches. */
     readonly variables: readonly string[];
     /** The size of the part. */
@@ -48,6 +48,8 @@ export interface Balance {
   readonly pValue: number;
   /** Whether the check passed. */
   readonly balanced: boolean;
+  /** False when it passed, but the rows are too few to tell. */
+  readonly conclusive?: boolean;
 }
 
 export function gapLabel({ group, level }: { group: string; level?: string }): string {

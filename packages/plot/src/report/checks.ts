@@ -47,12 +47,17 @@ export function balanceSection({ balance, checkWarnings }: Report): Section | fa
   const warnings = warningBox(checkWarnings.balance);
   if (balance.length === 0) return { ...section, body: [markup`<p>No variable was checked.</p>`, warnings] };
   const failed = balance.filter(({ balanced }) => !balanced);
+  const doubts = balance.filter(({ conclusive }) => conclusive === false);
   const verdict =
     failed.length === 0
-      ? "No variable that was checked still differs between groups by more than the graph and chance allow."
+      ? "No variable that was checked is shown to differ between groups by more than the graph and chance allow."
       : `In ${failed.length} of ${counted(balance.length, "check")}, a group still differs from the baseline by more than the graph allows. The cause may be a missing edge or a learner that fits poorly.`;
   const body = [
-    lead(verdict),
+    lead([
+      verdict,
+      doubts.length > 0 &&
+        ` In ${doubts.length} of ${counted(balance.length, "check")}, there are too few rows to tell.`,
+    ]),
     responsive((size) => plotBalance(balance, size)),
     table(failed, [
       { head: "Not balanced", cell: ({ variable }) => variable },
@@ -64,6 +69,30 @@ export function balanceSection({ balance, checkWarnings }: Report): Section | fa
     warnings,
   ];
   return { ...section, body };
+}
+
+export function detectionSection({ summary: { detection, warnings } }: Report): Section | false {
+  if (!detection) return false;
+  const isSplit = new Set(detection.map(({ group }) => group)).size < detection.length;
+  const body = [
+    lead(`A model that uses twins is fair only if it cannot tell who was moved. Boosted trees tried to tell twins from the
+      baseline's real members, beyond what the graph allows, and were scored on people they had not seen. An AUC of 0.5 is
+      chance, and 1 tells everyone.`),
+    table(detection, [
+      { head: "Group", cell: ({ group }) => group },
+      { head: "Variables", cell: ({ variables }) => (isSplit ? listed(variables) : undefined) },
+      { head: "AUC before", numeric: true, cell: ({ before }) => formatEffect(before) },
+      { head: "AUC after", numeric: true, cell: ({ after }) => formatEffect(after) },
+      { head: "95% interval", numeric: true, cell: ({ interval }) => interval.map(formatEffect).join(" to ") },
+      {
+        head: "Told apart",
+        cell: ({ detected, conclusive }) => (detected ? "yes" : conclusive ? "no" : "too few rows to tell"),
+      },
+      { head: "Given away by", cell: ({ giveaways }) => (giveaways.length > 0 ? listed(giveaways) : undefined) },
+    ]),
+    warningBox(warnings.filter(({ code }) => code === "detection-unchecked")),
+  ];
+  return { id: "detection", title: "Can twins be told apart?", body };
 }
 
 export function missingEdgesSection({ missingEdges, summary, checkWarnings }: Report): Section | false {

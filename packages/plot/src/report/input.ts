@@ -17,6 +17,26 @@ export interface ReportVariable extends VariableSummary {
   readonly outside?: number;
 }
 
+/** How well one group's twins can be told from the baseline's real members. */
+interface ReportDetection {
+  /** The group. */
+  readonly group: string;
+  /** The variables that the detector saw. */
+  readonly variables: readonly string[];
+  /** The AUC for the original rows. */
+  readonly before: number;
+  /** The AUC for the twins. */
+  readonly after: number;
+  /** Its 95% interval. */
+  readonly interval: readonly [number, number];
+  /** Whether that is beyond chance and the tolerance. */
+  readonly detected: boolean;
+  /** False when the rows are too few to tell. */
+  readonly conclusive: boolean;
+  /** The variables that give the twins away. */
+  readonly giveaways: readonly string[];
+}
+
 /** The `summary` of a fit. */
 export interface ReportSummary {
   /** The causal graph. */
@@ -60,6 +80,8 @@ export interface ReportSummary {
   readonly decomposition?: readonly GapDecomposition[];
   /** How far the groups still differ in each variable, when the fit measured it. */
   readonly balance?: readonly Balance[];
+  /** How well twins can be told from real people, when the fit measured it. */
+  readonly detection?: readonly ReportDetection[];
   /** What to know before relying on the result. */
   readonly warnings: readonly Warning[];
 }

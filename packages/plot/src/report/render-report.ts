@@ -4,7 +4,7 @@ import { type Content, markup } from "../drawing/markup.js";
 import { isDecomposition } from "../gaps/decomposition.js";
 import { gapLabel } from "../gaps/results.js";
 import { assumptionsSection, settingsSection } from "./assumptions.js";
-import { balanceSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
+import { balanceSection, detectionSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
 import type { Report, ReportInput } from "./input.js";
 import { bullets, counted, listed, name, names } from "./parts.js";
 import { distributionsSection, gapFormat, gapsSection, stabilitySection, twinsSection } from "./results.js";
@@ -87,7 +87,10 @@ function cautions({ summary, balance, missingEdges, fitQuality, twins, checkWarn
     summary.rows.outside > 0 && `For ${counted(summary.rows.outside, "row")}, the twin rests on extrapolation.`,
     unbalanced.size > 0 && markup`Groups still differ more than the graph allows in ${names([...unbalanced])}.`,
     !!missingEdges?.length && `The data suggests ${counted(missingEdges.length, "edge")} that the graph lacks.`,
-    checkWarnings.balance.length > 0 && "The balance check is incomplete.",
+    summary.detection?.some(({ detected }) => detected) && "Twins can be told from the baseline's real members.",
+    balance?.some(({ conclusive }) => conclusive === false) &&
+      "There are too few rows to tell whether every variable is balanced.",
+    checkWarnings.balance.some(({ code }) => code !== "unused-option") && "The balance check is incomplete.",
     checkWarnings.missingEdges.length > 0 && "The check of the graph against the data is incomplete.",
     !!twins?.length && "This page holds the records of real people. Share it as you would the data.",
   ]);
@@ -112,6 +115,7 @@ export function renderReport(contents: ReportInput): string {
     distributionsSection(input),
     warningsSection(input),
     balanceSection(input),
+    detectionSection(input),
     missingEdgesSection(input),
     fitQualitySection(input),
     stabilitySection(input),

@@ -56,8 +56,8 @@ function decompositionPart(gaps: readonly GapDecomposition[], format: Format): C
     );
   return [
     lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
-      variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is the rest: association that the
-      group does not cause, with any noise or misfit. ${footnote}`),
+      variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is what confounders explain: association that the
+      group does not cause. The <i>unremoved</i> part is what the fit left, and should be near zero. ${footnote}`),
     inBatches(kept, together).map((batch, i) =>
       responsive((size) => drawDecomposition(batch, range, { ...size, title: i === 0 ? undefined : "" })),
     ),
