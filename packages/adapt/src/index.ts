@@ -10,6 +10,9 @@ export type {
   TwinModel,
 } from "@fair/transport";
 export { type Adaptation, adapt } from "./adapt.js";
+export { audit } from "./audit/audit.js";
+export type { AuditOptions } from "./audit/options.js";
+export type { Audit, AuditSummary } from "./audit/results.js";
 export { type Bootstrap, type BootstrapOptions, bootstrap, type Replicate } from "./bootstrap/bootstrap.js";
 export type { BootstrapMode } from "./bootstrap/samples.js";
 export { type BootstrapSummary, formatBootstrapSummary, type GapSpread, type Spread } from "./bootstrap/summary.js";
@@ -24,6 +27,7 @@ export {
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
 export { type Evaluation, evaluate, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";
+export { type FindTwinsOptions, findTwins } from "./find-twins.js";
 export { formatSummary } from "./format-summary.js";
 export type { Gap } from "./gaps.js";
 export { type AdaptModel, loadModel } from "./model.js";

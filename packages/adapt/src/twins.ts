@@ -2,7 +2,6 @@ import { FairError, type Label, type Table } from "@fair/core";
 import { cellText, checkOptions, getColumn, is, quote } from "@fair/core/internal";
 import type { Transformed } from "@fair/transport";
 import type { People, Twins } from "@fair/transport/internal";
-import type { AdaptSummary } from "./summary.js";
 
 /** Which people to show, and which of their columns. */
 export interface TwinOptions {
@@ -42,17 +41,26 @@ export interface Twin {
   readonly variables: readonly TwinVariable[];
 }
 
+type Shown = Pick<People, "table" | "kept" | "dropped" | "group">;
+
 /** Rows as they were read, and their twins. */
 interface AdaptedRows {
-  readonly people: People;
+  readonly people: Shown;
   readonly result: Transformed<Table>;
+}
+
+/** What a summary says of the ID, the groups and the variables. */
+interface Names {
+  readonly id?: string;
+  readonly groups: readonly { readonly label: string }[];
+  readonly variables: readonly { readonly name: string }[];
 }
 
 export function adaptedRows(twins: Twins): AdaptedRows {
   return { people: twins.people, result: twins.describe() };
 }
 
-function findPlaces(id: string | undefined, { table, kept, dropped }: People, { rows, ids }: TwinOptions): number[] {
+function findPlaces(id: string | undefined, { table, kept, dropped }: Shown, { rows, ids }: TwinOptions): number[] {
   if (!rows && !ids) return Array.from(kept.keys());
   const placeOf = new Map(Array.from(kept, (row, place) => [row, place]));
   const byIndex = (rows ?? []).map((row) => {
@@ -77,7 +85,7 @@ function findPlaces(id: string | undefined, { table, kept, dropped }: People, { 
 }
 
 export function listTwins(
-  { id, groups, variables }: AdaptSummary,
+  { id, groups, variables }: Names,
   sets: Partial<Record<"training" | "test", AdaptedRows>>,
   options: TwinOptions,
 ): Twin[] {

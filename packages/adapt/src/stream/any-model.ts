@@ -1,4 +1,5 @@
 import { isFairError } from "@fair/core";
+import type { OptionRule } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
 import { loadTransport, type TransportModel } from "@fair/transport";
 import { type AdaptModel, loadModel } from "../model.js";
@@ -12,6 +13,18 @@ export function loadAnyModel(bytes: Uint8Array | ArrayBuffer, learners: readonly
     if (isFairError(error) && error.code === "wrong-model-kind") return loadTransport(bytes, { learners });
     throw error;
   }
+}
+
+export const modelRule: OptionRule = {
+  expected: "a model, or the bytes of a model file",
+  accepts: (value) => "byteLength" in Object(value) || "transformDetailed" in Object(value),
+};
+
+export function openModel(
+  model: AnyModel | Uint8Array | ArrayBuffer,
+  learners: readonly QuantileLearner[] = [],
+): AnyModel {
+  return "byteLength" in model ? loadAnyModel(model, learners) : model;
 }
 
 /** Every column that the model may read. No other needs to travel to a worker. */

@@ -11,6 +11,7 @@ import {
 import type { DetailedTransformOptions, LoadOptions, RejectedRow, Transformed, TransportModel } from "@fair/transport";
 import { checkLoadOptions, detailedRules } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
+import { modelRule } from "./any-model.js";
 import { applyChanges } from "./changes.js";
 import { ChunkMover } from "./chunk-mover.js";
 import { mapInOrder } from "./in-order.js";
@@ -33,7 +34,7 @@ const rules: OptionRules<StreamOptions> = {
 };
 
 function checkArguments(model: unknown, chunks: unknown): void {
-  if (!("byteLength" in Object(model) || "transformDetailed" in Object(model))) {
+  if (!modelRule.accepts(model)) {
     throw new FairError(
       "not-a-model",
       `transformStream needs a model, or the bytes of a model file, but got ${quote(model)}.`,

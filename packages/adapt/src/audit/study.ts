@@ -1,0 +1,47 @@
+// The metrics see bare arrays. This gives them the table's columns, and their errors the table's names.
+import { FairError, isFairError, type Table } from "@fair/core";
+import { getColumn, nameRows, quote } from "@fair/core/internal";
+import type { Cells, GroupMetricsOptions } from "@fair/metrics";
+import type { AuditOptions } from "./options.js";
+
+const COLUMN_OPTIONS = ["scores", "twinScores", "outcome", "weights"] as const;
+
+export type Columns = Pick<GroupMetricsOptions, "groups" | "within"> &
+  Partial<Record<(typeof COLUMN_OPTIONS)[number], Cells>>;
+
+const listed = (names: string | readonly string[] = []): string[] => [names].flat();
+
+export function readColumns(table: Table, options: AuditOptions): Columns {
+  const named = (names: readonly string[], role: string): Record<string, Cells> =>
+    Object.fromEntries(names.map((name) => [name, getColumn(table, name, role).cells]));
+  const [groups, within] = [listed(options.protectedAttribute), listed(options.within)];
+  if (groups.length === 0) throw new FairError("missing-option", 'An audit needs "protectedAttribute", or a "model".');
+  const both = within.find((name) => groups.includes(name));
+  if (both !== undefined) {
+    const message = `${quote(both)} holds the groups, so there is nothing to compare within it. Name another control column.`;
+    throw new FairError("invalid-option", message, { column: both });
+  }
+  const given = COLUMN_OPTIONS.filter((key) => options[key] !== undefined);
+  return {
+    groups: named(groups, "the protected attribute"),
+    within: within.length > 0 ? named(within, "a control column") : undefined,
+    ...Object.fromEntries(given.map((key) => [key, getColumn(table, options[key] as string, `the ${key}`).cells])),
+  };
+}
+
+/** Runs `read`, whose errors name an option and an index, where a user looks for a column and a line. */
+export function inTermsOf<Result>(table: Table, options: AuditOptions, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!isFairError(error)) throw error;
+    const { column, rows = [] } = error.details;
+    const isGroup = [options.protectedAttribute, options.within].flat().includes(column);
+    const key = isGroup ? undefined : COLUMN_OPTIONS.find((key) => key === column);
+    const name = (key && options[key]) ?? column;
+    const message = error.message
+      .replace(`The column ${quote(column)}`, () => `The column ${quote(name)}`)
+      .replace(/row ind(?:ex|ices) \d+(?:, \d+)*/, (found) => (rows.length > 0 ? nameRows(table, rows) : found));
+    throw new FairError(error.code, message, { ...error.details, column: name });
+  }
+}

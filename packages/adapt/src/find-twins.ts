@@ -1,0 +1,50 @@
+import { type Data, FairError, toTable } from "@fair/core";
+import { cellText, checkOptions, findColumn, is, type OptionRules, withoutRows } from "@fair/core/internal";
+import type { LoadOptions, TransformOptions, TransportModel } from "@fair/transport";
+import { detailedRules } from "@fair/transport/internal";
+import type { AdaptModel } from "./model.js";
+import { groupsIn } from "./model-groups.js";
+import { modelRule, openModel } from "./stream/any-model.js";
+import { listTwins, type Twin, type TwinOptions } from "./twins.js";
+
+/** The options that the twins were served with, and which people to show. */
+export interface FindTwinsOptions extends TransformOptions, LoadOptions, Omit<TwinOptions, "set"> {
+  /** A model from `adapt` or `transport`, or the bytes that either saved. */
+  readonly model: AdaptModel | TransportModel | Uint8Array | ArrayBuffer;
+}
+
+const { badRows: _, ...transformRules } = detailedRules;
+const rules: OptionRules<FindTwinsOptions> = {
+  ...transformRules,
+  model: is.required(modelRule),
+  learners: is.list,
+  rows: is.list,
+  ids: is.list,
+  columns: is.texts,
+};
+
+/** People beside the twins that a model's `transform` gives them. Without an ID, pass all the rows that it was given. */
+export function findTwins(data: Data, options: FindTwinsOptions): Twin[] {
+  checkOptions("findTwins", options, rules);
+  const { model: given, learners, rows, ids, columns, ...transform } = options;
+  const [model, whole] = [openModel(given, learners), toTable(data)];
+  const { id = model.summary.id } = transform;
+  const result = model.transformDetailed(whole, { ...transform, badRows: rows || ids ? "reject" : "error" });
+  // Somebody else's bad row is no reason to withhold this person's twin.
+  const idCells = id === undefined ? undefined : findColumn(whole, id)?.cells;
+  const wanted = new Set(ids?.map(cellText));
+  const bad = result.rejected.find(({ row }) => rows?.includes(row) || wanted.has(cellText(idCells?.[row])));
+  if (bad) throw new FairError(bad.code, bad.message, { column: bad.column, rows: [bad.row] });
+  const gone = new Set([...result.dropped, ...result.rejected.map(({ row }) => row)]);
+  const dropped = [...gone];
+  const table = withoutRows(whole, dropped);
+  const kept = new Int32Array(whole.rowCount).map((_, row) => row).filter((row) => !gone.has(row));
+  const groups = groupsIn(model, table).map((label) => ({ label }));
+  const { protectedAttribute, variables } = model.summary;
+  const names = new Set([...protectedAttribute, ...variables.map(({ name }) => name)]);
+  return listTwins(
+    { id, groups, variables: Array.from(names, (name) => ({ name })) },
+    { training: { people: { table, kept, dropped, group: kept.map((_, place) => place) }, result } },
+    { rows, ids, columns },
+  );
+}
