@@ -66,6 +66,34 @@ u -> {b c}
   });
 });
 
+describe("DOT means what Graphviz draws", () => {
+  const causalLearn = `fontsize=18; dpi=200; 0 [label=sex]; 1 [label=education]; 2 [label=wage];
+    0 -> 1 [dir=both, arrowtail=none, arrowhead=normal]; 1 -> 2 [dir=both, arrowtail=none, arrowhead=normal];`;
+
+  test.each([
+    [causalLearn, "sex -> education -> wage"],
+    ['n1 [label="Years\\nworked"]; n2 [label=Pay]; n1 -> n2', '"Years worked" -> Pay'],
+    ['edu [label="Years of school"]; pay [label=Pay]; edu -> pay', "edu -> pay"],
+    ['node [label="\\N"]; 1 -> 2', "1 -> 2"],
+    ['U [label="Unobserved Confounders", observed=no]; a [observed=yes]; U -> a; U -> b', "a <-> b"],
+    ["u [latent=no]; s [selected=no]; u -> s", "u -> s"],
+    ["subgraph { node [observed=False]; u } u -> {a b}", "a <-> b"],
+    ["a -> b [dir=both, arrowhead=none]", "b -> a"],
+    ["a -> b [dir=both, arrowhead=vee, arrowtail=normal]", "a <-> b"],
+    ["a -> b [arrowtail=normal]", "a -> b"],
+    ["a -> b; { edge [dir=back]; b -> c; b -> d [dir=forward] } d -> e", "a -> b <- c; b -> d -> e"],
+    ['a -> b [style=invis]; gap [style="filled,invis"]; edge [style=invis]; gap -> a', "a; b"],
+    ["x -> subgraph s {a b}", "x -> {a b}"],
+    ["subgraph s {a} subgraph s {b} -> x", "{a b} -> x"],
+    ['"a"+"b" -> "c" +\n "d\\\ne"', "ab -> cde"],
+    ["a -> b; a -> b [dir=both]", "a -> b; a <-> b"],
+  ])("%j", (dot, dagitty) => expect(json(`digraph { ${dot} }`)).toEqual(json(dagitty)));
+
+  test("a strict graph has one edge from one node to another", () => {
+    expect(json("strict digraph { a -> b; a -> b [dir=both] }")).toEqual(json("a <-> b"));
+  });
+});
+
 describe("text that is refused", () => {
   test.each([
     ["a -> b\r\nb -- c", 'Line 2 of the graph: the edge "--" has no settled direction'],
@@ -84,7 +112,13 @@ describe("text that is refused", () => {
     ["a [latent", "an attribute or ]"],
     ["pdag { a -> b }", 'Write a "dag"'],
     ["a -> s; s [selected]", "not supported"],
-    ["digraph { edge [dir=both]; a -> b }", "set dir on each edge"],
+    ["digraph { a -> b [arrowhead=none] }", "without an arrowhead"],
+    ["digraph { edge [dir=none]; a -> b }", "without an arrowhead"],
+    ["digraph { a -> b [dir=both, arrowtail=odot] }", "arrowtail=odot has no settled direction"],
+    ["digraph { a -> b [dir=reverse] }", "dir must be"],
+    ["digraph { a -> b; b [style=invis] }", '"b" is invisible'],
+    ["digraph { 0 [label=a]; 1 [label=a]; 0 -> 1 }", 'two nodes stand for "a"'],
+    ["u [latent=maybe]; u -> a", "latent must be yes or no"],
     ["a\0 \0-\0>\0", "Save the file as UTF-8"],
     ['{"nodes": [', "starts as JSON"],
     ["# nothing\n", "no variables"],

@@ -18,7 +18,7 @@ function readJson(text: string): GraphDefinition {
 
 function readDagitty(text: string): Graph {
   const { nodes, latent, directed, bidirected } = readDeclarations(text);
-  const graph = createGraph({ nodes: [...nodes], directed, bidirected });
+  const graph = createGraph({ nodes, directed, bidirected });
   return latent.size > 0 ? projectOut(graph, latent) : graph;
 }
 

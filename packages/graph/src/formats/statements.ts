@@ -2,15 +2,8 @@
 import { readName } from "../arguments.js";
 import { checkLimit } from "../limits.js";
 import { show } from "../wording.js";
+import { type Attributes, type Declared, type Described, type Edge, interpret, MEANINGFUL } from "./attributes.js";
 import { syntaxError, type Token, tokenize } from "./tokens.js";
-
-/** What a text declares, before hidden variables are taken out. */
-export interface Declared {
-  readonly nodes: Set<string>;
-  readonly latent: Set<string>;
-  readonly directed: [string, string][];
-  readonly bidirected: [string, string][];
-}
 
 interface Link {
   readonly left: ReadonlySet<string>;
@@ -18,7 +11,10 @@ interface Link {
   readonly right: ReadonlySet<string>;
 }
 
-const LATENT = ["latent", "unobserved", "l", "u"];
+/** What `node [...]` and `edge [...]` have set, until the braces around them close. */
+type Defaults = Record<string, Attributes | undefined>;
+
+const NONE: Attributes = new Map();
 const HEADERS = ["dag", "digraph"];
 const OTHER_HEADERS = ["graph", "pdag", "mag", "pag", "cpdag"];
 const DOT_DEFAULTS = ["graph", "node", "edge"];
@@ -27,8 +23,16 @@ const isName = ({ kind }: Token): boolean => kind === "word" || kind === "quoted
 const isArrow = ({ kind }: Token): boolean => kind === "->" || kind === "<-" || kind === "<->";
 const keyword = ({ kind, text }: Token): string => (kind === "word" ? text.toLowerCase() : "");
 
+const merged = (earlier: Attributes | undefined, later: Attributes): Attributes =>
+  later.size === 0 && earlier ? earlier : new Map([...(earlier ?? []), ...later]);
+
 class StatementReader {
-  readonly declared: Declared = { nodes: new Set(), latent: new Set(), directed: [], bidirected: [] };
+  private readonly nodes = new Map<string, Described>();
+  private readonly edges = new Map<string | number, Edge>();
+  private readonly subgraphs = new Map<string, Set<string>>();
+  private defaults: Defaults = {};
+  private isStrict = false;
+  private edgeCount = 0;
   private readonly tokens: Generator<Token, never>;
   private readonly ahead: Token[] = [];
   private last: Token = { kind: "end", text: "", line: 0 };
@@ -44,7 +48,7 @@ class StatementReader {
     else this.readStatements("end", 0);
     while (this.peek().kind === ";") this.take();
     if (this.peek().kind !== "end") this.refuse("nothing after the graph's closing brace");
-    return this.declared;
+    return interpret(this.nodes, this.edges.values());
   }
 
   private peek(offset: number = 0): Token {
@@ -78,13 +82,16 @@ class StatementReader {
     }
     if (!HEADERS.includes(word)) return;
     this.header = word;
+    this.isStrict = start === 1 && word === "digraph";
     this.ahead.splice(0, brace);
   }
 
   private readGroup(depth: number): Set<string> {
     checkLimit("levels of nested braces", depth);
     const { line } = this.take();
+    const outer = this.defaults;
     const members = this.readStatements("}", depth);
+    this.defaults = outer;
     if (this.take().kind === "end") throw syntaxError(line, "the brace { is never closed.");
     return members;
   }
@@ -115,7 +122,7 @@ class StatementReader {
 
   /** Adds the statement's variables to `members`, and tells whether it had edges. */
   private readStatement(members: Set<string>, depth: number): boolean {
-    if (this.skipSetting()) return false;
+    if (this.readSetting()) return false;
     const { line } = this.peek();
     const links: Link[] = [];
     const first = this.readOperand(members, depth);
@@ -124,14 +131,18 @@ class StatementReader {
       const arrow = this.take().kind;
       links.push({ left: links.at(-1)?.right ?? first, arrow, right: this.readOperand(members, depth) });
     }
-    const attributes = this.readAttributes(line);
-    if (links.length === 0) this.markVariables(first, attributes, line);
-    for (const link of links) this.addEdges(link, attributes.get("dir"));
+    const attributes = this.readAttributes();
+    if (links.length === 0 && attributes.size > 0) {
+      for (const name of first) {
+        this.nodes.set(name, { attributes: merged(this.nodes.get(name)?.attributes, attributes), line });
+      }
+    }
+    for (const link of links) this.addEdges(link, attributes, line);
     return links.length > 0;
   }
 
-  /** Passes over what only says how to draw: bb="0,0,1,1", node [shape=box], and a subgraph's title. */
-  private skipSetting(): boolean {
+  /** Passes over settings such as bb="0,0,1,1", and keeps defaults such as edge [dir=back]. */
+  private readSetting(): boolean {
     const first = this.peek();
     const isDot = this.header === "digraph";
     if (isName(first) && this.peek(1).kind === "=") {
@@ -141,56 +152,78 @@ class StatementReader {
       this.takeName("a value after =");
     } else if (isDot && DOT_DEFAULTS.includes(keyword(first)) && this.peek(1).kind === "[") {
       this.take();
-      if (this.readAttributes(first.line).has("dir")) throw syntaxError(first.line, "set dir on each edge instead.");
-    } else if (isDot && keyword(first) === "subgraph") {
-      this.take();
-      if (isName(this.peek())) this.take();
+      const kind = keyword(first);
+      this.defaults = { ...this.defaults, [kind]: merged(this.defaults[kind], this.readAttributes()) };
     } else return false;
     return true;
   }
 
+  /** A subgraph that is opened again keeps its earlier members. */
+  private readSubgraph(depth: number): Set<string> {
+    this.take();
+    const title = isName(this.peek()) ? this.take().text : undefined;
+    if (this.peek().kind !== "{") this.refuse("{ after subgraph");
+    const members = this.readGroup(depth + 1);
+    if (title === undefined) return members;
+    const all = this.subgraphs.get(title) ?? new Set();
+    for (const name of members) all.add(name);
+    this.subgraphs.set(title, all);
+    return all;
+  }
+
+  private readNames(depth: number): Set<string> {
+    if (this.peek().kind === "{") return this.readGroup(depth + 1);
+    const opensGroup = (): boolean => this.peek(isName(this.peek(1)) ? 2 : 1).kind === "{";
+    if (keyword(this.peek()) === "subgraph" && (this.header === "digraph" || opensGroup())) {
+      return this.readSubgraph(depth);
+    }
+    return new Set([readName(this.takeName("a name"))]);
+  }
+
   private readOperand(members: Set<string>, depth: number): Set<string> {
-    const names = this.peek().kind === "{" ? this.readGroup(depth + 1) : new Set([readName(this.takeName("a name"))]);
+    const names = this.readNames(depth);
     for (const name of names) {
       members.add(name);
-      this.declared.nodes.add(name);
+      if (!this.nodes.has(name)) this.nodes.set(name, { attributes: this.defaults.node ?? NONE, line: this.last.line });
     }
-    checkLimit("variables", this.declared.nodes.size);
+    checkLimit("variables", this.nodes.size);
     return names;
   }
 
-  private readAttributes(line: number): Map<string, string> {
+  private readAttributes(): Attributes {
     const attributes = new Map<string, string>();
     while (this.peek().kind === "[") {
       for (this.take(); this.peek().kind !== "]"; ) {
         const key = this.takeName("an attribute or ]").toLowerCase();
         const hasValue = this.peek().kind === "=" && this.take();
-        attributes.set(key, hasValue ? this.takeName("a value after =").toLowerCase() : "");
+        const value = hasValue ? this.takeName("a value after =") : "";
+        if (MEANINGFUL.has(key)) attributes.set(key, value);
         if (this.peek().kind === "," || this.peek().kind === ";") this.take();
       }
       this.take();
     }
-    if (attributes.get("dir") === "none") throw syntaxError(line, "an edge with dir=none has no settled direction.");
     return attributes;
   }
 
-  private markVariables(names: ReadonlySet<string>, attributes: Map<string, string>, line: number): void {
-    if (attributes.has("selected") || attributes.has("s")) {
-      throw syntaxError(line, "a [selected] variable is not supported. Remove it, and correct selection by weights.");
-    }
-    const isLatent = LATENT.some((key) => !["false", "0", undefined].includes(attributes.get(key)));
-    if (isLatent) for (const name of names) this.declared.latent.add(name);
-  }
-
-  private addEdges({ left, arrow, right }: Link, dir: string | undefined): void {
-    const { directed, bidirected } = this.declared;
-    checkLimit("edges", directed.length + bidirected.length + left.size * right.size);
-    const edges = arrow === "<->" || dir === "both" ? bidirected : directed;
-    const [causes, effects] = (arrow === "<-") === (dir === "back") ? [left, right] : [right, left];
-    for (const cause of causes) {
-      // {a b c} <-> {a b c} is the short way to confound them all.
-      for (const effect of effects) {
-        if (edges === directed || cause !== effect || left.size * right.size === 1) edges.push([cause, effect]);
+  private addEdges({ left: lefts, arrow, right: rights }: Link, stated: Attributes, line: number): void {
+    this.edgeCount += lefts.size * rights.size;
+    checkLimit("edges", this.edgeCount);
+    const fresh = merged(this.defaults.edge, stated);
+    // {a b c} <-> {a b c} is the short way to confound them all.
+    const skipsLoops = lefts.size * rights.size > 1 && (arrow === "<->" || fresh.get("dir") === "both");
+    for (const left of lefts) {
+      for (const right of rights) {
+        if (skipsLoops && left === right) continue;
+        // In a strict graph, an edge that is written again is the same edge.
+        const key = this.isStrict ? JSON.stringify([left, arrow, right]) : this.edges.size;
+        const earlier = this.edges.get(key);
+        this.edges.set(key, {
+          left,
+          arrow,
+          right,
+          line,
+          attributes: earlier ? merged(earlier.attributes, stated) : fresh,
+        });
       }
     }
   }

@@ -27,6 +27,7 @@ const MARKS = "{}[]=;,";
 const BLANK = /[\s\u200b]+|(?:#|\/\/)[^\r\n]*|\/\*.*?\*\//sy;
 const EDGE = /[<@]-+[>@]?|-+[>@]|--+|[→←↔]/y;
 const WORD = /[\p{L}\p{M}\p{N}_.$%+-][\p{L}\p{M}\p{N}_.$%+'’/?&-]{0,1000}/uy;
+const JOINT = /"\s*\+\s*"|\\\r?\n/y;
 const LINE_BREAK = /\r\n?|\n/g;
 
 export function syntaxError(line: number, problem: string): FairError {
@@ -45,11 +46,19 @@ function wordAt(text: string, at: number): string {
   return stop < 0 ? word : word.slice(0, stop);
 }
 
-/** Reads a quoted name. A backslash escapes the quote or another backslash, and is otherwise itself. */
+/**
+ * Reads a quoted name. A backslash escapes the quote or another backslash, and is otherwise itself. In DOT it also
+ * continues a line, and + joins two quoted parts.
+ */
 function quotedAt(text: string, start: number, line: number): { name: string; length: number } {
   const closing = CLOSING_QUOTES.get(text[start]);
   let name = "";
   for (let at = start + 1; at < text.length; at++) {
+    const gap = closing === '"' ? matchAt(JOINT, text, at) : "";
+    if (gap) {
+      at += gap.length - 1;
+      continue;
+    }
     if (text[at] === closing) return { name, length: at + 1 - start };
     if (text[at] === "\\" && (text[at + 1] === closing || text[at + 1] === "\\")) at++;
     name += text[at];

@@ -5,7 +5,7 @@ const KEYWORD = /^(dag|digraph|graph|subgraph|node|edge|strict)$/i;
 
 /** DAGitty and DOT leave other backslashes alone, so one is doubled only where it would read as an escape. */
 function quoted(name: string): string {
-  return `"${name.replace(/"|\\(?=["\\]|$)/g, "\\$&")}"`;
+  return `"${name.replace(/"|\\(?=["\\\r\n]|$)/g, "\\$&")}"`;
 }
 
 export function formatName(name: string): string {
