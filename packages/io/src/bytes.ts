@@ -6,6 +6,8 @@ export interface Input {
   readonly name?: string;
   readonly bytes: AsyncIterable<Uint8Array>;
   readonly seekable?: Seekable;
+  /** The same bytes once more, where that is possible though they have no offsets, as in a gzipped file. */
+  readonly again?: () => AsyncIterable<Uint8Array>;
 }
 
 export interface Seekable {
@@ -23,6 +25,16 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
     offset += part.length;
   }
   return joined;
+}
+
+/** Part of a file, in blocks of bounded size. */
+export async function* blocksOf(
+  file: Seekable,
+  start: number,
+  end: number,
+  size: number = BLOCK_BYTES,
+): AsyncGenerator<Uint8Array> {
+  for (let at = start; at < end; at += size) yield new Uint8Array(await file.slice(at, Math.min(end, at + size)));
 }
 
 /** Looks at the start of a stream, and gives back the whole stream. */

@@ -7,6 +7,16 @@ export const MOST_COLUMNS: number = 20_000;
 export const DEEPEST_NESTING: number = 64;
 /** How many lines of a text format settle its layout, whatever the size of the chunks. */
 export const SAMPLE_LINES: number = 1000;
+/** Characters, or bytes, at which a chunk or a batch ends however few its rows are. */
+export const CHUNK_SIZE: number = 8_000_000;
+/** Bytes that have to be in memory at once: a typed file from a pipe or gzip, or one unpacked part of a file. */
+export const MOST_HELD_BYTES: number = 2 ** 31;
+
+export function checkHeldBytes(length: number, what: string): void {
+  if (length <= MOST_HELD_BYTES) return;
+  const message = `${what} takes more than ${MOST_HELD_BYTES / 2 ** 30} GiB of memory, which is the limit. Name an unpacked file, or write it in smaller parts.`;
+  throw new FairError("too-large", message);
+}
 
 export function checkColumnCount(count: number): void {
   if (count <= MOST_COLUMNS) return;

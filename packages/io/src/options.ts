@@ -22,7 +22,7 @@ export interface ReadOptions {
 
 /** How to read a table in chunks. */
 export interface ChunkOptions extends ReadOptions {
-  /** The most rows in a chunk. Default: 8192. */
+  /** The most rows in a chunk, which also ends once it holds 8 MB. Default: 8192. */
   readonly chunkRows?: number;
 }
 

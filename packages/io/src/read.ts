@@ -3,6 +3,7 @@ import { decodeText, type Input, peekStart } from "./bytes.js";
 import { readCsv } from "./csv/read.js";
 import { type Format, formatOf, formatOfStart } from "./format.js";
 import { readJson } from "./json/read.js";
+import { CHUNK_SIZE } from "./limits.js";
 import type { ChunkOptions, Piece, ReadOptions, ReadResult, RejectedLine } from "./options.js";
 import { RowQueue } from "./row-queue.js";
 
@@ -37,33 +38,43 @@ function malformedRowError({ line, message }: RejectedLine): FairError {
 }
 
 /** Gives at least one chunk, so that the columns of a table without rows are known. */
-export async function* readInputChunks(input: Input, options: ChunkOptions): AsyncGenerator<ReadResult> {
+export async function* inChunks(
+  pieces: AsyncIterable<Piece>,
+  format: Format,
+  options: ChunkOptions,
+): AsyncGenerator<ReadResult> {
   const { chunkRows = CHUNK_ROWS, signal } = options;
-  signal?.throwIfAborted();
+  const chunkSize = chunkRows === Infinity ? Infinity : CHUNK_SIZE;
+  const queue = new RowQueue(chunkSize);
+  const warnings: Warning[] = [];
+  const rejected: RejectedLine[] = [];
+  let [isFirst, rejectedSize] = [true, 0];
+  const take = (): ReadResult => {
+    signal?.throwIfAborted();
+    [isFirst, rejectedSize] = [false, 0];
+    return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejected: rejected.splice(0) };
+  };
+  for await (const piece of pieces) {
+    signal?.throwIfAborted();
+    for (const reject of piece.rejected ?? []) {
+      if (options.badRows !== "reject") throw malformedRowError(reject);
+      rejected.push(reject);
+      rejectedSize += reject.text.length;
+    }
+    warnings.push(...(piece.warnings ?? []));
+    queue.push(piece.table);
+    while (queue.canFill(chunkRows) || rejected.length >= chunkRows || rejectedSize >= chunkSize) yield take();
+  }
+  if (isFirst || queue.rowCount + warnings.length + rejected.length > 0) yield take();
+}
+
+export async function* readInputChunks(input: Input, options: ChunkOptions): AsyncGenerator<ReadResult> {
+  options.signal?.throwIfAborted();
   const { start, all } = await peekStart(input.bytes);
   try {
     const format = options.format ?? formatOf(input.name ?? "") ?? formatOfStart(start);
     refuseOtherFiles(start, format);
-    const queue = new RowQueue();
-    const warnings: Warning[] = [];
-    const rejected: RejectedLine[] = [];
-    let isFirst = true;
-    const take = (): ReadResult => {
-      signal?.throwIfAborted();
-      isFirst = false;
-      return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejected: rejected.splice(0) };
-    };
-    for await (const piece of readPieces({ ...input, bytes: all }, format, options)) {
-      signal?.throwIfAborted();
-      for (const reject of piece.rejected ?? []) {
-        if (options.badRows !== "reject") throw malformedRowError(reject);
-        rejected.push(reject);
-      }
-      warnings.push(...(piece.warnings ?? []));
-      queue.push(piece.table);
-      while (queue.rowCount >= chunkRows || rejected.length >= chunkRows) yield take();
-    }
-    if (isFirst || queue.rowCount + warnings.length + rejected.length > 0) yield take();
+    yield* inChunks(readPieces({ ...input, bytes: all }, format, options), format, options);
   } finally {
     await all[Symbol.asyncIterator]().return?.();
   }

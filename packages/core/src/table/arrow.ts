@@ -27,6 +27,8 @@ interface Buffers {
 interface Vector extends Iterable<unknown> {
   readonly data: readonly Buffers[];
   get(index: number): unknown;
+  /** A dictionary comes wrapped in a cache, whose constructor takes a vector instead of buffers. */
+  unmemoize?(): Vector;
 }
 
 type VectorClass = new (data: readonly Buffers[]) => Vector;
@@ -40,7 +42,7 @@ export function isArrowTable(data: object): data is ArrowTable {
 
 function levelsOf(dictionary: Vector | undefined): unknown[] {
   if (!dictionary) return [];
-  const cells = dictionaryCells.get(dictionary) ?? cellsOf(dictionary);
+  const cells = dictionaryCells.get(dictionary) ?? cellsOf(dictionary.unmemoize?.() ?? dictionary);
   dictionaryCells.set(dictionary, cells);
   return cells;
 }

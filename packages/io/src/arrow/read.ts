@@ -1,12 +1,16 @@
 import { toTable } from "@fair/core";
 import * as arrow from "apache-arrow";
 import { decompressZstd } from "hyparquet-compressors";
-import lz4 from "lz4js";
 import { type Input, peekStart, type Seekable } from "../bytes.js";
-import { checkColumnCount } from "../limits.js";
+import { CHUNK_SIZE, checkColumnCount, checkHeldBytes } from "../limits.js";
 import type { Piece } from "../options.js";
 import { corruptFileError, PIECE_ROWS, seekableOf } from "../typed/binary-input.js";
+import { PANDAS_KEY, pandasRestorer } from "../typed/pandas.js";
+import { decodeLz4Frames } from "./lz4-frame.js";
 
+/** A marker, and the length of the schema, which stays below 16 MiB for the most columns that a table may have. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are bytes
+const STREAM_START = /^\xff{4}.{3}\x00/s;
 const END_OF_STREAM = "255,255,255,255,0,0,0,0";
 
 /** Feather files are compressed by default. The library keeps codecs in a registry, where any already there stay. */
@@ -15,7 +19,7 @@ function registerCodecs(): void {
   const add = (type: arrow.CompressionType, decode: (bytes: Uint8Array) => Uint8Array): void => {
     if (!registry.get(type)?.decode) registry.set(type, { ...registry.get(type), decode });
   };
-  add(CompressionType.LZ4_FRAME, (bytes) => lz4.decompress(bytes));
+  add(CompressionType.LZ4_FRAME, decodeLz4Frames);
   // The copy aligns the bytes for any typed array.
   add(CompressionType.ZSTD, (bytes) => decompressZstd(bytes).slice());
 }
@@ -34,38 +38,41 @@ function asFileHandle(file: Seekable): object {
 async function* readBatches(reader: arrow.RecordBatchReader): AsyncGenerator<Piece> {
   if (!reader.schema) throw new Error("it has no schema");
   checkColumnCount(reader.schema.fields.length);
+  const withPandas = pandasRestorer(reader.schema.metadata.get(PANDAS_KEY));
   let empty: arrow.Table | undefined = new arrow.Table(reader.schema);
   for await (const batch of reader) {
-    for (let row = 0; row === 0 || row < batch.numRows; row += PIECE_ROWS) {
-      yield {
-        table: toTable(
-          batch.numRows > PIECE_ROWS ? batch.slice(row, Math.min(batch.numRows, row + PIECE_ROWS)) : batch,
-        ),
-      };
+    const { numRows, data } = batch;
+    const step = Math.max(1, Math.min(PIECE_ROWS, Math.ceil((CHUNK_SIZE * numRows) / (data.byteLength + 1))));
+    for (let row = 0; row === 0 || row < numRows; row += step) {
+      yield { table: withPandas(toTable(numRows > step ? batch.slice(row, Math.min(numRows, row + step)) : batch)) };
     }
     empty = undefined;
   }
-  if (empty) yield { table: toTable(empty) };
+  if (empty) yield { table: withPandas(toTable(empty)) };
 }
 
 async function* readFile(file: Seekable): AsyncGenerator<Piece> {
-  const ending = new TextDecoder().decode(await file.slice(file.byteLength - "ARROW1".length));
-  if (ending !== "ARROW1") throw new Error("it ends too soon");
   const reader = await arrow.RecordBatchReader.from(asFileHandle(file) as Promise<Uint8Array>);
   yield* readBatches(await reader.open());
 }
 
 async function* readStreams(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Piece> {
   let ending: number[] = [];
+  let sinceBatch = 0;
   async function* watched(): AsyncGenerator<Uint8Array> {
     for await (const part of bytes) {
       ending = [...ending, ...part.subarray(-8)].slice(-8);
+      sinceBatch += part.length;
+      checkHeldBytes(sinceBatch, "An Arrow batch");
       if (part.length > 0) yield part;
     }
   }
   let last: Piece | undefined;
   for await (const reader of arrow.RecordBatchReader.readAll(watched())) {
-    for await (last of readBatches(reader)) yield last;
+    for await (last of readBatches(reader)) {
+      sinceBatch = 0;
+      yield last;
+    }
   }
   if (!last) throw new Error("it has no schema");
   if (ending.join() === END_OF_STREAM) return;
@@ -78,8 +85,8 @@ export async function* readArrow(input: Input): AsyncGenerator<Piece> {
   registerCodecs();
   try {
     const { start, all } = await peekStart(input.bytes);
-    if (start.startsWith("ARROW1")) yield* readFile(await seekableOf({ ...input, bytes: all }));
-    else if (start.startsWith("\xff\xff\xff\xff")) yield* readStreams(all);
+    if (start.startsWith("ARROW1")) yield* readFile(await seekableOf({ ...input, bytes: all }, "ARROW1"));
+    else if (STREAM_START.test(start)) yield* readStreams(all);
     else throw new Error("it does not start as one");
   } catch (error) {
     throw corruptFileError(error, "Arrow");

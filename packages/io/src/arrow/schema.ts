@@ -44,7 +44,10 @@ function arrowField({ name, type, nullable, metadata }: StoredField, nextId: Nex
   return new arrow.Field(name, arrowType(type, nextId), nullable, new Map(metadata));
 }
 
-export function arrowSchema(fields: readonly StoredField[]): arrow.Schema {
+export function arrowSchema(fields: readonly StoredField[], metadata: Map<string, string>): arrow.Schema {
   let id = 0;
-  return new arrow.Schema(fields.map((field) => arrowField(field, () => id++)));
+  return new arrow.Schema(
+    fields.map((field) => arrowField(field, () => id++)),
+    metadata,
+  );
 }

@@ -4,6 +4,7 @@ import * as arrow from "apache-arrow";
 import { joinBytes } from "../bytes.js";
 import type { Encoder, WriteOptions } from "../options.js";
 import { type BatchWriter, batchEncoder, planColumns } from "../typed/batches.js";
+import { pandasMetadata } from "../typed/pandas.js";
 import { bufferBuilder } from "./buffers.js";
 import { arrowSchema } from "./schema.js";
 
@@ -37,8 +38,12 @@ class FileWriter extends arrow.RecordBatchFileWriter {
   }
 }
 
-function startFile(format: "arrow" | "arrows", fields: readonly StoredField[]): BatchWriter {
-  const schema = arrowSchema(fields);
+function startFile(
+  format: "arrow" | "arrows",
+  fields: readonly StoredField[],
+  metadata: Map<string, string>,
+): BatchWriter {
+  const schema = arrowSchema(fields, metadata);
   const build = batchBuilder(fields, schema);
   const bytes = new ByteCollector();
   const writer = format === "arrow" ? new FileWriter() : new arrow.RecordBatchStreamWriter();
@@ -66,7 +71,7 @@ function startFile(format: "arrow" | "arrows", fields: readonly StoredField[]): 
 }
 
 export function arrowEncoder(format: "arrow" | "arrows", options: WriteOptions): Encoder {
-  return batchEncoder(options, (fields) => startFile(format, fields));
+  return batchEncoder(options, (fields, metadata) => startFile(format, fields, metadata));
 }
 
 export function buildArrowTable(table: Table, options: WriteOptions): { table: ArrowTable; warnings: Warning[] } {
@@ -74,5 +79,6 @@ export function buildArrowTable(table: Table, options: WriteOptions): { table: A
   const plans = planColumns(table, options, warnings);
   const fields = plans.map(({ field }) => field);
   const values = plans.map((plan, index) => plan.store(table.columns[index], table, 0));
-  return { table: new arrow.Table(batchBuilder(fields, arrowSchema(fields))(values, table.rowCount)), warnings };
+  const schema = arrowSchema(fields, pandasMetadata(table, fields));
+  return { table: new arrow.Table(batchBuilder(fields, schema)(values, table.rowCount)), warnings };
 }

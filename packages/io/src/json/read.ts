@@ -1,6 +1,13 @@
 import { FairError } from "@fair/core";
 import { peek } from "../bytes.js";
-import { checkColumnCount, checkNesting, DEEPEST_NESTING, SAMPLE_LINES } from "../limits.js";
+import {
+  CHUNK_SIZE,
+  checkColumnCount,
+  checkNesting,
+  checkRowLength,
+  DEEPEST_NESTING,
+  SAMPLE_LINES,
+} from "../limits.js";
 import type { Piece, RejectedLine } from "../options.js";
 import { depthOf, parseExact, writtenKeys } from "./exact.js";
 import { type JsonRecord, splitItems, splitLines } from "./split.js";
@@ -55,8 +62,10 @@ function refuseOtherLayouts({ table }: Piece): void {
 }
 
 export async function* readJson(blocks: AsyncIterable<string>, format: "json" | "ndjson"): AsyncGenerator<Piece> {
-  let start = "";
+  let [start, passed] = ["", 0];
   const { all } = await peek(blocks, (block) => {
+    checkRowLength(passed, 1);
+    passed += block.length;
     start = (start + block).trimStart();
     return start.length > 2;
   });
@@ -67,9 +76,11 @@ export async function* readJson(blocks: AsyncIterable<string>, format: "json" | 
   const names = new Set<string>();
   // The first piece always spans the sample, so that a key missing from the first rows is still in the header.
   let sample: JsonRecord[] | undefined = [];
+  let size = 0;
   for await (const records of isLines ? splitLines(all) : splitItems(all, isArray)) {
     sample?.push(...records);
-    if (sample && sample.length < SAMPLE_LINES) continue;
+    for (const { text } of records) size += text.length;
+    if (sample && sample.length < SAMPLE_LINES && size < CHUNK_SIZE) continue;
     yield toPiece(sample ?? records, names);
     sample = undefined;
   }

@@ -1,7 +1,7 @@
 import type { Table, TableColumn } from "@fair/core";
 import { ARROW } from "@fair/core/internal";
 import { storedField, UNTYPED } from "../columns.js";
-import { SAMPLE_LINES } from "../limits.js";
+import { CHUNK_SIZE, SAMPLE_LINES } from "../limits.js";
 import type { Encoder } from "../options.js";
 import { RowQueue } from "../row-queue.js";
 import { isPlainNumber, typedValue } from "../typed/untyped-text.js";
@@ -28,7 +28,7 @@ function cellWriter({ cells, storage }: TableColumn): CellWriter {
 
 export function jsonEncoder(format: "json" | "ndjson"): Encoder {
   const utf8 = new TextEncoder();
-  const queue = new RowQueue();
+  const queue = new RowQueue(CHUNK_SIZE);
   const writers = new Map<string, CellWriter>();
   let written = 0;
   const writeRows = ({ columns, rowCount }: Table): Uint8Array => {
@@ -49,7 +49,7 @@ export function jsonEncoder(format: "json" | "ndjson"): Encoder {
     *write(table: Table): Generator<Uint8Array> {
       queue.push(table);
       const needsSample = table.columns.some(({ storage }) => storage === UNTYPED);
-      while (queue.rowCount >= (needsSample && written === 0 ? SAMPLE_LINES : 1)) {
+      while (queue.canFill(needsSample && written === 0 ? SAMPLE_LINES : 1)) {
         yield writeRows(queue.take(SAMPLE_LINES));
       }
     },

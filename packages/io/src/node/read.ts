@@ -1,46 +1,15 @@
-import { type FileHandle, open } from "node:fs/promises";
-import { pipeline, Readable } from "node:stream";
+import { type FileHandle, open, stat } from "node:fs/promises";
+import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { createGunzip } from "node:zlib";
 import { checkOptions } from "@fair/core/internal";
-import { type Input, peekStart, type Seekable } from "../bytes.js";
 import { type ChunkOptions, chunkRules, type ReadOptions, type ReadResult, readRules } from "../options.js";
-import { onlyChunk, readInputChunks } from "../read.js";
+import { inChunks, onlyChunk, readInputChunks } from "../read.js";
 import { type Source, toInput } from "../source.js";
 import { fileError, untilAborted } from "./file-errors.js";
+import { fileInput, unzipped } from "./read-file.js";
 
-/** A path, a file URL, a stream such as `process.stdin`, or bytes. */
+/** The path or URL of a file or of a folder of Parquet parts, a stream such as `process.stdin`, or bytes. */
 export type FileSource = URL | Source;
-
-function seekableFile(file: FileHandle, byteLength: number): Seekable {
-  const slice = async (start: number, end: number = byteLength): Promise<ArrayBuffer> => {
-    const bytes = new Uint8Array(Math.max(0, Math.min(end, byteLength) - start));
-    const { bytesRead } = await file.read(bytes, 0, bytes.length, start);
-    return bytesRead === bytes.length ? bytes.buffer : bytes.buffer.slice(0, bytesRead);
-  };
-  return { byteLength, slice };
-}
-
-async function* fileBlocks(file: FileHandle): AsyncGenerator<Uint8Array> {
-  for (;;) {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(65_536));
-    if (bytesRead === 0) return;
-    yield buffer.subarray(0, bytesRead);
-  }
-}
-
-async function fileInput(file: FileHandle, name: string): Promise<Input> {
-  const stats = await file.stat();
-  return { name, bytes: fileBlocks(file), seekable: stats.isFile() ? seekableFile(file, stats.size) : undefined };
-}
-
-async function unzipped(input: Input): Promise<Input> {
-  const { start, all } = await peekStart(input.bytes);
-  if (!start.startsWith("\x1f\x8b")) return { ...input, bytes: all };
-  // An error reaches the reader through the last stream.
-  const bytes = pipeline(Readable.from(all, { objectMode: false }), createGunzip({ chunkSize: 65_536 }), () => {});
-  return { name: input.name, bytes };
-}
 
 async function* readFileChunks(source: FileSource, options: ChunkOptions): AsyncGenerator<ReadResult> {
   const { signal } = options;
@@ -49,9 +18,13 @@ async function* readFileChunks(source: FileSource, options: ChunkOptions): Async
   let chunks: AsyncGenerator<ReadResult> | undefined;
   try {
     signal?.throwIfAborted();
-    if (path !== undefined) file = await untilAborted(open(path), signal);
-    const input = file ? await fileInput(file, path) : toInput(source as Source);
-    chunks = readInputChunks(await untilAborted(unzipped(input), signal), options);
+    if (path !== undefined && (await stat(path)).isDirectory()) {
+      chunks = inChunks((await import("./read-folder.js")).readFolder(path), "parquet", options);
+    } else {
+      if (path !== undefined) file = await untilAborted(open(path), signal);
+      const input = file ? await fileInput(file, path) : toInput(source as Source);
+      chunks = readInputChunks(await untilAborted(unzipped(input), signal), options);
+    }
     for (;;) {
       const next = await untilAborted(chunks.next(), signal);
       if (next.done) return;

@@ -4,9 +4,9 @@ import * as arrow from "apache-arrow";
 import { arrowSchema } from "../arrow/schema.js";
 import { plainText } from "../json/stringify.js";
 
-export function encodeArrowSchema(fields: readonly StoredField[]): string {
+export function encodeArrowSchema(fields: readonly StoredField[], metadata: Map<string, string>): string {
   const writer = new arrow.RecordBatchStreamWriter();
-  writer.reset(undefined, arrowSchema(fields));
+  writer.reset(undefined, arrowSchema(fields, metadata));
   return plainText(writer.finish().toUint8Array(true));
 }
 

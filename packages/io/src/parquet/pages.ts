@@ -1,6 +1,6 @@
 import type { ColumnMetaData, Compressors, DecodedArray, SchemaTree } from "hyparquet";
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
-import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
+import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import {
   decompressBrotli,
   decompressGzip,
@@ -20,6 +20,12 @@ export const CODECS: Compressors = {
   ZSTD: (bytes) => decompressZstd(bytes),
   LZ4: decompressLz4,
   LZ4_RAW: decompressLz4Raw,
+};
+
+/** With annotations removed, only INT96 is converted. The default would round it to a Date. */
+export const PARSERS: typeof DEFAULT_PARSERS = {
+  ...DEFAULT_PARSERS,
+  timestampFromNanoseconds: (nanoseconds) => nanoseconds,
 };
 
 /** Part of one column's stored values, and the dictionary they came from. */
@@ -43,7 +49,7 @@ export async function* readPages(
     pathInSchema,
     element,
     schemaPath,
-    parsers: DEFAULT_PARSERS,
+    parsers: PARSERS,
     compressors: CODECS,
     utf8: false,
   };
@@ -64,11 +70,11 @@ export async function* readPages(
     const { data = [] } = readPage(body, header, decoder, dictionary, 0);
     if (header.type !== "DICTIONARY_PAGE") yield { values: data, dictionary };
     // Text is decoded once per dictionary, not once per row.
-    else dictionary = isText ? Array.from(data as Uint8Array[], (bytes) => utf8.decode(bytes)) : data;
+    else dictionary = isText ? Array.from(data as Uint8Array[], (bytes) => utf8.decode(bytes)) : convert(data, decoder);
   }
 }
 
-/** Reads pages in runs of any length. */
+/** Reads a page in runs of any length. */
 export class PageCursor {
   readonly #pages: AsyncIterator<Page>;
   #page: Page = { values: [] };
@@ -82,17 +88,19 @@ export class PageCursor {
     return this.#page.dictionary;
   }
 
-  async take(count: number, decode: (value: never) => unknown): Promise<unknown[]> {
-    const cells = new Array<unknown>(count);
-    for (let row = 0; row < count; ) {
-      if (this.#at === this.#page.values.length) {
-        const next = await this.#pages.next();
-        if (next.done) throw new Error("a column has too few rows");
-        [this.#page, this.#at] = [next.value, 0];
-      }
-      const { values } = this.#page;
-      while (row < count && this.#at < values.length) cells[row++] = decode(values[this.#at++] as never);
+  /** How many values are at hand, which is at least one. */
+  async ready(): Promise<number> {
+    while (this.#at === this.#page.values.length) {
+      const next = await this.#pages.next();
+      if (next.done) throw new Error("a column has too few rows");
+      [this.#page, this.#at] = [next.value, 0];
     }
+    return this.#page.values.length - this.#at;
+  }
+
+  take(count: number, decode: (value: never) => unknown): unknown[] {
+    const cells = new Array<unknown>(count);
+    for (let row = 0; row < count; row++) cells[row] = decode(this.#page.values[this.#at++] as never);
     return cells;
   }
 }

@@ -11,7 +11,6 @@ export interface Decoder<Description = StoredField> {
   decode(value: never): unknown;
 }
 
-const JULIAN_DAY_OF_1970 = 2_440_588n;
 const INSTANT: StoredType = { typeId: ARROW.timestamp, unit: 2, timezone: "UTC" };
 const same = (value: unknown): unknown => value;
 
@@ -41,9 +40,10 @@ function exactDecoder(stored: StoredType): Decoder<StoredType> {
   return { stored, decode: (value) => exactCell(stored, toInteger(value)) };
 }
 
-/** Spark's timestamps. They count as microseconds, since Spark cannot read nanoseconds back. */
-function decodeInt96(value: bigint): unknown {
-  const nanoseconds = ((value >> 64n) - JULIAN_DAY_OF_1970) * 86_400_000_000_000n + BigInt.asUintN(64, value);
+/**
+ * Spark's timestamps. They count as microseconds, since Spark cannot read nanoseconds back.
+ */
+function decodeInt96(nanoseconds: bigint): unknown {
   return nanoseconds % 1000n === 0n
     ? exactCell(INSTANT, nanoseconds / 1000n)
     : exactCell({ ...INSTANT, unit: 3 }, nanoseconds);
@@ -122,7 +122,8 @@ function groupDecoder({ element, children, path }: SchemaTree): Decoder<StoredTy
     const { name } = repeated.element;
     const itemsOf = (value: Record<string, Record<string, unknown>[]>): Record<string, unknown>[] => value[name];
     // In the standard layout each item is wrapped once more; in maps and older lists it is not.
-    const isWrapped = kind === "LIST" && repeated.children.length === 1 && name !== "array" && !name.endsWith("_tuple");
+    // A map without values is read as the list of its keys.
+    const isWrapped = repeated.children.length === 1 && name !== "array" && !name.endsWith("_tuple");
     if (!isWrapped) return listDecoder(kind === "MAP" ? ARROW.map : ARROW.list, itemDecoder(repeated), itemsOf);
     const item = fieldDecoder(repeated.children[0]);
     return listDecoder(ARROW.list, item, (value) => itemsOf(value).map((wrapper) => wrapper[item.stored.name]));

@@ -1,13 +1,14 @@
-import { type Table, toTable } from "@fair/core";
-import { type StoredField, storedColumn } from "@fair/core/internal";
+import { toTable, type Warning } from "@fair/core";
+import { quote, type StoredField, storedColumn } from "@fair/core/internal";
 import { type FileMetaData, parquetMetadataAsync, parquetScan, parquetSchema, type RowGroup } from "hyparquet";
 import type { Input, Seekable } from "../bytes.js";
 import { checkColumnCount } from "../limits.js";
 import type { Piece } from "../options.js";
 import { corruptFileError, PIECE_ROWS, seekableOf } from "../typed/binary-input.js";
 import { isText } from "../typed/fit.js";
+import { PANDAS_KEY, pandasRestorer } from "../typed/pandas.js";
 import { ARROW_SCHEMA_KEY, withoutAnnotation } from "./annotations.js";
-import { CODECS, type Page, PageCursor, readPages } from "./pages.js";
+import { CODECS, PARSERS, type Page, PageCursor, readPages } from "./pages.js";
 import { type Decoder, fieldDecoder } from "./read-types.js";
 
 /** Only a dictionary of text keeps its order in a Parquet file. Any other is stored as its values. */
@@ -17,10 +18,14 @@ function refine({ stored, decode }: Decoder, arrow: StoredField | undefined): De
   return { stored: dictionary && !isText(dictionary) ? { ...arrow, type: dictionary } : arrow, decode };
 }
 
+function metadataValue({ key_value_metadata }: FileMetaData, wanted: string): string | undefined {
+  return key_value_metadata?.find(({ key }) => key === wanted)?.value;
+}
+
 async function columnDecoders(metadata: FileMetaData): Promise<Decoder[]> {
   const { children } = parquetSchema(metadata);
   checkColumnCount(children.length);
-  const encoded = metadata.key_value_metadata?.find(({ key }) => key === ARROW_SCHEMA_KEY)?.value;
+  const encoded = metadataValue(metadata, ARROW_SCHEMA_KEY);
   const fields = encoded ? (await import("./arrow-schema.js")).decodeArrowSchema(encoded) : [];
   return children.map((node, index) => refine(fieldDecoder(node), fields[index]));
 }
@@ -32,7 +37,14 @@ async function* readNested(
   column: string,
 ): AsyncGenerator<Page> {
   const alone = { ...metadata, row_groups: [group], num_rows: group.num_rows };
-  const scan = await parquetScan({ file, metadata: alone, columns: [column], compressors: CODECS, utf8: false });
+  const scan = await parquetScan({
+    file,
+    metadata: alone,
+    columns: [column],
+    compressors: CODECS,
+    parsers: PARSERS,
+    utf8: false,
+  });
   yield { values: await scan.readColumn({ column, rowStart: 0, rowEnd: Number(group.num_rows) }) };
 }
 
@@ -55,34 +67,43 @@ function openColumns(
   });
 }
 
-async function* readGroups(file: Seekable): AsyncGenerator<Table> {
+/** The order of levels is that of the dictionary pages. Without them it is not in the file. */
+function withLevels(field: StoredField, dictionary: ArrayLike<unknown> | undefined, warnings: Warning[]): StoredField {
+  const { name, type } = field;
+  const levels = [...new Set([...((type.isOrdered && field.levels) || []), ...Array.from(dictionary ?? [])])];
+  if (dictionary || !type.isOrdered || levels.length > 0) return { ...field, levels };
+  const message = `The column ${quote(name)} is ordered, but was written without a dictionary, so the file does not hold the order. State its levels (--levels), or write it with use_dictionary.`;
+  warnings.push({ code: "lost-order", message, column: name });
+  return { ...field, type: { ...type, isOrdered: false }, levels };
+}
+
+async function* readGroups(file: Seekable): AsyncGenerator<Piece> {
   const annotated = await parquetMetadataAsync(file, { geoparquet: false });
   const decoders = await columnDecoders(annotated);
   const metadata = { ...annotated, schema: annotated.schema.map(withoutAnnotation) };
   const fields = decoders.map(({ stored }) => stored);
-  yield toTable({ columns: fields.map((field) => storedColumn(field, [])), rowCount: 0 });
+  const withPandas = pandasRestorer(metadataValue(metadata, PANDAS_KEY));
+  yield { table: withPandas(toTable({ columns: fields.map((field) => storedColumn(field, [])), rowCount: 0 })) };
   for (const group of metadata.row_groups) {
     const cursors = openColumns(file, metadata, group, decoders);
-    for (let row = 0; row < group.num_rows; row += PIECE_ROWS) {
-      const rowCount = Math.min(PIECE_ROWS, Number(group.num_rows) - row);
-      const columns = [];
-      for (const [index, cursor] of cursors.entries()) {
-        const cells = await cursor.take(rowCount, decoders[index].decode);
-        const field = fields[index];
-        if (row === 0 && field.type.dictionary) {
-          const earlier = (field.type.isOrdered && field.levels) || [];
-          fields[index] = { ...field, levels: [...new Set([...earlier, ...Array.from(cursor.dictionary ?? [])])] };
-        }
-        columns.push(storedColumn(fields[index], cells));
-      }
-      yield { columns, rowCount };
+    for (let row = 0, rowCount = 0; row < group.num_rows; row += rowCount) {
+      // A piece ends where a page does, so that large cells make small pieces.
+      rowCount = Math.min(PIECE_ROWS, Number(group.num_rows) - row);
+      for (const cursor of cursors) rowCount = Math.min(rowCount, await cursor.ready());
+      const warnings: Warning[] = [];
+      const columns = cursors.map((cursor, index) => {
+        if (row === 0 && fields[index].type.dictionary)
+          fields[index] = withLevels(fields[index], cursor.dictionary, warnings);
+        return storedColumn(fields[index], cursor.take(rowCount, decoders[index].decode));
+      });
+      yield { table: withPandas({ columns, rowCount }), warnings };
     }
   }
 }
 
 export async function* readParquet(input: Input): AsyncGenerator<Piece> {
   try {
-    for await (const table of readGroups(await seekableOf(input))) yield { table };
+    yield* readGroups(await seekableOf(input, "PAR1"));
   } catch (error) {
     throw corruptFileError(error, "Parquet");
   }

@@ -74,6 +74,9 @@ function dictionaryChunkWriter(file: ParquetWriter, field: StoredField, element:
   };
 }
 
+const hasNegativeZero = (value: unknown): boolean =>
+  Array.isArray(value) ? value.some(hasNegativeZero) : Object.is(value, -0);
+
 /** The library writes a row group per call; its chunks are taken back out, to join those of the other columns. */
 function plainChunkWriter(
   file: ParquetWriter,
@@ -87,16 +90,24 @@ function plainChunkWriter(
   ];
   return (values) => {
     file.schema = schema;
-    file.write({ columnData: [{ name, data: values.map(encode), offsetIndex: false }], rowGroupSize: values.length });
+    // The library's dictionary takes 0 and -0 for one value.
+    const encoding = values.some(hasNegativeZero) ? "PLAIN" : undefined;
+    file.write({
+      columnData: [{ name, data: values.map(encode), encoding, offsetIndex: false }],
+      rowGroupSize: values.length,
+    });
     return file.row_groups.pop()?.columns ?? [];
   };
 }
 
-function startFile(fields: readonly StoredField[]): BatchWriter {
+function startFile(fields: readonly StoredField[], metadata: Map<string, string>): BatchWriter {
   const layouts = fields.map((field) => fieldLayout(field));
   const schema = [{ name: "schema", num_children: fields.length }, ...layouts.flatMap(({ elements }) => elements)];
   const writer = new ByteWriter();
-  const kvMetadata = [{ key: ARROW_SCHEMA_KEY, value: encodeArrowSchema(fields) }];
+  const kvMetadata = [...metadata, [ARROW_SCHEMA_KEY, encodeArrowSchema(fields, metadata)]].map(([key, value]) => ({
+    key,
+    value,
+  }));
   // Statistics of unannotated values would sort wrongly, and readers would skip rows by them.
   const file = new ParquetWriter({ writer, schema, kvMetadata, statistics: false });
   const chunkWriters = fields.map((field, index) => {
@@ -134,5 +145,10 @@ function startFile(fields: readonly StoredField[]): BatchWriter {
 }
 
 export function parquetEncoder(options: WriteOptions): Encoder {
-  return batchEncoder(options, (fields, warnings) => startFile(fields.map((field) => storableField(field, warnings))));
+  return batchEncoder(options, (fields, metadata, warnings) =>
+    startFile(
+      fields.map((field) => storableField(field, warnings)),
+      metadata,
+    ),
+  );
 }

@@ -1,9 +1,11 @@
 import type { Table, Warning } from "@fair/core";
 import { getColumn, type StoredField } from "@fair/core/internal";
 import { alignColumns } from "../columns.js";
+import { CHUNK_SIZE } from "../limits.js";
 import type { Encoder, WriteOptions } from "../options.js";
 import { RowQueue } from "../row-queue.js";
 import { type ColumnPlan, planColumn } from "./column-plan.js";
+import { pandasMetadata } from "./pandas.js";
 
 const MOST_BATCH_ROWS = 16_384;
 const MOST_BATCH_CELLS = 2 ** 21;
@@ -20,24 +22,19 @@ export function planColumns(sample: Table, { types = {} }: WriteOptions, warning
   return sample.columns.map((column) => planColumn(column, asked.get(column.name), warnings));
 }
 
-/** Cuts rows into batches of one size, whatever the chunks. The first batch, or a whole table, settles the types. */
+/** Cuts rows into the same batches whatever the chunks. The first batch, or a whole table, settles the types. */
 export function batchEncoder(
   options: WriteOptions,
-  start: (fields: readonly StoredField[], warnings: Warning[]) => BatchWriter,
+  start: (fields: readonly StoredField[], metadata: Map<string, string>, warnings: Warning[]) => BatchWriter,
 ): Encoder {
   const warnings: Warning[] = [];
-  const queue = new RowQueue();
+  const queue = new RowQueue(CHUNK_SIZE);
   let file: { plans: readonly ColumnPlan[]; writer: BatchWriter } | undefined;
   let written = 0;
   const open = (sample: Table): NonNullable<typeof file> => {
     const plans = planColumns(sample, options, warnings);
-    return {
-      plans,
-      writer: start(
-        plans.map(({ field }) => field),
-        warnings,
-      ),
-    };
+    const fields = plans.map(({ field }) => field);
+    return { plans, writer: start(fields, pandasMetadata(sample, fields), warnings) };
   };
   const writeBatch = (batch: Table): Iterable<Uint8Array> => {
     file ??= open(batch);
@@ -57,7 +54,7 @@ export function batchEncoder(
       queue.push(table);
       const width = file?.plans.length ?? table.columns.length;
       const batchRows = Math.min(MOST_BATCH_ROWS, Math.ceil(MOST_BATCH_CELLS / width));
-      while (queue.rowCount >= batchRows) yield* writeBatch(queue.take(batchRows));
+      while (queue.canFill(batchRows)) yield* writeBatch(queue.take(batchRows));
     },
     *end(): Generator<Uint8Array> {
       yield* writeBatch(queue.take(Infinity));

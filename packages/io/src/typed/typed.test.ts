@@ -3,7 +3,7 @@ import { inferSchema, toTable } from "@fair/core";
 import { replaceCells } from "@fair/core/internal";
 import { tableFromIPC } from "apache-arrow";
 import { describe, expect, it } from "vitest";
-import { cellsByName, fixture, inBlocks, writeChunks } from "../../testing/files.js";
+import { cellsByName, fixture, gather, inBlocks, writeChunks } from "../../testing/files.js";
 import { encodeTable, FORMATS, readChunks, readTable, toArrow } from "../index.js";
 
 // The values that fixtures/pyarrow_files.py gives to pyarrow.
@@ -180,4 +180,12 @@ it.each(FORMATS)("writes the same %s for any chunk size", async (format) => {
   for (const chunkRows of [37, 1000]) {
     expect((await writeChunks(readChunks(inBlocks(file, 999), { chunkRows }), { format })).equals(whole)).toBe(true);
   }
+});
+
+it.each(FORMATS)("ends chunks of %s by their size, and writes the same bytes for any", async (format) => {
+  const data = { note: Array.from({ length: 90 }, (_, row) => String.fromCharCode(97 + (row % 26)).repeat(100_000)) };
+  const { bytes } = await encodeTable(data, { format });
+  const chunks = await gather(readChunks(bytes, { format }));
+  expect(chunks.map(({ table }) => table.rowCount)).toEqual([80, 10]);
+  expect((await writeChunks(readChunks(bytes, { format, chunkRows: 7 }), { format })).equals(bytes)).toBe(true);
 });
