@@ -1,6 +1,7 @@
-import { type Data, type SameShape, toTable } from "@fair/core";
+import { type Data, type SameShape, type Table, toTable } from "@fair/core";
 import { checkOptions, inShapeOf } from "@fair/core/internal";
 import type { OutsideRow } from "@fair/transport";
+import type { WholeFit } from "@fair/transport/internal";
 import { measureBalance } from "./checks/check-balance.js";
 import { measureDetection } from "./checks/detector/detect-twins.js";
 import { remainingGapWarnings } from "./checks/remaining-gap.js";
@@ -8,7 +9,7 @@ import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
 import type { AdaptModel } from "./model.js";
 import { type AdaptOptions, adaptRules } from "./options.js";
-import { prepareAdaptation } from "./prepare.js";
+import { type AdaptProblem, prepareAdaptation } from "./prepare.js";
 import { type AdaptSummary, summarize } from "./summary.js";
 import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
 import { balanceWarnings, detectionWarnings } from "./warnings.js";
@@ -17,6 +18,8 @@ import { balanceWarnings, detectionWarnings } from "./warnings.js";
 export interface Adaptation<Rows, TestRows = undefined> {
   /** The adapted training rows, in the shape and order they came in. Their ranks are out of sample. */
   readonly data: Rows;
+  /** With `counts`, which splits rows: the index in the input of each row of `data`. */
+  readonly sources?: Int32Array;
   /** The adapted test rows, when some were given. An outcome column among them stays as it is. */
   readonly test: TestRows;
   /** The indices of the training rows that were dropped for a missing value. */
@@ -46,14 +49,37 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 ): Promise<Adaptation<SameShape<Input>, SameShape<Test> | undefined>>;
 export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
   checkOptions("adapt", options, adaptRules);
-  const problem = await prepareAdaptation(toTable(data), options);
+  const { fit, summary } = await fitAdaptation(toTable(data), options);
+  const { data: twins, sources, dropped, outside } = fit.training.describe();
+  let sets: Parameters<typeof listTwins>[1] | undefined;
+  return {
+    data: inShapeOf(data, twins),
+    ...(sources && { sources }),
+    test: options.test && inShapeOf(options.test, fit.test?.describe().data ?? toTable(options.test)),
+    dropped,
+    outside,
+    summary,
+    model: fit.model("adapt", summary),
+    twins(which = {}) {
+      sets ??= { training: adaptedRows(fit.training), test: fit.test && adaptedRows(fit.test) };
+      return listTwins(summary, sets, which);
+    },
+  };
+}
+
+/** Fits and measures, for options that have already been checked. */
+export async function fitAdaptation(
+  table: Table,
+  options: AdaptOptions,
+): Promise<{ problem: AdaptProblem; fit: WholeFit; summary: AdaptSummary }> {
+  const problem = await prepareAdaptation(table, options);
   const decomposition = planDecomposition(problem, options);
   const fit = await problem.fit(options);
-  const sets = { training: adaptedRows(fit.training), test: fit.test && adaptedRows(fit.test) };
-  const { result } = sets.training;
   const basics = summarize(problem, fit, options);
-  const check = options.balance ? await measureBalance(problem, fit.training.column, options) : undefined;
-  const found = options.balance ? await measureDetection(problem, fit.training.column, options) : undefined;
+  // Partial twins differ by design, so checks look at the full ones.
+  const full = fit.training.at(1);
+  const check = options.balance ? await measureBalance(problem, full.column, options) : undefined;
+  const found = options.balance ? await measureDetection(problem, full.column, options) : undefined;
   const summary: AdaptSummary = {
     ...basics,
     ...(decomposition && { decomposition: await decomposeGap(decomposition, fit, options) }),
@@ -61,19 +87,11 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
     ...(found && { detection: found.detection }),
     warnings: [
       ...basics.warnings,
-      ...(await remainingGapWarnings(problem, fit.training, options)),
+      ...(await remainingGapWarnings(problem, full, options)),
       ...(decomposition?.warnings ?? []),
       ...(check ? balanceWarnings(check) : []),
       ...(found ? detectionWarnings(found) : []),
     ],
   };
-  return {
-    data: inShapeOf(data, result.data),
-    test: options.test && inShapeOf(options.test, sets.test?.result.data ?? toTable(options.test)),
-    dropped: result.dropped,
-    outside: result.outside,
-    summary,
-    model: fit.model("adapt", summary),
-    twins: (which = {}) => listTwins(summary, sets, which),
-  };
+  return { problem, fit, summary };
 }

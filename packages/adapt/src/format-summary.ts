@@ -2,12 +2,27 @@ import { plural, printable, textTable } from "@fair/core/internal";
 import { bracketed, measureName, signed } from "./gap-text.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
 
-function variableRow(
-  { name, kind, role, learner = "", form, changed }: VariableSummary,
-  outcome: string | undefined,
-): string[] {
+function howMoved({ learner = "", form, formula, follows, spikeAt }: VariableSummary): string {
+  if (formula !== undefined) return "derived";
+  const notes = [follows && `follows ${follows.join(", ")}`, spikeAt !== undefined && `spike at ${spikeAt}`];
+  return [form ? `${learner}: ${form}` : learner, ...notes.filter(Boolean)].join("; ");
+}
+
+function variableRow(variable: VariableSummary, outcome: string | undefined): string[] {
+  const { name, kind, role, changed } = variable;
   const share = changed === undefined ? "" : `${Math.round(100 * changed)}%`;
-  return [name, kind, name === outcome ? `${role}, outcome` : role, form ? `${learner}: ${form}` : learner, share];
+  return [name, kind, name === outcome ? `${role}, outcome` : role, howMoved(variable), share];
+}
+
+function targetLines({ protectedAttribute, baseline, target, strength = 1, seed }: AdaptSummary): (string | false)[] {
+  const attribute = protectedAttribute.join(" & ");
+  const isBarycenter = target === "barycenter";
+  return [
+    `Adapted ${attribute} to ${isBarycenter ? "the barycenter of its groups" : `the baseline ${baseline}`}, with seed ${seed}.`,
+    strength === 0 && "Strength 0: every row stays as observed.",
+    strength > 0 && strength < 1 && `Strength ${strength}: people move that share of the way to their twins.`,
+    strength > 0 && (isBarycenter || strength < 1) && `In the output, ${attribute} is ${baseline} for everyone.`,
+  ];
 }
 
 function siblingLines({ variables }: AdaptSummary): string[] {
@@ -97,13 +112,16 @@ export function formatSummary(summary: AdaptSummary): string {
     rows.outside > 0 && `${rows.outside} outside the groups' overlap`,
   ];
   const facts = [
-    `Adapted ${summary.protectedAttribute.join(" & ")} to the baseline ${summary.baseline}, with seed ${summary.seed}.`,
+    ...targetLines(summary),
     `Rows: ${counts.filter(Boolean).join(", ")}.`,
     `Groups: ${summary.groups.map((group) => `${group.label} (${group.rows})`).join(", ")}.`,
     fairEdges.length > 0 && `Fair edges: ${fairEdges.map((edge) => edge.join(" -> ")).join(", ")}.`,
     summary.spurious === "remove" && "Spurious association is removed: confounders move too.",
     summary.categories !== "least-change" && `Categories: ${summary.categories}.`,
     summary.weights !== undefined && `Weights: ${summary.weights}.`,
+    summary.counts !== undefined && `Counts: ${summary.counts}. Rows are counted as the people they stand for.`,
+    ...(summary.rules ?? []).map(({ text }) => `Rule: ${text}`),
+    ...(summary.derived ?? []).map(({ text }) => `Derived: ${text}`),
   ];
   return [
     ...facts.filter((line) => line !== false).map(printable),

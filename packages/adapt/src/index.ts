@@ -5,6 +5,7 @@ export type {
   MissingPolicy,
   OutsideRow,
   RejectedRow,
+  StatedRule,
   Transformed,
   TransformOptions,
   TwinModel,
@@ -25,7 +26,7 @@ export {
   type TwinDetection,
 } from "./checks/detector/detect-twins.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
-export { type Evaluation, evaluate, type Scores } from "./evaluation/evaluate.js";
+export { type Evaluation, evaluate, type FrontierPoint, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";
 export { type FindTwinsOptions, findTwins } from "./find-twins.js";
 export { formatSummary } from "./format-summary.js";

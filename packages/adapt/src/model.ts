@@ -1,4 +1,4 @@
-import { corruptModel, is } from "@fair/core/internal";
+import { corruptModel, is, isListOf } from "@fair/core/internal";
 import type { LoadOptions, TwinModel } from "@fair/transport";
 import { loadWalkModel } from "@fair/transport/internal";
 import type { AdaptSummary } from "./summary.js";
@@ -14,6 +14,7 @@ function isSummary(summary: AdaptSummary | undefined): summary is AdaptSummary {
   const lists = [summary.variables, summary.groups, summary.gaps, summary.warnings, summary.fairEdges];
   return (
     lists.every((list) => Array.isArray(list) && list.every(is.object.accepts)) &&
+    [summary.rules, summary.derived].every((list = []) => isListOf(list, (rule) => is.texts.accepts(rule?.columns))) &&
     [summary.graph, summary.rows].every(is.object.accepts) &&
     is.texts.accepts(summary.protectedAttribute) &&
     is.text.accepts(summary.baseline)

@@ -17,8 +17,13 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
   readonly graph: Graph;
   /** The column that holds each person's group, or several columns whose combinations are the groups. */
   readonly protectedAttribute: string | readonly string[];
-  /** The group that everyone is adapted to: one value for each protected column. */
-  readonly baseline: Label | readonly Label[];
+  /**
+   * The group that everyone is adapted to: one value for each protected column. A barycenter needs none; there it only
+   * names the group that gaps are measured from, and whose label all twins carry. Default: the largest.
+   */
+  readonly baseline?: Label | readonly Label[];
+  /** Where people move: to the "baseline" (the default), or all to the "barycenter", the weighted middle of the groups. */
+  readonly target?: "baseline" | "barycenter";
   /** The variable whose gap is reported. New rows need not have it. */
   readonly outcome?: string;
   /** The level of the outcome whose share is compared. Default: 1 or true, and otherwise every level. */
@@ -46,7 +51,8 @@ export const adaptRules: OptionRules<AdaptOptions> = {
   ...sequentialRules,
   graph: is.required({ ...is.object, expected: 'a graph, such as parseGraph("a -> b")' }),
   protectedAttribute: is.required(is.either(is.text, is.texts)),
-  baseline: is.required({ ...is.either(is.label, is.list), expected: "the group that everyone is adapted to" }),
+  baseline: { ...is.either(is.label, is.list), expected: "the group that everyone is adapted to" },
+  target: is.oneOf("baseline", "barycenter"),
   outcome: is.text,
   positive: is.label,
   resolving: is.texts,

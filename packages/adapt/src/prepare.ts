@@ -15,6 +15,11 @@ export interface AdaptProblem extends WalkProblem {
 
 /** Plans the walk and reads the rows, for options that have already been checked. */
 export async function prepareAdaptation(table: Table, options: AdaptOptions): Promise<AdaptProblem> {
+  if (options.baseline === undefined && options.target !== "barycenter") {
+    const message =
+      'The option "baseline" is needed: the group that everyone is adapted to. To take no group as the norm, set "target" to "barycenter".';
+    throw new FairError("missing-option", message);
+  }
   if (options.positive !== undefined && options.outcome === undefined) {
     const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
     throw new FairError("invalid-option", message);

@@ -1,7 +1,7 @@
 import type { ColumnSchema, Warning } from "@fair/core";
 import type { GraphJson } from "@fair/graph";
-import type { CategoryRule, MissingPolicy } from "@fair/transport";
-import type { Fit } from "@fair/transport/internal";
+import type { CategoryRule, Findings, MissingPolicy, StatedRule } from "@fair/transport";
+import type { Fit, People } from "@fair/transport/internal";
 import type { Balance } from "./checks/check-balance.js";
 import type { Detection } from "./checks/detector/detect-twins.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
@@ -11,7 +11,7 @@ import type { AdaptProblem } from "./prepare.js";
 import { policyWarnings } from "./warnings.js";
 
 /** One variable of the graph, and what adaptation did with it. */
-export interface VariableSummary extends ColumnSchema {
+export interface VariableSummary extends ColumnSchema, Findings {
   /** Whether it holds the group, moved, was held as resolving, or had no reason to move. */
   readonly role: "protected" | "adapted" | "resolving" | "unchanged";
   /** The variables that it was ranked on, besides the group. */
@@ -20,9 +20,9 @@ export interface VariableSummary extends ColumnSchema {
   readonly siblings?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
-  /** The form that the learner gave it, where the learner says. */
-  readonly form?: string;
-  /** The weighted share of training rows outside the baseline whose value changed. */
+  /** For a derived column, its formula in place of a learner. */
+  readonly formula?: string;
+  /** The weighted share of moving training rows whose value changed. */
   readonly changed?: number;
   /** The number of rows that lie outside what training saw of it in their own group or the baseline. */
   readonly outside?: number;
@@ -36,6 +36,16 @@ export interface AdaptSummary {
   readonly protectedAttribute: readonly string[];
   /** The baseline's label. The labels of several columns are joined by " & ". */
   readonly baseline: string;
+  /** Where people moved. With "barycenter", `baseline` is only the group that gaps are measured from. Default: "baseline". */
+  readonly target?: "baseline" | "barycenter";
+  /** How far they moved, from 0 to 1. Default: 1. */
+  readonly strength?: number;
+  /** The rules that every twin obeys. */
+  readonly rules?: readonly StatedRule[];
+  /** The formulas of the derived columns. */
+  readonly derived?: readonly StatedRule[];
+  /** The counts' column. `rows` and `groups` then count people. */
+  readonly counts?: string;
   /** The outcome's column. */
   readonly outcome?: string;
   /** The ID's column. */
@@ -65,8 +75,8 @@ export interface AdaptSummary {
     readonly dropped: number;
     readonly outside: number;
   };
-  /** The training rows of each group. */
-  readonly groups: readonly { readonly label: string; readonly rows: number }[];
+  /** The training rows of each group, and its weighted share in a barycenter. */
+  readonly groups: readonly { readonly label: string; readonly rows: number; readonly share?: number }[];
   /** The outcome's gap in the training rows, for each group outside the baseline. */
   readonly gaps: readonly Gap[];
   /** The parts of each gap, when `decompose` was set. */
@@ -90,27 +100,37 @@ function describeVariables(
     if (layout.protectedColumns.some((column) => column.name === name)) return { ...schema, role: "protected" };
     const outside = fit.outsideIn.get(name) ?? 0;
     const step = steps.find(({ variable }) => variable === name);
+    const formula = fit.rules.derived?.find(({ columns }) => columns[0] === name)?.text;
+    if (formula !== undefined) return { ...schema, role: "adapted", formula, changed: fit.changed.get(name), outside };
     if (!step) return { ...schema, role: options.resolving?.includes(name) ? "resolving" : "unchanged", outside };
-    const form = fit.forms.get(name);
     const added = siblings.get(name);
     const learned = {
       given: step.given,
       ...(added && { siblings: added }),
       learner: step.learner.name,
-      ...(form !== undefined && { form }),
+      ...fit.findings.get(name),
     };
     return { ...schema, role: "adapted", ...learned, changed: fit.changed.get(name), outside };
   });
 }
 
+/** The people in all rows, or in those of one group. */
+export function headcount({ group, counts }: People, only?: number): number {
+  return group.reduce((sum, own, row) => sum + (own === (only ?? own) ? (counts?.[row] ?? 1) : 0), 0);
+}
+
 export function summarize(problem: AdaptProblem, fit: Fit, options: AdaptOptions): AdaptSummary {
   const { layout, groups, test } = problem;
   const { people } = fit.training;
-  const { outcome, id, weights } = options;
+  const { outcome, id, weights, counts } = options;
   return {
     graph: options.graph.toJSON(),
     protectedAttribute: layout.protectedColumns.map(({ name }) => name),
     baseline: groups[layout.target],
+    target: options.target ?? "baseline",
+    strength: layout.strength,
+    ...fit.rules,
+    ...(counts !== undefined && { counts }),
     ...(outcome !== undefined && { outcome }),
     ...(id !== undefined && { id }),
     ...(weights !== undefined && { weights }),
@@ -123,14 +143,15 @@ export function summarize(problem: AdaptProblem, fit: Fit, options: AdaptOptions
     drawSeed: fit.drawSeed,
     variables: describeVariables(problem, fit, options),
     rows: {
-      training: people.kept.length,
-      test: test?.kept.length ?? 0,
+      training: headcount(people),
+      test: test ? headcount(test) : 0,
       dropped: people.dropped.length + (test?.dropped.length ?? 0),
       outside: fit.outside,
     },
     groups: groups.map((label, index) => ({
       label,
-      rows: people.group.filter((group) => group === index).length,
+      rows: headcount(people, index),
+      ...(layout.shares && { share: layout.shares[index] }),
     })),
     gaps: gapsOf(problem, fit.training),
     warnings: [...fit.warnings, ...policyWarnings(problem, options)],

@@ -1,5 +1,5 @@
 import { FairError, type Label, type Table } from "@fair/core";
-import { cellText, checkOptions, getColumn, is, quote } from "@fair/core/internal";
+import { cellText, checkOptions, countAtMost, countBelow, getColumn, is, quote } from "@fair/core/internal";
 import type { Transformed } from "@fair/transport";
 import type { People, Twins } from "@fair/transport/internal";
 
@@ -57,18 +57,18 @@ interface Names {
 }
 
 export function adaptedRows(twins: Twins): AdaptedRows {
-  return { people: twins.people, result: twins.describe() };
+  return { people: twins.people, result: twins.describe({ apart: true }) };
 }
 
 function findPlaces(id: string | undefined, { table, kept, dropped }: Shown, { rows, ids }: TwinOptions): number[] {
   if (!rows && !ids) return Array.from(kept.keys());
-  const placeOf = new Map(Array.from(kept, (row, place) => [row, place]));
-  const byIndex = (rows ?? []).map((row) => {
-    const place = placeOf.get(row);
-    if (place !== undefined) return place;
+  const byIndex = (rows ?? []).flatMap((row) => {
+    // A counted row has a place for each of its people.
+    const [first, end] = [countBelow(kept, row), countAtMost(kept, row)];
+    if (end > first && kept[first] === row) return Array.from({ length: end - first }, (_, i) => first + i);
     const why = dropped.includes(row)
       ? "it was dropped for a missing value"
-      : `indices run from 0 to ${kept.length + dropped.length - 1}`;
+      : `indices run from 0 to ${new Set(kept).size + dropped.length - 1}`;
     throw new FairError("unknown-row", `There is no twin for row index ${row}: ${why}.`);
   });
   if (!ids) return byIndex;

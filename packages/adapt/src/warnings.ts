@@ -22,9 +22,13 @@ export function detectionWarnings({ detection, warnings }: TwinDetection): Warni
   return [{ code: "twins-detected", message }, ...warnings];
 }
 
-export function policyWarnings({ layout, steps, findings }: AdaptProblem, options: AdaptOptions): Warning[] {
+export function policyWarnings({ layout, steps, derived, findings }: AdaptProblem, options: AdaptOptions): Warning[] {
   const warnings = [...findings];
-  const moved = steps.map(({ variable }) => variable);
+  const learned = steps.map(({ variable }) => variable);
+  const moved = [
+    ...learned,
+    ...[...derived].flatMap(([name, inputs]) => (inputs.some((input) => learned.includes(input)) ? name : [])),
+  ];
   if (moved.length === 0) {
     const message = "No variable moves, as no path from the protected attribute is counted unfair. Check the graph.";
     warnings.push({ code: "nothing-to-adapt", message });

@@ -23,6 +23,7 @@ export {
 } from "./explain/explain-score.js";
 export type { ExplainOptions } from "./explain/options.js";
 export type { Points, SampleWeights } from "./points.js";
+export type { StatedRule } from "./rules/rule-book.js";
 export type { SolverSummary } from "./table/fitted.js";
 export { loadTransport, type TransportModel } from "./table/model.js";
 export type { RowCost, TransportMethod, TransportOptions } from "./table/options.js";
@@ -34,4 +35,5 @@ export type { MissingPolicy } from "./walk/records/layout.js";
 export type { OutsideRow } from "./walk/records/moves.js";
 export type { RejectedRow } from "./walk/records/read.js";
 export type { LoadOptions } from "./walk/saved/model-file.js";
+export type { Findings } from "./walk/seam/fit.js";
 export type { DetailedTransformOptions, Transformed, TransformOptions, TwinModel } from "./walk/twin-model.js";

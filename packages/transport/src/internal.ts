@@ -1,6 +1,7 @@
 // The door into the walk for the Fair packages, which pin each other's exact version. Not for other programs.
 
 export { type SequentialOptions, sequentialRules } from "./walk/problem.js";
+export { strengthRule } from "./walk/records/layout.js";
 export { inTestData } from "./walk/records/training.js";
 export type { Routes, Samples } from "./walk/refit.js";
 export { checkLoadOptions, loadWalkModel } from "./walk/saved/model-file.js";

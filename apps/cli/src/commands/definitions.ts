@@ -1,14 +1,14 @@
 import type { CommandDefinition } from "../options/command.js";
 
 const POLICY = ["graph", "order", "protectedAttribute", "resolving", "fairEdges", "spurious"] as const;
-const ROLES = [...POLICY, "siblings", "baseline", "outcome", "positive"] as const;
-const COLUMNS = ["id", "weights", "missing", "kinds", "levels"] as const;
+const ROLES = [...POLICY, "siblings", "baseline", "target", "strength", "outcome", "positive"] as const;
+const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules", "derive"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
 const READING = ["inputFormat", "encoding", "delimiter", "decimal", "headerLine"] as const;
 const WRITING = ["format", "escapeFormulas", "types"] as const;
 const PRINTING = ["overwriteInput", "json", "quiet"] as const;
 const ADAPTING = { Roles: ROLES, Columns: COLUMNS, Fitting: FITTING, Reading: READING };
-const ADAPT_NEEDS = ["data", "protectedAttribute", "baseline"] as const;
+const ADAPT_NEEDS = ["data", "protectedAttribute"] as const;
 const AS_TEXT = { json: "prints the result as JSON", quiet: "shows no progress" };
 const WAGES = "wages.csv --graph wages.dag --protected sex --baseline male --outcome wage";
 
@@ -40,7 +40,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     summary: "Give new rows their twins with a saved model, in constant memory",
     arguments: ["model", "data"],
     flags: {
-      Rows: ["plugins", "id", "missing", "unseen", "adaptOutcome", "drawSeed", "threads", "chunkRows"],
+      Rows: ["plugins", "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed", "threads", "chunkRows"],
       Reading: READING,
       Output: ["out", "rejects", "outsideColumn", ...WRITING, ...PRINTING],
     },
@@ -49,6 +49,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
       data: "the table to read (default: standard input)",
       id: "the column that identifies people (default: as at fit time)",
       missing: "what to do with a missing cell (default: as at fit time)",
+      strength: "how far people move, from 0 (as observed) to 1 (the full twin) (default: as at fit time)",
       drawSeed: "the seed of the draws that break ties (default: as at fit time)",
     },
     examples: ["wages.fair new.csv --out twins.csv", "wages.fair new.csv --out twins.parquet --rejects rejects.csv"],
@@ -59,7 +60,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     summary: "Move one group onto another, a variable at a time or by an optimal map",
     arguments: ["data"],
     flags: {
-      Roles: ["protectedAttribute", "from", "to", "graph", "columns", "outcome"],
+      Roles: ["protectedAttribute", "from", "to", "strength", "graph", "columns", "outcome"],
       Method: ["method", "cost", "standardize", "regularization", "tolerance", "maxIterations"],
       Columns: COLUMNS,
       Fitting: FITTING,

@@ -11,7 +11,7 @@ import { splitNames } from "../options/names.js";
 import { progressBar } from "../terminal/progress-bar.js";
 import { chosenLearners } from "./learners.js";
 
-export type AdaptSettings = SettingsWith<"data" | "protectedAttribute" | "baseline">;
+export type AdaptSettings = SettingsWith<"data" | "protectedAttribute">;
 
 /** The named settings that are present. */
 export function pick<Given extends object, Name extends keyof Given>(
@@ -70,7 +70,19 @@ export async function fitOptions(
 ): Promise<Omit<AdaptOptions, "graph" | "protectedAttribute" | "baseline">> {
   const { settings } = session;
   return {
-    ...pick(settings, "id", "weights", "missing", "categories", "seed", "drawSeed"),
+    ...pick(
+      settings,
+      "id",
+      "weights",
+      "counts",
+      "missing",
+      "rules",
+      "derive",
+      "strength",
+      "categories",
+      "seed",
+      "drawSeed",
+    ),
     kinds: declaredKinds(settings),
     ...(await chosenLearners(settings)),
     ...runOptions(session),
@@ -79,10 +91,25 @@ export async function fitOptions(
 
 export async function adaptOptions(session: Session<AdaptSettings>): Promise<AdaptOptions> {
   const { settings } = session;
+  if (!settings.baseline?.length && settings.target !== "barycenter") {
+    const message =
+      "A target is needed. Give --baseline VALUE, the group that everyone is adapted to, or --target barycenter.";
+    throw new FairError("missing-option", message);
+  }
   return {
-    ...pick(settings, "protectedAttribute", "outcome", "positive", "resolving", "fairEdges", "spurious", "siblings"),
+    ...pick(
+      settings,
+      "protectedAttribute",
+      "target",
+      "outcome",
+      "positive",
+      "resolving",
+      "fairEdges",
+      "spurious",
+      "siblings",
+    ),
     graph: await readGraph(settings),
-    baseline: groupName(settings.baseline, settings.protectedAttribute),
+    baseline: settings.baseline?.length ? groupName(settings.baseline, settings.protectedAttribute) : undefined,
     ...(await fitOptions(session)),
   };
 }

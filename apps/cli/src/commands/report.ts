@@ -30,7 +30,11 @@ export async function makeReport(
     data,
     adapted: fit.data,
     dropped: fit.dropped,
-    missingEdges: await ifPossible(session, "the check of the graph", checkGraph(data, graphOptions)),
+    sources: fit.sources,
+    // The check of the graph takes each row for one person.
+    missingEdges: fit.sources
+      ? undefined
+      : await ifPossible(session, "the check of the graph", checkGraph(data, graphOptions)),
     fitQuality: await ifPossible(session, "fit quality", fitQuality(data, { ...options, folds })),
     twins,
     title: reportTitle,

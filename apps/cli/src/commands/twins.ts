@@ -30,12 +30,16 @@ export async function runTwins(session: Session<AdaptSettings>): Promise<void> {
   const test = settings.test === undefined ? undefined : (await readData(session, settings.test)).table;
   const fit = await adapt(table, { ...options, test });
   const { baseline, warnings } = fit.summary;
+  const isBarycenter = fit.summary.target === "barycenter";
   const set = test ? "test" : "training";
   const firstToMove = (): number[] => {
-    const moved = fit.twins({ set, columns: [] }).filter(({ group }) => group !== baseline);
+    const moved = fit.twins({ set, columns: [] }).filter(({ group }) => isBarycenter || group !== baseline);
     return moved.slice(0, PEOPLE_BY_DEFAULT).map(({ row }) => row);
   };
   const rows = settings.rows ?? (settings.ids ? undefined : firstToMove());
   const result = { baseline, twins: fit.twins({ ...pick(settings, "ids", "columns"), rows, set }), warnings };
-  await printResult(session, result, [`Twins in the baseline ${baseline}`, ...result.twins.flatMap(describe)]);
+  await printResult(session, result, [
+    isBarycenter ? "Twins in the barycenter" : `Twins in the baseline ${baseline}`,
+    ...result.twins.flatMap(describe),
+  ]);
 }

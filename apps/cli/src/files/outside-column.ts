@@ -3,10 +3,14 @@ import { FairError, type Table } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Settings } from "../options/flags.js";
 
-type Twins = Pick<Transformed<Table>, "data" | "outside" | "dropped"> & Partial<Pick<Transformed<Table>, "rejected">>;
+type Twins = Pick<Transformed<Table>, "data" | "outside" | "dropped" | "sources"> &
+  Partial<Pick<Transformed<Table>, "rejected">>;
 
 /** The twins, with the column of `--outside-column` if that was given. */
-export function withOutsideColumn({ data, outside, dropped, rejected = [] }: Twins, settings: Settings): Table {
+export function withOutsideColumn(
+  { data, outside, dropped, sources, rejected = [] }: Twins,
+  settings: Settings,
+): Table {
   const { outsideColumn: name } = settings;
   if (name === undefined) return data;
   if (data.columns.some((column) => column.name === name)) {
@@ -15,7 +19,7 @@ export function withOutsideColumn({ data, outside, dropped, rejected = [] }: Twi
   }
   const gone = new Set([...dropped, ...rejected.map(({ row }) => row)]);
   const flags = new Map(outside.map(({ row, columns }) => [row, columns.join(", ")]));
-  const cells: string[] = [];
+  const cells = Array.from(sources ?? [], (row) => flags.get(row) ?? "");
   for (let row = 0; cells.length < data.rowCount; row++) if (!gone.has(row)) cells.push(flags.get(row) ?? "");
   return { ...data, columns: [...data.columns, { name, cells }] };
 }

@@ -16,6 +16,10 @@ function flag<Value>(usage: string, type: value.ValueType<Value>, help: string):
 }
 
 const { choice, number, names, path, text, toggle } = value;
+const strengthRule = {
+  expected: "a number from 0 to 1",
+  accepts: (given: unknown) => given === 0 || given === 1 || is.fraction.accepts(given),
+};
 const columnType = is.oneOf("text", "float64", "int64", "boolean");
 
 // biome-ignore format: one option to a line reads as a table
@@ -27,6 +31,8 @@ export const FLAGS = {
   order: flag("--order <A,B,C>", names, "instead of a graph: the variables, causes first"),
   protectedAttribute: flag("--protected <column>", names, "the column that holds the groups, or several"),
   baseline: flag("--baseline <value>", value.group, "the group everyone is adapted to; a value per protected column"),
+  target: flag("--target <baseline|barycenter>", choice("baseline", "barycenter"), "barycenter moves everyone to the weighted middle of the groups, and needs no --baseline (default: baseline)"),
+  strength: flag("--strength <0..1>", number(strengthRule), "how far people move, from 0 (as observed) to 1 (the full twin; default)"),
   outcome: flag("--outcome <column>", text, "the variable whose gap is reported"),
   positive: flag("--positive <value>", value.label, "the favorable level of the outcome (default: 1 or true)"),
   resolving: flag("--resolving <A,B>", names, "variables on which the attribute's effect is accepted"),
@@ -39,6 +45,9 @@ export const FLAGS = {
 
   id: flag("--id <column>", text, "the column that identifies people, so that a twin does not depend on row order"),
   weights: flag("--weights <column>", text, "the column of sampling weights"),
+  counts: flag("--counts <column>", text, "the column of how many people each row stands for; rows are split where their twins differ"),
+  rules: flag("--rule <condition>", value.texts, "a condition that every row and twin obeys, such as \"tenure <= age - 18\"; repeatable"),
+  derive: flag("--derive <NAME=FORMULA>", value.texts, "a column to recompute for each twin, such as \"ratio = loan / income\"; repeatable"),
   missing: flag("--missing <error|drop|keep>", choice("error", "drop", "keep"), "what to do with a missing cell (default: error)"),
   kinds: flag("--kind <A,B=KIND>", value.kinds, "continuous, integer, binary, ordinal or nominal; repeatable"),
   levels: flag("--levels <A=LOW,HIGH>", value.levels, "a column's levels, lowest first; repeatable"),

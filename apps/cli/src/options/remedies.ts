@@ -9,6 +9,7 @@ const FLAGS_FOR = new Map<string, readonly Key[]>([
   ["ambiguous-labels", ["levels"]],
   ["id-like-column", ["kinds"]],
   ["unseen-level", ["unseen", "rejects"]],
+  ["broken-rule", ["rejects"]],
   ["malformed-row", ["rejects"]],
 ]);
 

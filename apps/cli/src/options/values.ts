@@ -72,6 +72,9 @@ export function numbers(rule: OptionRule): ValueType<number[]> {
 /** Left whole, since only the number of protected columns tells whether a comma is part of the value. */
 export const group: ValueType<Label[]> = list(is.label, (typed) => [typed]);
 
+/** Left whole, as commas may be part of a rule. */
+export const texts: ValueType<string[]> = list(is.text, (typed) => [typed]);
+
 export const edges: ValueType<(string | [string, string])[]> = list(
   { ...is.either(is.text, is.texts), expected: 'an edge such as "a->b"' },
   (typed) => [typed],

@@ -7,7 +7,7 @@ import { type Gap, gapsOf } from "../gaps.js";
 import type { AdaptModel } from "../model.js";
 import { type AdaptOptions, adaptRules } from "../options.js";
 import { type AdaptProblem, prepareAdaptation } from "../prepare.js";
-import { summarize } from "../summary.js";
+import { headcount, summarize } from "../summary.js";
 import { policyWarnings } from "../warnings.js";
 import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "./samples.js";
 import { type BootstrapSummary, fewReplicatesWarnings, spreadGaps } from "./summary.js";
@@ -16,7 +16,7 @@ import { type BootstrapSummary, fewReplicatesWarnings, spreadGaps } from "./summ
 export interface Replicate<Rows, TestRows> {
   /** Its number. With the seed, this fixes everything else about it. */
   readonly index: number;
-  /** The indices of the training rows that it was fitted on, ascending and with repeats. */
+  /** The indices of the training rows that it was fitted on, ascending and with repeats. With `counts`, `data` says how many of each. */
   readonly rows: Int32Array;
   /** Those rows adapted, one for each index, to train a model on. Built on each use. */
   readonly data: Rows;
@@ -79,7 +79,7 @@ function describeReplicate<Input extends Data, Test extends Data>(
 ): Replicate<SameShape<Input>, SameShape<Test>> {
   return {
     index,
-    rows: fit.training.people.kept,
+    rows: (fit.training.people.counts && fit.training.describe().sources) || fit.training.people.kept,
     get data() {
       return inShapeOf(data, fit.training.describe().data);
     },
@@ -130,8 +130,8 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
     baseline: problem.groups[layout.target],
     ...(layout.outcome !== undefined && { outcome: layout.outcome }),
     rows: {
-      training: training.kept.length,
-      test: test?.kept.length ?? 0,
+      training: headcount(training),
+      test: test ? headcount(test) : 0,
       dropped: training.dropped.length + (test?.dropped.length ?? 0),
     },
     gaps: spreadGaps(gaps, level),

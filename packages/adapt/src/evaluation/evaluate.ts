@@ -1,15 +1,5 @@
-import { type Data, FairError, type Table, takeRows, toTable } from "@fair/core";
-import {
-  cellNumber,
-  checkOptions,
-  findColumn,
-  getColumn,
-  inShapeOf,
-  isMissing,
-  missingCellsError,
-  quote,
-  withoutRows,
-} from "@fair/core/internal";
+import { type Data, FairError, type Table, toTable } from "@fair/core";
+import { checkOptions, findColumn, getColumn, isMissing, missingCellsError } from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
   counterfactualMetrics,
@@ -19,13 +9,13 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
-import { inTestData } from "@fair/transport/internal";
-import { adapt } from "../adapt.js";
-import { bootstrap } from "../bootstrap/bootstrap.js";
-import { DEFAULT_LEVEL } from "../bootstrap/samples.js";
+import { inTestData, type People, type Twins } from "@fair/transport/internal";
+import { fitAdaptation } from "../adapt.js";
+import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import type { AdaptSummary } from "../summary.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
+import { Scorer } from "./scorer.js";
 
 /** One score for each test row. */
 export interface Scores {
@@ -33,6 +23,14 @@ export interface Scores {
   readonly before: Float64Array;
   /** For the adapted test rows. */
   readonly after: Float64Array;
+}
+
+/** Accuracy and fairness at one strength, by each person's own group and observed outcome. */
+export interface FrontierPoint {
+  /** How far people were moved. */
+  readonly strength: number;
+  /** The metrics. Without `replicates`, their intervals come from resampling the test rows. */
+  readonly metrics: GroupMetrics;
 }
 
 /** The result of `evaluate`. With replicates, intervals cover refitting and the draws; the test rows stay fixed. */
@@ -43,6 +41,8 @@ export interface Evaluation {
   readonly after: GroupMetrics;
   /** How the model trained on the original rows treats twins differently from the people themselves. */
   readonly counterfactual: CounterfactualMetrics;
+  /** One point for each of `strengths`, in their order. */
+  readonly frontier?: readonly FrontierPoint[];
   /** The scores behind `before` and `after`. */
   readonly scores: Scores;
   /** Each replicate's scores. */
@@ -53,23 +53,10 @@ export interface Evaluation {
   readonly summary: AdaptSummary;
 }
 
-type Judgement = Pick<Evaluation, "before" | "after" | "counterfactual">;
+type Judgement = Pick<Evaluation, "before" | "after" | "counterfactual" | "frontier">;
 
-function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
-  if (scores?.length !== count) {
-    throw new FairError("invalid-scores", `"predict" returned ${scores?.length ?? "no"} scores for ${count} rows.`);
-  }
-  const numbers = Float64Array.from(scores, (score) =>
-    typeof score === "boolean" ? Number(score) : cellNumber(score),
-  );
-  const row = numbers.findIndex(Number.isNaN);
-  if (row < 0) return numbers;
-  throw new FairError(
-    "invalid-scores",
-    `"predict" returned ${quote(scores[row])} for row index ${row}, not a number.`,
-    { rows: [row] },
-  );
-}
+/** Resampling scores needs no training, so there can be enough for the ends of an interval to settle. */
+const TEST_RESAMPLES = 200;
 
 /** The metrics would find these too, but only after all the fitting, and without the column's name. */
 function requireOutcomes(test: Table, name: string | undefined): void {
@@ -79,13 +66,13 @@ function requireOutcomes(test: Table, name: string | undefined): void {
   if (rows.length > 0) throw missingCellsError(test, column.name, rows, 'Fill them in, or set missing to "drop".');
 }
 
-function peopleOf(
-  test: Table,
-  options: Pick<EvaluateOptions, "protectedAttribute" | "weights">,
+function membersOf(
+  { table, weights }: People,
+  attribute: string | readonly string[],
 ): Pick<GroupMetricsOptions, "groups" | "weights"> {
   return {
-    groups: Object.fromEntries([options.protectedAttribute].flat().map((name) => [name, getColumn(test, name).cells])),
-    weights: options.weights === undefined ? undefined : getColumn(test, options.weights, "the weights").cells,
+    groups: Object.fromEntries([attribute].flat().map((name) => [name, getColumn(table, name).cells])),
+    weights,
   };
 }
 
@@ -95,59 +82,56 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   options: EvaluateOptions<Input, Test, Model>,
 ): Promise<Evaluation> {
   checkOptions<EvaluateOptions<Input, Test, Model>>("evaluate", options, evaluateRules);
-  const {
-    test: testData,
-    train,
-    predict,
-    trainOn,
-    threshold,
-    replicates = 0,
-    mode,
-    level = DEFAULT_LEVEL,
-    ...fitOptions
-  } = options;
-  const table = toTable(data);
-  const wholeTest = toTable(testData);
-  if (wholeTest.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
+  const { trainOn, strengths, threshold, replicates = 0, mode = "both", level = DEFAULT_LEVEL, seed } = options;
+  if (trainOn === "adapted-outcome" && options.outcome === undefined) {
+    throw new FairError("no-outcome", 'Training on the twins\' outcomes needs an "outcome".');
+  }
+  const testTable = toTable(options.test);
+  if (testTable.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
   const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
-  if (!missing) inTestData(() => requireOutcomes(wholeTest, options.outcome));
-  const fit = await adapt(table, fitOptions);
-  const twins = inTestData(() => fit.model.transformDetailed(wholeTest));
-  const test = withoutRows(wholeTest, twins.dropped);
-  const people = peopleOf(test, options);
+  if (!missing) inTestData(() => requireOutcomes(testTable, options.outcome));
+  const { problem, fit, summary } = await fitAdaptation(toTable(data), { ...options, test: undefined });
+  const testTwins = inTestData(() => fit.move(testTable));
+  const test = testTwins.people.table;
+  const members = membersOf(testTwins.people, options.protectedAttribute);
   const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
-  const shared = { ...people, outcome, positive: outcome && options.positive, threshold, missing };
+  const shared = { ...members, outcome, positive: outcome && options.positive, threshold, missing };
+  const scorer = new Scorer(data, options);
 
-  const score = async (model: Model, rows: Table): Promise<Float64Array> => {
-    const blind = { ...rows, columns: rows.columns.filter(({ name }) => name !== options.outcome) };
-    return checkScores(await predict(model, inShapeOf(testData, blind)), rows.rowCount);
-  };
-  const judge = async (plain: Model, adapted: () => Table, adaptedTest: Table): Promise<[Scores, Judgement]> => {
-    const before = await score(plain, test);
-    const twinScores = await score(plain, adaptedTest);
-    const after =
-      trainOn === "original" ? twinScores : await score(await train(inShapeOf(data, adapted())), adaptedTest);
-    const metricsOf = (scores: Float64Array): GroupMetrics =>
-      groupMetrics({ ...shared, scores, baseline: options.baseline });
+  const judge = async (plain: Model, training: Twins, twins: Twins): Promise<[Scores, Judgement]> => {
+    const metricsOf = (scores: Float64Array, more?: Partial<GroupMetricsOptions>): GroupMetrics =>
+      groupMetrics({ ...shared, scores, baseline: options.baseline, ...more });
+    const scoresAt = (strength: number): Promise<Float64Array> =>
+      trainOn === "original"
+        ? scorer.scoreTwins(plain, twins.at(strength))
+        : scorer.scoreAdapted(training.at(strength), twins.at(strength));
+    const own = options.strength ?? 1;
+    const before = await scorer.score(plain, test);
+    const twinScores = await scorer.scoreTwins(plain, twins);
+    const after = trainOn === "original" ? twinScores : await scoresAt(own);
     const counterfactual = counterfactualMetrics({ ...shared, scores: before, twinScores });
+    const resampling = replicates === 0 ? { replicates: TEST_RESAMPLES, level, seed } : {};
+    const frontier: FrontierPoint[] = [];
+    for (const strength of strengths ?? []) {
+      frontier.push({ strength, metrics: metricsOf(strength === own ? after : await scoresAt(strength), resampling) });
+    }
     return [
       { before, after },
-      { before: metricsOf(before), after: metricsOf(after), counterfactual },
+      { before: metricsOf(before), after: metricsOf(after), counterfactual, ...(strengths && { frontier }) },
     ];
   };
 
-  const plain = await train(inShapeOf(data, withoutRows(table, fit.dropped)));
-  const [scores, judgement] = await judge(plain, () => fit.data, twins.data);
-  if (replicates === 0) return { ...judgement, scores, replicates: [], summary: fit.summary };
+  const plain = await scorer.train(fit.training.people.table);
+  const [scores, judgement] = await judge(plain, fit.training, testTwins);
+  if (replicates === 0) return { ...judgement, scores, replicates: [], summary };
   const runs: [Scores, Judgement][] = [];
-  await bootstrap(table, {
-    ...fitOptions,
-    ...{ test: wholeTest, replicates, mode },
-    async onReplicate(replicate) {
-      const model = mode === "quantile" ? plain : await train(inShapeOf(data, takeRows(table, replicate.rows)));
-      runs.push(await judge(model, () => replicate.data, replicate.test as Table));
-    },
-  });
+  for await (const refit of problem.refit(bootstrapSamples(problem, mode, replicates), {
+    ...options,
+    test: testTable,
+  })) {
+    const model = mode === "quantile" ? plain : await scorer.train(refit.training.people.table);
+    runs.push(await judge(model, refit.training, refit.test as Twins));
+  }
   const repeated = runs.map(([scores]) => scores);
   return {
     ...withIntervals(
@@ -157,7 +141,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
     ),
     scores,
     replicates: repeated,
-    stability: stabilityMetrics({ ...people, scores: repeated.map(({ after }) => after), level, seed: options.seed }),
-    summary: fit.summary,
+    stability: stabilityMetrics({ ...members, scores: repeated.map(({ after }) => after), level, seed }),
+    summary,
   };
 }

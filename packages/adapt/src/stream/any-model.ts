@@ -30,5 +30,6 @@ export function openModel(
 /** Every column that the model may read. No other needs to travel to a worker. */
 export function modelColumns({ summary }: AnyModel, id: string | undefined): Set<string> {
   const variables = summary.variables.flatMap(({ name, given }) => [name, given ?? []].flat());
-  return new Set([summary.protectedAttribute, variables, id ?? summary.id ?? []].flat());
+  const ruled = [...(summary.rules ?? []), ...(summary.derived ?? [])].flatMap(({ columns }) => columns);
+  return new Set([summary.protectedAttribute, variables, ruled, summary.counts ?? [], id ?? summary.id ?? []].flat());
 }

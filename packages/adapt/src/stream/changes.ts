@@ -1,12 +1,13 @@
 // What a model does to a chunk, without the columns that it leaves alone, so that little comes back from a worker.
 
-import type { Table } from "@fair/core";
+import { type Table, takeRows } from "@fair/core";
 import { replaceCells, withoutRows } from "@fair/core/internal";
 import type { Transformed, TransformOptions, TwinModel } from "@fair/transport";
 
 export type Changes = Transformed<ReadonlyMap<string, ArrayLike<unknown>>>;
 
-function keptRows(table: Table, { dropped, rejected }: Transformed<unknown>): Table {
+function keptRows(table: Table, { dropped, rejected, sources }: Transformed<unknown>): Table {
+  if (sources) return takeRows(table, sources);
   return withoutRows(table, [...dropped, ...rejected.map(({ row }) => row)]);
 }
 

@@ -3,7 +3,7 @@ import crc32 from "crc-32";
 import { FairError } from "../errors.js";
 import { corruptModel, flatten, revive, type Saved } from "./saved.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 // As in PNG, the line endings in the signature expose a transfer that converted them.
 const SIGNATURE = [0x46, 0x41, 0x49, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];
 const FIELD = { version: 8, checksum: 12, headerBytes: 16, arrayBytes: 20 };
@@ -29,7 +29,7 @@ function checkBrackets(header: Uint8Array): void {
 
 const checksumOf = (file: Uint8Array): number => crc32.buf(file.subarray(FIELD.headerBytes)) >>> 0;
 
-export function writeModelFile(content: Saved): Uint8Array {
+export function writeModelFile(content: Saved, version: number = FORMAT_VERSION): Uint8Array {
   const { tree, arrays } = flatten(content);
   const header = new TextEncoder().encode(JSON.stringify(tree));
   const arrayBytes = arrays.reduce((sum, array) => sum + array.byteLength, 0);
@@ -44,7 +44,7 @@ export function writeModelFile(content: Saved): Uint8Array {
     offset += part.byteLength;
   }
   const view = new DataView(file.buffer);
-  view.setUint32(FIELD.version, FORMAT_VERSION, true);
+  view.setUint32(FIELD.version, version, true);
   view.setUint32(FIELD.headerBytes, header.length, true);
   view.setUint32(FIELD.arrayBytes, arrayBytes, true);
   view.setUint32(FIELD.checksum, checksumOf(file), true);

@@ -29,12 +29,14 @@ function variableCells(
 ): { cells: Cell[]; hasLevels: boolean } {
   const { weights, others } = populations;
   const { before, after } = populations.read(name);
-  const baseline = takeSample(before.values, populations.baseline.rows, weights);
+  const baseline = takeSample((populations.isBarycenter ? after : before).values, populations.baseline.rows, weights);
   const groups = others.slice(0, MOST_GROUPS).map(({ label, rows }) => ({
     title: [withName && name, others.length > 1 && groupName(label)].filter(Boolean).join(" · "),
     trio: [baseline, takeSample(before.values, rows, weights), takeSample(after.values, rows, weights)] as Trio,
   }));
-  const drawable = groups.map(({ trio }) => trio).filter((trio) => trio.every((s) => s.values.length >= FEWEST_ROWS));
+  const drawable = groups
+    .map(({ trio }) => trio)
+    .filter((trio) => trio.every((s) => s.values.length >= (populations.hasCounts ? 1 : FEWEST_ROWS)));
   const drawn = before.levels ? categoryCells(drawable, before.levels) : numericCells(drawable, height);
   const tooFew: Omit<Cell, "title"> = {
     caption: "",
@@ -44,7 +46,7 @@ function variableCells(
   return { cells, hasLevels: before.levels !== undefined };
 }
 
-function heading(title: string, { baseline, others, weights }: Populations): Heading {
+function heading(title: string, { baseline, isBarycenter, others, weights }: Populations): Heading {
   const group = others.length === 1 ? groupName(others[0].label) : "Each group";
   const dashed: LegendEntry = {
     label: `${group}, before`,
@@ -55,7 +57,10 @@ function heading(title: string, { baseline, others, weights }: Populations): Hea
     title,
     caption: weights ? "Rows are weighted." : "",
     legend: [
-      boxEntry(`${groupName(baseline.label)} (baseline)`, GRAY),
+      boxEntry(
+        isBarycenter ? `Barycenter (twins of ${groupName(baseline.label)})` : `${groupName(baseline.label)} (baseline)`,
+        GRAY,
+      ),
       dashed,
       { label: `${group}, after`, swatch: afterLine },
     ],

@@ -47,6 +47,10 @@ export interface BeforeAndAfter {
     readonly protectedAttribute: string | readonly string[];
     /** The group that the others were moved to. The labels of several columns are joined by " & ". */
     readonly baseline?: string;
+    /** With "barycenter" every group moved, and the baseline's twins stand for the target. */
+    readonly target?: string;
+    /** The column of how many people each row stands for. */
+    readonly counts?: string;
     /** For a transport, the one group that was moved. */
     readonly from?: string;
     /** For a transport, the group that it was moved to, in place of `baseline`. */
@@ -62,17 +66,22 @@ export interface BeforeAndAfter {
   };
   /** The indices of the rows of `data` that `adapted` lacks: `fit.dropped`. Default: worked out from the summary. */
   readonly dropped?: readonly number[];
+  /** With counts, the row of `data` that each row of `adapted` came from: `fit.sources`. */
+  readonly sources?: ArrayLike<number>;
 }
 
 export interface Populations {
   readonly baseline: Group;
-  /** The other groups, largest first. */
+  readonly isBarycenter: boolean;
+  /** The groups that moved, largest first. */
   readonly others: readonly Group[];
   readonly weights: Float64Array | undefined;
+  readonly hasCounts: boolean;
   readonly read: (name: string) => { before: Column; after: Column };
 }
 
-function withoutDropped(table: Table, rowCount: number, { summary, dropped }: BeforeAndAfter): Table {
+function withoutDropped(table: Table, rowCount: number, { summary, dropped, sources }: BeforeAndAfter): Table {
+  if (sources?.length === rowCount) return takeRows(table, sources);
   if (table.rowCount === rowCount) return table;
   const { variables = [], missing } = summary;
   const columns = missing === "drop" && !dropped ? variables.map(({ name }) => getColumn(table, name).cells) : [];
@@ -111,11 +120,18 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
     const message = `Every row of the data is in the baseline ${quote(baseline.label)}. Pass the original rows as data, and the adapted ones as adapted.`;
     throw new FairError("single-group", message);
   }
+  const isBarycenter = summary.target === "barycenter";
+  const weights = summary.weights === undefined ? undefined : readWeights(before, summary.weights);
+  const counts = summary.counts === undefined ? undefined : readWeights(after, summary.counts);
   return {
     baseline,
+    isBarycenter,
     others:
-      summary.from === undefined ? groups.filter((group) => group !== baseline) : [groupNamed(groups, summary.from)],
-    weights: summary.weights === undefined ? undefined : readWeights(before, summary.weights),
+      summary.from === undefined
+        ? groups.filter((group) => isBarycenter || group !== baseline)
+        : [groupNamed(groups, summary.from)],
+    weights: counts?.map((count, row) => count * (weights?.[row] ?? 1)) ?? weights,
+    hasCounts: counts !== undefined,
     read: (name) => {
       const column = readBefore(name);
       return { before: column, after: encodeColumn(after, column) };

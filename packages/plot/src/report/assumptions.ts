@@ -29,14 +29,21 @@ function withRole({ variables }: ReportSummary, wanted: ReportVariable["role"]):
 }
 
 function choices(summary: ReportSummary): Content[] {
-  const { protectedAttribute, baseline, fairEdges, spurious } = summary;
+  const { protectedAttribute, baseline, strength = 1, fairEdges, spurious } = summary;
   const attribute = names(protectedAttribute);
   const [adapted, resolving, unchanged] = (["adapted", "resolving", "unchanged"] as const).map((role) =>
     withRole(summary, role),
   );
   return [
     markup`The groups are defined by ${attribute}${protectedAttribute.length > 1 && " together, each combination on its own"}.
-      The baseline is ${name(baseline)}: its rows stay as they are, and everyone else is replaced by their twin in that group.`,
+      ${
+        summary.target === "barycenter"
+          ? markup`No group is the norm: everyone is replaced by their twin in the barycenter, the weighted middle of the groups.
+              Where this page names a baseline, it is ${name(baseline)}, which gaps are measured from and whose label all twins carry.`
+          : markup`The baseline is ${name(baseline)}: its rows stay as they are, and everyone else is replaced by their twin in that group.`
+      }`,
+    strength < 1 &&
+      `The strength is ${strength}: a number moves that share of the way to the full twin, and a category changes with that probability. The rest of each difference stays. The checks and the parts of the gap describe the full twins.`,
     adapted.length > 0
       ? markup`Differences between groups are adapted away in ${names(adapted)}.`
       : "No variable is adapted.",
@@ -81,6 +88,22 @@ function additions({ variables }: ReportSummary): Content {
   );
 }
 
+function constraints({ rules = [], derived = [], variables }: ReportSummary): Content {
+  const lines = [
+    ...rules.map(({ text }) => markup`Every twin obeys ${name(text)}.`),
+    ...derived.map(({ text }) => markup`Recomputed for every twin: ${name(text)}.`),
+    ...variables.flatMap(({ name: own, follows, spikeAt }) => [
+      ...(follows
+        ? [markup`Where ${names(follows)} settled ${name(own)} in the training rows, twins follow suit.`]
+        : []),
+      ...(spikeAt === undefined
+        ? []
+        : [markup`Many people's ${name(own)} is set exactly by their ${name(spikeAt)}, and so is many twins'.`]),
+    ]),
+  ];
+  return lines.length > 0 && [markup`<h3>What twins must keep to</h3>`, bullets(lines)];
+}
+
 export function assumptionsSection(summary: ReportSummary): Section {
   const { variables } = summary;
   const graph =
@@ -94,13 +117,16 @@ export function assumptionsSection(summary: ReportSummary): Section {
     bullets(beliefs(summary)),
     graph,
     additions(summary),
+    constraints(summary),
   ];
   return { id: "assumptions", title: "Assumptions", body };
 }
 
-function settings({ rows, missing, categories, seed, drawSeed, id, variables }: ReportSummary): Content[] {
+function settings({ rows, missing, categories, seed, drawSeed, id, counts, variables }: ReportSummary): Content[] {
   return [
     `Fitted on ${counted(rows.training, "training row")}${rows.test > 0 ? ` and ${counted(rows.test, "test row")}` : ""}.`,
+    counts !== undefined &&
+      markup`Each row of the data stands for ${name(counts)} people, who are counted here as rows.`,
     missing === "drop" && `Rows with a missing value were dropped: ${formatCount(rows.dropped)}.`,
     missing === "keep" &&
       "Missing cells stay missing, and count as a value of their own for the variables that depend on them.",
@@ -131,7 +157,7 @@ export function settingsSection(summary: ReportSummary): Section {
       { head: "Learner", cell: ({ learner }) => learner },
       { head: "Changed", numeric: true, cell: ({ changed }) => optional(changed, formatPercent) },
     ]),
-    aside("Changed is the share of rows outside the baseline whose value differs in their twin."),
+    aside("Changed is the share of moved rows whose value differs in their twin."),
   ];
   return { id: "settings", title: "Data and settings", body };
 }

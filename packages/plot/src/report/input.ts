@@ -11,6 +11,10 @@ export interface ReportVariable extends VariableSummary {
   readonly siblings?: readonly string[];
   /** The name of its learner. */
   readonly learner?: string;
+  /** The parents that determine it, which its twins follow. */
+  readonly follows?: readonly string[];
+  /** The parent whose value many people have exactly. */
+  readonly spikeAt?: string;
   /** The share of rows outside the baseline in which it changed. */
   readonly changed?: number;
   /** The number of rows in which it or its causes lie outside what was seen. */
@@ -45,6 +49,16 @@ export interface ReportSummary {
   readonly protectedAttribute: readonly string[];
   /** The group that the others were moved to. */
   readonly baseline: string;
+  /** With "barycenter" everyone moved, and `baseline` is only the group that gaps are measured from. */
+  readonly target?: string;
+  /** How far people moved, from 0 to 1. Default: 1. */
+  readonly strength?: number;
+  /** The rules that every twin obeys. */
+  readonly rules?: readonly { readonly text: string }[];
+  /** The formulas of the derived columns. */
+  readonly derived?: readonly { readonly text: string }[];
+  /** The column of how many people each row stands for. */
+  readonly counts?: string;
   /** The outcome's column. */
   readonly outcome?: string;
   /** The column that identifies people. */
@@ -128,6 +142,8 @@ export interface ReportInput {
   readonly adapted?: Data;
   /** The indices of the rows of `data` that `adapted` lacks: `fit.dropped`. Default: worked out from the summary. */
   readonly dropped?: readonly number[];
+  /** With counts, the row of `data` that each row of `adapted` came from: `fit.sources`. */
+  readonly sources?: ArrayLike<number>;
   /** The parts of each gap. Default: the summary's. */
   readonly decomposition?: readonly GapDecomposition[];
   /** The result of `checkBalance`, or its list alone, which loses its warnings. Default: the summary's. */

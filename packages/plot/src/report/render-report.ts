@@ -25,6 +25,7 @@ const rules: OptionRules<ReportInput> = {
   summary: is.required(is.object),
   data: is.object,
   adapted: is.object,
+  sources: is.object,
   decomposition: { expected: "a list of gaps with their parts", accepts: isDecomposition },
   dropped: is.list,
   balance: listOrCheck("balance", listOf("variable", "group", "before", "after", "pValue", "balanced")),
@@ -73,7 +74,7 @@ function headline({ summary }: ReportInput): Content {
   const measure =
     level === undefined ? markup`mean ${name(outcome)}` : markup`the share with ${name(outcome)} = ${name(level)}`;
   const remaining = format(Math.abs(worst.after)) !== format(Math.abs(after));
-  return markup`<div class="finding"><p>The ${gaps.length > 1 && "largest "}gap in ${measure} (baseline ${name(baseline)} minus group ${name(group)})
+  return markup`<div class="finding"><p>The ${gaps.length > 1 && "largest "}gap in ${measure} (${summary.target === "barycenter" ? "group" : "baseline"} ${name(baseline)} minus group ${name(group)})
     goes from ${name(format(before))} to ${name(format(after))}.${
       remaining && markup` The largest that remains is ${name(format(worst.after))}, for ${name(gapLabel(worst))}.`
     }</p></div>`;
@@ -126,7 +127,7 @@ export function renderReport(contents: ReportInput): string {
     <meta name="viewport" content="width=device-width,initial-scale=1">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
     <title>${title}</title><style>${STYLES}</style></head><body><header><h1>${title}</h1>
-    <p>What would each record be, had the person's ${names(summary.protectedAttribute)} been ${name(summary.baseline)}? That
+    <p>What would each record be, had the person's ${names(summary.protectedAttribute)} been ${summary.target === "barycenter" ? "the weighted middle of all groups" : name(summary.baseline)}? That
     estimated record is the person's <i>twin</i>. This report covers ${counted(summary.rows.training, "row")} in
     ${counted(summary.groups.length, "group")}.</p>${headline(input)}${cautions(input)}</header>
     <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>

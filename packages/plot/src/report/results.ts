@@ -85,15 +85,15 @@ export function gapsSection({ summary, decomposition = summary.decomposition }: 
   return (gaps.length > 0 || decomposition !== undefined) && { id: "gaps", title: "Gaps", body };
 }
 
-export function distributionsSection({ summary, data, adapted, dropped }: ReportInput): Section | false {
+export function distributionsSection({ summary, data, adapted, dropped, sources }: ReportInput): Section | false {
   if (!data || !adapted) return false;
-  const populations = readPopulations("renderReport", { data, adapted, summary, dropped });
+  const populations = readPopulations("renderReport", { data, adapted, summary, dropped, sources });
   const { outcome } = summary;
   const others = adaptedColumns(summary).filter((column) => column !== outcome);
   const shown = others.slice(0, MOST_DISTRIBUTIONS);
   const batches = inBatches(shown, populations.others.length === 1 ? 4 : 1);
   const body = [
-    lead(`Each group (orange) should move toward the baseline (gray). Where it ends up (blue) can differ from the baseline by what
+    lead(`Each group (orange) should move toward the ${populations.isBarycenter ? "barycenter" : "baseline"} (gray). Where it ends up (blue) can differ from it by what
       was meant to stay. For categories, mismatch is the share of the group that would have to change for the two to agree.`),
     optional(outcome, (outcome) => responsive(drawDistributions(populations, { outcome }))),
     batches.map((columns, i) => {
@@ -130,6 +130,6 @@ export function twinsSection({ twins, summary }: ReportInput): Section | false {
     ])}</div>`;
   });
   const introduction = markup`These are the records of real people. Each twin is an estimate of that record had the person been in
-    the baseline group (${name(summary.baseline)}), with changes in bold. The rank is the person's place among similar people in their own group.`;
+    ${summary.target === "barycenter" ? "the weighted middle of the groups" : markup`the baseline group (${name(summary.baseline)})`}, with changes in bold. The rank is the person's place among similar people in their own group.`;
   return { id: "twins", title: "Twins", body: [lead(introduction), people] };
 }

@@ -30,8 +30,11 @@ function refuseRowNumbers(table: Table, name: string): void {
   throw new FairError("id-like-column", message, { column: name });
 }
 
-function unclaimedColumns(table: Table, { protectedAttribute, outcome, id, weights }: TransportOptions): string[] {
-  const claimed = [protectedAttribute, outcome, id, weights].flat();
+function unclaimedColumns(
+  table: Table,
+  { protectedAttribute, outcome, id, weights, counts }: TransportOptions,
+): string[] {
+  const claimed = [protectedAttribute, outcome, id, weights, counts].flat();
   const names = table.columns.map(({ name }) => name).filter((name) => !claimed.includes(name));
   for (const name of names) refuseRowNumbers(table, name);
   return names;

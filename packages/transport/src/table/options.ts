@@ -70,7 +70,7 @@ const rules: OptionRules<TransportOptions> = {
 
 /** The options that only some methods read. */
 const READ_BY: readonly (readonly [readonly (keyof TransportOptions)[], readonly TransportMethod[]])[] = [
-  [["learner", "learners", "categories"], ["sequential"]],
+  [["learner", "learners", "categories", "rules", "derive"], ["sequential"]],
   [
     ["cost", "standardize", "maxIterations"],
     ["exact", "sinkhorn"],

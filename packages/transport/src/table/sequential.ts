@@ -22,9 +22,9 @@ export async function fitSequential(table: Table, options: TransportOptions): Pr
   const problem = prepareWalk(table, { ...options, graph: graphOf(table, options), holdOutcome: true });
   requireSomething(problem.steps);
   const fit = await problem.fit(options);
-  const steps = problem.steps.map(({ variable: name, given, learner }) => {
-    const form = fit.forms.get(name);
-    return { name, given, learner: learner.name, ...(form !== undefined && { form }) };
-  });
+  const steps = problem.steps.map(({ variable: name, given, learner }) => ({
+    ...{ name, given, learner: learner.name },
+    ...fit.findings.get(name),
+  }));
   return { ...fit, layout: problem.layout, steps };
 }

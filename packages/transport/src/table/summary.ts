@@ -1,19 +1,19 @@
 import type { Column, ColumnSchema, Warning } from "@fair/core";
 import { DEFAULT_SEED } from "@fair/core/internal";
 import type { GraphJson } from "@fair/graph";
+import { describeRules, type StatedRule } from "../rules/rule-book.js";
 import { BYSTANDER, groupLabels, type MissingPolicy } from "../walk/records/layout.js";
+import type { Findings } from "../walk/seam/fit.js";
 import type { People } from "../walk/seam/people.js";
 import { type Fitted, SOURCE, type SolverSummary, TARGET } from "./fitted.js";
 import type { TransportMethod, TransportOptions } from "./options.js";
 
 /** One column that moved. */
-export interface TransportedVariable extends ColumnSchema {
+export interface TransportedVariable extends ColumnSchema, Findings {
   /** Sequential: the variables that it was ranked on, besides the group. */
   readonly given?: readonly string[];
   /** Sequential: the name of its learner. */
   readonly learner?: string;
-  /** Sequential: the form that the learner gave it, where the learner says. */
-  readonly form?: string;
   /**
    * How far the source group's distribution is from the target's, from 0 to 1, as given and once moved: the largest
    * gap between their distribution functions or, for a nominal column, half the sum of the gaps between their shares.
@@ -41,6 +41,14 @@ export interface TransportSummary {
   readonly id?: string;
   /** The weights' column. */
   readonly weights?: string;
+  /** The counts' column. */
+  readonly counts?: string;
+  /** How far people moved, if not all the way. */
+  readonly strength?: number;
+  /** The rules that every twin obeys. */
+  readonly rules?: readonly StatedRule[];
+  /** The formulas of the derived columns. */
+  readonly derived?: readonly StatedRule[];
   /** How missing cells were treated. */
   readonly missing: MissingPolicy;
   /** The seed of fitting. */
@@ -89,19 +97,32 @@ function describeVariables({ training, steps, outsideIn }: Fitted): TransportedV
 export function summarize(fitted: Fitted, options: TransportOptions): TransportSummary {
   const { layout, outside, warnings } = fitted;
   const { people } = fitted.training;
-  const { method = "sequential", graph, outcome, id, weights, seed = DEFAULT_SEED, drawSeed = seed } = options;
-  const [source, target, other] = [SOURCE, TARGET, BYSTANDER].map(
-    (wanted) => people.group.filter((group) => group === wanted).length,
+  const { method = "sequential", graph, outcome, id, weights, counts, seed = DEFAULT_SEED, drawSeed = seed } = options;
+  const [source, target, other] = [SOURCE, TARGET, BYSTANDER].map((wanted) =>
+    people.group.reduce(
+      (sum, group, row) => sum + (group !== wanted ? 0 : wanted === BYSTANDER ? 1 : (people.counts?.[row] ?? 1)),
+      0,
+    ),
   );
   const rows = { source, target, other, dropped: people.dropped.length, outside };
+  const strength = layout.strength === 1 ? undefined : layout.strength;
   const labels = groupLabels(layout);
-  const stated = Object.entries({ graph: graph?.toJSON(), outcome, id, weights, solver: fitted.solver });
+  const stated = Object.entries({
+    graph: graph?.toJSON(),
+    outcome,
+    id,
+    weights,
+    counts,
+    strength,
+    solver: fitted.solver,
+  });
   return {
     method,
     protectedAttribute: layout.protectedColumns.map(({ name }) => name),
     from: labels[SOURCE],
     to: labels[TARGET],
     ...Object.fromEntries(stated.filter(([, value]) => value !== undefined)),
+    ...describeRules(layout),
     missing: layout.missing,
     seed,
     drawSeed,

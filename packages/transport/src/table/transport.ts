@@ -26,8 +26,8 @@ export async function transport<Input extends Data>(
   const method = checkTransportOptions(options);
   options.signal?.throwIfAborted();
   const fitted = await (method === "sequential" ? fitSequential : fitJoint)(toTable(data), options);
-  const { data: twins, ranks, outside, dropped } = fitted.training.describe();
+  const { data: twins, rejected: _, ...details } = fitted.training.describe();
   const summary = summarize(fitted, options);
   const model = fitted.model("transport", summary);
-  return { data: inShapeOf(data, twins), ranks, outside, dropped, summary, model };
+  return { ...details, data: inShapeOf(data, twins), summary, model };
 }

@@ -1,7 +1,7 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner, TrainingData } from "@fair/quantile";
-import { addressOf, type LearnerAddress } from "@fair/quantile/internal";
+import { addressOf, type LearnerAddress, takeData } from "@fair/quantile/internal";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
@@ -12,13 +12,16 @@ import {
   shareOfData,
   type VariableData,
 } from "./mechanism/fit-jobs.js";
-import type { FittedShare, Mechanism } from "./mechanism/mechanism.js";
-import { hasTies, measureSupport } from "./mechanism/support.js";
+import { type FittedShare, type Mechanism, supportIn } from "./mechanism/mechanism.js";
 import { fitWarp } from "./mechanism/warp.js";
 import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
+import { restingGroup, rowsWhere } from "./records/records.js";
 import { loadOwnModel } from "./saved/saved-walk.js";
+import type { Anchor } from "./values/anchor.js";
+import { hasTies } from "./values/support.js";
+import { atAnchor, measureValidity, offAnchor } from "./values/validity.js";
 import type { Walk } from "./walk.js";
 
 export type FitTasks = {
@@ -34,33 +37,6 @@ export interface FitSettings extends Omit<RunOptions, "threads"> {
 export interface FittedWalk {
   readonly walk: Walk;
   readonly warnings: readonly Warning[];
-}
-
-function groupSpreads({ x, y, weights }: VariableData, groups: number): Float64Array {
-  const [totals, means, squares] = [0, 1, 2].map(() => new Float64Array(groups));
-  for (let row = 0; row < y.length; row++) {
-    const group = x.strata[row];
-    const weight = weights?.[row] ?? 1;
-    const deviation = y[row] - means[group];
-    totals[group] += weight;
-    means[group] += (weight * deviation) / totals[group];
-    squares[group] += weight * deviation * (y[row] - means[group]);
-  }
-  return squares.map((sum, group) => Math.sqrt(sum / totals[group]));
-}
-
-/** Each person's distinct values. A value that only repeats within one person, as in resampled copies, is no tie. */
-function valuesPerPerson({ y, clusters }: VariableData): Float64Array {
-  const firsts = new Float64Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(Number.NaN);
-  const others = new Set<string>();
-  return y.filter((value, row) => {
-    const person = clusters[row];
-    if (!Number.isNaN(firsts[person])) {
-      return value !== firsts[person] && others.size < others.add(`${person} ${value}`).size;
-    }
-    firsts[person] = value;
-    return true;
-  });
 }
 
 async function fitOne(
@@ -98,21 +74,44 @@ async function inTurn<Result>(jobs: readonly (() => Promise<Result>)[], width: n
   return results;
 }
 
+/** What the learner is fitted to: the values, or with an anchor the values off it and then who is at it. */
+function partsOf(data: VariableData, anchor: Anchor | undefined): { data: VariableData; isAnchor?: true }[] {
+  if (!anchor) return [{ data }];
+  const isOff = offAnchor(data, anchor);
+  const target = { name: data.target.name, kind: "binary" as const, levels: ["0", "1"] };
+  return [
+    {
+      data: takeData(
+        data,
+        rowsWhere(isOff.length, (row) => isOff[row] === 1),
+      ) as VariableData,
+    },
+    { data: { ...data, y: atAnchor(data, anchor), target }, isAnchor: true },
+  ];
+}
+
 async function fitMechanism(
   problem: FitProblem,
   task: Task,
   settings: FitSettings,
 ): Promise<{ mechanism: Mechanism; warnings: Warning[] }> {
   const { layout, records } = problem;
-  const { learner, variable, rule } = task;
-  const data = variableData(layout, records, task, settings.sample);
+  const { learner, variable, rule, order } = task;
+  const groups = layout.groups.length;
+  const all = variableData(layout, records, task, settings.sample);
+  const validity = measureValidity(all, {
+    groups,
+    target: layout.target,
+    codes: order && all.y.map((place) => order[place]),
+  });
+  const parts = partsOf(all, validity.anchor);
   const seed = deriveSeed(problem.seed, "fit", variable);
-  const crossFit = !learner.supports?.outOfSample && rule !== "redraw";
-  const foldOf = crossFit ? dealFolds(data, seed) : undefined;
+  const crossFit = !learner.supports?.outOfSample && rule !== "redraw" && task.given.length > 0;
+  const foldOf = crossFit ? dealFolds(all, seed) : undefined;
   const warnings = new Map<string, Warning>();
   const forms = new Set<string>();
-  const jobs = listShares(learner, layout.groups.length, layout.target, crossFit).map(
-    (share) => async (): Promise<FittedShare> => {
+  const jobs = parts.flatMap(({ data, ...part }) =>
+    listShares(learner, groups, restingGroup(layout), crossFit).map((share) => async (): Promise<FittedShare> => {
       const fit = await fitOne(
         learner,
         shareOfData(data, share, foldOf),
@@ -124,16 +123,17 @@ async function fitMechanism(
         const where = `${quote(variable)}${group === undefined ? "" : ` in the group ${quote(group)}`}`;
         warnings.set(`${where}${message}`, { code, message: `Fitting ${where}: ${message}`, column: variable });
       }
-      if (fit.form && share.fold === NO_FOLD) forms.add(fit.form);
-      return { ...share, model: fit.model };
-    },
+      if (fit.form && share.fold === NO_FOLD && !part.isAnchor) forms.add(fit.form);
+      return { ...share, ...part, model: fit.model };
+    }),
   );
   const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);
-  const support = measureSupport(data.target, valuesPerPerson(data));
-  const plain: Mechanism = { ...task, support, spreads: groupSpreads(data, layout.groups.length), foldOf, shares };
-  const maySmear = rule === "rank" && hasTies(support) && !learner.supports?.ties;
+  const plain: Mechanism = { ...task, ...validity, foldOf, shares };
+  const maySmear = rule === "rank" && hasTies(plain.support) && !learner.supports?.ties;
   const warps = maySmear
-    ? layout.groups.map((_, group) => fitWarp(conditionalOf(plain, 0), data, support, group, seed))
+    ? layout.groups.map((_, group) =>
+        fitWarp(conditionalOf(plain, 0), parts[0].data, supportIn(plain, group), group, seed),
+      )
     : [];
   // Fits finish in any order, and the summary must not depend on it.
   const ordered = [...warnings.keys()].sort().map((key) => warnings.get(key) as Warning);

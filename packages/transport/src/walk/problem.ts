@@ -4,19 +4,28 @@ import { cellNumber, DEFAULT_SEED, is, type OptionRules, quote, runOptionRules, 
 import { type Graph, isGraph, planWalk, type WalkOptions, type WalkPlan } from "@fair/graph";
 import type { QuantileLearner } from "@fair/quantile";
 import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { NO_RULES } from "../rules/rule-book.js";
+import {
+  arrangeSteps,
+  constraintsOf,
+  draftRules,
+  type RuleOptions,
+  refuseHeldFormulas,
+  ruleInputs,
+} from "./constraints.js";
 import { checkLearnerNames, chooseLearner, type LearnerOptions } from "./learners.js";
 import type { VariableData } from "./mechanism/fit-jobs.js";
 import { placesIn } from "./mechanism/match-ranks.js";
 import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js";
 import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
-import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf } from "./records/layout.js";
-import { clustersOf, featuresOf, type Records, rowsWhere, valuesOf } from "./records/records.js";
+import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
+import { clustersOf, featuresOf, inFittingOrder, type Records, valuesOf } from "./records/records.js";
 import { readTraining, type TableOptions, type Training } from "./records/training.js";
 import { lookupGroups } from "./walk.js";
 
 /** Options of the sequential walk, shared by adaptation and sequential transport. */
-export interface SequentialOptions extends TableOptions, LearnerOptions, RunOptions {
+export interface SequentialOptions extends TableOptions, RuleOptions, LearnerOptions, RunOptions {
   /**
    * How unordered categories move: "least-change" (the default) changes as few people as it can; "ordered" sorts the
    * levels by mean outcome and matches ranks; "redraw" draws afresh from a multinomial logistic model.
@@ -32,6 +41,8 @@ const tableRules: OptionRules<TableOptions> = {
   kinds: is.object,
   id: is.text,
   weights: is.text,
+  counts: is.text,
+  strength: strengthRule,
   missing: missingRule,
 };
 
@@ -43,6 +54,8 @@ export const sequentialRules: OptionRules<SequentialOptions> = {
     expected: "an object with a learner per variable",
     accepts: (value) => is.object.accepts(value) && !Array.isArray(value),
   },
+  rules: { ...is.texts, expected: 'a list of rules, such as ["tenure <= age - 18"]' },
+  derive: { ...is.texts, expected: 'a list of formulas, such as ["ratio = loan / income"]' },
   savable: is.boolean,
   categories: is.oneOf("least-change", "ordered", "redraw"),
   seed: is.seed,
@@ -51,7 +64,8 @@ export const sequentialRules: OptionRules<SequentialOptions> = {
 
 export interface WalkSettings extends SequentialOptions, WalkOptions {
   readonly graph: Graph;
-  readonly to: GroupName;
+  readonly to?: GroupName;
+  readonly target?: "baseline" | "barycenter";
   readonly from?: GroupName;
   readonly outcome?: string;
   /** Leaves the outcome where it is, for its descendants too. It then need not be in the graph. */
@@ -109,12 +123,17 @@ function ruleFor({ kind, levels = [] }: ColumnSchema, categories: CategoryRule):
 
 /** Chooses how each step's variable moves, and its learner. */
 export function planTasks({ layout, records }: Training, steps: readonly Step[], settings: WalkSettings): Task[] {
+  const inParties = records.weights?.some((weight) => weight > 1);
   return steps.map(({ variable, given, observed }): Task => {
     const schema = schemaOf(layout, variable);
     const rule = ruleFor(schema, settings.categories ?? "least-change");
     const needsOrder = rule === "rank" && schema.kind === "nominal";
     const order = needsOrder ? orderByOutcome(layout, records, schema, settings.positive) : undefined;
-    const task = { variable, given, observed, rule, order, learner: chooseLearner(schema, rule, settings) };
+    const learner = chooseLearner(schema, rule, {
+      ...settings,
+      weights: settings.weights ?? (inParties ? settings.counts : undefined),
+    });
+    const task = { variable, given, observed, rule, order, learner };
     lookupGroups(layout, task);
     return task;
   });
@@ -123,12 +142,29 @@ export function planTasks({ layout, records }: Training, steps: readonly Step[],
 export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
   const { graph, outcome, seed = DEFAULT_SEED, drawSeed = seed } = settings;
   const protectedColumns = [settings.protectedAttribute].flat();
-  const walkPlan = plan(settings, protectedColumns);
-  const modelled = new Set(outcome === undefined ? graph.nodes : [...graph.nodes, outcome]);
-  const variables = [...modelled].filter((name) => !protectedColumns.includes(name));
+  const drawn = plan(settings, protectedColumns);
+  const constraints = constraintsOf(settings);
+  const book = constraints ? draftRules(table, constraints, protectedColumns, settings.kinds) : NO_RULES;
+  refuseHeldFormulas(book, drawn.steps, [
+    ...(settings.resolving ?? []),
+    ...drawn.fairEdges.map(([, effect]) => effect),
+  ]);
+  const walkPlan = { ...drawn, steps: arrangeSteps(book, drawn.steps) };
+  const unprotected = (names: readonly string[]): string[] =>
+    [...new Set(names)].filter((name) => !protectedColumns.includes(name));
+  const variables = unprotected([...graph.nodes, ...(outcome === undefined ? [] : [outcome]), ...book.names]);
   checkLearnerNames(settings.learners, variables);
-  const inputs = inputsOf(walkPlan.steps.filter((step) => step.variable !== outcome));
-  const training = readTraining(table, settings.test, { ...settings, protectedColumns, variables, inputs });
+  const inputs = unprotected([
+    ...inputsOf(walkPlan.steps.filter((step) => step.variable !== outcome)),
+    ...ruleInputs(book, walkPlan.steps, outcome),
+  ]);
+  const training = readTraining(table, settings.test, {
+    ...settings,
+    protectedColumns,
+    variables,
+    inputs,
+    constraints,
+  });
   const tasks = planTasks(training, walkPlan.steps, settings);
   return { ...training, plan: walkPlan, tasks, seed, drawSeed, settings };
 }
@@ -145,7 +181,7 @@ export function variableData(layout: Layout, records: Records, task: Task, sampl
   const values = valuesOf(records, task.variable);
   const isUsable = (row: number): boolean =>
     group[row] !== BYSTANDER && !Number.isNaN(values[row]) && weights?.[row] !== 0;
-  const rows = sample ? sample.filter(isUsable) : rowsWhere(group.length, isUsable);
+  const rows = inFittingOrder(records, sample).filter(isUsable);
   const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
   const absent = layout.groups.findIndex((_, index) => !x.strata.includes(index));
   if (absent >= 0) {
@@ -154,11 +190,13 @@ export function variableData(layout: Layout, records: Records, task: Task, sampl
   }
   const places = task.order && placesIn(task.order);
   const y = takeValues(values, rows);
+  // A count of 0 alone must not ask weights of a learner.
+  const isWeighted = weights && (layout.counts === undefined || rows.some((row) => weights[row] !== 1));
   return {
     x,
     y: places ? y.map((code) => places[code]) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
-    weights: weights && takeValues(weights, rows),
+    weights: isWeighted ? takeValues(weights, rows) : undefined,
     clusters: takeValues(clustersOf(records), rows),
   };
 }

@@ -1,9 +1,12 @@
 import { type Data, FairError, type SameShape, type Table, toTable } from "@fair/core";
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
-import { type Layout, type MissingPolicy, missingRule } from "./records/layout.js";
+import { takeValues } from "@fair/quantile/internal";
+import { type Finish, finishMoves, type Outline } from "./finish.js";
+import { putTogether } from "./records/counts.js";
+import { type Layout, type MissingPolicy, missingRule, strengthRule } from "./records/layout.js";
 import { type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
 import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
-import type { Records } from "./records/records.js";
+import { mapValues, type Records } from "./records/records.js";
 
 /** Options for finding the twins of new rows. */
 export interface TransformOptions {
@@ -17,6 +20,8 @@ export interface TransformOptions {
   readonly unseen?: "error" | "flag";
   /** The seed of the draws that break ties and move categories. Default: as at fit time. */
   readonly drawSeed?: number;
+  /** How far people move, from 0 (the record as observed) to 1 (the full twin). Default: as at fit time. */
+  readonly strength?: number;
   /** The position of the first row in a longer input. Without an ID, draws depend on position. Default: 0. */
   readonly firstRow?: number;
 }
@@ -31,6 +36,8 @@ export interface DetailedTransformOptions extends TransformOptions {
 export interface Transformed<Rows> {
   /** The twins, in the input's order and shape, without dropped or rejected rows. */
   readonly data: Rows;
+  /** Set when rows have counts, and so may be split: the index in the input of each row of `data`. */
+  readonly sources?: Int32Array;
   /** For each variable that moves by rank, the rank of each row of `data` in its own group; NaN if it did not move. */
   readonly ranks: Readonly<Record<string, Float64Array>>;
   /** The rows whose twins rest on extrapolation. */
@@ -52,11 +59,11 @@ export interface TwinModel {
 }
 
 /** What one method of transport supplies. */
-export interface Mover {
-  readonly layout: Layout;
+export interface Mover extends Outline {
   /** The variables that adapting the outcome needs, when this method can do that. */
   readonly outcomeInputs?: readonly string[];
-  move(records: Records, options: TransformOptions): Moves;
+  /** The full twins. */
+  move(records: Records, drawSeed: number): Moves;
   save(): Uint8Array;
 }
 
@@ -66,6 +73,7 @@ const transformRules: OptionRules<TransformOptions> = {
   missing: missingRule,
   unseen: is.oneOf("error", "flag"),
   drawSeed: is.seed,
+  strength: strengthRule,
   firstRow: is.whole(0),
 };
 export const detailedRules: OptionRules<DetailedTransformOptions> = {
@@ -73,19 +81,29 @@ export const detailedRules: OptionRules<DetailedTransformOptions> = {
   badRows: is.oneOf("error", "reject"),
 };
 
+/** Finished moves as a table. The people of a counted row are put together again, unless `apart` is set. */
 export function describeMoves(
   layout: Layout,
   reading: Reading,
   moves: Moves,
-  withOutcome: boolean,
+  { strength, withOutcome, apart }: Finish & { readonly apart?: boolean },
 ): Transformed<Table> {
-  return {
-    data: writeMoves(layout, reading, moves, withOutcome),
+  const { dropped, rejected, records, kept } = reading;
+  const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome);
+  const whole = {
+    data: table,
     ranks: Object.fromEntries(moves.ranks),
     outside: outsideRows(reading, moves),
-    dropped: reading.dropped,
-    rejected: reading.rejected,
+    dropped,
+    rejected,
   };
+  if (!records.counts || apart) return whole;
+  const written = [...moves.values].flatMap(([name, values]) =>
+    withOutcome || name !== layout.outcome ? [values] : [],
+  );
+  const { table: data, firsts } = putTogether({ table, records, kept }, layout.counts as string, written);
+  const ranks = Object.fromEntries(mapValues(moves.ranks, (column) => takeValues(column, firsts)));
+  return { ...whole, data, ranks, sources: takeValues(kept, firsts) };
 }
 
 function transformTable(mover: Mover, table: Table, options: DetailedTransformOptions): Transformed<Table> {
@@ -99,7 +117,10 @@ function transformTable(mover: Mover, table: Table, options: DetailedTransformOp
     return { data: table, ranks: {}, outside: [], dropped: [], rejected: [] };
   }
   const reading = readRecords(table, layout, names, options);
-  return describeMoves(layout, reading, mover.move(reading.records, options), adaptOutcome);
+  const { drawSeed = mover.drawSeed, strength = layout.strength ?? 1 } = options;
+  const finish = { strength, withOutcome: adaptOutcome };
+  const moves = finishMoves({ ...mover, drawSeed }, reading.records, mover.move(reading.records, drawSeed), finish);
+  return describeMoves(layout, reading, moves, finish);
 }
 
 export function createTwinModel(mover: Mover): TwinModel {

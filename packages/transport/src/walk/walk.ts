@@ -1,16 +1,17 @@
 import { deriveSeed, FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
-import { takeValues } from "@fair/quantile/internal";
-import { conditionalOf } from "./mechanism/conditional.js";
-import { type Journey, lawOf } from "./mechanism/law.js";
-import { matchRanks } from "./mechanism/match-ranks.js";
-import type { Mechanism, Step } from "./mechanism/mechanism.js";
-import { moveCategories } from "./mechanism/move-categories.js";
+import { allowedValues } from "../rules/allowed.js";
+import type { Search } from "../rules/search.js";
+import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
+import { moveVariable, type Turn } from "./move-variable.js";
 import { type Extent, flagOutside } from "./records/extent.js";
 import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
 import { assembleMoves, type Moves } from "./records/moves.js";
-import { featuresOf, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records/records.js";
+import { featuresOf, movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
+import { WHOLE_NUMBERS } from "./values/grid.js";
+import { type Allowed, isAllowed } from "./values/spans.js";
+import { Worlds } from "./worlds.js";
 
 /** A fitted walk along a graph. */
 export interface Walk<Part = Mechanism> {
@@ -21,80 +22,81 @@ export interface Walk<Part = Mechanism> {
   readonly drawSeed: number;
 }
 
-/** Rows about to move, as they are and as their twins are so far. Both sets of features carry strata. */
-interface Worlds extends Pick<Journey, "values" | "keys" | "stream"> {
-  readonly own: Features;
-  readonly twin: Features;
-}
-
 const ROWS_PER_SLICE = 4096;
+/** Rules are solved for values up to this many times the training range beyond it. */
+const REACH = 1000;
 
-/** For each group, the group in which a step looks up the twin: the target, but for protected columns read as observed. */
-export function lookupGroups(layout: Layout, step: Step): Int32Array {
-  const target = layout.groups[layout.target];
+/**
+ * The groups that twins are looked up in, with their shares. For each own group, `groups` has the one to use: the
+ * target, but for protected columns that the step reads as observed.
+ */
+export function lookupGroups(layout: Layout, step: Step): { groups: Int32Array; share: number }[] {
   const keepsOwn = layout.protectedColumns.map(({ name }) => step.observed.includes(name));
-  return Int32Array.from(layout.groups, (own) => {
-    const codes = own.map((code, i) => (keepsOwn[i] ? code : target[i]));
-    const found = layout.groups.findIndex((group) => group.every((code, i) => code === codes[i]));
-    if (found >= 0) return found;
-    const message = `The variable ${quote(step.variable)} must be looked up in the group ${quote(groupLabel(layout, codes))}, which has no rows. Mark the edges from all protected columns as fair, or none.`;
-    throw new FairError("unknown-group", message, { column: step.variable });
-  });
+  const indices = new Map(layout.groups.map((codes, group) => [codes.join(), group]));
+  const towards = (target: readonly number[]): Int32Array =>
+    Int32Array.from(layout.groups, (own) => {
+      const codes = own.map((code, i) => (keepsOwn[i] ? code : target[i]));
+      const found = indices.get(codes.join());
+      if (found !== undefined) return found;
+      const message = `The variable ${quote(step.variable)} must be looked up in the group ${quote(groupLabel(layout, codes))}, which has no rows. Mark the edges from all protected columns as fair, or none.`;
+      throw new FairError("unknown-group", message, { column: step.variable });
+    });
+  if (!layout.shares || keepsOwn.every(Boolean)) return [{ groups: towards(layout.groups[layout.target]), share: 1 }];
+  return layout.shares.map((share, group) => ({ groups: towards(layout.groups[group]), share }));
 }
 
-function twinFeatures(layout: Layout, step: Step, own: Features, twins: Moves["values"]): Features {
-  const lookup = lookupGroups(layout, step);
+/** All the values that a variable's twins could take. */
+function searchOf({ layout, book }: Worlds, { variable, support, groupSupports, anchor }: MechanismData): Search {
+  const slot = book.names.indexOf(variable);
+  const { levels } = schemaOf(layout, variable);
+  if (levels) return { slot, range: [0, levels.length - 1], grid: WHOLE_NUMBERS, hasLevels: true };
+  const { min, max } = support;
+  const reach = REACH * (Math.max(max - min, Math.abs(max)) || 1);
+  const isShared = !anchor && (groupSupports ?? []).every((own) => !own || (own.grid && support.grid));
   return {
-    ...own,
-    strata: own.strata?.map((group) => lookup[group]),
-    columns: own.columns.map((column) => {
-      const moved = step.observed.includes(column.name) ? undefined : twins.get(column.name);
-      return moved ? { ...column, values: moved } : column;
-    }),
+    slot,
+    range: [min < 0 ? min - reach : 0, max + reach],
+    grid: isShared ? support.grid : undefined,
+    hasLevels: false,
   };
 }
 
-/** A person whose two worlds are the same is their own twin, exactly. */
-function rowsToMove({ own, twin, values }: Worlds): Int32Array {
-  const differs = (row: number): boolean =>
-    own.strata?.[row] !== twin.strata?.[row] ||
-    own.columns.some((column, i) => !Object.is(column.values[row], twin.columns[i].values[row]));
-  return rowsWhere(values.length, (row) => !Number.isNaN(values[row]) && differs(row));
+/** What the rules allow each person, and each twin. */
+function restrictions(worlds: Worlds, [mechanism, ...rest]: readonly MechanismData[]): [Allowed?, Allowed?] {
+  const { book, records } = worlds;
+  if (!book.names.includes(mechanism.variable)) return [];
+  const later = rest.filter(({ variable }) => book.names.includes(variable)).map((other) => searchOf(worlds, other));
+  const searches = { search: searchOf(worlds, mechanism), later };
+  const values = valuesOf(records, mechanism.variable);
+  const [own, twin] = [worlds.own, worlds.twin].map((columns) => allowedValues(book, searches, columns, values.length));
+  // A rule does not bind a person who lacks one of its later columns, and their value may show it.
+  return [own?.map((spans, row) => (isAllowed(spans, values[row]) ? spans : undefined)), twin];
 }
 
-function moveVariable(
-  layout: Layout,
-  mechanism: Mechanism,
-  worlds: Worlds,
-): { twins: Float64Array; ranks: Float64Array } {
-  const rows = rowsToMove(worlds);
-  const classes = schemaOf(layout, mechanism.variable).levels?.length ?? 0;
-  const model = conditionalOf(mechanism, classes);
-  const [own, target] = [worlds.own, worlds.twin]
-    .map((x) => lawOf(mechanism, model, x))
-    .map((law) => (rows.length === worlds.values.length ? law : law.take(rows)));
-  const [values, keys] = [worlds.values, worlds.keys].map((column) => takeValues(column, rows));
-  const journey: Journey = { own, target, values, keys, stream: worlds.stream };
-  const [moved, found] =
-    mechanism.rule === "rank" ? matchRanks(mechanism, journey) : [moveCategories(mechanism, journey, classes)];
-  const twins = worlds.values.slice();
-  const ranks = new Float64Array(twins.length).fill(Number.NaN);
-  for (let i = 0; i < rows.length; i++) {
-    if (!Number.isFinite(moved[i])) {
-      const message = `The twin of the value ${values[i]} in ${quote(mechanism.variable)} is too large to be a number. Check that value.`;
-      throw new FairError("invalid-cell", message, { column: mechanism.variable });
-    }
-    twins[rows[i]] = moved[i];
-    if (found) ranks[rows[i]] = found[i];
-  }
-  return { twins, ranks };
+/** The turn of the first of `mechanisms`, which the others follow. */
+function turnOf(walk: Walk, worlds: Worlds, mechanisms: readonly Mechanism[]): Turn {
+  const [{ layout }, { records }, [mechanism]] = [walk, worlds, mechanisms];
+  // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
+  const leaveOut = mechanism.given.length > 0 ? records.clusters : undefined;
+  const x = { ...featuresOf(layout, records, mechanism.given), leaveOut };
+  const columns = x.columns.map((column) => ({ ...column, values: worlds.seenBy(mechanism, column.name) }));
+  const [own, allowed] = restrictions(worlds, mechanisms);
+  return {
+    own: { x, allowed: own },
+    targets: lookupGroups(layout, mechanism).map(({ groups, share }) => ({
+      x: { ...x, columns, strata: records.group.map((group) => groups[group]) },
+      allowed,
+      share,
+    })),
+    stream: deriveSeed(walk.drawSeed, "draw", mechanism.variable),
+  };
 }
 
-function flagStep(
+function flagTurn(
   walk: Walk,
+  { records, moved }: Worlds,
   variable: string,
-  worlds: Worlds,
-  twins: Float64Array,
+  turn: Turn,
   outside: Map<string, Uint8Array>,
 ): void {
   const flag = (name: string, values: Float64Array, { strata }: Features): void => {
@@ -103,33 +105,30 @@ function flagStep(
     const extent = walk.extents.find((extent) => extent.variable === name) as Extent;
     flagOutside(extent, values, strata as Int32Array, flags);
   };
-  for (const x of [worlds.own, worlds.twin]) for (const { name, values } of x.columns) flag(name, values, x);
-  flag(variable, worlds.values, worlds.own);
-  flag(variable, twins, worlds.twin);
+  for (const { x } of [turn.own, ...turn.targets]) for (const { name, values } of x.columns) flag(name, values, x);
+  flag(variable, valuesOf(records, variable), turn.own.x);
+  // The middle of several groups is not expected to lie within each of them.
+  if (turn.targets.length > 1) return;
+  const [{ x }] = turn.targets;
+  flag(variable, moved.get(variable) as Float64Array, x);
   // A number is expected to lie elsewhere in the other group, but a category is not.
-  if (schemaOf(walk.layout, variable).kind === "nominal") flag(variable, worlds.values, worlds.twin);
+  if (schemaOf(walk.layout, variable).kind === "nominal") flag(variable, valuesOf(records, variable), x);
 }
 
-/** Walks rows that all move. */
+/** Walks rows that all move, at full strength. The outcome's step runs only when the rows have everything it reads. */
 export function walkSlice(walk: Walk, records: Records): Moves {
-  const [values, ranks] = [new Map<string, Float64Array>(), new Map<string, Float64Array>()];
-  const outside = new Map<string, Uint8Array>();
-  for (const mechanism of walk.mechanisms) {
+  const worlds = new Worlds(walk.layout, records);
+  const [ranks, outside] = [new Map<string, Float64Array>(), new Map<string, Uint8Array>()];
+  for (const [index, mechanism] of walk.mechanisms.entries()) {
     const { variable, given } = mechanism;
-    const own = { ...featuresOf(walk.layout, records, given), leaveOut: records.clusters };
-    const worlds: Worlds = {
-      own,
-      twin: twinFeatures(walk.layout, mechanism, own, values),
-      values: valuesOf(records, variable),
-      keys: records.keys,
-      stream: deriveSeed(walk.drawSeed, "draw", variable),
-    };
-    const moved = moveVariable(walk.layout, mechanism, worlds);
-    values.set(variable, moved.twins);
+    if (![variable, ...given].every((name) => records.values.has(name))) continue;
+    const turn = turnOf(walk, worlds, walk.mechanisms.slice(index));
+    const moved = moveVariable(mechanism, worlds, turn);
+    worlds.move(variable, moved.twins);
     if (mechanism.rule === "rank") ranks.set(variable, moved.ranks);
-    flagStep(walk, variable, worlds, moved.twins, outside);
+    flagTurn(walk, worlds, variable, turn, outside);
   }
-  return { values, ranks, outside };
+  return { values: worlds.moved, ranks, outside };
 }
 
 /** The rows that move, in slices. There is always one, so that an idle batch still names its variables. */
@@ -139,11 +138,8 @@ export function sliceRows(layout: Layout, records: Records, size: number = ROWS_
   return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
-/** Walks any rows, on this thread. The outcome's own step runs only when the rows have everything it reads. */
-export function runWalk(whole: Walk, records: Records): Moves {
-  const isReady = ({ variable, given }: Step): boolean =>
-    [variable, ...given].every((name) => records.values.has(name));
-  const walk = { ...whole, mechanisms: whole.mechanisms.filter(isReady) };
+/** Walks any rows, on this thread. */
+export function runWalk(walk: Walk, records: Records): Moves {
   const slices = sliceRows(walk.layout, records);
   return assembleMoves(
     records,

@@ -45,7 +45,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const model = await readBytes(settings.model, "model", MOST_MODEL_BYTES, mayStartModelFile);
   const readings: ReadResult[] = [];
   const chunks = transformStream(model, readTables(session, readings), {
-    ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "drawSeed"),
+    ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed"),
     ...runOptions(session),
     learners: await Promise.all(
       [...(settings.plugins ?? []), "ml-random-forest"].map((choice) => createLearner(choice)),

@@ -2,7 +2,7 @@ import type { TransformedChunk } from "@fair/adapt";
 import type { Table, Warning } from "@fair/core";
 import { plural, quote } from "@fair/core/internal";
 
-/** Counts what became of the rows. `read` is always `written + rejected + dropped`. */
+/** Counts what became of the rows. `read` is `written + rejected + dropped`, unless counts split rows. */
 export class Tally {
   readonly rows = { read: 0, written: 0, rejected: 0, dropped: 0, outside: 0 };
   readonly #outside = new Map<string, number>();

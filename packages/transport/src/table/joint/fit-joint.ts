@@ -7,7 +7,7 @@ import { sinkhorn } from "../../discrete/sinkhorn.js";
 import { measureExtents } from "../../walk/records/extent.js";
 import { groupLabels } from "../../walk/records/layout.js";
 import type { Moves } from "../../walk/records/moves.js";
-import { featuresOf, rowsWhere, takeRecords, valuesOf } from "../../walk/records/records.js";
+import { featuresOf, inFittingOrder, takeRecords, valuesOf } from "../../walk/records/records.js";
 import { readTraining, type Training } from "../../walk/records/training.js";
 import { diagnose } from "../../walk/seam/diagnostics.js";
 import { twinsOf } from "../../walk/seam/people.js";
@@ -15,11 +15,11 @@ import { type Fitted, SOURCE, type SolverSummary, TARGET } from "../fitted.js";
 import { chooseColumns } from "../moved-columns.js";
 import type { TransportOptions } from "../options.js";
 import { fitGaussianPart } from "./gaussian-part.js";
-import { type JointMap, type JointPart, runJointMap } from "./joint-map.js";
+import { type JointMap, type JointPart, outlineOf, runJointMap } from "./joint-map.js";
 import { pairedPart } from "./paired-part.js";
 import { createJointModel } from "./saved-joint.js";
 import { chooseCost, varianceOf } from "./table-cost.js";
-import { findSpikes, measureEnds, needsDraw } from "./valid-values.js";
+import { findSpikes, measureJointValidities, needsDraw } from "./valid-values.js";
 
 /** Twins with less than this share of the target's spread are too much alike to stand for it. */
 const LEAST_SPREAD = 0.8;
@@ -32,10 +32,7 @@ interface GroupSample extends Sample {
 
 function sampleOf({ layout, records }: Training, group: number): GroupSample {
   const columns = [...records.values.values()];
-  const members = rowsWhere(
-    records.group.length,
-    (row) => records.group[row] === group && records.weights?.[row] !== 0,
-  );
+  const members = inFittingOrder(records).filter((row) => records.group[row] === group && records.weights?.[row] !== 0);
   const rows = members.filter((row) => columns.every((values) => !Number.isNaN(values[row])));
   if (rows.length < 2) {
     const message = `The group ${quote(groupLabels(layout)[group])} has ${plural(rows.length, "row")} with no missing value, too few for this method. Fill values in, or use the sequential method.`;
@@ -91,13 +88,11 @@ export async function fitJoint(table: Table, options: TransportOptions): Promise
   const fitted: FittedPart =
     method === "gaussian" ? fitGaussianPart(source, target) : await fitPaired(source, target, options);
   const { solver, warnings = [], ...part } = fitted;
-  const measured = source.columns.map((column, k) => measureEnds(column, target.columns[k]));
-  // Cutting the Gaussian map off at a top grade would shift the mean that it matches. Such rows are flagged instead.
-  const ends = method === "gaussian" ? measured.map((end) => ({ ...end, tied: [] })) : measured;
-  const joint: JointMap = { ...part, layout, extents: measureExtents(layout, records), ends, drawSeed };
+  const validities = measureJointValidities(training, names);
+  const joint: JointMap = { ...part, layout, extents: measureExtents(layout, records), validities, drawSeed };
   const moves = runJointMap(joint, records);
   const remedy = `${method === "sinkhorn" ? 'Lower "regularization", or use' : "Use"} the sequential method.`;
-  const moved = { reading: training.train, moves };
+  const moved = twinsOf(outlineOf(joint), { reading: training.train, moves }, false);
   return {
     ...diagnose(layout, [moved], {
       drawn: target.columns.filter((column) => needsDraw(column, findSpikes(column))).map(({ name }) => name),
@@ -110,7 +105,7 @@ export async function fitJoint(table: Table, options: TransportOptions): Promise
       ],
     }),
     layout,
-    training: twinsOf(layout, moved, false),
+    training: moved,
     steps: names.map((name) => ({ name })),
     solver,
     model: (_, summary) => createJointModel(joint, summary),

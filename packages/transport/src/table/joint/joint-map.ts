@@ -1,40 +1,37 @@
 // A map that moves all columns at once, as plain data.
-import { type Column, FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
-import { toValid } from "../../walk/mechanism/support.js";
+import type { Outline } from "../../walk/finish.js";
 import { type Extent, flagOutside } from "../../walk/records/extent.js";
 import type { Layout } from "../../walk/records/layout.js";
 import { assembleMoves, type Moves } from "../../walk/records/moves.js";
 import { featuresOf, movingRows, type Records, takeRecords } from "../../walk/records/records.js";
+import { Worlds } from "../../walk/worlds.js";
 import { TARGET } from "../fitted.js";
 import { type GaussianPart, moveByGaussian } from "./gaussian-part.js";
 import { moveByPairs, type PairedPart } from "./paired-part.js";
-import { type Ends, supportOf } from "./valid-values.js";
+import { type Ends, type JointValidity, validityOfEnds, validTwins } from "./valid-values.js";
 
 export type JointPart = { readonly gaussian: GaussianPart } | { readonly paired: PairedPart };
 
-/** Every list has one entry for each of the layout's variables, all of which move. */
+/** Every one of the layout's variables moves. Format 1 has `ends`, in the layout's order, in place of `validities`. */
 export type JointMap = JointPart & {
   readonly layout: Layout;
   readonly extents: readonly Extent[];
-  readonly ends: readonly Ends[];
+  readonly validities?: readonly JointValidity[];
+  readonly ends?: readonly Ends[];
   readonly drawSeed: number;
 };
 
-function validTwins(column: Column, ends: Ends, answers: Float64Array): Float64Array {
-  const { name, levels, values: observed } = column;
-  const support = supportOf(column, ends);
-  return observed.map((value, row) => {
-    if (Number.isNaN(value)) return value;
-    if (levels) return answers[row];
-    if (Number.isFinite(answers[row])) return toValid(support, answers[row], value, 1);
-    const message = `The twin of a row with the value ${value} in ${quote(name)} is too large to be a number. Check that row.`;
-    throw new FairError("invalid-cell", message, { column: name });
-  });
+export function outlineOf({
+  layout,
+  validities,
+  ends = [],
+  drawSeed,
+}: JointMap): Outline & { mechanisms: readonly JointValidity[] } {
+  return { layout, drawSeed, mechanisms: validities ?? ends.map((own, k) => validityOfEnds(layout.variables[k], own)) };
 }
 
 export function runJointMap(joint: JointMap, records: Records, drawSeed: number = joint.drawSeed): Moves {
-  const { layout, extents, ends } = joint;
+  const { layout, extents } = joint;
   const rows = movingRows(layout, records.group);
   const moving = takeRecords(records, rows);
   const { columns } = featuresOf(layout, moving, layout.inputs);
@@ -42,17 +39,19 @@ export function runJointMap(joint: JointMap, records: Records, drawSeed: number 
     "gaussian" in joint
       ? moveByGaussian(joint.gaussian, columns, moving.keys, drawSeed)
       : moveByPairs(joint.paired, columns, moving.keys, drawSeed);
-  const values = new Map<string, Float64Array>();
+  const worlds = new Worlds(layout, moving);
   const outside = new Map<string, Uint8Array>();
   const inTarget = moving.group.map(() => TARGET);
-  for (const [k, { name, kind, values: observed }] of columns.entries()) {
-    const twins = validTwins(columns[k], ends[k], answers[k]);
+  for (const validity of outlineOf(joint).mechanisms) {
+    const k = layout.inputs.indexOf(validity.variable);
+    const { name, kind, values: observed } = columns[k];
+    const twins = validTwins(validity, worlds, answers[k], drawSeed);
     const flags = new Uint8Array(rows.length);
     flagOutside(extents[k], observed, moving.group, flags);
     flagOutside(extents[k], twins, inTarget, flags);
     if (kind === "nominal") flagOutside(extents[k], observed, inTarget, flags);
-    values.set(name, twins);
+    worlds.move(name, twins);
     outside.set(name, flags);
   }
-  return assembleMoves(records, [{ rows, moves: { values, ranks: new Map(), outside } }]);
+  return assembleMoves(records, [{ rows, moves: { values: worlds.moved, ranks: new Map(), outside } }]);
 }

@@ -5,12 +5,13 @@ import { firstDependent } from "../../closed-form/gaussian-maps.js";
 import type { Metric } from "../../discrete/costs.js";
 import { checkSavedExtents, checkSavedLayout } from "../../walk/saved/checks.js";
 import { writeCheckedModel } from "../../walk/saved/model-file.js";
+import { hasLength, isValidity } from "../../walk/saved/validity-checks.js";
 import { createTwinModel, type TwinModel } from "../../walk/twin-model.js";
 import { TARGET } from "../fitted.js";
 import type { GaussianPart, Staircase } from "./gaussian-part.js";
-import { type JointMap, runJointMap } from "./joint-map.js";
+import { type JointMap, outlineOf, runJointMap } from "./joint-map.js";
 import type { PairedColumn, PairedPart, Partners } from "./paired-part.js";
-import { type Ends, needsDraw } from "./valid-values.js";
+import { type Ends, type JointValidity, needsDraw } from "./valid-values.js";
 
 type Schemas = readonly ColumnSchema[];
 
@@ -33,6 +34,17 @@ function isMargin(margin: GaussianPart["margins"][number], schema: ColumnSchema)
 
 function isEnds(ends: Ends | null): boolean {
   return !!ends && isVector([ends.min, ends.max], 2) && isVector(ends.tied, ends.tied?.length);
+}
+
+function areValidities(validities: readonly JointValidity[], schemas: Schemas): boolean {
+  if (!isListOf(validities, is.object.accepts, schemas.length)) return false;
+  const names = validities.map(({ variable }) => variable);
+  return schemas.every((schema) => {
+    const place = names.indexOf(schema.name);
+    const validity = validities[place];
+    if (!validity || !isValidity(validity, schema, names.slice(0, place), 2)) return false;
+    return validity.anchor ? hasLength(validity.anchored, 2) : validity.anchored === undefined;
+  });
 }
 
 function isGaussianPart(part: GaussianPart | null, schemas: Schemas): boolean {
@@ -97,7 +109,11 @@ export function checkSavedJoint(content: unknown): JointMap {
     layout.target === TARGET &&
     isListOf(layout.inputs, (name, k) => name === variables[k].name, variables.length) &&
     is.seed.accepts(joint.drawSeed) &&
-    isListOf(joint.ends, isEnds, variables.length) &&
+    (joint.validities === undefined
+      ? isListOf(joint.ends, isEnds, variables.length)
+      : areValidities(joint.validities, variables)) &&
+    layout.groups.length === 2 &&
+    [layout.shares, layout.constraints].every((part) => part === undefined) &&
     ("gaussian" in joint ? isGaussianPart(joint.gaussian, variables) : isPairedPart(joint.paired, variables));
   if (!isValid) throw corruptModel("its map is malformed");
   return joint;
@@ -108,9 +124,12 @@ export function createJointModel<Summary>(
   summary: Summary,
 ): TwinModel & { readonly summary: Summary } {
   const model = createTwinModel({
-    layout: joint.layout,
-    move: (records, { drawSeed }) => runJointMap(joint, records, drawSeed),
-    save: () => writeCheckedModel({ kind: "transport", summary, joint }, (written) => checkSavedJoint(written.joint)),
+    ...outlineOf(joint),
+    move: (records, drawSeed) => runJointMap(joint, records, drawSeed),
+    save: () =>
+      writeCheckedModel({ kind: "transport", summary, joint }, joint.layout, (written) =>
+        checkSavedJoint(written.joint),
+      ),
   });
   return { ...model, summary };
 }

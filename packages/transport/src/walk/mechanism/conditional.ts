@@ -10,10 +10,11 @@ const shareKey = (group: number, fold: number): number => group * (FOLDS + 1) + 
 
 /**
  * A mechanism's models as one model that takes strata and leaves rows out, whatever its learner supports.
- * `classes` is the number of levels of a nominal variable.
+ * `classes` is the number of levels of a nominal variable. `isAnchor` asks for the model of who sits at the anchor.
  */
-export function conditionalOf(mechanism: Mechanism, classes: number): CheckedModel {
-  const { learner, variable, foldOf, shares } = mechanism;
+export function conditionalOf(mechanism: Mechanism, classes: number, isAnchor?: true): CheckedModel {
+  const { learner, variable, foldOf } = mechanism;
+  const shares = mechanism.shares.filter((share) => share.isAnchor === isAnchor);
   const culprit = { learner: learner.name, variable };
   const models = new Map(
     shares.map(({ group, fold, model }) => [shareKey(group, fold), checkModel(model, culprit, classes)]),

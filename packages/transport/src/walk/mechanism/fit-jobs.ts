@@ -46,11 +46,16 @@ export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Arra
   return foldOf;
 }
 
-export function listShares(learner: QuantileLearner, groups: number, target: number, crossFit: boolean): Share[] {
+/** `unranked` is the group that does not move, if there is one, and so needs no folds. */
+export function listShares(
+  learner: QuantileLearner,
+  groups: number,
+  unranked: number | undefined,
+  crossFit: boolean,
+): Share[] {
   const units = learner.supports?.strata ? [ALL_GROUPS] : Array.from({ length: groups }, (_, group) => group);
   return units.flatMap((group) => {
-    // Nobody in the target group is ranked.
-    const folds = crossFit && group !== target ? FOLDS : 0;
+    const folds = crossFit && group !== unranked ? FOLDS : 0;
     return Array.from({ length: folds + 1 }, (_, i) => ({ group, fold: i - 1 }));
   });
 }

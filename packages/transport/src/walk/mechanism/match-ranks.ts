@@ -2,22 +2,29 @@
 import { keyedUniform } from "@fair/core";
 import { takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
-import type { Journey } from "./law.js";
-import type { MechanismData } from "./mechanism.js";
-import { hasTies, type Support } from "./support.js";
+import { LARGE_SHARE } from "../values/measure-support.js";
+import { hasTies, isAmong, type Support } from "../values/support.js";
+import type { Journey, Law } from "./law.js";
 
 /** No learner is trusted with ranks nearer to 0 or 1 than this. Beyond, the map continues as a straight line. */
 const TAIL = 1e-4;
 /** How far the slope in the tail may stray from the ratio of the groups' spreads. */
 const MOST_SLOPE_FACTOR = 4;
 
-/** A tied value holds an interval of ranks. Taking its top would push everyone up, so one is drawn. */
-function findRanks({ own, values, keys, stream }: Journey): Float64Array {
+/**
+ * A tied value holds an interval of ranks. Taking its top would push everyone up, so one is drawn. A tie that is an
+ * accident of rounding takes the middle, so that equal scores stay equal.
+ */
+export function findRanks({ own, values, keys, stream }: Journey): Float64Array {
   const [below, upTo] = own.ranks(values);
-  return below.map((from, row) => from + (upTo[row] - from) * keyedUniform(stream, keys[row]));
+  return below.map((from, row) => {
+    const [width, { spikes }] = [upTo[row] - from, own.support(row)];
+    const isDrawn = !spikes || width > LARGE_SHARE || isAmong(spikes, values[row]);
+    return from + width * (isDrawn ? keyedUniform(stream, keys[row]) : 0.5);
+  });
 }
 
-function spreadRatios(support: Support, { own, target }: Journey): Float64Array {
+function spreadRatios(support: Support, own: Law, target: Law): Float64Array {
   const from = own.spreads();
   return target.spreads().map((to, row) => {
     const ratio = to / from[row];
@@ -28,7 +35,8 @@ function spreadRatios(support: Support, { own, target }: Journey): Float64Array 
 /** Carries over how far a person lies beyond the last trusted quantile, so that two extreme people stay apart. */
 function extendTails(
   support: Support,
-  { own, target, values }: Journey,
+  { own, values }: Journey,
+  target: Law,
   lookup: { levels: Float64Array; slopes: Float64Array; answers: Float64Array },
 ): void {
   const { levels, slopes, answers } = lookup;
@@ -46,13 +54,13 @@ function extendTails(
   }
 }
 
-function matchOrdered(support: Support, journey: Journey): [Float64Array, Float64Array] {
-  const ranks = findRanks(journey);
+/** The valid values that have these ranks in the target. */
+export function valuesAtRanks(support: Support, journey: Journey, ranks: Float64Array, target: Law): Float64Array {
   const levels = ranks.map((rank) => Math.min(Math.max(rank, TAIL), 1 - TAIL));
-  const slopes = spreadRatios(support, journey);
-  const answers = journey.target.at(levels);
-  extendTails(support, journey, { levels, slopes, answers });
-  return [journey.target.settle(answers, journey.values, slopes), ranks];
+  const slopes = spreadRatios(support, journey.own, target);
+  const answers = target.at(levels);
+  extendTails(support, journey, target, { levels, slopes, answers });
+  return target.settle(answers, journey.values, slopes);
 }
 
 /** The place of each level code in an order of the levels. */
@@ -60,12 +68,4 @@ export function placesIn(order: Int32Array): Int32Array {
   const places = new Int32Array(order.length);
   for (const [place, code] of order.entries()) places[code] = place;
   return places;
-}
-
-/** The twins' values, and the ranks that led to them. */
-export function matchRanks({ order, support }: MechanismData, journey: Journey): [Float64Array, Float64Array] {
-  if (!order) return matchOrdered(support, journey);
-  const places = placesIn(order);
-  const [twins, ranks] = matchOrdered(support, { ...journey, values: journey.values.map((code) => places[code]) });
-  return [twins.map((place) => order[place]), ranks];
 }

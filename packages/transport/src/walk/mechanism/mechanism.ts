@@ -1,7 +1,9 @@
 import type { Saved } from "@fair/core";
 import type { QuantileLearner, QuantileModel } from "@fair/quantile";
+import type { Anchor } from "../values/anchor.js";
+import type { Dependence } from "../values/dependence.js";
+import type { Support } from "../values/support.js";
 import type { Share } from "./fit-jobs.js";
-import type { Support } from "./support.js";
 import type { Warp } from "./warp.js";
 
 /** How unordered categories move. */
@@ -18,18 +20,38 @@ export interface Step {
 
 export interface FittedShare<Model = QuantileModel> extends Share {
   readonly model: Model;
+  /** Set on a model of who sits at the anchor. The others then model everyone else's values. */
+  readonly isAnchor?: true;
+}
+
+/** Which values a moved variable may take, whatever the method that moves it. */
+export interface Validity extends Pick<Step, "variable" | "observed"> {
+  /** With an anchor, that of the people who are not at it. */
+  readonly support: Support;
+  /** Each group's standard deviation, which sets the slope of the map beyond the learner's reach. */
+  readonly spreads: Float64Array;
+  /** For each group, its own support where that differs. */
+  readonly groupSupports?: readonly (Support | null)[];
+  readonly anchor?: Anchor;
+  readonly dependence?: Dependence;
+}
+
+export function supportIn({ support, groupSupports }: Validity, group: number): Support {
+  return groupSupports?.[group] ?? support;
+}
+
+/** The groups' mean standard deviation. */
+export function typicalSpread({ spreads }: Validity): number {
+  return spreads.reduce((sum, spread) => sum + spread / spreads.length, 0);
 }
 
 /** Everything about a variable that is not a learner's own. Plain data, saved as it is. */
-export interface MechanismData extends Step {
+export interface MechanismData extends Step, Validity {
   readonly rule: "rank" | "least-change" | "redraw";
   /** For unordered levels that move by rank: the level code at each place in their order. */
   readonly order?: Int32Array;
   /** The form that the learner gave the variable, if it says. */
   readonly form?: string;
-  readonly support: Support;
-  /** Each group's standard deviation, which sets the slope of the map beyond the learner's reach. */
-  readonly spreads: Float64Array;
   /** For each group, a correction for a learner that smears ties. */
   readonly warps?: readonly (Warp | null)[];
   /** The fold of each training cluster, while training rows are ranked by cross-fitting. */

@@ -6,8 +6,9 @@ import { countBelow } from "@fair/core/internal";
 import type { QuantileModel } from "@fair/quantile";
 import { takeFeatures } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
+import { findHeaps, tally } from "../values/measure-support.js";
+import { isAmong, type Support } from "../values/support.js";
 import type { VariableData } from "./fit-jobs.js";
-import { isAtom, type Support } from "./support.js";
 
 /** An increasing, piecewise linear map between a variable's values and the learner's scale. */
 export interface Warp {
@@ -15,29 +16,35 @@ export interface Warp {
   readonly learned: Float64Array;
 }
 
-const SAMPLES = 4000;
+/** Draws from the learner: enough to see a heap of a quarter of a percent, in a group large enough to have one. */
+const FEWEST_SAMPLES = 4000;
+const MOST_SAMPLES = 16_000;
 /** The share from which a tie is a spike, and by which the learner must miss it. */
 const NOTABLE_SHARE = 0.02;
 const EVEN_KNOTS = 20;
+/** Where the learner misses the heaps, every value that this many of the group have gets its share. */
+const FEWEST_IN_HEAP = 2;
+/** A miss of this many standard errors is no accident. */
+const NOISE_FACTOR = 2;
 
 /** Evenly spaced rows of a group, each taken in proportion to its weight. */
-function systematicSample(rows: Int32Array, weights: Float64Array | undefined): Int32Array {
+function systematicSample(rows: Int32Array, weights: Float64Array | undefined, samples: number): Int32Array {
   const weightOf = (row: number): number => weights?.[row] ?? 1;
-  const stride = rows.reduce((sum, row) => sum + weightOf(row), 0) / SAMPLES;
+  const stride = rows.reduce((sum, row) => sum + weightOf(row), 0) / samples;
   let [index, covered] = [0, weightOf(rows[0])];
-  return Int32Array.from({ length: SAMPLES }, (_, i) => {
+  return Int32Array.from({ length: samples }, (_, i) => {
     while (covered < (i + 0.5) * stride && index < rows.length - 1) covered += weightOf(rows[++index]);
     return rows[index];
   });
 }
 
-function shuffledLevels(seed: number): Float64Array {
+function shuffledLevels(seed: number, samples: number): Float64Array {
   const random = createRandom(seed);
-  const levels = new Float64Array(SAMPLES);
-  for (let i = 0; i < SAMPLES; i++) {
+  const levels = new Float64Array(samples);
+  for (let i = 0; i < samples; i++) {
     const other = random.below(i + 1);
     levels[i] = levels[other];
-    levels[other] = (i + 0.5) / SAMPLES;
+    levels[other] = (i + 0.5) / samples;
   }
   return levels;
 }
@@ -50,13 +57,16 @@ function shareInCell(sample: Float64Array, support: Support, atom: number): numb
 }
 
 function matchKnots(observed: Float64Array, simulated: Float64Array, support: Support, spikes: number[]): Warp | null {
-  const even = Array.from({ length: EVEN_KNOTS - 1 }, (_, i) => observed[((i + 1) * SAMPLES) / EVEN_KNOTS]);
-  const untied = even.filter((value) => !isAtom(support, value));
+  const even = Array.from(
+    { length: EVEN_KNOTS - 1 },
+    (_, i) => observed[Math.floor(((i + 1) * observed.length) / EVEN_KNOTS)],
+  );
+  const untied = even.filter((value) => !isAmong(support.atoms, value));
   const edges = spikes.flatMap((atom) => [support.cellLow[atom], support.cellHigh[atom]]);
   const [values, learned]: number[][] = [[], []];
   for (const value of Float64Array.from([...untied, ...edges]).sort()) {
     const below = countBelow(observed, value);
-    if (below === 0 || below === SAMPLES || value === support.max) continue;
+    if (below === 0 || below === observed.length || value === support.max) continue;
     // A cut cannot divide a value that the learner itself ties.
     if (simulated[below - 1] === simulated[below]) continue;
     const cut = (simulated[below - 1] + simulated[below]) / 2;
@@ -76,17 +86,27 @@ export function fitWarp(
   seed: number,
 ): Warp | null {
   const members = rowsWhere(data.y.length, (row) => data.x.strata[row] === group);
-  const rows = systematicSample(members, data.weights);
+  const samples = Math.min(Math.max(members.length, FEWEST_SAMPLES), MOST_SAMPLES);
+  const rows = systematicSample(members, data.weights, samples);
   const observed = Float64Array.from(rows, (row) => data.y[row]).sort();
-  const spikes = Array.from(support.atoms.keys()).filter(
-    (atom) => shareInCell(observed, support, atom) >= NOTABLE_SHARE,
-  );
-  if (spikes.length === 0) return null;
-  const simulated = model.quantile(takeFeatures(data.x, rows), shuffledLevels(seed)).sort();
-  const isMissed = (atom: number): boolean => {
-    const share = shareInCell(observed, support, atom);
-    const noise = Math.sqrt((share * (1 - share)) / Math.min(members.length, SAMPLES));
-    return Math.abs(shareInCell(simulated, support, atom) - share) > Math.max(NOTABLE_SHARE / 2, 2 * noise);
+  const people = Math.min(members.length, samples);
+  const atomsFrom = (share: number): number[] =>
+    Array.from(support.atoms.keys()).filter((atom) => shareInCell(observed, support, atom) >= share);
+  const spikes = atomsFrom(NOTABLE_SHARE);
+  const heaped = findHeaps(tally(Float64Array.from(members, (row) => data.y[row])));
+  const heaps = Array.from(support.atoms.keys()).filter((atom) => isAmong(heaped, support.atoms[atom]));
+  if (spikes.length + heaps.length === 0) return null;
+  const simulated = model.quantile(takeFeatures(data.x, rows), shuffledLevels(seed, samples)).sort();
+  const areMissed = (atoms: readonly number[], least: number): boolean => {
+    const [share, learned] = [observed, simulated].map((sample) =>
+      atoms.reduce((sum, atom) => sum + shareInCell(sample, support, atom), 0),
+    );
+    return Math.abs(learned - share) > Math.max(least, NOISE_FACTOR * Math.sqrt((share * (1 - share)) / people));
   };
-  return spikes.some(isMissed) ? matchKnots(observed, simulated, support, spikes) : null;
+  const [largest = 0] = heaps.toSorted((a, b) => shareInCell(observed, support, b) - shareInCell(observed, support, a));
+  const lesser = heaps.filter((atom) => atom !== largest);
+  // Half a person less, since a systematic sample gives each only about their share.
+  if (areMissed(lesser, 0)) return matchKnots(observed, simulated, support, atomsFrom((FEWEST_IN_HEAP - 0.5) / people));
+  const isNeeded = areMissed(heaps, 0) || spikes.some((atom) => areMissed([atom], NOTABLE_SHARE / 2));
+  return isNeeded ? matchKnots(observed, simulated, support, [...spikes, ...heaps]) : null;
 }

@@ -12,7 +12,7 @@ import {
   replaceCells,
 } from "@fair/core/internal";
 import { BYSTANDER, groupLabels, type Layout } from "./layout.js";
-import { clustersOf, type Records } from "./records.js";
+import { clustersOf, inFittingOrder, type Records } from "./records.js";
 
 const MOST_GROUPS = 500;
 const FEWEST_ROWS = 2;
@@ -39,11 +39,11 @@ export function withoutBystanders(
   return replaceCells(table, new Map(names.map((name) => [name, blanked(name)])));
 }
 
-/** Everyone moves to `to`, unless `from` names the one group that does. */
+/** Everyone moves to `to`, unless `from` names the one group that does. Without `to`, the first group stands in. */
 export function chooseGroups(
   table: Table,
   protectedColumns: ProtectedColumns,
-  to: GroupName,
+  to: GroupName | undefined,
   from: GroupName | undefined,
 ): Pick<Layout, "groups" | "target" | "hasBystanders"> {
   const all = groupRows(protectedColumns.map((schema) => readColumn(table, schema)));
@@ -56,7 +56,7 @@ export function chooseGroups(
       `The ${role} needs one value for each protected column: ${quoteList(names)}.`,
     );
   };
-  const target = find(to, from === undefined ? "baseline" : "target group");
+  const target = to === undefined ? all[0] : find(to, from === undefined ? "baseline" : "target group");
   if (from !== undefined) {
     const source = find(from, "source group");
     if (source === target) throw new FairError("invalid-option", 'The groups "from" and "to" must differ.');
@@ -77,16 +77,17 @@ export function chooseGroups(
 function effectiveSizes(layout: Layout, records: Records): { rows: number; effective: number }[] {
   const { group, weights } = records;
   const sums = layout.groups.map(() => ({ rows: 0, total: 0, squares: 0 }));
-  const masses = new Float64Array(group.length);
+  const [masses, groupOf] = [new Float64Array(group.length), new Int32Array(group.length)];
   for (const [row, person] of clustersOf(records).entries()) {
     const weight = weights ? weights[row] : 1;
     if (group[row] === BYSTANDER || weight === 0) continue;
     sums[group[row]].rows++;
     sums[group[row]].total += weight;
     masses[person] += weight;
+    groupOf[person] = group[row];
   }
   for (const [person, mass] of masses.entries()) {
-    if (mass > 0) sums[group[person]].squares += (mass / sums[group[person]].total) ** 2;
+    if (mass > 0) sums[groupOf[person]].squares += (mass / sums[groupOf[person]].total) ** 2;
   }
   return sums.map(({ rows, squares }) => ({ rows, effective: Math.round(1 / squares) }));
 }
@@ -102,9 +103,16 @@ export function checkGroupSizes(layout: Layout, records: Records): Warning[] {
       throw new FairError("group-too-small", message, { column });
     }
     if (effective >= FEW_ROWS) return [];
-    const worth =
-      effective < rows ? `, worth ${effective} with their ${records.weights ? "weights" : "repeated IDs"}` : "";
+    const worth = effective < rows ? `, worth ${effective} with their ${records.weights ? "weights" : "repeats"}` : "";
     const message = `${has}${worth}, so twins that rest on it are uncertain. Bootstrap to see how much, or merge groups.`;
     return [{ code: "small-group", message, column }];
   });
+}
+
+/** Each group's weighted share of the rows. */
+export function groupShares({ groups }: Layout, records: Records): number[] {
+  const totals = groups.map(() => 0);
+  for (const row of inFittingOrder(records)) totals[records.group[row]] += records.weights?.[row] ?? 1;
+  const everyone = totals.reduce((sum, total) => sum + total);
+  return totals.map((total) => total / everyone);
 }

@@ -1,17 +1,33 @@
 import type { ColumnSchema } from "@fair/core";
 import { is, labelGroup, type OptionRule } from "@fair/core/internal";
+import type { Grid } from "../values/grid.js";
 
 /** What to do with a missing cell in a modelled column. */
 export type MissingPolicy = "error" | "drop" | "keep";
 export const missingRule: OptionRule = is.oneOf("error", "drop", "keep");
+
+/** How a derived column is recorded. */
+export interface Rounding {
+  readonly grid?: Grid;
+  /** Whether its formula's results are rounded to the grid, or else lie on it by themselves. */
+  readonly isRounded?: boolean;
+}
+
+/** What every twin must obey, as it was written. */
+export interface Constraints {
+  readonly rules: readonly string[];
+  readonly formulas: readonly (Rounding & { readonly text: string })[];
+}
 
 /** How a model reads and writes rows. It is frozen at fit time, and saved as it is. */
 export interface Layout {
   readonly protectedColumns: readonly Required<ColumnSchema>[];
   /** The groups that take part, each as one level code per protected column. */
   readonly groups: readonly (readonly number[])[];
-  /** The group that rows move to. */
+  /** The group that rows move to. With `shares`, it only lends its label to twins and its mean to gaps. */
   readonly target: number;
+  /** Set when everyone moves to the barycenter: each group's share in it. */
+  readonly shares?: readonly number[];
   /** Whether rows of any other group pass through. Otherwise they are an error. */
   readonly hasBystanders: boolean;
   /** Every modelled column that is not protected, sorted by name. */
@@ -21,7 +37,19 @@ export interface Layout {
   readonly outcome?: string;
   readonly id?: string;
   readonly missing: MissingPolicy;
+  /** How far rows move unless the caller says otherwise. Format 1 alone lacks it. */
+  readonly strength?: number;
+  readonly constraints?: Constraints;
+  /** The column of how many people each row stands for. */
+  readonly counts?: string;
+  /** For each variable, the decimals that all its cells were written with at least, as in "12.50". */
+  readonly padding?: readonly number[];
 }
+
+export const strengthRule: OptionRule = {
+  expected: "a number from 0 to 1",
+  accepts: (value) => typeof value === "number" && value >= 0 && value <= 1,
+};
 
 /** The group of a row that takes no part. */
 export const BYSTANDER = -1;

@@ -2,6 +2,7 @@ import type { Table } from "@fair/core";
 import { decodeChanges, getColumn, levelCell, replaceCells } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
+import { padLike } from "./padding.js";
 import type { Reading } from "./read.js";
 import { mapValues, movingRows, type Records, valuesOf } from "./records.js";
 
@@ -76,7 +77,10 @@ export function writeMoves(layout: Layout, { table, records }: Reading, moves: M
   for (const [name, after] of moves.values) {
     if (name === layout.outcome && !withOutcome) continue;
     const before = { ...schemaOf(layout, name), values: valuesOf(records, name) };
-    cells.set(name, decodeChanges(getColumn(table, name).cells, before, after));
+    const original = getColumn(table, name).cells;
+    const decimals = layout.padding?.[layout.variables.findIndex((schema) => schema.name === name)];
+    const twins = decodeChanges(original, before, after);
+    cells.set(name, decimals ? twins.map((cell, row) => padLike(original[row], cell, decimals)) : twins);
   }
   const moving = movingRows(layout, records.group);
   for (const [i, { name, levels }] of layout.protectedColumns.entries()) {
@@ -99,6 +103,6 @@ export function outsideRows({ kept, unseen }: Reading, moves: Moves): OutsideRow
     for (let i = flags.indexOf(1); i >= 0; i = flags.indexOf(1, i + 1)) flag(kept[i], name);
   }
   for (const [name, rows] of unseen) for (const row of rows) flag(row, name);
-  const flagged = Array.from(kept.filter((row) => columnsOf.has(row)));
+  const flagged = [...new Set(kept.filter((row) => columnsOf.has(row)))];
   return flagged.map((row) => ({ row, columns: [...(columnsOf.get(row) ?? [])].sort() }));
 }

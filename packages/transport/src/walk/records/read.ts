@@ -14,9 +14,12 @@ import {
   readWeights,
   textKey,
 } from "@fair/core/internal";
+import { findBreaches } from "../../rules/rows.js";
+import { ruleBookOf } from "../../rules/rule-book.js";
+import { invalidCounts, takeApart } from "./counts.js";
 import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
 import { idText } from "./people.js";
-import { movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
+import { columnsIn, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
 
 /** A row that was set aside instead of stopping the run. */
 export interface RejectedRow {
@@ -35,13 +38,15 @@ export interface ReadPolicy {
   readonly badRows?: "error" | "reject";
   readonly firstRow?: number;
   readonly weights?: string;
+  /** Set for rows that are fitted on, which must have the column of counts if there is one. */
+  readonly isTraining?: boolean;
 }
 
 /** The rows of a table that a model can work on. */
 export interface Reading {
   readonly table: Table;
   readonly records: Records;
-  /** The index in the input of each row that is left. */
+  /** The index in the input of each row that is left. A counted row is there once for each of its people. */
   readonly kept: Int32Array;
   readonly dropped: readonly number[];
   readonly rejected: readonly RejectedRow[];
@@ -139,6 +144,19 @@ function contentKeys(screen: Screen, values: Records["values"], rows: Int32Array
   return keys;
 }
 
+/** Refuses rows that break a rule. A column that only the outcome makes optional is read if the rows have it. */
+function screenRules(screen: Screen, group: Int32Array, values: Map<string, Float64Array>): void {
+  const { table, layout } = screen;
+  const book = ruleBookOf(layout);
+  if (book.names.length === 0) return;
+  for (const schema of layout.variables.filter(({ name }) => book.names.includes(name) && !values.has(name))) {
+    if (findColumn(table, schema.name)) values.set(schema.name, readColumn(table, schema).values);
+  }
+  const among = rowsWhere(group.length, (row) => group[row] !== BYSTANDER && !screen.dropped.has(row));
+  const columns = columnsIn(layout, { group, values }, book.names);
+  for (const { rows, error } of findBreaches(book, table, columns, among)) screen.refuse(rows, error);
+}
+
 /** Reads the groups and the named variables, which must include the layout's inputs. */
 export function readRecords(table: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
   const screen = new Screen(table, layout, policy);
@@ -154,23 +172,29 @@ export function readRecords(table: Table, layout: Layout, names: readonly string
     values.set(name, column.values);
     unseen.set(name, screenVariable(screen, column, group));
   }
-  if (layout.missing === "drop") for (const name of [layout.id, policy.weights]) dropBlanks(screen, name, group);
+  const counts =
+    layout.counts !== undefined && (policy.isTraining || findColumn(table, layout.counts)) ? layout.counts : undefined;
+  if (layout.missing === "drop")
+    for (const name of [layout.id, policy.weights, counts]) dropBlanks(screen, name, group);
+  if (counts !== undefined) {
+    const [rows, error] = invalidCounts(table, counts, group);
+    screen.refuse(
+      rows.filter((row) => !screen.dropped.has(row)),
+      error,
+    );
+  }
+  screenRules(screen, group, values);
   const moving = movingRows(layout, group);
   const keys = layout.id === undefined ? contentKeys(screen, values, moving) : idKeys(screen, layout.id, moving);
   const kept = rowsWhere(table.rowCount, (row) => !screen.dropped.has(row) && !screen.rejected.has(row));
   const isWhole = kept.length === table.rowCount;
   const keptTable = isWhole ? table : takeRows(table, kept);
   const records = isWhole ? { group, values, keys } : takeRecords({ group, values, keys }, kept);
+  const takesPart = (row: number): boolean => records.group[row] !== BYSTANDER;
+  const weights = policy.weights === undefined ? undefined : readWeights(keptTable, policy.weights, takesPart);
+  const rows = { table: keptTable, records: { ...records, weights }, kept };
   return {
-    table: keptTable,
-    records: {
-      ...records,
-      weights:
-        policy.weights === undefined
-          ? undefined
-          : readWeights(keptTable, policy.weights, (row) => records.group[row] !== BYSTANDER),
-    },
-    kept,
+    ...(counts === undefined ? rows : takeApart(rows, counts, Boolean(policy.isTraining))),
     dropped: [...screen.dropped].filter((row) => !screen.rejected.has(row)).sort((a, b) => a - b),
     rejected: [...screen.rejected.values()].sort((a, b) => a.row - b.row),
     unseen,

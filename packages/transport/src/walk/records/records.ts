@@ -10,8 +10,12 @@ export interface Records {
   /** What each row's random draws depend on. */
   readonly keys: Float64Array;
   readonly weights?: Float64Array;
-  /** Set on training rows: the index of the person's first row. A rank must not rest on rows of the same cluster. */
+  /** Set when rows were counted: the people in each. The weights include it. */
+  readonly counts?: Float64Array;
+  /** Set on training rows: the person's first place in `order`. A rank must not rest on rows of the same cluster. */
   readonly clusters?: Int32Array;
+  /** Set on all training rows together: their indices, in an order that with an ID does not depend on the file's. */
+  readonly order?: Int32Array;
 }
 
 export function valuesOf(records: Pick<Records, "values">, name: string): Float64Array {
@@ -35,9 +39,40 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
   return rows.slice(0, found);
 }
 
-/** The rows outside the target group that take part. */
+/** The group whose rows stay as they are. With a barycenter there is none. */
+export function restingGroup({ target, shares }: Layout): number | undefined {
+  return shares ? undefined : target;
+}
+
 export function movingRows(layout: Layout, group: Int32Array): Int32Array {
-  return rowsWhere(group.length, (row) => group[row] !== layout.target && group[row] !== BYSTANDER);
+  const resting = restingGroup(layout);
+  return rowsWhere(group.length, (row) => group[row] !== resting && group[row] !== BYSTANDER);
+}
+
+/** Training rows, or a sample of them that may repeat, in the order in which they are fitted. */
+export function inFittingOrder({ order, group }: Records, sample?: Int32Array): Int32Array {
+  const all = order ?? Int32Array.from(group.keys());
+  if (!sample) return all;
+  const copies = new Int32Array(group.length);
+  for (const row of sample) copies[row]++;
+  const rows = new Int32Array(sample.length);
+  let filled = 0;
+  for (const row of all) for (let copy = 0; copy < copies[row]; copy++) rows[filled++] = row;
+  return rows;
+}
+
+/** The named columns, protected ones too, as far as the rows have them. */
+export function columnsIn(
+  layout: Layout,
+  records: Pick<Records, "group" | "values">,
+  names: readonly string[],
+): (Float64Array | undefined)[] {
+  return names.map((name) => {
+    const place = layout.protectedColumns.findIndex((schema) => schema.name === name);
+    return place < 0
+      ? records.values.get(name)
+      : Float64Array.from(records.group, (group) => layout.groups[group]?.[place] ?? Number.NaN);
+  });
 }
 
 export function takeRecords(records: Records, rows: ArrayLike<number>): Records {
@@ -46,23 +81,34 @@ export function takeRecords(records: Records, rows: ArrayLike<number>): Records 
     values: mapValues(records.values, (values) => takeValues(values, rows)),
     keys: takeValues(records.keys, rows),
     weights: records.weights && takeValues(records.weights, rows),
+    counts: records.counts && takeValues(records.counts, rows),
     clusters: records.clusters && takeValues(records.clusters, rows),
   };
 }
 
-/** Joins training rows. A variable that the second set lacks is missing in its rows. */
-export function joinRecords(first: Records, second: Records): Records {
+/** Joins training rows. Variables other than the `shared` ones are missing in the second set's rows. */
+export function joinRecords(first: Records, second: Records, shared: readonly string[]): Records {
   const join = (head: Float64Array, tail: Float64Array | undefined): Float64Array => {
     const joined = new Float64Array(head.length + second.group.length).fill(Number.NaN);
     joined.set(head);
     if (tail) joined.set(tail, head.length);
     return joined;
   };
+  const weightsOf = ({ weights, keys }: Records): Float64Array => weights ?? keys.map(() => 1);
   return {
     group: Int32Array.from([...first.group, ...second.group]),
-    values: new Map(Array.from(first.values, ([name, values]) => [name, join(values, second.values.get(name))])),
+    values: new Map(
+      Array.from(first.values, ([name, values]) => [
+        name,
+        join(values, shared.includes(name) ? valuesOf(second, name) : undefined),
+      ]),
+    ),
     keys: join(first.keys, second.keys),
-    weights: first.weights && join(first.weights, second.weights),
+    weights: (first.weights || second.weights) && join(weightsOf(first), weightsOf(second)),
+    order: Int32Array.from([
+      ...inFittingOrder(first),
+      ...inFittingOrder(second).map((row) => row + first.group.length),
+    ]),
     clusters: Int32Array.from([...clustersOf(first), ...clustersOf(second).map((row) => row + first.group.length)]),
   };
 }

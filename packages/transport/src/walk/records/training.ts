@@ -1,10 +1,14 @@
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table, type Warning } from "@fair/core";
-import { findColumn, getColumn, isMissing, plural, quote } from "@fair/core/internal";
-import { checkGroupSizes, chooseGroups, type GroupName, withoutBystanders } from "./groups.js";
-import type { Layout, MissingPolicy } from "./layout.js";
-import { findPeople, idText } from "./people.js";
+import { findColumn, getColumn, isMissing, plural, quote, withoutRows } from "@fair/core/internal";
+import { measureRounding } from "../../rules/rows.js";
+import { ruleBookOf } from "../../rules/rule-book.js";
+import { countsWarnings } from "./counts.js";
+import { checkGroupSizes, chooseGroups, type GroupName, groupShares, withoutBystanders } from "./groups.js";
+import { BYSTANDER, type Constraints, type Layout, type MissingPolicy, schemaOf } from "./layout.js";
+import { measurePadding } from "./padding.js";
+import { identifyPeople, idText } from "./people.js";
 import { type Reading, readRecords } from "./read.js";
-import { joinRecords, type Records } from "./records.js";
+import { columnsIn, joinRecords, type Records, rowsWhere } from "./records.js";
 
 /** Options on how rows are read, shared by every method. */
 export interface TableOptions {
@@ -15,6 +19,16 @@ export interface TableOptions {
   /** A column of survey or inverse-selection weights, which enter every fit and summary. */
   readonly weights?: string;
   /**
+   * A column of how many people each row stands for. The result is that of a table with a row for each of them, and a
+   * row comes back as several, with their counts, where its people get different twins.
+   */
+  readonly counts?: string;
+  /**
+   * How far people move, from 0 (the record as observed) to 1 (the full twin, and the default). A number moves that
+   * share of the way, and a category changes with that probability. Above 0, the protected column holds the target's value.
+   */
+  readonly strength?: number;
+  /**
    * For a missing cell in a modelled column: "error" (the default); "drop" the row, and count it; or "keep" the
    * cell missing, in which case it counts as a value of its own for the variables that depend on it.
    */
@@ -23,7 +37,10 @@ export interface TableOptions {
 
 export interface TrainingRoles extends TableOptions {
   readonly protectedColumns: readonly string[];
-  readonly to: GroupName;
+  readonly to?: GroupName;
+  /** With "barycenter", `to` only names the reference group, and defaults to the largest. */
+  readonly target?: "baseline" | "barycenter";
+  readonly constraints?: Constraints;
   readonly from?: GroupName;
   /** Every modelled column that is not protected. */
   readonly variables: readonly string[];
@@ -47,6 +64,13 @@ function checkColumns(table: Table, roles: TrainingRoles): void {
   for (const name of roles.protectedColumns) getColumn(table, name, "the protected attribute");
   for (const name of roles.variables) getColumn(table, name, "a variable of the model");
   for (const name of Object.keys(roles.kinds ?? {})) getColumn(table, name, "named in kinds");
+  if (roles.counts !== undefined) {
+    getColumn(table, roles.counts, "the counts");
+    if ([...roles.variables, ...roles.protectedColumns, roles.id, roles.weights].includes(roles.counts)) {
+      const message = `The column of counts, ${quote(roles.counts)}, cannot also be a variable, the ID or the weights.`;
+      throw new FairError("invalid-option", message, { column: roles.counts });
+    }
+  }
   if (roles.id === undefined) return;
   getColumn(table, roles.id, "the ID");
   if (roles.variables.includes(roles.id) || roles.protectedColumns.includes(roles.id)) {
@@ -95,9 +119,16 @@ function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles
   const modelled = withoutBystanders(train, sides, roles.variables);
   const infer = (name: string): ColumnSchema =>
     inferFromBoth(modelled, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
+  const variables = roles.variables.toSorted().map(infer);
+  const padding = variables.map(({ name, levels }) => (levels ? 0 : measurePadding(getColumn(modelled, name).cells)));
   return {
     ...sides,
-    variables: roles.variables.toSorted().map(infer),
+    // Until the rows are read, the shares only say that everyone moves.
+    ...(roles.target === "barycenter" && { shares: [] }),
+    ...(padding.some(Boolean) && { padding }),
+    ...(roles.counts !== undefined && { counts: roles.counts }),
+    strength: roles.strength ?? 1,
+    variables,
     inputs: roles.inputs.toSorted(),
     outcome: roles.outcome,
     id: roles.id,
@@ -114,47 +145,88 @@ function repeatedIdWarnings(table: Table, id: string | undefined): Warning[] {
   return [{ code: "repeated-ids", message, column: id }];
 }
 
-/** Rows that are fitted on know whose they are, so that their ranks leave that person out. */
-function asTrainingRows(reading: Reading, { id }: Layout): Reading {
-  const { table, records } = reading;
-  return { ...reading, records: { ...records, clusters: findPeople(table, id, records.group) } };
+/** How each derived column is rounded, which the rows must show before they can be checked against its formula. */
+function withConstraints(table: Table, layout: Layout, constraints: Constraints | undefined): Layout {
+  if (!constraints) return layout;
+  const book = ruleBookOf({ ...layout, constraints });
+  const { records } = readRecords(
+    table,
+    { ...layout, counts: undefined },
+    layout.variables.map(({ name }) => name),
+    {},
+  );
+  const columns = columnsIn(layout, records, book.names);
+  const rows = rowsWhere(records.group.length, (row) => records.group[row] !== BYSTANDER);
+  const formulas = book.formulas.map((formula) => {
+    const { kind, levels } = schemaOf(layout, book.names[formula.slot]);
+    return { text: formula.text, ...(!levels && measureRounding(formula, columns, rows, kind === "integer")) };
+  });
+  return { ...layout, constraints: { rules: constraints.rules, formulas } };
 }
 
-function readBoth(
-  table: Table,
-  testTable: Table | undefined,
-  layout: Layout,
-  weights?: string,
-): Omit<Training, "warnings"> {
-  const names = layout.variables.map((schema) => schema.name);
-  const train = asTrainingRows(readRecords(table, layout, names, { weights }), layout);
-  if (!testTable) return { layout, train, records: train.records };
-  const policy = { weights, firstRow: table.rowCount };
-  const test = inTestData(() => asTrainingRows(readRecords(testTable, layout, layout.inputs, policy), layout));
-  return { layout, train, test, records: joinRecords(train.records, test.records) };
+/** Without a baseline, the largest group is the reference. */
+function withShares(layout: Layout, records: Records, { to }: TrainingRoles): Layout {
+  if (!layout.shares) return layout;
+  const shares = groupShares(layout, records);
+  return { ...layout, shares, target: to === undefined ? shares.indexOf(Math.max(...shares)) : layout.target };
+}
+
+function copiesWarnings(copies: number, { counts }: Layout): Warning[] {
+  const message = `${plural(copies, "row")} repeat another in every modelled column, far more than chance explains. Such rows count as one person in ranks and resamples. Check for a table that was stacked or joined twice.`;
+  return copies > 0 && counts === undefined ? [{ code: "repeated-rows", message }] : [];
+}
+
+function readBoth(table: Table, testTable: Table | undefined, roles: TrainingRoles): Training {
+  const inferred = withConstraints(table, inferLayout(table, testTable, roles), roles.constraints);
+  const read = (rows: Table, names: readonly string[], firstRow: number): [Reading, copies: number] => {
+    const reading = readRecords(rows, inferred, names, { weights: roles.weights, isTraining: true, firstRow });
+    const { records, copies } = identifyPeople(reading.table, inferred, reading.records);
+    return [{ ...reading, records }, copies];
+  };
+  const [train, copies] = read(
+    table,
+    inferred.variables.map((schema) => schema.name),
+    0,
+  );
+  const layout = withShares(inferred, train.records, roles);
+  const warnings = copiesWarnings(copies, layout);
+  if (!testTable) return { layout, train, records: train.records, warnings };
+  const [test] = inTestData(() => read(testTable, layout.inputs, table.rowCount));
+  return { layout, train, test, records: joinRecords(train.records, test.records, layout.inputs), warnings };
 }
 
 /** Checks the roles against the data, infers the layout, and reads the rows. */
 export function readTraining(table: Table, testTable: Table | undefined, roles: TrainingRoles): Training {
   checkColumns(table, roles);
   const test = testTable?.rowCount ? testTable : undefined;
-  let read = readBoth(table, test, inferLayout(table, test, roles), roles.weights);
+  let read = readBoth(table, test, roles);
   const dropped = read.train.dropped.length + (read.test?.dropped.length ?? 0);
   const warnings: Warning[] = [];
   if (dropped > 0) {
     if (read.train.kept.length === 0) throw new FairError("no-rows", "Every training row has a missing value.");
-    read = readKeptRows(read, roles);
+    read = readKeptRows([table, test], read, roles);
     warnings.push({ code: "dropped-rows", message: `Dropped ${plural(dropped, "row")} with missing values.` });
   }
-  warnings.push(...checkGroupSizes(read.layout, read.train.records), ...repeatedIdWarnings(table, roles.id));
+  warnings.push(
+    ...countsWarnings(read.layout, read.train.records, roles.weights),
+    ...checkGroupSizes(read.layout, read.train.records),
+    ...repeatedIdWarnings(table, roles.id),
+    ...read.warnings,
+  );
   return { ...read, warnings };
 }
 
 /** Reads again what is left, so that a level or group that occurs only in dropped rows leaves no trace. */
-function readKeptRows(first: Omit<Training, "warnings">, roles: TrainingRoles): Omit<Training, "warnings"> {
-  const [train, test] = [first.train.table, first.test?.table];
-  const again = readBoth(train, test, inferLayout(train, test, roles), roles.weights);
-  const restore = (reading: Reading, { kept, dropped }: Reading): Reading => ({ ...reading, kept, dropped });
+function readKeptRows([table, test]: [Table, Table | undefined], first: Training, roles: TrainingRoles): Training {
+  const again = readBoth(
+    withoutRows(table, first.train.dropped),
+    test && withoutRows(test, first.test?.dropped ?? []),
+    roles,
+  );
+  const restore = (reading: Reading, { kept, dropped }: Reading): Reading => {
+    const indices = [...new Set(kept)];
+    return { ...reading, kept: reading.kept.map((row) => indices[row]), dropped };
+  };
   return {
     ...again,
     train: restore(again.train, first.train),

@@ -1,32 +1,50 @@
 // A checksum catches accidents, but anyone can write a file with a good one. These checks keep a malformed walk
 // from giving a wrong twin instead of an error.
-import type { ColumnSchema } from "@fair/core";
-import { corruptModel, is } from "@fair/core/internal";
+import { type ColumnSchema, isFairError } from "@fair/core";
+import { corruptModel, is, isListOf } from "@fair/core/internal";
+import { ruleBookOf } from "../../rules/rule-book.js";
 import { ALL_GROUPS, NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { SavedMechanism } from "../mechanism/mechanism.js";
-import type { Support } from "../mechanism/support.js";
 import type { Extent } from "../records/extent.js";
-import { type Layout, missingRule } from "../records/layout.js";
+import { type Layout, missingRule, strengthRule } from "../records/layout.js";
+import { MOST_DECIMALS } from "../values/grid.js";
 import type { Walk } from "../walk.js";
+import { hasLength, isAbsentOr, isAscending, isGrid, isIndex, isValidity } from "./validity-checks.js";
 
 function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: number) => boolean): boolean {
   return Array.isArray(list) && list.every((item, index) => is.object.accepts(item) && test(item, index));
 }
 
-const isIndex = (value: unknown, length: number): boolean => is.whole(0, length - 1).accepts(value);
 const isDistinct = (values: ArrayLike<unknown>): boolean => new Set(Array.from(values)).size === values.length;
 const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === "string";
-const hasLength = (values: unknown, length: number): boolean =>
-  ArrayBuffer.isView(values) && (values as Uint8Array).length === length;
-
-function isAscending(values: Float64Array, length: number): boolean {
-  return hasLength(values, length) && values.every((value, i) => Number.isFinite(value) && !(value < values[i - 1]));
-}
 
 function isSchema({ name, kind, levels }: ColumnSchema): boolean {
   if (typeof name !== "string") return false;
   if (kind === "continuous" || kind === "integer") return levels === undefined;
   return ["binary", "ordinal", "nominal"].includes(kind) && is.texts.accepts(levels) && isDistinct(levels ?? []);
+}
+
+function areShares(shares: readonly number[], groups: number): boolean {
+  return (
+    isListOf(shares, is.positive.accepts, groups) && Math.abs(shares.reduce((sum, share) => sum + share) - 1) < 1e-9
+  );
+}
+
+function hasSoundRules(layout: Layout): boolean {
+  const { rules, formulas } = layout.constraints ?? {};
+  const areFormulas = all(
+    formulas,
+    ({ text, grid, isRounded }) =>
+      is.text.accepts(text) && isAbsentOr(grid, isGrid) && isAbsentOr(isRounded, is.boolean.accepts),
+  );
+  if (!areFormulas || !is.texts.accepts(rules)) return false;
+  try {
+    const book = ruleBookOf(layout);
+    return book.formulas.every(({ slot }) => layout.variables.some(({ name }) => name === book.names[slot]));
+  } catch (error) {
+    if (isFairError(error)) return false;
+    throw error;
+  }
 }
 
 export function checkSavedLayout(content: unknown): Layout {
@@ -51,7 +69,12 @@ export function checkSavedLayout(content: unknown): Layout {
     inputs.every((name) => names.has(name)) &&
     (outcome === undefined || names.has(outcome)) &&
     isOptionalText(layout.id) &&
-    missingRule.accepts(layout.missing);
+    missingRule.accepts(layout.missing) &&
+    isOptionalText(layout.counts) &&
+    isAbsentOr(layout.strength, strengthRule.accepts) &&
+    isAbsentOr(layout.shares, (shares) => areShares(shares, groups.length)) &&
+    isAbsentOr(layout.padding, (all) => isListOf(all, is.whole(0, MOST_DECIMALS).accepts, variables.length)) &&
+    isAbsentOr(layout.constraints, () => hasSoundRules(layout));
   if (!isValid) throw corruptModel("its description of the columns and groups is malformed");
   return layout;
 }
@@ -72,33 +95,21 @@ export function checkSavedExtents(content: unknown, { variables, groups }: Layou
   return extents;
 }
 
-function isSupport(support: Support, { kind, levels }: ColumnSchema): boolean {
-  const { min, max, atoms, cellLow, cellHigh, isWhole, isClosed } = support ?? {};
-  return (
-    isAscending(Float64Array.of(...[min, max].map((end) => (typeof end === "number" ? end : Number.NaN))), 2) &&
-    isWhole === (kind !== "continuous") &&
-    isClosed === (levels !== undefined) &&
-    [atoms, cellLow, cellHigh].every((values) => isAscending(values, atoms?.length)) &&
-    (!levels || (atoms[0] === min && atoms.at(-1) === max && atoms.every((code) => isIndex(code, levels.length))))
-  );
-}
-
 function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap<string, ColumnSchema>): boolean {
   const { variable, given, rule, order, warps, shares, learner } = saved;
   const schema = schemas.get(variable);
-  if (!schema || !is.texts.accepts(given) || !is.texts.accepts(saved.observed)) return false;
+  if (!schema || !is.texts.accepts(given)) return false;
   const groups = layout.groups.length;
   const classes = schema.levels?.length ?? 0;
   const isRead = (name: string): boolean =>
     variable === layout.outcome ? schemas.has(name) : layout.inputs.includes(name);
-  const isPooled = Array.isArray(shares) && shares.length === 1;
+  const perPart = Array.isArray(shares) ? shares.length / (saved.anchor ? 2 : 1) : 0;
   return (
     [variable, ...given].every(isRead) &&
     (rule === "rank" || (classes > 0 && (rule === "least-change" || rule === "redraw"))) &&
     (order === undefined ||
       (hasLength(order, classes) && isDistinct(order) && order.every((code) => isIndex(code, classes)))) &&
-    isSupport(saved.support, schema) &&
-    hasLength(saved.spreads, groups) &&
+    isValidity(saved, schema, given, groups) &&
     (warps === undefined ||
       (Array.isArray(warps) &&
         warps.length === groups &&
@@ -111,8 +122,14 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
     saved.foldOf === undefined &&
     isOptionalText(saved.form) &&
     is.texts.accepts([learner?.name, learner?.version]) &&
-    all(shares, (share, i) => share.fold === NO_FOLD && share.group === (isPooled ? ALL_GROUPS : i)) &&
-    (isPooled || shares.length === groups)
+    (perPart === 1 || perPart === groups) &&
+    all(
+      shares,
+      ({ fold, group, isAnchor }, i) =>
+        fold === NO_FOLD &&
+        group === (perPart === 1 ? ALL_GROUPS : i % groups) &&
+        isAnchor === (i >= perPart || undefined),
+    )
   );
 }
 

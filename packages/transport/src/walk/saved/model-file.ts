@@ -3,6 +3,7 @@ import { checkOptions, corruptModel, is, readModelFile, writeModelFile } from "@
 import type { QuantileLearner } from "@fair/quantile";
 import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
+import type { Layout } from "../records/layout.js";
 import { createTwinModel, type TwinModel } from "../twin-model.js";
 import { runWalk, type Walk } from "../walk.js";
 import { checkSavedWalk } from "./checks.js";
@@ -39,8 +40,13 @@ export function openModelFile(bytes: Uint8Array | ArrayBuffer, kind: ModelKind):
 }
 
 /** Reads the bytes back, so that a model which would not open is refused now, while it can still be refitted. */
-export function writeCheckedModel(content: Saved, check: (written: Record<string, Saved>) => unknown): Uint8Array {
-  const bytes = writeModelFile(content);
+export function writeCheckedModel(
+  content: Saved,
+  { strength }: Layout,
+  check: (written: Record<string, Saved>) => unknown,
+): Uint8Array {
+  // A model that came from a file of format 1 stays readable by the release that wrote it.
+  const bytes = writeModelFile(content, strength === undefined ? 1 : undefined);
   try {
     check(readModelFile(bytes) as Record<string, Saved>);
   } catch (error) {
@@ -61,12 +67,15 @@ export function createWalkModel<Summary extends Saved>(
   const { layout, mechanisms } = walk;
   const hasOutcome = layout.outcome !== undefined && !layout.hasBystanders;
   const model = createTwinModel({
-    layout,
+    ...walk,
     outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
-    move: (records, { drawSeed = walk.drawSeed }) => runWalk({ ...walk, drawSeed }, records),
+    move: (records, drawSeed) => runWalk({ ...walk, drawSeed }, records),
     save: () =>
-      writeCheckedModel({ kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } }, (written) =>
-        checkSavedWalk(written.walk).mechanisms.map((saved, i) => loadOwnMechanism(saved, mechanisms[i].learner)),
+      writeCheckedModel(
+        { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } },
+        layout,
+        (written) =>
+          checkSavedWalk(written.walk).mechanisms.map((saved, i) => loadOwnMechanism(saved, mechanisms[i].learner)),
       ),
   });
   return { ...model, summary };

@@ -1,6 +1,7 @@
-import type { RunOptions, Saved, Warning } from "@fair/core";
+import type { RunOptions, Saved, Table, Warning } from "@fair/core";
+import { describeRules } from "../../rules/rule-book.js";
 import type { MechanismData } from "../mechanism/mechanism.js";
-import { hasTies } from "../mechanism/support.js";
+import type { Layout } from "../records/layout.js";
 import type { Routes } from "../refit.js";
 import { createWalkModel, type ModelKind } from "../saved/model-file.js";
 import type { TwinModel } from "../twin-model.js";
@@ -8,14 +9,25 @@ import type { Walk } from "../walk.js";
 import { type Diagnostics, diagnose } from "./diagnostics.js";
 import { type MovedRows, type People, type Twins, twinsOf } from "./people.js";
 
+/** What fitting found out about one variable. */
+export interface Findings {
+  /** The form that the learner gave it, where the learner says. */
+  readonly form?: string;
+  /** The parents that determine it in the training rows, for everyone or at some of their values. Twins follow them. */
+  readonly follows?: readonly string[];
+  /** The parent whose value many people have exactly, or at a fixed distance, as when a bill is paid in full. */
+  readonly spikeAt?: string;
+}
+
 /** A fitted walk, and what it did to the rows that it was fitted on. */
 export interface Fit extends Diagnostics {
   /** The twins of the training rows, from out-of-sample ranks. */
   readonly training: Twins;
   readonly test?: Twins;
   readonly drawSeed: number;
-  /** The form that each variable's learner gave it, where the learner says. */
-  readonly forms: ReadonlyMap<string, string | undefined>;
+  readonly findings: ReadonlyMap<string, Findings>;
+  /** The summary's entries for rules and derived columns. */
+  readonly rules: ReturnType<typeof describeRules>;
   /** The model for new rows, which saves the summary with itself. A refit has one only if asked to keep it. */
   readonly model?: <Summary extends Saved>(
     kind: ModelKind,
@@ -32,6 +44,8 @@ export interface Trace {
 /** A fit on all rows. */
 export interface WholeFit extends Fit {
   readonly model: NonNullable<Fit["model"]>;
+  /** The twins of new rows, as the model gives them. The rows must have any column of weights. */
+  move(table: Table): Twins;
   /** Uses this fit's mechanisms wherever they serve, so that a route equal to the walk gives this fit's twins. */
   trace(routes: Routes, run: RunOptions): Promise<Trace>;
 }
@@ -46,15 +60,31 @@ interface FitParts {
   readonly warnings: readonly Warning[];
 }
 
+function findingsOf({ form, dependence, anchor }: MechanismData): Findings {
+  return {
+    ...(form !== undefined && { form }),
+    ...(dependence && { follows: dependence.lookups.map(({ parent }) => parent) }),
+    ...(anchor && { spikeAt: anchor.parent }),
+  };
+}
+
+function involvesDraws({ counts }: Layout, { support, groupSupports = [], anchor }: MechanismData): boolean {
+  const hasSpikes = [support, ...groupSupports].some((own) => own && (own.spikes ?? own.atoms).length > 0);
+  return counts === undefined && (hasSpikes || anchor !== undefined);
+}
+
 export function describeFit({ outline, walk, training, test, warnings }: FitParts): Fit {
   const { layout, mechanisms, drawSeed } = outline;
-  const drawn = mechanisms.filter(({ support }) => hasTies(support)).map(({ variable }) => variable);
+  const twins = twinsOf(outline, training, true);
+  const testTwins = test && twinsOf(outline, test, false);
+  const drawn = mechanisms.filter((mechanism) => involvesDraws(layout, mechanism)).map(({ variable }) => variable);
   return {
-    ...diagnose(layout, test ? [training, test] : [training], { drawn, warnings }),
-    training: twinsOf(layout, training, true),
-    test: test && twinsOf(layout, test, false),
+    ...diagnose(layout, testTwins ? [twins, testTwins] : [twins], { drawn, warnings }),
+    training: twins,
+    test: testTwins,
     drawSeed,
-    forms: new Map(mechanisms.map(({ variable, form }) => [variable, form])),
+    findings: new Map(mechanisms.map((mechanism) => [mechanism.variable, findingsOf(mechanism)])),
+    rules: describeRules(layout),
     model: walk && ((kind, summary) => createWalkModel(walk, kind, summary)),
   };
 }

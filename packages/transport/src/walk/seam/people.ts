@@ -1,14 +1,15 @@
 import { type Column, type Table, takeRows } from "@fair/core";
+import { finishMoves, type Outline } from "../finish.js";
 import { type Layout, schemaOf } from "../records/layout.js";
 import type { Moves } from "../records/moves.js";
 import type { Reading } from "../records/read.js";
 import { type Records, takeRecords } from "../records/records.js";
 import { describeMoves, type Transformed } from "../twin-model.js";
 
-/** Rows as the walk read them. Every array has one entry for each row of `table`. */
+/** Rows as the walk read them, with counted rows taken apart. Every array has one entry for each row of `table`. */
 export interface People
   extends Pick<Reading, "table" | "kept" | "dropped">,
-    Pick<Records, "group" | "weights" | "clusters"> {
+    Pick<Records, "group" | "weights" | "counts" | "clusters" | "order"> {
   /** A variable as numbers: the same object each time. */
   column(name: string): Column;
 }
@@ -18,8 +19,10 @@ export interface Twins {
   readonly people: People;
   /** A variable as the twins have it, whether or not it moved. */
   column(name: string): Column;
-  /** The twins as a table, with what happened to each row. */
-  describe(): Transformed<Table>;
+  /** The twins as a table, with what happened to each row. With `apart`, it has one row for each of `people`. */
+  describe(options?: { readonly apart?: boolean }): Transformed<Table>;
+  /** The same people's twins at another strength. */
+  at(strength: number): Twins;
 }
 
 /** Rows, and where they went. */
@@ -34,17 +37,28 @@ function columnsOf(layout: Layout, values: Records["values"]): (name: string) =>
 }
 
 export function peopleOf(layout: Layout, { table, kept, dropped, records }: Reading): People {
-  const { group, weights, clusters, values } = records;
-  return { table, kept, dropped, group, weights, clusters, column: columnsOf(layout, values) as People["column"] };
+  const { keys: _, values, ...facts } = records;
+  return { table, kept, dropped, ...facts, column: columnsOf(layout, values) as People["column"] };
 }
 
-export function twinsOf(layout: Layout, { reading, moves }: MovedRows, withOutcome: boolean): Twins {
-  const [people, moved] = [peopleOf(layout, reading), columnsOf(layout, moves.values)];
-  return {
-    people,
+/** Full twins, brought to the model's strength or another. */
+export function twinsOf(
+  outline: Outline,
+  full: MovedRows,
+  withOutcome: boolean,
+  strength: number = outline.layout.strength ?? 1,
+  people: People = peopleOf(outline.layout, full.reading),
+): Twins & MovedRows {
+  const [{ layout }, { reading }] = [outline, full];
+  const moves = finishMoves(outline, reading.records, full.moves, { strength, withOutcome });
+  const moved = columnsOf(layout, moves.values);
+  const twins: Twins & MovedRows = {
+    ...{ people, reading, moves },
     column: (name) => moved(name) ?? people.column(name),
-    describe: () => describeMoves(layout, reading, moves, withOutcome),
+    describe: (options) => describeMoves(layout, reading, moves, { ...options, strength, withOutcome }),
+    at: (other) => (other === strength ? twins : twinsOf(outline, full, withOutcome, other, people)),
   };
+  return twins;
 }
 
 /** A sample of the rows, which may repeat. */

@@ -2,6 +2,8 @@
 import type { RunOptions, Table, Warning } from "@fair/core";
 import type { WalkStep } from "@fair/graph";
 import type { QuantileLearner, TrainingData } from "@fair/quantile";
+import { ruleBookOf } from "../../rules/rule-book.js";
+import { arrangeSteps, derivedColumns } from "../constraints.js";
 import type { Step } from "../mechanism/mechanism.js";
 import { positiveLevel } from "../outcome.js";
 import {
@@ -18,16 +20,20 @@ import { type Reading, readRecords } from "../records/read.js";
 import { inTestData } from "../records/training.js";
 import { type Routes, type Samples, traceOutcome } from "../refit.js";
 import { refitWalk, trainWalk } from "../train.js";
+import { runWalk } from "../walk.js";
 import { describeFit, type Fit, type Trace, type WholeFit } from "./fit.js";
 import { type MovedRows, type People, peopleOf, sampleReading, twinsOf } from "./people.js";
+import { possibleRules } from "./possible-rules.js";
 
 /** Rows that have been read, and the plan for them. Whatever can be refused before fitting has been. */
 export interface WalkProblem {
   readonly layout: Layout;
   /** Each group's label. */
   readonly groups: readonly string[];
-  /** The variables that move, in order. */
+  /** The variables that move, in order. Derived columns follow them, and are not among them. */
   readonly steps: readonly (WalkStep & { readonly learner: QuantileLearner })[];
+  /** Each derived column, with the columns that it is made of. */
+  readonly derived: ReadonlyMap<string, readonly string[]>;
   readonly fairEdges: readonly (readonly [string, string])[];
   /** The code of the outcome's level that `positive` names. */
   readonly positive?: number;
@@ -48,14 +54,15 @@ export interface WalkProblem {
   trace(routes: Routes, samples: Samples, run: RunOptions): AsyncGenerator<Trace>;
 }
 
-/** The training rows alone, with a task for every variable that some route moves. */
-function alongRoutes(problem: ReadProblem, routes: Routes): FitProblem {
+/**
+ * The training rows alone, with a task for every variable that some route moves. A route explains the gap between a
+ * group and the reference, so it leads there even when twins go to a barycenter.
+ */
+function alongRoutes(whole: ReadProblem, planned: Routes): { problem: FitProblem; routes: Routes } {
+  const routes = planned.map((steps) => arrangeSteps(ruleBookOf(whole.layout), steps));
   const steps = new Map<string, Step>(routes.flat().map((step) => [step.variable, step]));
-  return {
-    ...problem,
-    records: problem.train.records,
-    tasks: planTasks(problem, [...steps.values()], problem.settings),
-  };
+  const problem = { ...whole, layout: { ...whole.layout, shares: undefined }, records: whole.train.records };
+  return { problem: { ...problem, tasks: planTasks(problem, [...steps.values()], whole.settings) }, routes };
 }
 
 async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit> {
@@ -71,10 +78,18 @@ async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit
   });
   return {
     ...(fit as Required<Fit>),
-    trace: async (routes, { signal }) => ({
-      people: peopleOf(layout, train),
-      outcomes: await traceOutcome(alongRoutes(problem, routes), routes, walk, signal),
-    }),
+    warnings: [...fit.warnings, ...possibleRules(layout, fit.training.at(1), problem.settings.weights)],
+    move(table) {
+      const reading = readRecords(table, layout, layout.inputs, { weights: problem.settings.weights });
+      return twinsOf(walk, { reading, moves: runWalk(walk, reading.records) }, false);
+    },
+    async trace(planned, { signal }) {
+      const along = alongRoutes(problem, planned);
+      return {
+        people: peopleOf(layout, train),
+        outcomes: await traceOutcome(along.problem, along.routes, walk, signal),
+      };
+    },
   };
 }
 
@@ -90,7 +105,7 @@ async function* refit(
     const training = { reading: sampleReading(train, rows), moves };
     yield {
       ...describeFit({ ...fitted, training, warnings: [...problem.warnings, ...warnings] }),
-      test: test && testMoves && twinsOf(layout, { reading: test, moves: testMoves }, false),
+      test: test && testMoves && twinsOf(fitted.outline, { reading: test, moves: testMoves }, false),
     };
   }
 }
@@ -101,6 +116,7 @@ function openProblem(problem: ReadProblem): WalkProblem {
     ...{ layout, seed, drawSeed, warnings },
     groups: groupLabels(layout),
     steps: plan.steps.map((step, i) => ({ ...step, learner: tasks[i].learner })),
+    derived: derivedColumns(ruleBookOf(layout)),
     fairEdges: plan.fairEdges,
     positive:
       settings.positive === undefined
@@ -108,17 +124,15 @@ function openProblem(problem: ReadProblem): WalkProblem {
         : positiveLevel(schemaOf(layout, layout.outcome as string), settings.positive),
     training: peopleOf(layout, train),
     test: test && peopleOf(layout, test),
-    replan: (steps) =>
-      openProblem({ ...problem, plan: { ...plan, steps: [...steps] }, tasks: planTasks(problem, steps, settings) }),
+    replan(planned) {
+      const steps = arrangeSteps(ruleBookOf(layout), planned);
+      return openProblem({ ...problem, plan: { ...plan, steps }, tasks: planTasks(problem, steps, settings) });
+    },
     dataOf: (name) => variableData(layout, records, tasks[tasks.findIndex(({ variable }) => variable === name)]),
     fit: (run) => fitWhole(problem, run),
     refit: (samples, options) => refit(problem, samples, options),
     async *trace(routes, samples, run) {
-      for await (const { rows, outcomes } of refitWalk(
-        { problem: alongRoutes(problem, routes), routes },
-        samples,
-        run,
-      )) {
+      for await (const { rows, outcomes } of refitWalk(alongRoutes(problem, routes), samples, run)) {
         yield { people: peopleOf(layout, sampleReading(train, rows)), outcomes };
       }
     },

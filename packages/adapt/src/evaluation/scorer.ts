@@ -1,0 +1,64 @@
+// Trains the caller's model and has it score the test rows, with and without adaptation.
+import { type Data, FairError, type Table } from "@fair/core";
+import { cellNumber, findColumn, getColumn, inShapeOf, quote, replaceCells } from "@fair/core/internal";
+import type { Twins } from "@fair/transport/internal";
+import type { EvaluateOptions } from "./options.js";
+
+function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
+  if (scores?.length !== count) {
+    throw new FairError("invalid-scores", `"predict" returned ${scores?.length ?? "no"} scores for ${count} rows.`);
+  }
+  const numbers = Float64Array.from(scores, (score) =>
+    typeof score === "boolean" ? Number(score) : cellNumber(score),
+  );
+  const row = numbers.findIndex(Number.isNaN);
+  if (row < 0) return numbers;
+  throw new FairError(
+    "invalid-scores",
+    `"predict" returned ${quote(scores[row])} for row index ${row}, not a number.`,
+    { rows: [row] },
+  );
+}
+
+function without(table: Table, names: readonly (string | undefined)[]): Table {
+  const hidden = names.map((name) => name !== undefined && findColumn(table, name));
+  return { ...table, columns: table.columns.filter((column) => !hidden.includes(column)) };
+}
+
+const tableOf = (twins: Twins): Table => twins.describe({ apart: true }).data;
+
+export class Scorer<Input extends Data, Test extends Data, Model> {
+  readonly #data: Input;
+  readonly #options: EvaluateOptions<Input, Test, Model>;
+
+  constructor(data: Input, options: EvaluateOptions<Input, Test, Model>) {
+    this.#data = data;
+    this.#options = options;
+  }
+
+  async train(rows: Table): Promise<Model> {
+    const { train, signal } = this.#options;
+    signal?.throwIfAborted();
+    return train(inShapeOf(this.#data, rows));
+  }
+
+  async score(model: Model, rows: Table): Promise<Float64Array> {
+    const { predict, test, outcome } = this.#options;
+    return checkScores(await predict(model, inShapeOf(test, without(rows, [outcome]))), rows.rowCount);
+  }
+
+  scoreTwins(model: Model, twins: Twins): Promise<Float64Array> {
+    return this.score(model, tableOf(twins));
+  }
+
+  /** The scores of a model that is trained on these twins, in the way that `trainOn` says. */
+  async scoreAdapted(training: Twins, test: Twins): Promise<Float64Array> {
+    const { trainOn, protectedAttribute, outcome = "" } = this.#options;
+    if (trainOn !== "adapted-outcome") return this.scoreTwins(await this.train(tableOf(training)), test);
+    const outcomes = new Map([[outcome, getColumn(tableOf(training), outcome).cells]]);
+    const [rows, testRows] = [replaceCells(training.people.table, outcomes), test.people.table].map((table) =>
+      without(table, [protectedAttribute].flat()),
+    );
+    return this.score(await this.train(rows), testRows);
+  }
+}

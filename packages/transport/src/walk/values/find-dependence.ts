@@ -1,0 +1,180 @@
+// Looks for parents that determine a variable without exception, and more plainly than chance would.
+import type { Column } from "@fair/core";
+import type { Dependence, Lookup } from "./dependence.js";
+import { roundestBetween } from "./grid.js";
+
+/** Training rows of one variable. */
+export interface Evidence {
+  readonly y: Float64Array;
+  readonly levels: number | undefined;
+  readonly parents: readonly Column[];
+  /** 1 for one row of each person of the target group, who alone can show what twins must look like. */
+  readonly isWitness: Uint8Array;
+}
+
+/** The rows with one value of a parent. `value` is NaN unless they all agree. */
+interface Cell {
+  value: number;
+  witnesses: number;
+}
+
+/** The chance at which a pattern is believed, after allowing for the number of patterns tried. */
+const CHANCE = 1e-4;
+/** Dummies exclude each other however rare they are, and two binary columns have too few cells to mislead. */
+const FEWEST_FOR_DUMMIES = 3;
+/** A value of a number that first occurs after this many rows is too rare to be worth a cell. */
+const ROWS_THAT_OPEN_CELLS = 20_000;
+/** Noise turns at two points in three, so this many points are enough to dismiss it. */
+const POINTS_TO_DISMISS = 200;
+/** A curve has this many distinct values for each time that it turns, and once more. */
+const VALUES_PER_TURN = 20;
+/** Keeps a model file small. Between so many points a smooth curve is straight to about seven digits. */
+const MOST_KEYS = 4096;
+
+function cellsOf({ y, isWitness }: Evidence, { values, levels }: Column, rows: Int32Array): Map<number, Cell> {
+  const cells = new Map<number, Cell>();
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place];
+    const cell = cells.get(values[row]);
+    if (cell) {
+      if (cell.value !== y[row]) cell.value = Number.NaN;
+      cell.witnesses += isWitness[row];
+    } else if (!Number.isNaN(values[row]) && (levels || place < ROWS_THAT_OPEN_CELLS)) {
+      cells.set(values[row], { value: y[row], witnesses: isWitness[row] });
+    }
+  }
+  return cells;
+}
+
+/** For each value, the logarithm of the chance that one more witness has it. */
+function logShares({ y, isWitness }: Evidence): (value: number) => number {
+  const counts = new Map<number, number>();
+  for (let row = 0; row < y.length; row++) if (isWitness[row]) counts.set(y[row], (counts.get(y[row]) ?? 0) + 1);
+  const total = isWitness.reduce((sum, flag) => sum + flag, 0);
+  return (value) => Math.log((counts.get(value) ?? total) / total);
+}
+
+function tableOf(parent: string, entries: [key: number, value: number][]): Lookup {
+  entries.sort(([a], [b]) => a - b);
+  const [keys, values] = [0, 1].map((side) => Float64Array.from(entries, (entry) => entry[side]));
+  return { parent, keys, values, shape: "table" };
+}
+
+/** Each distinct value of a parent in order, with the variable's value there, unless some rows disagree on it. */
+function pointsOf(
+  y: Float64Array,
+  { values }: Column,
+  rows: Int32Array,
+): { keys: number[]; heights: number[] } | undefined {
+  const [keys, heights]: number[][] = [[], []];
+  for (const row of rows.filter((row) => !Number.isNaN(values[row])).sort((a, b) => values[a] - values[b])) {
+    if (values[row] !== keys.at(-1)) heights[keys.push(values[row]) - 1] = y[row];
+    else if (y[row] !== heights.at(-1)) return undefined;
+  }
+  return { keys, heights };
+}
+
+function countTurns(heights: readonly number[]): number {
+  const signs = heights.slice(1).flatMap((height, i) => Math.sign(height - heights[i]) || []);
+  return signs.filter((sign, i) => i > 0 && sign !== signs[i - 1]).length;
+}
+
+/** Where a step lies between two seen values: at the roundest number, which belongs to the upper step if it is new. */
+function threshold(below: number, above: number): number {
+  const roundest = roundestBetween(below, above);
+  return roundest > below ? roundest : below + (above - below) * 2 ** -20;
+}
+
+/** The variable as steps or as a curve over a number. */
+function findCurve(
+  evidence: Evidence,
+  parent: Column,
+  rows: Int32Array,
+  logShare: (value: number) => number,
+): Lookup | undefined {
+  const { y, levels, isWitness } = evidence;
+  const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
+  const few = pointsOf(
+    y,
+    parent,
+    rows.filter((_, place) => place % stride === 0),
+  );
+  const points = few && countTurns(few.heights) < few.keys.length / 2 && pointsOf(y, parent, rows);
+  if (!points) return undefined;
+  const { keys, heights } = points;
+  const starts = Array.from(keys.keys()).filter((place) => heights[place] !== heights[place - 1]);
+  if (
+    !levels &&
+    new Set(heights).size >= VALUES_PER_TURN * (1 + countTurns(heights)) &&
+    starts.length > keys.length / 4
+  ) {
+    const every = Math.ceil(keys.length / MOST_KEYS);
+    const thinned = (all: number[]): Float64Array =>
+      Float64Array.from(all.filter((_, i) => i % every === 0 || i === all.length - 1));
+    return { parent: parent.name, keys: thinned(keys), values: thinned(heights), shape: "line" };
+  }
+  // The chance of the witnesses' values, against the number of ways to place the steps and choose their heights.
+  const logChance = rows.reduce((sum, row) => sum + (isWitness[row] ? logShare(y[row]) : 0), 0);
+  const logWays = starts.length * Math.log(keys.length * new Set(heights).size);
+  if (starts.length < 2 || logChance + logWays > Math.log(CHANCE)) return undefined;
+  return {
+    parent: parent.name,
+    keys: Float64Array.from(starts, (place) => (place === 0 ? keys[0] : threshold(keys[place - 1], keys[place]))),
+    values: Float64Array.from(starts, (place) => heights[place]),
+    shape: "steps",
+  };
+}
+
+/** One parent that determines the variable in all these rows. */
+function findWhole(evidence: Evidence, rows: Int32Array, logShare: (value: number) => number): Lookup | undefined {
+  for (const parent of evidence.parents) {
+    const curve = parent.levels ? undefined : findCurve(evidence, parent, rows, logShare);
+    if (curve) return curve;
+    const cells = [...cellsOf(evidence, parent, rows.subarray(0, parent.levels ? rows.length : ROWS_THAT_OPEN_CELLS))];
+    if (cells.some(([, { value }]) => Number.isNaN(value))) continue;
+    const logChance = cells.reduce((sum, [, cell]) => sum + Math.max(0, cell.witnesses - 1) * logShare(cell.value), 0);
+    // Where most values occur once, the few that repeat may be repeated rows, and say nothing of the others.
+    if (logChance > Math.log(CHANCE) || cells.length > rows.length / 2) continue;
+    const all = [...cellsOf(evidence, parent, rows)];
+    if (all.some(([, { value }]) => Number.isNaN(value))) continue;
+    return tableOf(
+      parent.name,
+      all.map(([key, { value }]) => [key, value]),
+    );
+  }
+  return undefined;
+}
+
+/** Values of parents that settle the variable, each among the rows that earlier ones left open. */
+function findCells(evidence: Evidence, all: Int32Array, logShare: (value: number) => number): Lookup[] {
+  const lookups: Lookup[] = [];
+  let rows = all;
+  for (const parent of evidence.parents) {
+    const cells = cellsOf(evidence, parent, rows);
+    const areDummies = evidence.levels === 2 && parent.levels?.length === 2;
+    const bar = Math.log(CHANCE / (cells.size * evidence.parents.length));
+    const entries = [...cells].flatMap(([key, { value, witnesses }]): [number, number][] => {
+      if (Number.isNaN(value)) return [];
+      if (areDummies) return [[key, witnesses >= FEWEST_FOR_DUMMIES ? value : Number.NaN]];
+      return (witnesses - 1) * logShare(value) < bar ? [[key, value]] : [];
+    });
+    if (entries.length === 0) continue;
+    lookups.push(tableOf(parent.name, entries));
+    const settled = new Set(entries.map(([key]) => key));
+    rows = rows.filter((row) => !settled.has(parent.values[row]));
+  }
+  return lookups.slice(0, lookups.findLastIndex(({ values }) => !values.every(Number.isNaN)) + 1);
+}
+
+/** What determines a variable in all groups, or else in the target group, whose rows `members` lists. */
+export function findDependence(evidence: Evidence, group: number, members: Int32Array): Dependence | undefined {
+  if (evidence.parents.length === 0) return undefined;
+  const rows = Int32Array.from(evidence.y.keys());
+  const logShare = logShares(evidence);
+  const shared = findWhole(evidence, rows, logShare);
+  if (shared) return { lookups: [shared] };
+  const own = findWhole(evidence, members, logShare);
+  if (own) return { lookups: [own], group };
+  const lookups = findCells(evidence, rows, logShare);
+  return lookups.length > 0 ? { lookups } : undefined;
+}

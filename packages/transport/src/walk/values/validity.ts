@@ -1,0 +1,92 @@
+// Measures which values a variable takes, and what its parents have to do with that.
+import type { Column, ColumnSchema } from "@fair/core";
+import type { Validity } from "../mechanism/mechanism.js";
+import { rowsWhere } from "../records/records.js";
+import { type Anchor, FEWEST_OFF_ANCHOR, findAnchor } from "./anchor.js";
+import { findDependence } from "./find-dependence.js";
+import { groupSupport, measureSupport, tally } from "./measure-support.js";
+
+/** The rows of all groups that have a value of one variable. */
+export interface Observations {
+  readonly target: ColumnSchema;
+  readonly y: Float64Array;
+  readonly x: { readonly columns: readonly Column[]; readonly strata: Int32Array };
+  readonly weights?: Float64Array;
+  readonly clusters: Int32Array;
+}
+
+function groupSpreads({ x, y, weights }: Observations, groups: number): Float64Array {
+  const [totals, means, squares] = [0, 1, 2].map(() => new Float64Array(groups));
+  for (let row = 0; row < y.length; row++) {
+    const group = x.strata[row];
+    const weight = weights?.[row] ?? 1;
+    const deviation = y[row] - means[group];
+    totals[group] += weight;
+    means[group] += (weight * deviation) / totals[group];
+    squares[group] += weight * deviation * (y[row] - means[group]);
+  }
+  return squares.map((sum, group) => Math.sqrt(sum / totals[group]));
+}
+
+/** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
+function rowsOfPeople({ y, clusters }: Observations): Int32Array {
+  const firsts = new Float64Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(Number.NaN);
+  const others = new Set<string>();
+  return rowsWhere(y.length, (row) => {
+    const person = clusters[row];
+    if (!Number.isNaN(firsts[person])) {
+      return y[row] !== firsts[person] && others.size < others.add(`${person} ${y[row]}`).size;
+    }
+    firsts[person] = y[row];
+    return true;
+  });
+}
+
+/** 1 for the rows that sit at the anchor. */
+export function atAnchor({ x, y }: Observations, { parent, offset }: Anchor): Float64Array {
+  const { values } = x.columns.find(({ name }) => name === parent) as Column;
+  return y.map((value, row) => Number(value === values[row] + offset));
+}
+
+/** 1 for the rows that show what people off the anchor have: those, and all of a group that has too few of them. */
+export function offAnchor(data: Observations, anchor: Anchor): Float64Array {
+  const [flags, counts] = [atAnchor(data, anchor), [] as number[]];
+  for (const [row, group] of data.x.strata.entries()) counts[group] = (counts[group] ?? 0) + 1 - flags[row];
+  return flags.map((flag, row) => Number(!flag || counts[data.x.strata[row]] < FEWEST_OFF_ANCHOR));
+}
+
+/** `target` is the group that twins must resemble. `codes` are the variable's values where `y` holds places in an order. */
+export function measureValidity(
+  data: Observations,
+  {
+    groups,
+    target,
+    codes = data.y,
+  }: { readonly groups: number; readonly target: number; readonly codes?: Float64Array },
+): Omit<Validity, "variable" | "observed"> {
+  const { x, y, target: schema } = data;
+  const people = rowsOfPeople(data);
+  const isWitness = new Uint8Array(y.length);
+  for (const row of people) isWitness[row] = Number(x.strata[row] === target);
+  const evidence = { y: codes, levels: schema.levels?.length, parents: x.columns, isWitness };
+  const dependence = findDependence(
+    evidence,
+    target,
+    rowsWhere(y.length, (row) => x.strata[row] === target),
+  );
+  const isLine = dependence?.lookups[0].shape === "line" && dependence.group === undefined;
+  const anchor = schema.levels || isLine ? undefined : findAnchor(y, x.columns, people);
+  const isOff = anchor && offAnchor(data, anchor);
+  const byGroup = Array.from({ length: groups }, (): number[] => []);
+  for (const row of people) if (!isOff || isOff[row]) byGroup[x.strata[row]].push(y[row]);
+  const all = tally(Float64Array.from(byGroup.flat()));
+  const support = measureSupport(schema, all);
+  const groupSupports = byGroup.map((values) => groupSupport(schema, tally(Float64Array.from(values)), all, support));
+  return {
+    support,
+    spreads: groupSpreads(data, groups),
+    ...(groupSupports.some(Boolean) && { groupSupports }),
+    ...(anchor && { anchor }),
+    ...(dependence && { dependence }),
+  };
+}

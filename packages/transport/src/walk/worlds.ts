@@ -1,0 +1,57 @@
+// Rows as they are, and as their twins are so far.
+import { type Columns, derivedValue } from "../rules/rows.js";
+import { type RuleBook, ruleBookOf } from "../rules/rule-book.js";
+import type { Validity } from "./mechanism/mechanism.js";
+import type { Layout } from "./records/layout.js";
+import { columnsIn, type Records, valuesOf } from "./records/records.js";
+import type { Pair } from "./values/dependence.js";
+
+/** Every row must be one that moves. Derived columns keep up with the variables that they are made of. */
+export class Worlds {
+  readonly layout: Layout;
+  readonly records: Records;
+  readonly book: RuleBook;
+  /** The twins' values of the variables that have moved, and of the derived columns. */
+  readonly moved: Map<string, Float64Array> = new Map();
+  /** The columns that rules name, by slot. */
+  readonly own: Columns;
+  readonly twin: (Float64Array | undefined)[];
+
+  constructor(layout: Layout, records: Records) {
+    this.layout = layout;
+    this.records = records;
+    this.book = ruleBookOf(layout);
+    this.own = columnsIn(layout, records, this.book.names);
+    this.twin = columnsIn(layout, { ...records, group: records.group.map(() => layout.target) }, this.book.names);
+    this.#derive(() => true);
+  }
+
+  #derive(isStale: (bases: readonly number[]) => boolean): void {
+    for (const formula of this.book.formulas.filter(({ bases }) => isStale(bases))) {
+      const values = this.own[formula.slot]?.map((_, row) => derivedValue(formula, this.own, this.twin, row));
+      this.twin[formula.slot] = values;
+      if (values) this.moved.set(this.book.names[formula.slot], values);
+    }
+  }
+
+  move(variable: string, values: Float64Array): void {
+    this.moved.set(variable, values);
+    const slot = this.book.names.indexOf(variable);
+    if (slot < 0) return;
+    this.twin[slot] = values;
+    this.#derive((bases) => bases.includes(slot));
+  }
+
+  /** A variable as the twins have it when `reader` looks them up. */
+  seenBy(reader: Pick<Validity, "observed">, name: string): Float64Array {
+    return (reader.observed.includes(name) ? undefined : this.moved.get(name)) ?? valuesOf(this.records, name);
+  }
+
+  pair(reader: Pick<Validity, "variable" | "observed">, row: number): Pair {
+    return {
+      value: valuesOf(this.records, reader.variable)[row],
+      own: (name) => valuesOf(this.records, name)[row],
+      twin: (name) => this.seenBy(reader, name)[row],
+    };
+  }
+}
