@@ -61,9 +61,10 @@ export function readState<State>(
   saved: Saved,
   version: string | undefined,
   checks: Readonly<Record<string, (state: State) => boolean>>,
+  latest: string = "1",
 ): State {
-  if (version !== undefined && version !== "1") {
-    const message = `This ${learner} model was saved in version ${quote(version)} of its format, and only version 1 can be read. Update @fair/quantile.`;
+  if (version !== undefined && version !== latest) {
+    const message = `This ${learner} model was saved in version ${quote(version)} of its format, and the latest that can be read is ${latest}. Update @fair/quantile.`;
     throw new FairError("unsupported-model-version", message);
   }
   if (typeof saved !== "object" || saved === null) throw corruptModel(`the ${learner} learner's state is missing`);

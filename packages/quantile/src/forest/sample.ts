@@ -2,7 +2,6 @@
 import { type Column, keyedUniform } from "@fair/core";
 import { takeValues } from "../features.js";
 import type { Features, TrainingData } from "../learner.js";
-import { dot } from "./regression/cholesky.js";
 
 /** Clusters are dealt into this many folds, and each part of a model knows the folds that it has seen. */
 export const FOLDS = 16;
@@ -35,6 +34,12 @@ export function sequence(length: number): Int32Array {
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;
 }
 
@@ -74,15 +79,9 @@ export function toSample(data: TrainingData, seed: number): Sample {
   return { count, columns, strata, folds, strataCount, y: data.y, weights: effectiveWeights(data), clusters };
 }
 
-/** The same rows with other columns or another target. */
-export function varySample(sample: Sample, { columns = sample.columns, y = sample.y }: Partial<Sample>): Sample {
-  const { count, strata, folds, strataCount, weights, clusters } = sample;
-  return { count, columns, strata, folds, strataCount, y, weights, clusters };
-}
-
 /** The same rows, all in stratum 0. */
-export function pool({ count, columns, folds }: Rows, extended: Rows["columns"] = columns): Rows {
-  return { count, columns: extended, strata: new Int32Array(count), folds };
+export function pool({ count, columns, folds }: Rows): Rows {
+  return { count, columns, strata: new Int32Array(count), folds };
 }
 
 export function takeRows({ columns, strata, folds }: Rows, rows: Int32Array): Rows {

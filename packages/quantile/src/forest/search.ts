@@ -1,29 +1,10 @@
-/** How many of the first `length` ascending values are below `value`. The search has no branch to mispredict. */
-export function countBelow(ascending: Float64Array, value: number, length: number = ascending.length): number {
-  let low = 0;
-  for (let size = length; size > 0; size >>= 1) {
-    low += (size - (size >> 1)) * Number(ascending[low + (size >> 1)] < value);
-  }
-  return low;
-}
+import { countBelow } from "@fair/core/internal";
+
+/** Quantiles of a long column are judged from this many of its values. */
+const MOST_SORTED = 4096;
 
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(value, high));
-}
-
-/** The broken line through the points (from, to), continued straight beyond both ends. `from` must increase. */
-export function interpolate(from: Float64Array, to: Float64Array, value: number): number {
-  const right = clamp(countBelow(from, value), 1, from.length - 1);
-  const share = (value - from[right - 1]) / (from[right] - from[right - 1]);
-  return to[right - 1] + share * (to[right] - to[right - 1]);
-}
-
-/** The values that are not missing, in ascending order. */
-export function sortPresent(values: Float64Array): Float64Array {
-  const sorted = values.toSorted();
-  let end = sorted.length;
-  while (end > 0 && Number.isNaN(sorted[end - 1])) end--;
-  return sorted.subarray(0, end);
 }
 
 /** The distinct values that are not missing, ascending, or undefined when there are more than `most`. */
@@ -40,22 +21,29 @@ export function fewDistinct(values: Float64Array, most: number): Float64Array | 
   return found.subarray(0, count);
 }
 
-/** The quantiles that part the values into `count` equal shares, judged from `mostSorted` of them. */
-export function sampleQuantiles(values: Float64Array, count: number, mostSorted: number): Float64Array {
-  const some = new Float64Array(Math.min(mostSorted, values.length));
+/** Some of the values that are not missing, ascending, from the least of all to the greatest. */
+export function sortedSample(values: Float64Array): Float64Array {
+  const present = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
+  if (present.length <= MOST_SORTED) return present.toSorted();
+  const some = new Float64Array(MOST_SORTED);
   // Steps of the golden ratio fall in with no pattern in the order of the rows.
-  for (let i = 0; i < some.length; i++) {
-    some[i] = values[some.length < values.length ? Math.floor(((i * 0.6180339887498949) % 1) * values.length) : i];
-  }
+  for (let i = 0; i < some.length; i++) some[i] = present[Math.floor(((i * 0.6180339887498949) % 1) * present.length)];
   some.sort();
-  return Float64Array.from({ length: count - 1 }, (_, i) => some[Math.floor(((i + 1) * some.length) / count)]);
+  for (let i = 0; i < present.length; i++) {
+    if (present[i] < some[0]) some[0] = present[i];
+    if (present[i] > some[MOST_SORTED - 1]) some[MOST_SORTED - 1] = present[i];
+  }
+  return some;
 }
 
 /** Cuts for at most `count` bins, each the largest value of its bin. Few values get a bin each, and many equal shares. */
-export function cutPoints(values: Float64Array, count: number, mostSorted: number): Float64Array {
+export function cutPoints(values: Float64Array, count: number): Float64Array {
   const distinct = fewDistinct(values, count);
   if (distinct) return distinct.slice(0, -1);
-  const present = values.some(Number.isNaN) ? values.filter((value) => !Number.isNaN(value)) : values;
-  const spaced = sampleQuantiles(present, count, mostSorted);
+  const sorted = sortedSample(values);
+  const spaced = Float64Array.from(
+    { length: count - 1 },
+    (_, i) => sorted[Math.floor(((i + 1) * sorted.length) / count)],
+  );
   return spaced.filter((cut, i) => cut !== spaced[i + 1]);
 }

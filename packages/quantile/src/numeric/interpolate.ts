@@ -7,3 +7,10 @@ export function interpolate(from: Float64Array, to: Float64Array, value: number)
   if (next === from.length) return to[next - 1] + (value - from[next - 1]);
   return to[next] - ((from[next] - value) / (from[next] - from[next - 1])) * (to[next] - to[next - 1]);
 }
+
+/** The same line, but continued beyond both ends as its end pieces run. It needs two points or more. */
+export function extrapolate(from: Float64Array, to: Float64Array, value: number): number {
+  const right = Math.max(1, Math.min(countBelow(from, value), from.length - 1));
+  const part = (value - from[right - 1]) / (from[right] - from[right - 1]);
+  return to[right - 1] + part * (to[right] - to[right - 1]);
+}

@@ -1,6 +1,5 @@
 import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
-import type { Classes } from "../trees/ensemble.js";
 import type { HistogramReader } from "./reader.js";
 
 /** Blends are judged on at most this many rows, and on fewer when their histograms are long. */
@@ -15,21 +14,13 @@ interface Slope {
   noise: number;
 }
 
-/** What the trees offer beyond the shared model, against what one row wants. `carry` is 1 to compare cumulatively. */
-function compare(
-  trees: Float64Array,
-  shared: Float64Array,
-  seen: number,
-  carry: number,
-  weight: number,
-): Omit<Slope, "noise"> {
-  let offered = 0;
-  let wanted = 0;
+/** What the trees offer beyond the shared model, against what one row wants. */
+function compare(trees: Float64Array, shared: Float64Array, seen: number, weight: number): Omit<Slope, "noise"> {
   let cross = 0;
   let square = 0;
   for (let c = 0; c < trees.length; c++) {
-    offered = carry * offered + trees[c] - shared[c];
-    wanted = carry * wanted + Number(c === seen) - shared[c];
+    const offered = trees[c] - shared[c];
+    const wanted = Number(c === seen) - shared[c];
     cross += offered * wanted;
     square += offered * offered;
   }
@@ -37,13 +28,13 @@ function compare(
 }
 
 /**
- * Each stratum's weight for the trees' histograms against the shared model's. It minimizes the ranked probability
- * score of out-of-sample answers (Brier's, for unordered classes), less a margin for doubt: the shared model's
+ * Each stratum's weight for the trees' histograms against the shared model's. It minimizes Brier's score of
+ * out-of-sample answers, less a margin for doubt: the shared model's
  * errors cancel between groups, and the trees' do not.
  */
 export function blendWeights(
-  { count, strata, strataCount, weights }: Sample,
-  { classes, classCount, ordered }: Classes,
+  { count, strata, strataCount, weights, y }: Sample,
+  classCount: number,
   readTrees: HistogramReader,
   readShared: HistogramReader,
 ): Float64Array {
@@ -54,7 +45,7 @@ export function blendWeights(
   for (let i = 0; i < count; i++) {
     readTrees(i, trees);
     readShared(i, shared);
-    const { cross, square } = compare(trees, shared, classes[i], Number(ordered), weights[i]);
+    const { cross, square } = compare(trees, shared, y[i], weights[i]);
     for (const slope of [all, own[strata[i]]]) {
       slope.cross += cross;
       slope.square += square;

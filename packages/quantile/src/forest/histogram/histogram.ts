@@ -1,19 +1,18 @@
-// A target with ties or classes: each row's answer is a histogram, blended from its own stratum's trees and a
-// model that all strata share.
+// Each row's answer is a histogram from its own stratum's trees. For unordered classes, these only correct a model
+// that all strata share.
 import type { Settings } from "../options.js";
-import { type Rows, type Sample, sum, thin, varySample } from "../sample.js";
+import { type Rows, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { blendWeights, readBlend, rowsToJudge } from "./blend.js";
-import { fitProbit, type Probit, readProbit } from "./probit.js";
 import { type HistogramReader, visitHistograms } from "./reader.js";
 import { fitTilted, readTilted, type Tilted } from "./tilted.js";
 
-/** With fewer rows than this, no smooth model is fitted. */
-export const LEAST_SMOOTH_ROWS = 16;
+/** With fewer rows than this, strata cannot be compared, and each gets its plain forest. */
+export const LEAST_SHARED_ROWS = 16;
 
-/** At least one of `ensemble`, `probit` and `tilted` is present, and at most one of the last two. */
+/** It has trees by stratum, a shared model, or both. */
 export interface Histograms {
   /** The number of classes or bins. */
   readonly size: number;
@@ -22,8 +21,14 @@ export interface Histograms {
   /** Each stratum's weight for its own trees. */
   readonly weights: Float64Array;
   readonly ensemble?: Ensemble;
-  readonly probit?: Probit;
   readonly tilted?: Tilted;
+  /** A shared model in place of `tilted`, which only a model of version 1 has. */
+  readonly readShared?: (rows: Rows) => HistogramReader;
+}
+
+export interface NominalModel {
+  readonly kind: "nominal";
+  readonly histograms: Histograms;
 }
 
 function classTotals({ count, strata, strataCount, weights }: Sample, { classes, classCount }: Classes): Float64Array {
@@ -51,13 +56,9 @@ function stratumShares(totals: Float64Array, shares: Float64Array): Float64Array
   return priors;
 }
 
-function readShared({ probit, tilted }: Histograms, rows: Rows): HistogramReader | undefined {
-  return probit ? readProbit(probit, rows) : tilted && readTilted(tilted, rows);
-}
-
 function readHistograms(model: Histograms, rows: Rows): HistogramReader {
   const { ensemble, priors, weights, size } = model;
-  const shared = readShared(model, rows);
+  const shared = model.readShared?.(rows) ?? (model.tilted && readTilted(model.tilted, rows));
   const trees = ensemble && readTrees(ensemble, rows, priors, size);
   return shared && trees
     ? readBlend(trees, shared, weights, rows.strata, size)
@@ -75,15 +76,11 @@ export async function fitHistograms(sample: Sample, target: Classes, settings: S
   const priors = stratumShares(totals, shares);
   const ensemble = await growEnsemble(sample, target, settings, false);
   const plain = { size, priors, weights: new Float64Array(sample.strataCount).fill(1) };
-  const shareable = size > 1 && sample.count >= LEAST_SMOOTH_ROWS && (ordered || sample.strataCount > 1);
+  const shareable = size > 1 && sample.count >= LEAST_SHARED_ROWS && !ordered && sample.strataCount > 1;
   if (settings.smooth === false || !shareable) return { ...plain, ensemble };
 
-  const classed = varySample(sample, { y: new Float64Array(target.classes) });
-  const shared: Histograms = ordered
-    ? { ...plain, probit: fitProbit(classed, size, settings.seed) }
-    : { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
-  const judged = thin(classed, rowsToJudge(size), settings.seed);
-  const seen = { classes: new Uint16Array(judged.y), classCount: size, ordered };
-  const weights = blendWeights(judged, seen, readTrees(ensemble, judged, priors, size), readHistograms(shared, judged));
+  const shared = { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
+  const judged = thin(sample, rowsToJudge(size), settings.seed);
+  const weights = blendWeights(judged, size, readTrees(ensemble, judged, priors, size), readHistograms(shared, judged));
   return { ...shared, weights, ...(weights.some((weight) => weight > 0) && { ensemble }) };
 }

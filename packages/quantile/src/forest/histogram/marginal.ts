@@ -1,5 +1,6 @@
+import { countBelow } from "@fair/core/internal";
 import type { Sample } from "../sample.js";
-import { countBelow, fewDistinct } from "../search.js";
+import { fewDistinct } from "../search.js";
 
 /** Longer lists of values are thinned to about this many, and their spikes. */
 const MOST_VALUES = 1024;

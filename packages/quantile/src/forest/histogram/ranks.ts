@@ -1,5 +1,6 @@
 // A histogram over bins of ranks is a map from those ranks to conditional ones, straight within each bin.
-import { clamp, countBelow } from "../search.js";
+import { countBelow } from "@fair/core/internal";
+import { clamp } from "../search.js";
 
 /** The histogram's mass up to a rank. */
 export function massUpTo(edges: Float64Array, histogram: Float64Array, rank: number): number {

@@ -2,8 +2,7 @@
 // common in each stratum. Where the strata do not differ, their probabilities are then equal, and nobody moves.
 import { takeValues } from "../../features.js";
 import type { Settings } from "../options.js";
-import { addScaled, dot } from "../regression/cholesky.js";
-import { pool, type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
+import { dot, pool, type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
@@ -32,7 +31,10 @@ function expectedTotals(
   total: number,
 ): Float64Array {
   const sums = new Float64Array(tilt.length);
-  for (const [i, histogram] of pooled.entries()) addScaled(sums, weights[i] / dot(histogram, tilt), histogram);
+  for (const [i, histogram] of pooled.entries()) {
+    const factor = weights[i] / dot(histogram, tilt);
+    for (let c = 0; c < sums.length; c++) sums[c] += factor * histogram[c];
+  }
   const scale = total / dot(sums, tilt);
   return sums.map((part, c) => part * tilt[c] * scale);
 }

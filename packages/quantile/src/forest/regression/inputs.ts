@@ -1,78 +1,119 @@
+// The ways in which a regression reads its parents.
+import { sortedQuantile } from "@fair/core/internal";
+import { type Ruler, toUnits } from "../ruler.js";
 import type { Rows } from "../sample.js";
-import { countBelow, cutPoints, sortPresent } from "../search.js";
-import { straightWarp, symmetrizingWarp, type Warp, warp } from "./warp.js";
+import { fewDistinct, sortedSample } from "../search.js";
 
-/** Screening groups a number into at most this many cells. */
-const CELLS = 32;
-const MOST_SORTED = 1024;
-
-/** One way to read a column. A column may be read in several: as it is, as a logarithm, and as missing or not. */
+/** A number that a parent gives each row: its value, whether it is one particular value, or whether it is missing. */
 export type Input =
-  | { readonly column: number; readonly as: "number"; readonly warp: Warp }
-  | { readonly column: number; readonly as: "missing" }
-  | { readonly column: number; readonly as: "level"; readonly levels: number };
+  | { readonly column: number; readonly as: "number"; readonly ruler: Ruler }
+  | { readonly column: number; readonly as: "equal"; readonly value: number }
+  | { readonly column: number; readonly as: "missing" };
 
-/** An input with its values in a sample. */
-export interface Axis {
-  readonly input: Input;
-  readonly values: Float64Array;
-  /** Each row's level, or its cell of nearby numbers. */
-  readonly cells: Int32Array;
-  /** Per cell: its mean value. */
-  readonly centers: Float64Array;
-  /** Per cell: its number of rows. */
-  readonly counts: Float64Array;
-  /** The rows in ascending order, once something has needed them. */
-  order?: Int32Array;
+/** What a table runs along: a parent's levels, the last for a missing one, or knots on a ruler with lines between. */
+export type Axis =
+  | { readonly column: number; readonly levels: number }
+  | { readonly column: number; readonly ruler: Ruler; readonly knots: Float64Array };
+
+/** How one parent is read. */
+export interface Reading {
+  /** Its plain effect, which a location always has. */
+  readonly plain: readonly Input[];
+  /** Further inputs, which must earn their place. */
+  readonly optional: readonly Input[];
+  readonly axis?: Axis;
 }
 
-export function chooseInputs({ kind, levels, values }: Rows["columns"][number], column: number): Input[] {
-  if (kind === "nominal" && levels) return [{ column, as: "level", levels: levels.length + 1 }];
-  const sorted = sortPresent(values);
-  if (sorted.length === 0) return [];
-  const warps = [straightWarp(sorted), levels ? undefined : symmetrizingWarp(sorted)];
-  const inputs = warps.flatMap((found): Input[] => (found?.unit ? [{ column, as: "number", warp: found }] : []));
-  return sorted.length < values.length ? [...inputs, { column, as: "missing" }] : inputs;
+/** Up to this many levels get an input each. More are shrunk together, in a table. */
+const MOST_DUMMIES = 12;
+/** A number with at most this many values may act like categories. */
+const MOST_STEPS = 6;
+/** A value that this share of a number's rows have may stand apart from its neighbors, as zero income does. */
+const SPIKE_SHARE = 0.1;
+/** Enough for two waves of a sine, and for each year of schooling to have its own. */
+const MOST_KNOTS = 24;
+/** Knots closer than this share of the range would make the penalty ill-conditioned. */
+const CLOSEST_KNOTS = 0.005;
+/** Curves are straight beyond this share of the rows at either end. */
+const STRAIGHT_TAIL = 0.002;
+/** The distance from a normal's 5% quantile to its 95% quantile. */
+const NORMAL_RANGE = 3.3;
+/** A right tail this many times as long as the left one is worth a logarithm. */
+const LEAST_SKEW = 2.1;
+/** Keeps a logarithm from sending the least value far below all others. */
+const LEAST_SHIFT = 0.02;
+
+/** Centers on the median and scales by a spread that outliers do not move. The unit is 0 for a constant. */
+export function straightRuler(sorted: Float64Array): Ruler {
+  const spread = (sortedQuantile(sorted, 0.95) - sortedQuantile(sorted, 0.05)) / NORMAL_RANGE;
+  return { origin: sorted[sorted.length >> 1], unit: spread || sorted[sorted.length - 1] - sorted[0], bend: 0 };
 }
 
-/** A missing level is the last one, and a missing number is 0. */
-export function readInput(input: Input, raw: Float64Array): Float64Array {
+/** The logarithm that makes values with a long right tail symmetric, or undefined when they have none. */
+function symmetrizingRuler(sorted: Float64Array): Ruler | undefined {
+  const [low, middle, high] = [0.05, 0.5, 0.95].map((level) => sortedQuantile(sorted, level) - sorted[0]);
+  if (!(middle > low && high - middle > LEAST_SKEW * (middle - low))) return undefined;
+  const [lower, upper] = [low / middle, high / middle];
+  const shift = (1 - lower * upper) / (lower + upper - 2);
+  return { origin: sorted[0], unit: middle, bend: 1 / Math.max(shift, LEAST_SHIFT) };
+}
+
+/** Few values are knots themselves. Otherwise knots lie between equal counts and equal widths, so that tails can curve. */
+function placeKnots(sorted: Float64Array, ruler: Ruler, distinct: Float64Array | undefined): Float64Array {
+  const at = (even: number): number =>
+    toUnits(ruler, sortedQuantile(sorted, STRAIGHT_TAIL + (1 - 2 * STRAIGHT_TAIL) * even));
+  const evens = Array.from({ length: MOST_KNOTS }, (_, k) => k / (MOST_KNOTS - 1));
+  const wanted = distinct
+    ? Array.from(distinct, (value) => toUnits(ruler, value))
+    : evens.map((even) => (at(even) + at(0) + even * (at(1) - at(0))) / 2);
+  const closest = CLOSEST_KNOTS * (wanted[wanted.length - 1] - wanted[0]);
+  const knots = wanted.slice(0, 1);
+  for (const knot of wanted) if (knot - knots[knots.length - 1] > closest) knots.push(knot);
+  return Float64Array.from(knots);
+}
+
+function commonestSpike(sorted: Float64Array): number[] {
+  let [spike, longest] = [0, 1];
+  for (let i = 0; i + longest < sorted.length; i++) {
+    for (; sorted[i + longest] === sorted[i]; longest++) spike = sorted[i];
+  }
+  return longest > Math.max(1, SPIKE_SHARE * sorted.length) ? [spike] : [];
+}
+
+/** `room` is the number of dummies that the regression can still take. */
+export function readParent({ kind, levels, values }: Rows["columns"][number], column: number, room: number): Reading {
+  const equal = (value: number): Input => ({ column, as: "equal", value });
+  const missing: Input[] = values.includes(Number.NaN) ? [{ column, as: "missing" }] : [];
+  const distinct = fewDistinct(values, MOST_KNOTS);
+  const hasAtMost = (most: number): boolean => distinct !== undefined && distinct.length <= most;
+  if (distinct && distinct.length + missing.length <= 1) return { plain: [], optional: [] };
+  const dummies = Array.from(distinct ?? [], equal);
+  if (hasAtMost(2)) return { plain: [...dummies, ...missing], optional: [] };
+  if (kind === "nominal" && levels) {
+    if (hasAtMost(Math.min(room, MOST_DUMMIES))) return { plain: [...dummies, ...missing], optional: [] };
+    return { plain: [], optional: [], axis: { column, levels: levels.length + 1 } };
+  }
+  const sorted = sortedSample(values);
+  const rulers = [straightRuler(sorted), (!levels && symmetrizingRuler(sorted)) || []].flat();
+  const ruler = rulers[rulers.length - 1];
+  const knots = placeKnots(sorted, ruler, distinct);
+  const [line, ...others] = rulers.map((ruler): Input => ({ column, as: "number", ruler }));
+  return {
+    plain: [line, ...others, ...missing],
+    optional: hasAtMost(Math.min(room, MOST_STEPS)) ? dummies : commonestSpike(sorted).map(equal),
+    axis: knots.length > 2 ? { column, ruler, knots } : undefined,
+  };
+}
+
+/** A missing number is read as the ruler's origin. */
+export function readInput(input: Input, value: number): number {
+  if (input.as === "equal") return value === input.value ? 1 : 0;
+  if (Number.isNaN(value)) return input.as === "missing" ? 1 : 0;
+  return input.as === "number" ? toUnits(input.ruler, value) : 0;
+}
+
+export function readInputs(input: Input, raw: Float64Array): Float64Array {
   const values = new Float64Array(raw.length);
-  for (let i = 0; i < raw.length; i++) {
-    const value = raw[i];
-    if (input.as === "number") values[i] = Number.isNaN(value) ? 0 : warp(input.warp, value);
-    else if (input.as === "missing") values[i] = Number.isNaN(value) ? 1 : 0;
-    else values[i] = value >= 0 && value < input.levels ? Math.floor(value) : input.levels - 1;
-  }
+  for (let row = 0; row < raw.length; row++) values[row] = readInput(input, raw[row]);
   return values;
-}
-
-export function toAxis(input: Input, raw: Float64Array): Axis {
-  const values = readInput(input, raw);
-  const cuts = input.as === "level" ? undefined : cutPoints(values, CELLS, MOST_SORTED);
-  const size = input.as === "level" ? input.levels : (cuts?.length ?? 0) + 1;
-  const cells = new Int32Array(values.length);
-  const sums = new Float64Array(size);
-  const counts = new Float64Array(size);
-  for (let i = 0; i < values.length; i++) {
-    cells[i] = cuts ? countBelow(cuts, values[i]) : values[i];
-    sums[cells[i]] += values[i];
-    counts[cells[i]]++;
-  }
-  // No value need lie above the last cut.
-  const filled = cuts && counts[size - 1] === 0 ? size - 1 : size;
-  const centers = sums.subarray(0, filled).map((total, cell) => total / (counts[cell] || 1));
-  return { input, values, cells, counts: counts.subarray(0, filled), centers };
-}
-
-export function ascendingRows(axis: Axis): Int32Array {
-  if (axis.order) return axis.order;
-  const sorted = axis.values.toSorted();
-  const placed = new Int32Array(sorted.length);
-  axis.order = new Int32Array(sorted.length);
-  for (let row = 0; row < sorted.length; row++) {
-    const first = countBelow(sorted, axis.values[row]);
-    axis.order[first + placed[first]++] = row;
-  }
-  return axis.order;
 }

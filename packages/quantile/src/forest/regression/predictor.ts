@@ -1,43 +1,53 @@
-import { FOLDS } from "../sample.js";
-import { clamp } from "../search.js";
-import { type Input, readInput } from "./inputs.js";
-import { evaluateTerm, type Term } from "./terms.js";
+// A fitted function of the parents and the stratum. Each part answers for a training row without that row's fold.
+import type { Rows } from "../sample.js";
+import { addGrove, type Grove } from "./grove.js";
+import { type Input, readInputs } from "./inputs.js";
+import { ALL_STRATA } from "./selection.js";
+import { addTable, type Table } from "./table.js";
 
-/** A fitted function of the columns. Its numbers come once without each fold, and then once with all rows. */
-export interface Predictor {
+export interface Lines {
   readonly inputs: readonly Input[];
-  readonly terms: readonly Term[];
+  /** Each is a product of up to two inputs, in one stratum or in all. */
+  readonly terms: readonly { readonly factors: readonly number[]; readonly stratum: number }[];
+  /** Those of the terms without each fold in turn, and then with all rows. */
   readonly coefficients: Float64Array;
-  readonly levelEffects: readonly { readonly input: number; readonly effects: Float32Array }[];
-  /** Predictions stay within these bounds. */
-  readonly low: number;
-  readonly high: number;
 }
 
-/** Adds to each row's sum its value times its fold's coefficient, which is `stride` after the fold's before. */
-function addTerm(
-  sums: Float64Array,
-  values: Float64Array,
-  coefficients: Float64Array,
-  stride: number,
-  folds: Int32Array,
-): void {
-  for (let i = 0; i < sums.length; i++) sums[i] += coefficients[folds[i] * stride] * values[i];
+export interface Predictor {
+  readonly lines: Lines;
+  readonly tables: readonly Table[];
+  readonly groves: readonly Grove[];
 }
 
-function addEffects(sums: Float64Array, codes: Float64Array, effects: Float32Array, folds: Int32Array): void {
-  const levels = effects.length / (FOLDS + 1);
-  for (let i = 0; i < sums.length; i++) sums[i] += effects[folds[i] * levels + codes[i]];
-}
-
-export function predict(predictor: Predictor, columns: readonly Float64Array[], folds: Int32Array): Float64Array {
-  const { terms, coefficients, levelEffects, low, high } = predictor;
-  const inputs = predictor.inputs.map((input) => readInput(input, columns[input.column]));
-  const sums = new Float64Array(folds.length);
-  const values = new Float64Array(folds.length);
+function addLines({ inputs, terms, coefficients }: Lines, rows: Rows, columns: Columns, sums: Float64Array): void {
+  const { folds, strata } = rows;
+  const values = inputs.map((input) => readInputs(input, columns[input.column]));
+  const ones = new Float64Array(sums.length).fill(1);
   for (let k = 0; k < terms.length; k++) {
-    addTerm(sums, evaluateTerm(terms[k], inputs, values), coefficients.subarray(k), terms.length, folds);
+    const { factors, stratum } = terms[k];
+    const first = factors.length > 0 ? values[factors[0]] : ones;
+    const second = factors.length > 1 ? values[factors[1]] : ones;
+    for (let row = 0; row < sums.length; row++) {
+      if (stratum !== ALL_STRATA && stratum !== strata[row]) continue;
+      sums[row] += coefficients[folds[row] * terms.length + k] * first[row] * second[row];
+    }
   }
-  for (const { input, effects } of levelEffects) addEffects(sums, inputs[input], effects, folds);
-  return sums.map((total) => clamp(total, low, high));
+}
+
+type Columns = readonly Float64Array[];
+
+export function predict({ lines, tables, groves }: Predictor, rows: Rows, columns: Columns): Float64Array {
+  const sums = new Float64Array(rows.count);
+  addLines(lines, rows, columns, sums);
+  for (const table of tables) addTable(table, rows, columns[table.axis.column], sums);
+  for (const grove of groves) addGrove(grove, rows, columns, sums);
+  return sums;
+}
+
+/** Whether strata differ in more than their intercepts. */
+export function hasContrasts({ lines, tables, groves }: Predictor): boolean {
+  return (
+    lines.terms.some(({ factors, stratum }) => factors.length > 0 && stratum !== ALL_STRATA) ||
+    [...tables, ...groves].some(({ contrast }) => contrast)
+  );
 }

@@ -3,7 +3,7 @@ import { MOST_TREES } from "../options.js";
 import { FOLDS } from "../sample.js";
 import { POSITIONS } from "../trees/bins.js";
 import { type Binning, type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "../trees/tree.js";
-import { isListOf } from "./numbers.js";
+import { areAll } from "./numbers.js";
 
 function isBinning({ cuts, size, missing }: Binning): boolean {
   if (!isWholeBetween(size, 1, 2 ** 31) || !isWholeBetween(missing, 0, size - 1)) return false;
@@ -41,7 +41,7 @@ function hasSoundNodes({ nodes, entries }: Tree, width: number, classCount: numb
 export function isEnsemble(ensemble: Ensemble | undefined, width: number, roots: number, classCount: number): boolean {
   if (ensemble?.roots !== roots) return false;
   const { binnings, trees } = ensemble;
-  if (!isListOf(binnings, isBinning) || binnings.length !== width) return false;
+  if (!areAll(binnings, isBinning) || binnings.length !== width) return false;
   const levelCount = binnings.reduce((total, { cuts, size }) => total + (cuts ? 0 : size), 0);
   const isTree = (tree: Tree): boolean =>
     isWholeBetween(tree.seen, 0, (1 << FOLDS) - 1) &&
@@ -51,5 +51,5 @@ export function isEnsemble(ensemble: Ensemble | undefined, width: number, roots:
     tree.nodes.length % 2 === 0 &&
     tree.nodes.length >= 2 * roots &&
     hasSoundNodes(tree, width, classCount);
-  return isListOf(trees, isTree) && isWholeBetween(trees.length, 1, MOST_TREES);
+  return areAll(trees, isTree) && isWholeBetween(trees.length, 1, MOST_TREES);
 }

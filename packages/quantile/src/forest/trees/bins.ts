@@ -1,19 +1,18 @@
+import { countBelow } from "@fair/core/internal";
 import type { Rows } from "../sample.js";
-import { clamp, countBelow, cutPoints, sampleQuantiles } from "../search.js";
+import { clamp, cutPoints, sortedSample } from "../search.js";
 import { type Binning, THRESHOLD_BITS } from "./tree.js";
 
 /** The most positions that a split can choose among, missing included. */
 export const POSITIONS: number = 1 << THRESHOLD_BITS;
-/** Cut points need only a sample of a long column. */
-const MOST_SORTED = 4096;
 
 export function chooseBinning({ kind, levels, values }: Rows["columns"][number]): Binning {
   if (kind === "nominal" && levels) return { size: levels.length + 1, missing: levels.length };
-  const cuts = cutPoints(values, POSITIONS - 1, MOST_SORTED);
+  const cuts = cutPoints(values, POSITIONS - 1);
   if (values.some(Number.isNaN)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
   // Nothing was learnt about missing values, so one that comes later counts as typical.
-  const [median] = sampleQuantiles(values, 2, 256);
-  return { cuts, size: cuts.length + 1, missing: countBelow(cuts, median) };
+  const sorted = sortedSample(values);
+  return { cuts, size: cuts.length + 1, missing: countBelow(cuts, sorted[sorted.length >> 1]) };
 }
 
 /**

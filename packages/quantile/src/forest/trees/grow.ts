@@ -1,6 +1,6 @@
 import { createRandom, deriveSeed } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 import { FOLDS, sequence } from "../sample.js";
-import { countBelow } from "../search.js";
 import { layOutSlots, POSITIONS, type Slots } from "./bins.js";
 import { classScores, slotMeans } from "./responses.js";
 import { Splitter } from "./split.js";

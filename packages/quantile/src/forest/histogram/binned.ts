@@ -1,32 +1,37 @@
+// Meinshausen's (2006) quantile regression forest, one for each stratum.
 import type { Settings } from "../options.js";
 import type { Rows, Sample } from "../sample.js";
 import { fitHistograms, type Histograms, visitRows } from "./histogram.js";
 import { binValues, type Marginal, marginalQuantile, marginalRank, type Tally, toMarginal } from "./marginal.js";
 import { massUpTo, rankAtMass } from "./ranks.js";
 
+/** Within a bin, values keep their overall shares. Finer bins would only be emptier. */
 const BINS = 64;
 
 /** An ordered target, as histograms over bins of its overall ranks. It keeps every tie and every gap in the values. */
-export interface TiedModel {
-  readonly kind: "tied";
+export interface Bins {
   readonly marginal: Marginal;
   readonly edges: Float64Array;
   readonly histograms: Histograms;
 }
 
-export async function fitTied(
+export interface BinnedModel extends Bins {
+  readonly kind: "binned";
+}
+
+export async function fitBinned(
   sample: Sample,
   counted: Tally,
   discrete: boolean,
   settings: Settings,
-): Promise<TiedModel> {
+): Promise<BinnedModel> {
   const { edges, classes } = binValues(counted, BINS);
   const histograms = await fitHistograms(sample, { classes, classCount: edges.length - 1, ordered: true }, settings);
-  return { kind: "tied", marginal: toMarginal(counted, discrete), edges, histograms };
+  return { kind: "binned", marginal: toMarginal(counted, discrete), edges, histograms };
 }
 
 /** The distribution function at each list of values. */
-export function tiedCdf({ marginal, edges, histograms }: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
+export function binnedCdf({ marginal, edges, histograms }: Bins, rows: Rows, lists: Float64Array[]): Float64Array[] {
   const answers = lists.map(() => new Float64Array(rows.count));
   visitRows(histograms, rows, (row, histogram) => {
     for (let k = 0; k < lists.length; k++) {
@@ -36,7 +41,7 @@ export function tiedCdf({ marginal, edges, histograms }: TiedModel, rows: Rows, 
   return answers;
 }
 
-export function tiedQuantile({ marginal, edges, histograms }: TiedModel, rows: Rows, u: Float64Array): Float64Array {
+export function binnedQuantile({ marginal, edges, histograms }: Bins, rows: Rows, u: Float64Array): Float64Array {
   const values = new Float64Array(rows.count);
   visitRows(histograms, rows, (row, histogram) => {
     values[row] = marginalQuantile(marginal, rankAtMass(edges, histogram, u[row]));

@@ -1,6 +1,8 @@
 // The noise of a continuous target is a mixture of a few normals, which covers skew, heavy tails and two modes.
+
+import { normalCdf } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
-import { normalCdf } from "../normal.js";
+import { clamp } from "../search.js";
 
 export interface Component {
   readonly share: number;
@@ -22,20 +24,27 @@ export interface MixtureFit {
   readonly merit: number;
 }
 
+export const STANDARD_NORMAL: Mixture = [{ share: 1, mean: 0, spread: 1 }];
+
+/** Enough for two modes, each with a tail. */
 const MOST_COMPONENTS = 4;
 /** The evidence that a component, with its three numbers, must bring. */
 const COMPONENT_COST = 6;
 /** In units of the residuals' spread. A narrower component would be chasing a few rows. */
 const LEAST_SPREAD = 0.06;
-const CELLS = 256;
-const ITERATIONS = 40;
+/** Residuals are merged into this many cells, so that a fit costs the same for any number of rows. */
+const CELLS = 128;
+/** A residual counts as at most this many scales, so that one stray value cannot widen the tails without bound. */
+const FARTHEST = 50;
+/** Steps to compare the ways of splitting a component, and then to finish the best. */
+const ITERATIONS = { trial: 6, full: 40 };
 
 /** Cells are narrow near 0 and widen outwards, so that any tail fits. */
 export function toPoints(residuals: Float64Array, weights: Float64Array, rows: Int32Array): Points {
   const sums = new Float64Array(CELLS);
   const totals = new Float64Array(CELLS);
   for (let i = 0; i < rows.length; i++) {
-    const residual = residuals[rows[i]];
+    const residual = clamp(residuals[rows[i]], -FARTHEST, FARTHEST);
     const cell = Math.min(CELLS - 1, Math.floor((CELLS / 2) * (1 + residual / (3 + Math.abs(residual)))));
     sums[cell] += weights[rows[i]] * residual;
     totals[cell] += weights[rows[i]];
@@ -114,11 +123,11 @@ function splits(mixture: Mixture): Mixture[] {
 
 /** Adds components while they pay. */
 export function fitMixture(points: Points): MixtureFit {
-  let best = converge([{ share: 1, mean: 0, spread: 1 }], points, 1);
+  let best = converge(STANDARD_NORMAL, points, 1);
   while (best.mixture.length < MOST_COMPONENTS) {
-    const starts = splits(best.mixture).map((start) => converge(start, points, 6));
+    const starts = splits(best.mixture).map((start) => converge(start, points, ITERATIONS.trial));
     const start = starts.reduce((leader, fit) => (fit.merit > leader.merit ? fit : leader));
-    const larger = converge(start.mixture, points, ITERATIONS);
+    const larger = converge(start.mixture, points, ITERATIONS.full);
     if (!(larger.merit > best.merit)) break;
     best = larger;
   }

@@ -1,0 +1,154 @@
+// Fits location, scale and noise in turns.
+import { checkpoint, sortedQuantile } from "@fair/core/internal";
+import { log } from "../../portable-math.js";
+import type { Settings } from "../options.js";
+import type { Design } from "../regression/design.js";
+import { Regression } from "../regression/regression.js";
+import type { Working } from "../regression/table-fit.js";
+import { dot, type Sample, sum } from "../sample.js";
+import { clamp, sortedSample } from "../search.js";
+import { type Latent, type Placement, place, toScales } from "./latent.js";
+
+/** Derivatives of each row's log likelihood, in units of its scale. */
+export interface Scores {
+  /** The first by the location, and minus the second. */
+  readonly pulls: Float64Array;
+  readonly curvatures: Float64Array;
+  /** The first by the log scale. */
+  readonly stretches: Float64Array;
+}
+
+/** How a target arises from its location and scale. */
+export interface Likelihood {
+  readonly leastScale: number;
+  /** Whether the strata's spreads are the scale's business, and not the likelihood's own. */
+  readonly needsSpreads: boolean;
+  /** Refits its own numbers. Until `isShaped`, the noise is normal. */
+  refit(placement: Placement, isShaped: boolean): void;
+  score(placement: Placement): Scores;
+}
+
+/** Rounds of the location alone, with one scale for all, until that scale shrinks by less than this factor. */
+const SETTLED_SHRINKING = 0.6;
+const MOST_OPENING_ROUNDS = 6;
+/** Uneven spread would pass for heavy tails, and hide there, if the noise could take any shape from the start. */
+const NORMAL_ROUNDS = 1;
+/** The most rounds from scratch, and from another fit. Those that take longer only trade one part for another. */
+const MOST_ROUNDS = { fresh: 9, continued: 3 };
+/** A round that gains less log likelihood than this, plus this much for each row, is the last. */
+const SETTLED = { gain: 1, perRow: 1e-3 };
+/** The least information that a row is taken to have about its scale, which bounds each step. */
+const LEAST_STRETCHING = 0.25;
+/** Scales stay within the range that all but this share of rows have at either end. */
+const EXTREME_SCALES = 0.002;
+const MOST_LOG_SCALE = 5;
+/** Prior variances, in units of the target's spread, of the terms that are always in. Both are far above real effects. */
+const VAGUENESS = { location: 1, logScale: 0.25 };
+
+function forLocation({ weights }: Sample, { scales }: Placement, { pulls, curvatures }: Scores): Working {
+  const working = { residuals: new Float64Array(scales.length), weights: new Float64Array(scales.length) };
+  for (let row = 0; row < scales.length; row++) {
+    working.residuals[row] = (scales[row] * pulls[row]) / curvatures[row];
+    working.weights[row] = (weights[row] * curvatures[row]) / (scales[row] * scales[row]);
+  }
+  return working;
+}
+
+/** Each row's information is halfway between its own squared score and the mean, so that no row can take a long step. */
+function forScale({ weights }: Sample, { stretches }: Scores): Working {
+  const squares = stretches.map((stretch) => stretch * stretch);
+  const typical = Math.max(LEAST_STRETCHING, dot(squares, weights) / sum(weights));
+  return {
+    residuals: stretches.map((stretch, row) => (2 * stretch) / (squares[row] + typical)),
+    weights: weights.map((weight, row) => (weight * (squares[row] + typical)) / 2),
+  };
+}
+
+export class LatentFit implements Placement {
+  locations: Float64Array;
+  scales: Float64Array;
+  readonly #design: Design;
+  readonly #likelihood: Likelihood;
+  readonly #settings: Settings;
+  readonly #location: Regression;
+  #logScale: Regression | undefined;
+  #rounds: number;
+
+  /** `start` continues from another fit of the same target. */
+  constructor(design: Design, likelihood: Likelihood, settings: Settings, start?: Placement) {
+    const { count } = design.sample;
+    const policy = { hasLevels: true, hasParents: true, vagueness: VAGUENESS.location };
+    this.#design = design;
+    this.#likelihood = likelihood;
+    this.#settings = settings;
+    this.#location = new Regression(design, policy, start?.locations ?? new Float64Array(count));
+    this.#rounds = start ? NORMAL_ROUNDS : 0;
+    this.locations = this.#location.fitted;
+    this.scales = start?.scales ?? new Float64Array(count).fill(1);
+  }
+
+  #stepLocation(): number {
+    return this.#location.step(forLocation(this.#design.sample, this, this.#likelihood.score(this)));
+  }
+
+  #stepScale(): number {
+    const policy = { hasLevels: this.#likelihood.needsSpreads, hasParents: false, vagueness: VAGUENESS.logScale };
+    this.#logScale ??= new Regression(this.#design, policy, this.scales.map(log));
+    this.#logScale.offer(this.locations);
+    const gain = this.#logScale.step(forScale(this.#design.sample, this.#likelihood.score(this)));
+    this.scales = toScales(this.#logScale.fitted, ...this.#bounds());
+    return gain;
+  }
+
+  #bounds(): [lowest: number, highest: number] {
+    const sorted = sortedSample((this.#logScale as Regression).fitted);
+    const at = (level: number): number =>
+      clamp(sortedQuantile(sorted, level), log(this.#likelihood.leastScale), MOST_LOG_SCALE);
+    return [at(EXTREME_SCALES), at(1 - EXTREME_SCALES)];
+  }
+
+  async #open(): Promise<void> {
+    const { weights } = this.#design.sample;
+    for (let round = 0, shrinking = 0; round < MOST_OPENING_ROUNDS && shrinking < SETTLED_SHRINKING; round++) {
+      await checkpoint(this.#settings.signal);
+      this.#likelihood.refit(this, false);
+      this.#stepLocation();
+      shrinking = Math.sqrt(Math.max(0, 1 + dot(this.#likelihood.score(this).stretches, weights) / sum(weights)));
+      this.scales.fill(Math.max(this.scales[0] * shrinking, this.#likelihood.leastScale));
+    }
+  }
+
+  /** Takes rounds until they gain nothing. */
+  async settle(): Promise<this> {
+    const isFresh = this.#rounds === 0;
+    if (isFresh) await this.#open();
+    const last = this.#rounds + (isFresh ? MOST_ROUNDS.fresh : MOST_ROUNDS.continued);
+    const enough = SETTLED.gain + SETTLED.perRow * sum(this.#design.sample.weights);
+    for (let gain = enough; this.#rounds < last && (gain >= enough || this.#rounds <= NORMAL_ROUNDS); this.#rounds++) {
+      await checkpoint(this.#settings.signal);
+      this.#likelihood.refit(this, this.#rounds >= NORMAL_ROUNDS);
+      gain = this.#stepLocation();
+      await checkpoint(this.#settings.signal);
+      gain += this.#stepScale();
+    }
+    return this;
+  }
+
+  /** The model so far, and where it puts the sample's rows without their own folds. */
+  finish(): { latent: Latent; placement: Placement } {
+    const [lowest, highest] = this.#bounds();
+    const [location, logScale] = [this.#location.finish(), (this.#logScale as Regression).finish()];
+    const latent = { location, logScale, lowest, highest };
+    return { latent, placement: place(latent, this.#design.sample) };
+  }
+
+  /** The model with trees where they help. */
+  async boost(): Promise<Latent> {
+    const { sample } = this.#design;
+    const { latent, placement } = this.finish();
+    this.#likelihood.refit(placement, true);
+    const working = forLocation(sample, placement, this.#likelihood.score(placement));
+    if (!(await this.#location.boost(working, this.#settings))) return latent;
+    return (await this.settle()).finish().latent;
+  }
+}

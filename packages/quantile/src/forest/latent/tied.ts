@@ -1,0 +1,115 @@
+// A target with ties, or of any shape, is a hidden normal value cut into bins: an ordered probit. Its answers keep
+// every tie and every gap in the values.
+import { interpolate } from "../../numeric/interpolate.js";
+import { normalCdf, normalDensity, normalQuantile } from "../../numeric/normal.js";
+import { binValues, type Marginal, marginalQuantile, marginalRank, tally, toMarginal } from "../histogram/marginal.js";
+import type { Rows, Sample } from "../sample.js";
+import { clamp } from "../search.js";
+import { hiddenByStratum, toScore, valueAt } from "./hidden.js";
+import { type Latent, type Placement, place } from "./latent.js";
+import type { Likelihood, Scores } from "./latent-fit.js";
+import { cumulativeShares, fitThresholds } from "./thresholds.js";
+
+/** Coarse bins hold nearly all that the rows say about their parents. Fine ones keep each stratum's round numbers. */
+const BINS = { fitting: 64, final: 1024 };
+/** Below this share of the hidden value's spread, thresholds cannot be placed exactly enough. */
+const LEAST_SCALE = 0.03;
+/** A row further than this many scales from its bin pulls no harder. */
+const FARTHEST = 4;
+/** Stands for infinity, in scales. */
+const OPEN_END = 1e3;
+/** A narrower bin, in scales, says no more, and its mass would be mostly rounding. */
+const NARROWEST = 0.1;
+const LEAST_CURVATURE = 1e-3;
+
+export interface TiedModel {
+  readonly kind: "tied";
+  readonly latent: Latent;
+  readonly marginal: Marginal;
+  /** The normal scores of the overall ranks at which one bin gives way to the next. */
+  readonly scores: Float64Array;
+  /** For each stratum, the hidden values at which it does. */
+  readonly thresholds: Float64Array;
+}
+
+/** Each stratum's weight in each bin. */
+function binTotals({ strata, strataCount, weights }: Sample, bins: Uint16Array, size: number): Float64Array[] {
+  const totals = Array.from({ length: strataCount }, () => new Float64Array(size));
+  for (let row = 0; row < bins.length; row++) totals[strata[row]][bins[row]] += weights[row];
+  return totals;
+}
+
+function scoreBins({ strata }: Sample, bins: Uint16Array, edges: Float64Array[], placement: Placement): Scores {
+  const { locations, scales } = placement;
+  const [pulls, curvatures, stretches] = [0, 1, 2].map(() => new Float64Array(bins.length));
+  for (let row = 0; row < bins.length; row++) {
+    const own = edges[strata[row]];
+    let low = Math.max(-OPEN_END, (own[bins[row]] - locations[row]) / scales[row]);
+    let high = Math.min(OPEN_END, (own[bins[row] + 1] - locations[row]) / scales[row]);
+    const widening = Math.max(0, NARROWEST - (high - low)) / 2;
+    const excess = Math.max(0, low - FARTHEST) + Math.min(0, high + FARTHEST);
+    low -= excess + widening;
+    high += widening - excess;
+    const mass = normalCdf(high) - normalCdf(low);
+    const atLow = normalDensity(low) / mass;
+    const atHigh = normalDensity(high) / mass;
+    pulls[row] = atLow - atHigh;
+    stretches[row] = low * atLow - high * atHigh;
+    curvatures[row] = clamp(pulls[row] * pulls[row] - stretches[row], LEAST_CURVATURE, 1);
+  }
+  return { pulls, curvatures, stretches };
+}
+
+/** While the parents' effects are fitted, each stratum has its own thresholds, so that its shape cannot distort them. */
+export function tiedLikelihood(sample: Sample): Likelihood {
+  const { edges: ranks, classes: bins } = binValues(tally(sample), BINS.fitting);
+  const shares = binTotals(sample, bins, ranks.length - 1).map(cumulativeShares);
+  let edges: Float64Array[] = [];
+  return {
+    leastScale: LEAST_SCALE,
+    needsSpreads: false,
+    refit(placement) {
+      edges = hiddenByStratum(sample, placement).map((hidden, stratum) =>
+        Float64Array.of(0, ...shares[stratum], 1).map((share) =>
+          share > 0 && share < 1 ? valueAt(hidden, toScore(share)) : (share - 0.5) * Number.POSITIVE_INFINITY,
+        ),
+      );
+    },
+    score: (placement) => scoreBins(sample, bins, edges, placement),
+  };
+}
+
+/** `placement` is out of sample, as that of new rows will be. */
+export function finishTied(sample: Sample, discrete: boolean, latent: Latent, placement: Placement): TiedModel {
+  const counted = tally(sample);
+  const { edges, classes } = binValues(counted, BINS.final);
+  const thresholds = fitThresholds(hiddenByStratum(sample, placement), binTotals(sample, classes, edges.length - 1));
+  const scores = edges.slice(1, -1).map(normalQuantile);
+  return { kind: "tied", latent, marginal: toMarginal(counted, discrete), scores, thresholds };
+}
+
+function thresholdsByStratum({ scores, thresholds }: TiedModel): Float64Array[] {
+  const size = scores.length;
+  return Array.from({ length: thresholds.length / size }, (_, k) => thresholds.subarray(k * size, (k + 1) * size));
+}
+
+/** The distribution function at each list of values. */
+export function tiedCdf(model: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
+  const [{ locations, scales }, thresholds] = [place(model.latent, rows), thresholdsByStratum(model)];
+  return lists.map((list) =>
+    list.map((value, row) => {
+      const rank = marginalRank(model.marginal, value);
+      if (rank <= 0 || rank >= 1) return rank;
+      const hidden = interpolate(model.scores, thresholds[rows.strata[row]], normalQuantile(rank));
+      return normalCdf((hidden - locations[row]) / scales[row]);
+    }),
+  );
+}
+
+export function tiedQuantile(model: TiedModel, rows: Rows, u: Float64Array): Float64Array {
+  const [{ locations, scales }, thresholds] = [place(model.latent, rows), thresholdsByStratum(model)];
+  return u.map((level, row) => {
+    const hidden = locations[row] + scales[row] * normalQuantile(level);
+    return marginalQuantile(model.marginal, normalCdf(interpolate(thresholds[rows.strata[row]], model.scores, hidden)));
+  });
+}

@@ -1,0 +1,91 @@
+// A sample as a regression reads it, worked out once for all the rounds of a fit.
+import { type Sample, sum } from "../sample.js";
+import { type Axis, type Input, readInputs, readParent } from "./inputs.js";
+import { type Positions, positionsOn } from "./table.js";
+
+/** Beyond this many inputs, further categories go into tables, whose cost does not grow with the square. */
+const MOST_DUMMY_INPUTS = 128;
+/** Only this many of the largest strata can differ in more than level and spread. */
+const MOST_CONTRASTS = 8;
+
+/** One stratum against the others. `share` is its part of all the weight. */
+export interface Contrast {
+  readonly stratum: number;
+  readonly share: number;
+}
+
+export interface PlacedAxis extends Positions {
+  readonly axis: Axis;
+}
+
+/** The inputs that are not zero, row after row. */
+export interface SparseInputs {
+  readonly starts: Int32Array;
+  readonly indices: Int32Array;
+  readonly values: Float64Array;
+}
+
+export interface Design {
+  readonly sample: Sample;
+  readonly inputs: readonly Input[];
+  /** This many of the inputs, at the front, are plain. */
+  readonly plainCount: number;
+  readonly sparse: SparseInputs;
+  readonly axes: readonly PlacedAxis[];
+  /** Every stratum but the largest. */
+  readonly others: readonly number[];
+  readonly contrasts: readonly Contrast[];
+}
+
+function toSparse({ count, columns }: Sample, inputs: readonly Input[]): SparseInputs {
+  const dense = inputs.map((input) => readInputs(input, columns[input.column].values));
+  const starts = new Int32Array(count + 1);
+  for (const column of dense) for (let row = 0; row < count; row++) starts[row + 1] += Number(column[row] !== 0);
+  for (let row = 0; row < count; row++) starts[row + 1] += starts[row];
+  const [next, indices, values] = [starts.slice(), new Int32Array(starts[count]), new Float64Array(starts[count])];
+  for (const [index, column] of dense.entries()) {
+    for (let row = 0; row < count; row++) {
+      if (column[row] === 0) continue;
+      indices[next[row]] = index;
+      values[next[row]++] = column[row];
+    }
+  }
+  return { starts, indices, values };
+}
+
+function rankStrata({ count, strata, strataCount, weights }: Sample): Contrast[] {
+  const totals = new Float64Array(strataCount);
+  for (let row = 0; row < count; row++) totals[strata[row]] += weights[row];
+  const everyone = sum(totals);
+  return Array.from(totals, (total, stratum) => ({ stratum, share: total / everyone }))
+    .filter(({ share }) => share > 0)
+    .sort((a, b) => b.share - a.share);
+}
+
+export function placeAxis(axis: Axis, values: Float64Array): PlacedAxis {
+  const { cells, fractions } = positionsOn(axis, values);
+  return { axis, cells, fractions };
+}
+
+export function toDesign(sample: Sample): Design {
+  const [plain, optional]: Input[][] = [[], []];
+  const axes: PlacedAxis[] = [];
+  for (const [index, column] of sample.columns.entries()) {
+    const reading = readParent(column, index, MOST_DUMMY_INPUTS - plain.length - optional.length);
+    plain.push(...reading.plain);
+    optional.push(...reading.optional);
+    if (reading.axis) axes.push(placeAxis(reading.axis, column.values));
+  }
+  const inputs = [...plain, ...optional];
+  const ranked = rankStrata(sample);
+  return {
+    sample,
+    inputs,
+    plainCount: plain.length,
+    sparse: toSparse(sample, inputs),
+    axes,
+    others: ranked.slice(1).map(({ stratum }) => stratum),
+    // With two strata, one's contrast is the other's.
+    contrasts: ranked.length > 2 ? ranked.slice(0, MOST_CONTRASTS) : ranked.slice(1),
+  };
+}

@@ -1,0 +1,40 @@
+// Boosted oblivious trees: every node at one depth asks the same question, so a leaf's index is a few bits.
+import { NEW_ROW, type Rows } from "../sample.js";
+import type { Contrast } from "./design.js";
+import { factorIn } from "./table.js";
+
+/** Even trees were grown on the even folds and odd ones on the odd. A new row gets the mean of the two halves. */
+export interface Grove {
+  /** Absent when all strata share the trees. */
+  readonly contrast?: Contrast;
+  readonly depth: number;
+  /** For each question of each tree: whether this column is above `lows` and at most `highs`. */
+  readonly columns: Int32Array;
+  readonly lows: Float64Array;
+  readonly highs: Float64Array;
+  readonly leaves: Float32Array;
+}
+
+export function addGrove(grove: Grove, rows: Rows, columns: readonly Float64Array[], sums: Float64Array): void {
+  const { contrast, depth, lows, highs, leaves } = grove;
+  const { count, folds, strata } = rows;
+  const halves = [new Float64Array(count), new Float64Array(count)];
+  const places = new Int32Array(count);
+  for (let tree = 0; tree * depth < lows.length; tree++) {
+    places.fill(tree);
+    for (let at = tree * depth; at < (tree + 1) * depth; at++) {
+      const values = columns[grove.columns[at]];
+      const low = lows[at];
+      const high = highs[at];
+      for (let row = 0; row < count; row++) {
+        places[row] = 2 * places[row] + (Number(values[row] > low) & Number(values[row] <= high));
+      }
+    }
+    const half = halves[tree % 2];
+    for (let row = 0; row < count; row++) half[row] += leaves[places[row]];
+  }
+  for (let row = 0; row < count; row++) {
+    const unseen = folds[row] === NEW_ROW ? (halves[0][row] + halves[1][row]) / 2 : halves[1 - (folds[row] % 2)][row];
+    sums[row] += factorIn(contrast, strata[row]) * unseen;
+  }
+}

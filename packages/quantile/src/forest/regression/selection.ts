@@ -1,0 +1,136 @@
+// Sparse Bayesian regression (Tipping and Faul 2003) as a Cholesky factorization that chooses its own pivots.
+import { log } from "../../portable-math.js";
+
+export const ALL_STRATA = -1;
+
+/** A feature, in all strata or in one. */
+export interface Term {
+  readonly feature: number;
+  readonly stratum: number;
+}
+
+/** A term with a cost must bring that much evidence, and is shrunk by it. One without is always in, and not shrunk. */
+export interface Candidate extends Term {
+  readonly cost?: number;
+}
+
+export interface Chosen extends Term {
+  /** That of the coefficient's normal prior. */
+  readonly precision: number;
+}
+
+/** Weighted sums of products of `size` columns, the last being the target: lower triangles for all rows, then by stratum. */
+export interface Moments {
+  readonly size: number;
+  readonly sums: Float64Array;
+}
+
+/** A term that earlier ones explain but for this share is only rounding. */
+const COLLINEAR = 1e-10;
+/** Bounds the time of a search among hundreds of real effects. */
+const MOST_EARNED_TERMS = 64;
+
+function product({ size, sums }: Moments, a: Term, b: Term): number {
+  if (a.stratum !== b.stratum && Math.min(a.stratum, b.stratum) !== ALL_STRATA) return 0;
+  const block = 1 + Math.max(a.stratum, b.stratum);
+  return sums[(block * size + Math.max(a.feature, b.feature)) * size + Math.min(a.feature, b.feature)];
+}
+
+/** A regression that takes in terms one at a time, and knows what each of the others would add. */
+class Elimination {
+  /** Each term's sum of squares, and of products with the target, that the chosen terms leave. */
+  readonly squares: Float64Array;
+  readonly pulls: Float64Array;
+  readonly chosen: (Chosen & { index: number; pivot: number; solved: number; column: Float64Array })[] = [];
+  readonly #moments: Moments;
+  readonly #terms: readonly Term[];
+
+  constructor(moments: Moments, terms: readonly Term[]) {
+    const target = { feature: moments.size - 1, stratum: ALL_STRATA };
+    this.#moments = moments;
+    this.#terms = terms;
+    this.squares = Float64Array.from(terms, (term) => product(moments, term, term));
+    this.pulls = Float64Array.from(terms, (term) => product(moments, term, target));
+  }
+
+  isNew(index: number): boolean {
+    return this.squares[index] > COLLINEAR * product(this.#moments, this.#terms[index], this.#terms[index]);
+  }
+
+  take(index: number, precision: number): void {
+    const { squares, pulls } = this;
+    const terms = this.#terms;
+    const pivot = Math.sqrt(Math.max(0, squares[index]) + precision);
+    const solved = pulls[index] / pivot;
+    const column = new Float64Array(terms.length);
+    for (let t = 0; t < terms.length; t++) column[t] = product(this.#moments, terms[t], terms[index]);
+    for (const { column: earlier } of this.chosen) {
+      const factor = earlier[index];
+      if (factor !== 0) for (let t = 0; t < terms.length; t++) column[t] -= factor * earlier[t];
+    }
+    for (let t = 0; t < terms.length; t++) {
+      column[t] /= pivot;
+      squares[t] -= column[t] * column[t];
+      pulls[t] -= column[t] * solved;
+    }
+    squares[index] = 0;
+    const { feature, stratum } = terms[index];
+    this.chosen.push({ feature, stratum, precision, index, pivot, solved, column });
+  }
+
+  coefficients(): Float64Array {
+    const { chosen } = this;
+    const values = new Float64Array(chosen.length);
+    for (let k = chosen.length - 1; k >= 0; k--) {
+      let rest = chosen[k].solved;
+      for (let later = k + 1; later < chosen.length; later++)
+        rest -= chosen[k].column[chosen[later].index] * values[later];
+      values[k] = rest / chosen[k].pivot;
+    }
+    return values;
+  }
+}
+
+/** The candidate whose evidence exceeds its cost by most, or -1. */
+function bestCandidate(elimination: Elimination, candidates: readonly Candidate[]): number {
+  let [best, lead] = [-1, 0];
+  for (let index = 0; index < candidates.length; index++) {
+    const { cost } = candidates[index];
+    const ratio = (elimination.pulls[index] * elimination.pulls[index]) / elimination.squares[index];
+    if (cost === undefined || !(ratio > 1 + 2 * (cost + lead)) || !elimination.isNew(index)) continue;
+    const surplus = (ratio - 1 - log(ratio)) / 2 - cost;
+    if (surplus > lead) [best, lead] = [index, surplus];
+  }
+  return best;
+}
+
+/** `vagueness` is the prior variance of a term that is always in, before the size of its own effect is added. */
+export function chooseTerms(
+  moments: Moments,
+  candidates: readonly Candidate[],
+  vagueness: number,
+): { chosen: Chosen[]; coefficients: Float64Array } {
+  const elimination = new Elimination(moments, candidates);
+  const { squares, pulls } = elimination;
+  for (const [index, { cost }] of candidates.entries()) {
+    if (cost !== undefined || !elimination.isNew(index)) continue;
+    const effect = pulls[index] / (squares[index] + 1 / vagueness);
+    elimination.take(index, 1 / (vagueness + effect * effect));
+  }
+  for (let earned = 0; earned < MOST_EARNED_TERMS; earned++) {
+    const index = bestCandidate(elimination, candidates);
+    if (index < 0) break;
+    elimination.take(index, (squares[index] * squares[index]) / (pulls[index] * pulls[index] - squares[index]));
+  }
+  return {
+    chosen: elimination.chosen.map(({ feature, stratum, precision }) => ({ feature, stratum, precision })),
+    coefficients: elimination.coefficients(),
+  };
+}
+
+/** The coefficients of terms that are already chosen. */
+export function solveTerms(moments: Moments, chosen: readonly Chosen[]): Float64Array {
+  const elimination = new Elimination(moments, chosen);
+  for (const [index, { precision }] of chosen.entries()) elimination.take(index, precision);
+  return elimination.coefficients();
+}

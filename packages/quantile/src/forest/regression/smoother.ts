@@ -1,0 +1,108 @@
+// Penalized least squares for one table, with the penalty chosen by marginal likelihood (Wahba 1985). Levels are
+// pulled towards 0, and a curve towards a straight line, which is then taken out: lines are fitted together elsewhere.
+import { log } from "../../portable-math.js";
+import { sum } from "../sample.js";
+import type { Axis } from "./inputs.js";
+import { sizeOf } from "./table.js";
+
+/** Three numbers for each cell: its weight, the weight that it shares with the next cell, and its weighted target. */
+export const CELL_SUMS = 3;
+
+/** Each slack that is tried is this many times the one before. The evidence is flat near its peak. */
+const SLACK_FACTOR = 4;
+const SLACKS_TRIED = 12;
+/** The first slack, at which a table starts to move: for a curve, a twentieth of the way to a parabola. */
+const FIRST_SLACK = { curve: 30, perLevel: 0.02 };
+/** At this share of the first slack, a table is as good as rigid. */
+const RIGID = 1e-3;
+
+/** The integral of a curve's squared second derivative, or the sum of squares, as three diagonals, cell after cell. */
+function penaltyOf(axis: Axis): Float64Array {
+  const bands = new Float64Array(3 * sizeOf(axis));
+  if (!("knots" in axis)) return bands.map((_, at) => Number(at % 3 === 0));
+  const { knots } = axis;
+  const range = knots[knots.length - 1] - knots[0];
+  for (let k = 0; k + 2 < knots.length; k++) {
+    const [left, right] = [(knots[k + 1] - knots[k]) / range, (knots[k + 2] - knots[k + 1]) / range];
+    const turn = [1 / left, -1 / left - 1 / right, 1 / right];
+    for (let i = 0; i < 3; i++) {
+      for (let j = i; j < 3; j++) bands[3 * (k + i) + j - i] += (2 * turn[i] * turn[j]) / (left + right);
+    }
+  }
+  return bands;
+}
+
+export class Smoother {
+  readonly #penalty: Float64Array;
+  readonly #rank: number;
+  readonly #firstSlack: number;
+  readonly #factor: Float64Array;
+
+  constructor(axis: Axis) {
+    const size = sizeOf(axis);
+    this.#penalty = penaltyOf(axis);
+    this.#rank = "knots" in axis ? size - 2 : size;
+    this.#firstSlack = "knots" in axis ? FIRST_SLACK.curve : FIRST_SLACK.perLevel * size;
+    // Two empty cells at the start spare the loop its edge cases.
+    this.#factor = new Float64Array(3 * (size + 2));
+  }
+
+  /** Solves the banded system by LDLᵀ into `values`, and returns the log marginal likelihood, plus a constant. */
+  #solve(sums: Float64Array, stiffness: number, values: Float64Array): number {
+    const penalty = this.#penalty;
+    const factor = this.#factor;
+    const size = values.length - 2;
+    let [explained, logDeterminant, product, last, beforeLast] = [0, 0, 1, 0, 0];
+    for (let k = 0, at = 6; k < size; k++, at += 3) {
+      const near = factor[at - 2];
+      const far = factor[at - 4];
+      const diagonal = sums[3 * k] + stiffness * penalty[3 * k];
+      const rest = diagonal - near * near * factor[at - 3] - far * far * factor[at - 6];
+      const pivot = Math.max(rest, Number.EPSILON * diagonal);
+      factor[at] = pivot;
+      factor[at + 1] =
+        (sums[3 * k + 1] + stiffness * penalty[3 * k + 1] - factor[at - 1] * near * factor[at - 3]) / pivot;
+      factor[at + 2] = (stiffness * penalty[3 * k + 2]) / pivot;
+      const forward = sums[3 * k + 2] - near * last - far * beforeLast;
+      beforeLast = last;
+      last = forward;
+      values[k] = forward / pivot;
+      explained += forward * values[k];
+      product *= pivot / stiffness;
+      // One logarithm for a few cells is cheaper than one each, and so few cannot overflow.
+      if (k % 8 < 7 && k < size - 1) continue;
+      logDeterminant += log(product);
+      product = 1;
+    }
+    for (let k = size - 1; k >= 0; k--)
+      values[k] -= factor[3 * k + 7] * values[k + 1] + factor[3 * k + 8] * values[k + 2];
+    return (explained - logDeterminant - (size - this.#rank) * log(stiffness)) / 2;
+  }
+
+  #rigidStiffness(sums: Float64Array): number {
+    const weight = sum(sums.filter((_, at) => at % CELL_SUMS === 0));
+    return Math.max(weight, Number.EPSILON) / (RIGID * this.#firstSlack);
+  }
+
+  /** The best stiffness, and the evidence for it over no table at all. */
+  tune(sums: Float64Array): { stiffness: number; evidence: number } {
+    const values = new Float64Array(sums.length / CELL_SUMS + 2);
+    const rigid = this.#rigidStiffness(sums);
+    const none = this.#solve(sums, rigid, values);
+    let best = { stiffness: rigid, evidence: 0 };
+    for (let tried = 0, stiffness = rigid * RIGID; tried < SLACKS_TRIED; tried++, stiffness /= SLACK_FACTOR) {
+      const evidence = this.#solve(sums, stiffness, values) - none;
+      if (evidence > best.evidence) best = { stiffness, evidence };
+    }
+    return best;
+  }
+
+  /** The table at a stiffness, less the straight line in it. */
+  fit(sums: Float64Array, stiffness: number): Float64Array {
+    const size = sums.length / CELL_SUMS;
+    const [values, line] = [new Float64Array(size + 2), new Float64Array(size + 2)];
+    this.#solve(sums, stiffness, values);
+    this.#solve(sums, this.#rigidStiffness(sums), line);
+    return values.subarray(0, size).map((value, k) => value - line[k]);
+  }
+}
