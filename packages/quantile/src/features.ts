@@ -18,11 +18,11 @@ export function takeFeatures(x: Features, rows: ArrayLike<number>): Features {
 }
 
 /** The given rows of the training data, in the given order. */
-export function takeData({ x, y, target, weights, clusters }: TrainingData, rows: ArrayLike<number>): TrainingData {
+export function takeData({ x, y, weights, clusters, ...rest }: TrainingData, rows: ArrayLike<number>): TrainingData {
   return {
+    ...rest,
     x: takeFeatures(x, rows),
     y: takeValues(y, rows),
-    target,
     weights: weights && takeValues(weights, rows),
     clusters: clusters && takeValues(clusters, rows),
   };

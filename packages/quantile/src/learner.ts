@@ -30,6 +30,11 @@ export interface TrainingData {
    * least 0 and may have gaps. Default: each row's index.
    */
   readonly clusters?: Int32Array;
+  /**
+   * Set when the strata show no difference in the target, alone or together with the other variables. A learner may
+   * then ask for evidence before it gives a stratum its own level. Otherwise it should not shrink that level.
+   */
+  readonly strataAlike?: boolean;
 }
 
 /** How a fit is run. */

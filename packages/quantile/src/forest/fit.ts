@@ -8,6 +8,7 @@ import { fitHistograms, LEAST_SHARED_ROWS, type NominalModel } from "./histogram
 import { binValues, tally } from "./histogram/marginal.js";
 import { fitOrdered } from "./latent/contest.js";
 import type { ForestState } from "./model.js";
+import { findOffsets, withOffsets } from "./offsets.js";
 import type { Settings } from "./options.js";
 import { type Sample, toSample } from "./sample.js";
 import { MOST_CLASSES } from "./trees/tree.js";
@@ -45,6 +46,7 @@ export async function fitForest(data: TrainingData, settings: Settings): Promise
   checkTrainingData("forest", data, true);
   const seed = deriveSeed(settings.seed, "forest");
   const sample = toSample(data, seed);
-  const fitted = await fitTarget(sample, data.target, { ...settings, seed });
-  return { seed, columns: signatureOf(data.x), strataCount: sample.strataCount, fitted };
+  const offsets = settings.smooth === false ? [] : findOffsets(sample);
+  const fitted = await fitTarget(withOffsets(sample, offsets), data.target, { ...settings, seed, strataAlike: data.strataAlike });
+  return { seed, columns: signatureOf(data.x), strataCount: sample.strataCount, offsets, fitted };
 }

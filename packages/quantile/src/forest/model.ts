@@ -5,6 +5,7 @@ import { type BinnedModel, binnedCdf, binnedQuantile } from "./histogram/binned.
 import type { NominalModel } from "./histogram/histogram.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./latent/continuous.js";
 import { type TiedModel, tiedCdf, tiedQuantile } from "./latent/tied.js";
+import { type Offset, withOffsets } from "./offsets.js";
 import { hasContrasts } from "./regression/predictor.js";
 
 /** Everything that was fitted, as plain data. It is also the saved form. */
@@ -13,6 +14,7 @@ export interface ForestState {
   readonly seed: number;
   readonly columns: Signature;
   readonly strataCount: number;
+  readonly offsets: readonly Offset[];
   readonly fitted: ContinuousModel | TiedModel | BinnedModel | NominalModel;
 }
 
@@ -43,7 +45,7 @@ function answersOf(fitted: ForestState["fitted"], read: RowReader): QuantileMode
 }
 
 export function toModel(state: ForestState): ForestModel {
-  const { seed, columns, strataCount, fitted } = state;
-  const read: RowReader = (x) => readRows(matchFeatures(columns, x), seed, strataCount);
+  const { seed, columns, strataCount, offsets, fitted } = state;
+  const read: RowReader = (x) => withOffsets(readRows(matchFeatures(columns, x), seed, strataCount), offsets);
   return { ...answersOf(fitted, read), state, form: formOf(fitted) };
 }

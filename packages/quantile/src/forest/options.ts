@@ -1,5 +1,5 @@
 import { is, type OptionRules } from "@fair/core/internal";
-import type { FitContext } from "../learner.js";
+import type { FitContext, TrainingData } from "../learner.js";
 
 /** Options of the forest. The defaults suit most data. */
 export interface ForestOptions {
@@ -18,7 +18,7 @@ export interface ForestOptions {
   readonly smooth?: boolean;
 }
 
-export type Settings = ForestOptions & FitContext;
+export type Settings = ForestOptions & FitContext & Pick<TrainingData, "strataAlike">;
 
 export const MOST_TREES = 10_000;
 

@@ -47,3 +47,15 @@ export function cutPoints(values: Float64Array, count: number): Float64Array {
   );
   return spaced.filter((cut, i) => cut !== spaced[i + 1]);
 }
+
+/** A value that this share of the rows have may stand apart from its neighbors, as zero income does. */
+const SPIKE_SHARE = 0.1;
+
+/** The commonest of the ascending values, if it is common enough to be a spike. */
+export function spikeOf(sorted: Float64Array): number | undefined {
+  let [spike, longest] = [0, 1];
+  for (let i = 0; i + longest < sorted.length; i++) {
+    for (; sorted[i + longest] === sorted[i]; longest++) spike = sorted[i];
+  }
+  return longest > Math.max(1, SPIKE_SHARE * sorted.length) ? spike : undefined;
+}

@@ -2,6 +2,7 @@ import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/cor
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner, TrainingData } from "@fair/quantile";
 import { addressOf, type LearnerAddress, takeData } from "@fair/quantile/internal";
+import { findAlike } from "./alike.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
@@ -17,7 +18,7 @@ import { fitWarp } from "./mechanism/warp.js";
 import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
-import { restingGroup, rowsWhere } from "./records/records.js";
+import { inFittingOrder, restingGroup, rowsWhere } from "./records/records.js";
 import { loadOwnModel } from "./saved/saved-walk.js";
 import type { Anchor } from "./values/anchor.js";
 import { hasTies } from "./values/support.js";
@@ -93,12 +94,13 @@ function partsOf(data: VariableData, anchor: Anchor | undefined): { data: Variab
 async function fitMechanism(
   problem: FitProblem,
   task: Task,
+  strataAlike: boolean,
   settings: FitSettings,
 ): Promise<{ mechanism: Mechanism; warnings: Warning[] }> {
   const { layout, records } = problem;
   const { learner, variable, rule, order } = task;
   const groups = layout.groups.length;
-  const all = variableData(layout, records, task, settings.sample);
+  const all = { ...variableData(layout, records, task, settings.sample), strataAlike };
   const validity = measureValidity(all, {
     groups,
     target: layout.target,
@@ -151,10 +153,11 @@ export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): 
   const { layout, records, tasks, drawSeed } = problem;
   const { pool, onProgress } = settings;
   const queue = pool ? tasks.toSorted((a, b) => effort(b) - effort(a)) : tasks;
+  const alike = findAlike(layout, records, tasks, inFittingOrder(records, settings.sample));
   let done = 0;
   onProgress?.({ stage: "Fitting", done, total: tasks.length });
   const jobs = queue.map((task) => async (): ReturnType<typeof fitMechanism> => {
-    const fitted = await fitMechanism(problem, task, settings);
+    const fitted = await fitMechanism(problem, task, alike.has(task.variable), settings);
     onProgress?.({ stage: "Fitting", done: ++done, total: tasks.length });
     return fitted;
   });

@@ -9,7 +9,15 @@ import type { Ensemble } from "../trees/tree.js";
 import { rowsToJudge } from "./blend.js";
 import type { HistogramReader } from "./reader.js";
 
-const RAKING_ROUNDS = 6;
+/** Each round about halves what is left to do. */
+const RAKING_ROUNDS = 8;
+/** Pearson's statistic must exceed its mean by this many standard deviations to show that rare classes differ. */
+const PEARSON_MARGIN = 2;
+/** A class with this share of a stratum is one of its main differences. */
+const COMMON_SHARE = 0.05;
+/** In rows: enough to keep a class possible, and enough to hold it where it is. */
+const LEAST_STRENGTH = 0.5;
+const MOST_STRENGTH = 1e9;
 
 export interface Tilted {
   readonly ensemble: Ensemble;
@@ -39,19 +47,30 @@ function expectedTotals(
   return sums.map((part, c) => part * tilt[c] * scale);
 }
 
-/** Rakes towards the totals seen, under a gamma prior whose strength comes from how far they exceed chance. */
-function rake(seen: Float64Array, expect: (tilt: Float64Array) => Float64Array, otherShare: number): Float64Array {
+/**
+ * Rakes towards the totals seen. Rare classes are shrunk, under a gamma prior whose strength comes from how far the
+ * totals exceed chance. Common ones are not, unless the strata are `alike`.
+ */
+function rake(
+  seen: Float64Array,
+  expect: (tilt: Float64Array) => Float64Array,
+  otherShare: number,
+  alike: boolean,
+): Float64Array {
   let tilt: Float64Array = new Float64Array(seen.length).fill(1);
   let expected = expect(tilt);
   const pearson = sum(expected.map((due, c) => ((seen[c] - due) * (seen[c] - due)) / (due + 1)));
   const freedom = sum(expected.map((due) => due / (due + 1)));
   // The pooled model has seen these rows too, so chance moves them from it only by the other strata's share.
   const excess = pearson / otherShare - freedom;
-  if (!(excess > Math.sqrt(2 * freedom))) return tilt;
-  const strength = Math.max(0.5, sum(seen) / excess);
+  const isShown = excess > PEARSON_MARGIN * Math.sqrt(2 * freedom);
+  if (alike && !isShown) return tilt;
+  const total = sum(seen);
+  const strength = isShown ? Math.max(LEAST_STRENGTH, total / excess) : MOST_STRENGTH;
+  const strengths = expected.map((due, c) => (Math.max(due, seen[c]) >= COMMON_SHARE * total ? LEAST_STRENGTH : strength));
   for (let round = 0; round < RAKING_ROUNDS; round++) {
     if (round > 0) expected = expect(tilt);
-    tilt = tilt.map((factor, c) => (seen[c] + strength) / (expected[c] / factor + strength));
+    tilt = tilt.map((factor, c) => (seen[c] + strengths[c]) / (expected[c] / factor + strengths[c]));
   }
   return tilt;
 }
@@ -77,7 +96,7 @@ export async function fitTilted(
     for (const [i, histogram] of pooled.entries()) read(rows[i], histogram);
     const weights = takeValues(judged.weights, rows);
     const expect = (tilt: Float64Array): Float64Array => expectedTotals(pooled, weights, tilt, sum(seen));
-    tilts.set(rake(seen, expect, 1 - sum(seen) / everyone), stratum * size);
+    tilts.set(rake(seen, expect, 1 - sum(seen) / everyone, Boolean(settings.strataAlike)), stratum * size);
   }
   return { ensemble, shares, tilts };
 }

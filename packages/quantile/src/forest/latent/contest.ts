@@ -124,7 +124,7 @@ export async function fitOrdered(
   const pilot = toDesign(all.count > 2 * PILOT_ROWS ? thin(all, PILOT_ROWS, settings.seed) : all);
   const tied: Form = {
     likelihood: tiedLikelihood,
-    finish: (rows, latent, placement) => finishTied(rows, discrete, latent, placement),
+    finish: (rows, latent, placement) => finishTied(rows, { discrete, alike: Boolean(settings.strataAlike) }, latent, placement),
   };
   const enter = async (form: Form, design: Design = pilot, start?: Placement): Promise<Entry> => ({
     form,

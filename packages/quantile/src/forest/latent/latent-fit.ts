@@ -2,6 +2,7 @@
 import { checkpoint, sortedQuantile } from "@fair/core/internal";
 import { log } from "../../portable-math.js";
 import type { Settings } from "../options.js";
+import { UNLIKELY_COST } from "../regression/costs.js";
 import type { Design } from "../regression/design.js";
 import { Regression } from "../regression/regression.js";
 import type { Working } from "../regression/table-fit.js";
@@ -28,9 +29,8 @@ export interface Likelihood {
   score(placement: Placement): Scores;
 }
 
-/** Rounds of the location alone, with one scale for all, until that scale shrinks by less than this factor. */
-const SETTLED_SHRINKING = 0.6;
-const MOST_OPENING_ROUNDS = 6;
+/** A fit opens with rounds of the shared location alone, and one scale for all. */
+const MOST_OPENING_ROUNDS = 4;
 /** Uneven spread would pass for heavy tails, and hide there, if the noise could take any shape from the start. */
 const NORMAL_ROUNDS = 1;
 /** The most rounds from scratch, and from another fit. Those that take longer only trade one part for another. */
@@ -44,6 +44,10 @@ const EXTREME_SCALES = 0.002;
 const MOST_LOG_SCALE = 5;
 /** Prior variances, in units of the target's spread, of the terms that are always in. Both are far above real effects. */
 const VAGUENESS = { location: 1, logScale: 0.25 };
+/** A wrong scale moves twins more than a wrong location, and its scores are skewed, so its parts must show more. */
+const SCALE_CAUTION = 2;
+/** A spread leaves no gap behind, so it may be asked for a little evidence: 1.8 standard errors. */
+const SPREAD_COST = 0.5;
 
 function forLocation({ weights }: Sample, { scales }: Placement, { pulls, curvatures }: Scores): Working {
   const working = { residuals: new Float64Array(scales.length), weights: new Float64Array(scales.length) };
@@ -72,30 +76,33 @@ export class LatentFit implements Placement {
   readonly #settings: Settings;
   readonly #location: Regression;
   #logScale: Regression | undefined;
+  readonly #enough: number;
   #rounds: number;
 
   /** `start` continues from another fit of the same target. */
   constructor(design: Design, likelihood: Likelihood, settings: Settings, start?: Placement) {
     const { count } = design.sample;
-    const policy = { hasLevels: true, hasParents: true, vagueness: VAGUENESS.location };
+    const levelCost = settings.strataAlike ? UNLIKELY_COST : undefined;
+    const policy = { levelCost, hasParents: true, vagueness: VAGUENESS.location, caution: 0 };
     this.#design = design;
     this.#likelihood = likelihood;
     this.#settings = settings;
     this.#location = new Regression(design, policy, start?.locations ?? new Float64Array(count));
+    this.#enough = SETTLED.gain + SETTLED.perRow * sum(design.sample.weights);
     this.#rounds = start ? NORMAL_ROUNDS : 0;
     this.locations = this.#location.fitted;
     this.scales = start?.scales ?? new Float64Array(count).fill(1);
   }
 
-  #stepLocation(): number {
-    return this.#location.step(forLocation(this.#design.sample, this, this.#likelihood.score(this)));
+  #stepLocation(withOwnTables: boolean): number {
+    return this.#location.step(forLocation(this.#design.sample, this, this.#likelihood.score(this)), withOwnTables);
   }
 
   #stepScale(): number {
-    const policy = { hasLevels: this.#likelihood.needsSpreads, hasParents: false, vagueness: VAGUENESS.logScale };
+    const policy = { levelCost: this.#likelihood.needsSpreads && !this.#settings.strataAlike ? SPREAD_COST : UNLIKELY_COST, hasParents: false, vagueness: VAGUENESS.logScale, caution: SCALE_CAUTION };
     this.#logScale ??= new Regression(this.#design, policy, this.scales.map(log));
     this.#logScale.offer(this.locations);
-    const gain = this.#logScale.step(forScale(this.#design.sample, this.#likelihood.score(this)));
+    const gain = this.#logScale.step(forScale(this.#design.sample, this.#likelihood.score(this)), true);
     this.scales = toScales(this.#logScale.fitted, ...this.#bounds());
     return gain;
   }
@@ -109,11 +116,12 @@ export class LatentFit implements Placement {
 
   async #open(): Promise<void> {
     const { weights } = this.#design.sample;
-    for (let round = 0, shrinking = 0; round < MOST_OPENING_ROUNDS && shrinking < SETTLED_SHRINKING; round++) {
+    for (let round = 0, gain = this.#enough; round < MOST_OPENING_ROUNDS && gain >= this.#enough; round++) {
       await checkpoint(this.#settings.signal);
       this.#likelihood.refit(this, false);
-      this.#stepLocation();
-      shrinking = Math.sqrt(Math.max(0, 1 + dot(this.#likelihood.score(this).stretches, weights) / sum(weights)));
+      // Until the shared curves are in, a stratum would take their bends for its own.
+      gain = this.#stepLocation(false);
+      const shrinking = Math.sqrt(Math.max(0, 1 + dot(this.#likelihood.score(this).stretches, weights) / sum(weights)));
       this.scales.fill(Math.max(this.scales[0] * shrinking, this.#likelihood.leastScale));
     }
   }
@@ -123,11 +131,11 @@ export class LatentFit implements Placement {
     const isFresh = this.#rounds === 0;
     if (isFresh) await this.#open();
     const last = this.#rounds + (isFresh ? MOST_ROUNDS.fresh : MOST_ROUNDS.continued);
-    const enough = SETTLED.gain + SETTLED.perRow * sum(this.#design.sample.weights);
+    const enough = this.#enough;
     for (let gain = enough; this.#rounds < last && (gain >= enough || this.#rounds <= NORMAL_ROUNDS); this.#rounds++) {
       await checkpoint(this.#settings.signal);
       this.#likelihood.refit(this, this.#rounds >= NORMAL_ROUNDS);
-      gain = this.#stepLocation();
+      gain = this.#stepLocation(true);
       await checkpoint(this.#settings.signal);
       gain += this.#stepScale();
     }

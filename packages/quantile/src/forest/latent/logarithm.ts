@@ -1,5 +1,4 @@
-// Box and Cox's (1964) choice of a shifted logarithm, given a fit that says roughly where each row lies.
-import { cholesky, solveLower } from "../../numeric/cholesky.js";
+// Box and Cox's (1964) choice of a shifted logarithm, given where each row lies on a scale that suits the target.
 import { log } from "../../portable-math.js";
 import { straightRuler } from "../regression/inputs.js";
 import { type Ruler, toUnits } from "../ruler.js";
@@ -7,59 +6,41 @@ import { dot, type Sample, sum } from "../sample.js";
 import { sortedSample } from "../search.js";
 
 /** From a barely bent ruler to the logarithm of the distance from the least value, in steps of this factor. */
-const BENDS = { least: 1 / 8, most: 300, factor: Math.SQRT2 };
+const BENDS = { least: 1 / 8, most: 300, factor: 1.25 };
 /** The evidence that a logarithm must bring to be tried in full. */
 const LEAST_EVIDENCE = 8;
-/** Columns of the cubic that earlier ones explain but for this share are left out. */
-const COLLINEAR = 1e-9;
 
-/** What a cubic in the locations leaves of any target's sum of squares. */
-function cubicFit({ weights }: Sample, locations: Float64Array): (target: Float64Array) => number {
-  const ruler = straightRuler(sortedSample(locations));
-  // Squeezed, so that the few rows far out do not decide.
-  const squeezed = locations.map((location) => {
-    const units = ruler.unit > 0 ? toUnits(ruler, location) : 0;
-    return units / Math.sqrt(1 + Math.abs(units));
-  });
-  const powers = [weights.map(() => 1)];
-  for (let power = 0; power < 3; power++) powers.push(powers[power].map((value, row) => value * squeezed[row]));
-  const weighted = powers.map((values) => values.map((value, row) => value * weights[row]));
-  const factor = Float64Array.from(weighted.flatMap((first) => powers.map((second) => dot(first, second))));
-  cholesky(factor, powers.length, COLLINEAR);
-  return (target) => {
-    const explained = solveLower(
-      factor,
-      Float64Array.from(weighted, (values) => dot(values, target)),
-    );
-    const total = dot(
-      target.map((value) => value * value),
-      weights,
-    );
-    return Math.max(total - dot(explained, explained), Number.EPSILON * total);
-  };
+/** The values less their stratum's mean, times the root of their weight. */
+function centered({ strata, strataCount, weights }: Sample, values: Float64Array): Float64Array {
+  const [sizes, totals] = [new Float64Array(strataCount), new Float64Array(strataCount)];
+  for (let row = 0; row < values.length; row++) {
+    sizes[strata[row]] += weights[row];
+    totals[strata[row]] += weights[row] * values[row];
+  }
+  return values.map((value, row) => Math.sqrt(weights[row]) * (value - totals[strata[row]] / sizes[strata[row]]));
 }
 
-/** The best logarithmic ruler, or undefined if none is clearly better than the straight one. */
-export function findLogarithm(
-  sample: Sample,
-  straight: Ruler,
-  origin: number,
-  locations: Float64Array,
-): Ruler | undefined {
+/** The best logarithmic ruler from the least value `origin`, or undefined if none clearly beats the straight one. */
+export function findLogarithm(sample: Sample, straight: Ruler, origin: number, locations: Float64Array): Ruler | undefined {
   const unit = straight.origin - origin;
   if (!(unit > 0)) return undefined;
   const { y, weights } = sample;
-  const unexplained = cubicFit(sample, locations);
+  const guide = centered(sample, locations);
   const merit = (ruler: Ruler): number => {
     const units = y.map((value) => toUnits(ruler, value));
+    const target = centered(sample, units);
+    const [total, cross] = [dot(target, target), dot(target, guide)];
+    const unexplained = Math.max(total - (cross * cross) / (dot(guide, guide) + Number.EPSILON), Number.EPSILON * total);
     // The ruler's slope makes likelihoods on different rulers comparable.
-    const logSlope = -ruler.bend * dot(units, weights) - sum(weights) * log(ruler.unit);
-    return logSlope - (sum(weights) * log(unexplained(units))) / 2;
+    return -ruler.bend * dot(units, weights) - sum(weights) * (log(ruler.unit) + log(unexplained) / 2);
   };
-  let best: { ruler?: Ruler; merit: number } = { merit: merit(straight) + LEAST_EVIDENCE };
+  let best = { bend: 0, merit: merit(straight) + LEAST_EVIDENCE };
   for (let bend = BENDS.least; bend < BENDS.most; bend *= BENDS.factor) {
-    const tried = { ruler: { origin, unit, bend }, merit: merit({ origin, unit, bend }) };
+    const tried = { bend, merit: merit({ origin, unit, bend }) };
     if (tried.merit > best.merit) best = tried;
   }
-  return best.ruler;
+  if (best.bend === 0) return undefined;
+  // The same logarithm, in units of its own spread.
+  const spread = straightRuler(sortedSample(y).map((value) => toUnits({ origin, unit, bend: best.bend }, value))).unit;
+  return { origin, unit: unit * spread, bend: best.bend * spread };
 }

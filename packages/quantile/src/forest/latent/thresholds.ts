@@ -11,12 +11,14 @@ import { type Hidden, scoreAt, toScore, valueAt } from "./hidden.js";
 const ROUNDS = 12;
 /** The longest step of a level or a log spread in one turn. */
 const LONGEST_STEP = 0.75;
-/** A spread rests on the few rows in the tails, and is held at 1 by about this many rows' worth. */
-const SPREAD_ROWS = 2;
+/** A spread leaves no gap behind, so it is fitted only from this squared score on, as for a continuous target. */
+const LEAST_SPREAD_SCORE = 3.2;
+/** A spread rests on the few rows in the tails, and is held at 1 by this much information. */
+const SPREAD_PRIOR = 4;
 /** Pearson's statistic must exceed its mean by this many standard deviations. */
 const PEARSON_MARGIN = 3.5;
-/** The mean and the 0.5% point of Anderson and Darling's statistic when a level and a spread were fitted. */
-const DRIFT = { mean: 0.38, critical: 1.16 };
+/** The mean and the 0.5% point of Anderson and Darling's statistic, with a level fitted and without. */
+const DRIFT = { shifted: { mean: 0.48, critical: 1.8 }, alike: { mean: 1, critical: 4.5 } };
 
 /** One stratum's normal scores are `level + spread ×` those that the shared thresholds would give it. */
 interface Shift {
@@ -34,8 +36,8 @@ export function cumulativeShares(totals: Float64Array): Float64Array {
   });
 }
 
-/** One step of Fisher scoring for a normal that was seen in bins. */
-function improveShift(shift: Shift, scores: Float64Array, totals: Float64Array): void {
+/** One step of Fisher scoring for a normal that was seen in bins. Returns the squared score of its spread. */
+function improveShift(shift: Shift, scores: Float64Array, totals: Float64Array, hasSpread: boolean): number {
   const total = sum(totals);
   let [levelPull, spreadPull, levels, cross, spreads] = [0, 0, Number.EPSILON, 0, 0];
   let [below, density, moment] = [0, 0, 0];
@@ -54,14 +56,13 @@ function improveShift(shift: Shift, scores: Float64Array, totals: Float64Array):
     spreads += (total * bySpread * bySpread) / mass;
     [below, density, moment] = [upTo, height, height * stretched];
   }
-  const spreadLeft = spreadPull - (cross * levelPull) / levels + 2 * SPREAD_ROWS * (1 / shift.spread - 1);
-  const spreadStep = clamp(
-    spreadLeft / (spreads - (cross * cross) / levels + 2 * SPREAD_ROWS),
-    -LONGEST_STEP,
-    LONGEST_STEP,
-  );
+  const information = spreads - (cross * cross) / levels;
+  const left = spreadPull - (cross * levelPull) / levels;
+  const pull = hasSpread ? left + SPREAD_PRIOR * (1 / shift.spread - 1) : 0;
+  const spreadStep = clamp(pull / (information + SPREAD_PRIOR), -LONGEST_STEP, LONGEST_STEP);
   shift.level += clamp((levelPull - cross * spreadStep) / levels, -LONGEST_STEP, LONGEST_STEP);
   shift.spread *= exp(spreadStep);
+  return (left * left) / (information + SPREAD_PRIOR);
 }
 
 /** The thresholds that give all rows together their shares. */
@@ -85,7 +86,7 @@ function sharedThresholds(
  * How far to follow a stratum's own shares: not at all, unless they differ from those expected beyond chance, in single
  * bins (Pearson) or over a range of them (Anderson and Darling). `others` is the other strata's part of all rows.
  */
-function trustIn(totals: Float64Array, expected: Float64Array, others: number): number {
+function trustIn(totals: Float64Array, expected: Float64Array, others: number, chanceDrift: typeof DRIFT.alike): number {
   const [total, seen] = [sum(totals), cumulativeShares(totals)];
   let [pearson, freedom, drift] = [0, 0, 0];
   for (let bin = 0; bin < totals.length; bin++) {
@@ -99,27 +100,33 @@ function trustIn(totals: Float64Array, expected: Float64Array, others: number): 
   }
   const chance = Math.min(
     pearson > freedom + PEARSON_MARGIN * Math.sqrt(2 * freedom) ? freedom / pearson : 1,
-    drift > DRIFT.critical ? DRIFT.mean / drift : 1,
+    drift > chanceDrift.critical ? chanceDrift.mean / drift : 1,
   );
   return 1 - chance * chance;
 }
 
 /** `totals` holds each stratum's weight in each bin. Returns the thresholds, stratum after stratum. */
-export function fitThresholds(hidden: readonly Hidden[], totals: readonly Float64Array[]): Float64Array {
+export function fitThresholds(hidden: readonly Hidden[], totals: readonly Float64Array[], alike: boolean): Float64Array {
   const sizes = totals.map(sum);
   const pooled = cumulativeShares(totals[0].map((_, bin) => sum(totals.map((own) => own[bin])))).map(toScore);
   const shifts = totals.map((): Shift => ({ level: 0, spread: 1 }));
+  const others = sizes.map((size) => 1 - size / sum(sizes));
+  const hasSpread = totals.map(() => false);
   let scores: Float64Array[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < (alike ? 1 : ROUNDS); round++) {
     const shared = sharedThresholds(hidden, shifts, sizes, pooled);
     scores = hidden.map((own) => shared.map((threshold) => scoreAt(own, threshold)));
-    for (const [k, shift] of shifts.entries()) if (sizes[k] > 0) improveShift(shift, scores[k], totals[k]);
+    for (const [k, shift] of shifts.entries()) {
+      if (alike || sizes[k] === 0) continue;
+      const score = improveShift(shift, scores[k], totals[k], hasSpread[k]);
+      // The levels settle first.
+      if (round === ROUNDS / 3) hasSpread[k] = score > LEAST_SPREAD_SCORE * others[k];
+    }
   }
   const thresholds = new Float64Array(totals.length * pooled.length);
   for (const [k, { level, spread }] of shifts.entries()) {
     const expected = scores[k].map((score) => normalCdf(level + spread * score));
-    const others = 1 - sizes[k] / sum(sizes);
-    const trust = others > 0 && sizes[k] > 0 ? trustIn(totals[k], expected, others) : 0;
+        const trust = others[k] > 0 && sizes[k] > 0 ? trustIn(totals[k], expected, others[k], alike ? DRIFT.alike : DRIFT.shifted) : 0;
     let last = Number.NEGATIVE_INFINITY;
     for (const [bin, seen] of cumulativeShares(totals[k]).entries()) {
       last = Math.max(last, valueAt(hidden[k], toScore(expected[bin] + trust * (seen - expected[bin]))));

@@ -80,10 +80,10 @@ export function tiedLikelihood(sample: Sample): Likelihood {
 }
 
 /** `placement` is out of sample, as that of new rows will be. */
-export function finishTied(sample: Sample, discrete: boolean, latent: Latent, placement: Placement): TiedModel {
+export function finishTied(sample: Sample, { discrete, alike }: { readonly discrete: boolean; readonly alike: boolean }, latent: Latent, placement: Placement): TiedModel {
   const counted = tally(sample);
   const { edges, classes } = binValues(counted, BINS.final);
-  const thresholds = fitThresholds(hiddenByStratum(sample, placement), binTotals(sample, classes, edges.length - 1));
+  const thresholds = fitThresholds(hiddenByStratum(sample, placement), binTotals(sample, classes, edges.length - 1), alike);
   const scores = edges.slice(1, -1).map(normalQuantile);
   return { kind: "tied", latent, marginal: toMarginal(counted, discrete), scores, thresholds };
 }

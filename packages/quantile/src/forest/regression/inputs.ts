@@ -2,7 +2,7 @@
 import { sortedQuantile } from "@fair/core/internal";
 import { type Ruler, toUnits } from "../ruler.js";
 import type { Rows } from "../sample.js";
-import { fewDistinct, sortedSample } from "../search.js";
+import { fewDistinct, sortedSample, spikeOf } from "../search.js";
 
 /** A number that a parent gives each row: its value, whether it is one particular value, or whether it is missing. */
 export type Input =
@@ -28,8 +28,6 @@ export interface Reading {
 const MOST_DUMMIES = 12;
 /** A number with at most this many values may act like categories. */
 const MOST_STEPS = 6;
-/** A value that this share of a number's rows have may stand apart from its neighbors, as zero income does. */
-const SPIKE_SHARE = 0.1;
 /** Enough for two waves of a sine, and for each year of schooling to have its own. */
 const MOST_KNOTS = 24;
 /** Knots closer than this share of the range would make the penalty ill-conditioned. */
@@ -72,14 +70,6 @@ function placeKnots(sorted: Float64Array, ruler: Ruler, distinct: Float64Array |
   return Float64Array.from(knots);
 }
 
-function commonestSpike(sorted: Float64Array): number[] {
-  let [spike, longest] = [0, 1];
-  for (let i = 0; i + longest < sorted.length; i++) {
-    for (; sorted[i + longest] === sorted[i]; longest++) spike = sorted[i];
-  }
-  return longest > Math.max(1, SPIKE_SHARE * sorted.length) ? [spike] : [];
-}
-
 /** `room` is the number of dummies that the regression can still take. */
 export function readParent({ kind, levels, values }: Rows["columns"][number], column: number, room: number): Reading {
   const equal = (value: number): Input => ({ column, as: "equal", value });
@@ -100,9 +90,20 @@ export function readParent({ kind, levels, values }: Rows["columns"][number], co
   const [line, ...others] = rulers.map((ruler): Input => ({ column, as: "number", ruler }));
   return {
     plain: [line, ...others, ...missing],
-    optional: hasAtMost(Math.min(room, MOST_STEPS)) ? dummies : commonestSpike(sorted).map(equal),
+    optional: hasAtMost(Math.min(room, MOST_STEPS)) ? dummies : [spikeOf(sorted) ?? []].flat().map(equal),
     axis: knots.length > 2 ? { column, ruler, knots } : undefined,
   };
+}
+
+/** Below this spread, fitted values differ by little more than rounding. */
+const LEAST_SPREAD = 1e-3;
+
+/** A line and a curve along fitted values, unless these hardly vary. */
+export function readStraight(values: Float64Array, column: number): { line: Input; axis: Axis } | undefined {
+  const sorted = sortedSample(values);
+  const ruler = straightRuler(sorted);
+  const knots = ruler.unit > LEAST_SPREAD ? placeKnots(sorted, ruler, undefined) : [];
+  return knots.length > 2 ? { line: { column, as: "number", ruler }, axis: { column, ruler, knots: Float64Array.from(knots) } } : undefined;
 }
 
 /** A missing number is read as the ruler's origin. */

@@ -3,6 +3,7 @@ import { FOLDS, sequence, sortByKey } from "../sample.js";
 import { contrastCost, sharedCost } from "./costs.js";
 import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";
+import { sumLines, sumMoments } from "./moments.js";
 import type { Lines } from "./predictor.js";
 import { findProducts, PRODUCTS_TRIED } from "./products.js";
 import { ALL_STRATA, type Candidate, type Chosen, chooseTerms, type Moments, solveTerms } from "./selection.js";
@@ -11,12 +12,14 @@ import { thinCells } from "./thin-cells.js";
 
 /** Which terms are in whatever the evidence. */
 export interface Policy {
-  /** Each stratum's own intercept. */
-  readonly hasLevels: boolean;
+  /** The evidence that a stratum's own intercept must bring, if any. */
+  readonly levelCost?: number;
   /** Each parent's plain effect, and each stratum's level in its thin cells. Products are then searched for too. */
   readonly hasParents: boolean;
   /** The prior variance of these terms. */
   readonly vagueness: number;
+  /** The evidence that any other part must bring beyond its usual cost. */
+  readonly caution: number;
 }
 
 /** A product of inputs, with its value in each row. */
@@ -27,10 +30,10 @@ export interface Feature {
 
 const keyOf = ({ feature, stratum }: Candidate): string => `${feature} ${stratum}`;
 
-/** Feature 0 is the intercept. The design's inputs follow, and then the dense features. */
 export class LinesFit {
   readonly dense: Feature[] = [];
-  readonly #fitted: Float64Array;
+  #fitted: Float64Array;
+  #strengths!: Float64Array;
   readonly #design: Design;
   readonly #policy: Policy;
   readonly #certain: Candidate[];
@@ -44,22 +47,22 @@ export class LinesFit {
     const shared = Array.from({ length: 1 + (policy.hasParents ? design.plainCount : 0) }, (_, feature) => feature);
     const certain = [
       ...shared.map((feature) => ({ feature, stratum: ALL_STRATA })),
-      ...(policy.hasLevels ? design.others.map((stratum) => ({ feature: 0, stratum })) : []),
+      ...(policy.levelCost === undefined ? design.others.map((stratum) => ({ feature: 0, stratum })) : []),
       ...(policy.hasParents ? thinCells(design) : []),
     ];
     this.#certain = [...new Map(certain.map((term) => [keyOf(term), term])).values()];
   }
 
   #candidates(): Candidate[] {
-    const { inputs, contrasts } = this.#design;
+    const { sample, inputs, contrasts, others, differ } = this.#design;
     const features = Array.from(sequence(1 + inputs.length + this.dense.length));
     const isProduct = (feature: number): boolean => this.#factorsOf(feature).length > 1;
-    const [plain, product] = [features.length, Math.min(PRODUCTS_TRIED, inputs.length * inputs.length)].map(sharedCost);
-    const cost = contrastCost(features.length * contrasts.length);
+    const [plain, product] = [features.length, Math.min(PRODUCTS_TRIED, inputs.length * inputs.length)].map((tried) => sharedCost(tried) + this.#policy.caution);
+    const cost = contrastCost(sample.columns.length * contrasts.length, differ) + this.#policy.caution;
     const certain = new Set(this.#certain.map(keyOf));
     const optional = features.flatMap((feature) => [
       { feature, stratum: ALL_STRATA, cost: isProduct(feature) ? product : plain },
-      ...contrasts.map(({ stratum }) => ({ feature, stratum, cost })),
+      ...(feature > 0 ? contrasts.map(({ stratum }) => ({ feature, stratum, cost: cost + (isProduct(feature) ? product : 0) })) : others.map((stratum) => ({ feature, stratum, cost: this.#policy.levelCost }))),
     ]);
     return [...this.#certain, ...optional.filter((term) => !certain.has(keyOf(term)))];
   }
@@ -73,80 +76,58 @@ export class LinesFit {
         : this.dense[feature - 1 - inputs.length].factors;
   }
 
-  #moments({ residuals, weights }: Working, rows: Int32Array): Moments {
-    const { sample, inputs, sparse } = this.#design;
-    const { starts, indices, values } = sparse;
-    const dense = this.dense.map((feature) => feature.values);
-    const fitted = this.#fitted;
-    const size = inputs.length + dense.length + 2;
-    const block = size * size;
-    const sums = new Float64Array((sample.strataCount + 1) * block);
-    const [places, entries] = [new Int32Array(size), new Float64Array(size).fill(1)];
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      let count = 1;
-      for (let at = starts[row]; at < starts[row + 1]; at++, count++) {
-        places[count] = indices[at] + 1;
-        entries[count] = values[at];
-      }
-      for (let k = 0; k <= dense.length; k++, count++) {
-        places[count] = inputs.length + 1 + k;
-        entries[count] = k < dense.length ? dense[k][row] : fitted[row] + residuals[row];
-      }
-      const first = (sample.strata[row] + 1) * block;
-      for (let a = 0; a < count; a++) {
-        const weighted = weights[row] * entries[a];
-        const line = first + places[a] * size;
-        for (let b = 0; b <= a; b++) sums[line + places[b]] += weighted * entries[b];
-      }
-    }
-    for (let first = block; first < sums.length; first += block) {
-      for (let at = 0; at < block; at++) sums[at] += sums[first + at];
-    }
-    return { size, sums };
+  #moments({ residuals, weights }: Working, curves: readonly Float64Array[]): (rows: Int32Array) => Moments {
+    const target = this.#fitted.map((value, row) => value + residuals[row]);
+    const dense = [...this.dense.map(({ values }) => values), ...curves, target];
+    return (rows) => sumMoments(this.#design, dense, weights, rows);
   }
 
   #apply(coefficients: Float64Array, size: number, residuals: Float64Array): void {
-    const { sample, inputs, sparse } = this.#design;
-    const { starts, indices, values } = sparse;
-    const dense = this.dense.map((feature) => feature.values);
-    const fitted = this.#fitted;
-    const slopes = new Float64Array(sample.strataCount * size);
+    const { strataCount } = this.#design.sample;
+    const slopes = new Float64Array(strataCount * size);
     for (const [k, { feature, stratum }] of this.#chosen.entries()) {
-      for (let own = 0; own < sample.strataCount; own++) {
+      for (let own = 0; own < strataCount; own++) {
         if (stratum === ALL_STRATA || stratum === own) slopes[own * size + feature] += coefficients[k];
       }
     }
-    for (let row = 0; row < fitted.length; row++) {
-      const first = sample.strata[row] * size + 1;
-      let value = slopes[first - 1];
-      for (let at = starts[row]; at < starts[row + 1]; at++) value += slopes[first + indices[at]] * values[at];
-      for (let k = 0; k < dense.length; k++) value += slopes[first + inputs.length + k] * dense[k][row];
-      residuals[row] -= value - fitted[row];
-      fitted[row] = value;
-    }
+    const fitted = sumLines(this.#design, this.dense.map(({ values }) => values), slopes);
+    for (let row = 0; row < fitted.length; row++) residuals[row] -= fitted[row] - this.#fitted[row];
+    this.#fitted = fitted;
   }
 
-  step(working: Working): void {
+  /**
+   * A shared bend and slopes that differ between strata can pass for each other, and taking turns would never tell
+   * them apart. So the lines may also stretch the `curves`, and this returns by how much more of each they ask for.
+   */
+  step(working: Working, curves: readonly Float64Array[]): number[] {
     const { sample, inputs } = this.#design;
-    const moments = this.#moments(working, sequence(sample.count));
-    const { chosen, coefficients } = chooseTerms(moments, this.#candidates(), this.#policy.vagueness);
-    this.#chosen = chosen;
-    this.#apply(coefficients, moments.size, working.residuals);
-    if (!this.#policy.hasParents) return;
+    const moments = this.#moments(working, curves)(sequence(sample.count));
+    const first = moments.size - 1 - curves.length;
+    const stretched = curves.map((_, k) => ({ feature: first + k, stratum: ALL_STRATA }));
+    const { chosen, coefficients } = chooseTerms(moments, [...this.#candidates(), ...stretched], this.#policy.vagueness);
+    const isLine = (_: unknown, k: number): boolean => chosen[k].feature < first;
+    this.#chosen = chosen.filter(isLine);
+    this.#apply(coefficients.filter(isLine), moments.size, working.residuals);
     const strengths = new Float64Array(inputs.length + 1);
     for (const [k, { feature }] of chosen.entries()) {
       strengths[feature] += coefficients[k] * coefficients[k] * moments.sums[feature * (moments.size + 1)];
     }
-    this.dense.push(...findProducts(this.#design, strengths.subarray(1), working, this.dense));
+    this.#strengths = strengths.subarray(1);
+    return stretched.map((term) => coefficients[chosen.findIndex(({ feature }) => feature === term.feature)] ?? 0);
+  }
+
+  /** Looks for products in what all parts leave, as candidates for the next step. */
+  search(working: Working): void {
+    if (this.#policy.hasParents) this.dense.push(...findProducts(this.#design, this.#strengths, working, this.dense));
   }
 
   finish(working: Working): Lines {
     const { order, starts } = sortByKey(this.#design.sample.folds, FOLDS);
-    const { size, sums } = this.#moments(working, order);
+    const momentsOf = this.#moments(working, []);
+    const { size, sums } = momentsOf(order);
     const coefficients = new Float64Array((FOLDS + 1) * this.#chosen.length);
     for (let fold = 0; fold <= FOLDS; fold++) {
-      const others = this.#moments(working, order.subarray(starts[fold], starts[fold + 1])).sums;
+      const others = momentsOf(order.subarray(starts[fold], starts[fold + 1])).sums;
       for (let at = 0; at < sums.length; at++) others[at] = sums[at] - others[at];
       coefficients.set(solveTerms({ size, sums: others }, this.#chosen), fold * this.#chosen.length);
     }

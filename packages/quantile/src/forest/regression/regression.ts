@@ -4,10 +4,15 @@ import { binParents, growGrove } from "./boosting.js";
 import { contrastCost, sharedCost } from "./costs.js";
 import { type Design, placeAxis } from "./design.js";
 import { addGrove, type Grove } from "./grove.js";
-import { readInputs, readParent } from "./inputs.js";
+import { readInputs, readStraight } from "./inputs.js";
 import { LinesFit, type Policy } from "./lines-fit.js";
 import type { Predictor } from "./predictor.js";
 import { TableFit, type Working } from "./table-fit.js";
+
+/** A table is nearly as cheap in evidence as one slope, and moves its few rows much further. */
+const CURVE_CAUTION = 1.5;
+/** Each curve that the lines may stretch costs them as much as a parent. */
+const MOST_STRETCHED = 6;
 
 export class Regression {
   /** Its value in each row of the sample. */
@@ -16,39 +21,45 @@ export class Regression {
   readonly #lines: LinesFit;
   readonly #tables: TableFit[];
   readonly #groves: Grove[] = [];
+  readonly #caution: number;
   #extraTable: TableFit | undefined;
   #left!: Working;
 
   constructor(design: Design, policy: Policy, start: Float64Array) {
-    const { sample, axes, contrasts } = design;
-    const [shared, own] = [sharedCost(axes.length), contrastCost(axes.length * contrasts.length)];
+    const { sample, axes, contrasts, differ } = design;
+    const [shared, own] = [sharedCost(axes.length), contrastCost(axes.length * contrasts.length, differ) + CURVE_CAUTION];
     this.fitted = start.slice();
     this.#design = design;
+    this.#caution = policy.caution;
     this.#lines = new LinesFit(design, policy, start);
     this.#tables = [undefined, ...contrasts].flatMap((contrast) =>
-      axes.map((placed) => new TableFit(sample, placed, contrast, contrast ? own : shared)),
+      axes.map((placed) => new TableFit(sample, placed, contrast, (contrast ? own : shared) + policy.caution)),
     );
   }
 
   /** Offers one more column, after the parents, whose values may change between steps. */
   offer(values: Float64Array): void {
     const { sample, axes } = this.#design;
-    const { plain, axis } = readParent({ kind: "continuous", values }, sample.columns.length, 0);
-    // With two values, it says nothing that a dummy does not.
-    if (plain[0]?.as !== "number" || !axis) return;
-    this.#lines.dense[0] = { factors: [plain[0]], values: readInputs(plain[0], values) };
-    if (this.#extraTable) this.#extraTable.moveTo(placeAxis(axis, values));
+    // Along categories alone, it says nothing that their dummies do not.
+    const reading = axes.length > 0 && readStraight(values, sample.columns.length);
+    if (!reading) return;
+    const [placed, cost] = [placeAxis(reading.axis, values), sharedCost(axes.length + 1) + this.#caution];
+    this.#lines.dense[0] = { factors: [reading.line], values: readInputs(reading.line, values) };
+    if (this.#extraTable) this.#extraTable.moveTo(placed);
     else {
-      this.#extraTable = new TableFit(sample, placeAxis(axis, values), undefined, sharedCost(axes.length + 1));
+      this.#extraTable = new TableFit(sample, placed, undefined, cost);
       this.#tables.unshift(this.#extraTable);
     }
   }
 
   /** Moves towards `fitted` plus the residuals, and returns about what that adds to the log likelihood. */
-  step({ residuals, weights }: Working): number {
+  step({ residuals, weights }: Working, withOwnTables: boolean): number {
     const left = { residuals: residuals.slice(), weights };
-    this.#lines.step(left);
-    for (const table of this.#tables) table.step(left);
+    const curved = this.#design.differ ? this.#tables.filter(({ curve }) => curve).slice(0, MOST_STRETCHED) : [];
+    const stretches = this.#lines.step(left, curved.map(({ curve }) => curve as Float64Array));
+    for (const [k, table] of curved.entries()) table.stretch(stretches[k], left.residuals);
+    for (const table of this.#tables) if (withOwnTables || !table.contrast) table.step(left);
+    this.#lines.search(left);
     this.#left = left;
     let gain = 0;
     for (let row = 0; row < residuals.length; row++) {

@@ -18,13 +18,13 @@ export class TableFit {
   /** What it adds to each row. */
   #fitted: Float64Array | undefined;
   readonly #sample: Sample;
-  readonly #contrast: Contrast | undefined;
+  readonly contrast: Contrast | undefined;
   readonly #factors: Float64Array;
   readonly #cost: number;
 
   constructor(sample: Sample, placed: PlacedAxis, contrast: Contrast | undefined, cost: number) {
     this.#sample = sample;
-    this.#contrast = contrast;
+    this.contrast = contrast;
     this.#factors = Float64Array.from({ length: sample.strataCount }, (_, stratum) => factorIn(contrast, stratum));
     this.#cost = cost;
     this.moveTo(placed);
@@ -72,6 +72,20 @@ export class TableFit {
     }
   }
 
+  /** What a shared curve adds to each row. */
+  get curve(): Float64Array | undefined {
+    return this.#stiffness !== undefined && !this.contrast && "knots" in this.#placed.axis ? this.#fitted : undefined;
+  }
+
+  /** Adds `more` times the curve. */
+  stretch(more: number, residuals: Float64Array): void {
+    const fitted = this.#fitted as Float64Array;
+    for (let row = 0; row < fitted.length; row++) {
+      residuals[row] -= more * fitted[row];
+      fitted[row] *= 1 + more;
+    }
+  }
+
   step(working: Working): void {
     const sums = this.#sum(working, 0);
     const { stiffness, evidence } = this.#smoother.tune(sums);
@@ -84,7 +98,7 @@ export class TableFit {
   finish(working: Working): Table[] {
     if (this.#stiffness === undefined) return [];
     const { axis } = this.#placed;
-    const [size, contrast] = [sizeOf(axis), this.#contrast];
+    const [size, contrast] = [sizeOf(axis), this.contrast];
     const [all, byFold] = [this.#sum(working, 0), this.#sum(working, CELL_SUMS * size)];
     const values = new Float32Array((FOLDS + 1) * size);
     for (let fold = 0; fold <= FOLDS; fold++) {

@@ -6,7 +6,7 @@ import type { TiedModel } from "../latent/tied.js";
 import type { ForestState } from "../model.js";
 import { areHistograms, hasBins, isMarginal } from "./histograms.js";
 import { isLatent } from "./latent.js";
-import { areBetween, areNoises, isRuler, LARGEST } from "./numbers.js";
+import { areAll, areBetween, areNoises, isRuler, LARGEST } from "./numbers.js";
 
 function hasThresholds({ marginal, scores, thresholds }: TiedModel, strataCount: number): boolean {
   if (!isMarginal(marginal) || !isTyped(scores, "Float64Array") || scores.length === 0) return false;
@@ -32,6 +32,8 @@ export function readForestState(saved: Saved, version: string | undefined): Fore
   const checks: Record<string, (state: ForestState) => boolean> = {
     dimensions: ({ seed, columns, strataCount }) =>
       isWholeBetween(seed, 0, 2 ** 32) && isSignature(columns) && isWholeBetween(strataCount, 1, 2 ** 32),
+    offsets: ({ offsets, columns, strataCount }) =>
+      areAll(offsets, ({ column, by }) => isWholeBetween(column, 0, columns.length - 1) && !columns[column].levels && areBetween(by, strataCount, -Number.MAX_VALUE, Number.MAX_VALUE)),
     kind: ({ fitted }) => ["continuous", "tied", "binned", "nominal"].includes(fitted?.kind),
     "trees or coefficients": isFitted,
   };
