@@ -47,6 +47,10 @@ export async function fitForest(data: TrainingData, settings: Settings): Promise
   const seed = deriveSeed(settings.seed, "forest");
   const sample = toSample(data, seed);
   const offsets = settings.smooth === false ? [] : findOffsets(sample);
-  const fitted = await fitTarget(withOffsets(sample, offsets), data.target, { ...settings, seed, strataAlike: data.strataAlike });
+  const fitted = await fitTarget(withOffsets(sample, offsets), data.target, {
+    ...settings,
+    seed,
+    strataAlike: data.strataAlike,
+  });
   return { seed, columns: signatureOf(data.x), strataCount: sample.strataCount, offsets, fitted };
 }

@@ -29,7 +29,8 @@ function formOf(fitted: ForestState["fitted"]): string {
   if (fitted.kind === "nominal" || fitted.kind === "binned") return "trees by group";
   const { location, logScale } = fitted.latent;
   const parts = [
-    fitted.kind === "tied" ? "ordered probit" : fitted.ruler.bend > 0 ? "log regression" : "regression",
+    fitted.kind === "tied" && (fitted.noise ? "regression with ties" : "ordered probit"),
+    fitted.kind === "continuous" && (fitted.ruler.bend > 0 ? "log regression" : "regression"),
     location.tables.length > 0 && "curves",
     location.groves.length > 0 && "boosted trees",
     [location, logScale].some(hasContrasts) && "effects by group",

@@ -1,8 +1,9 @@
 // A parent can have its heap at another value in each stratum: 40 hours in one, 43 in the other. As recorded, the
 // strata would share nothing at the very values where most rows are, so such a parent is read from its heap.
+
+import { takeValues } from "../features.js";
 import { type Rows, rowsByStratum, type Sample } from "./sample.js";
 import { fewDistinct, sortedSample, spikeOf } from "./search.js";
-import { takeValues } from "../features.js";
 
 /** What is added to one parent, in each stratum. */
 export interface Offset {
@@ -33,7 +34,8 @@ export function findOffsets(sample: Sample): Offset[] {
       const sorted = sortedSample(takeValues(values, rows));
       const own = spikeOf(sorted) ?? heap;
       const isApart =
-        shareAt(sorted, heap) * RARER < shareAt(reference, heap) || shareAt(reference, own) * RARER < shareAt(sorted, own);
+        shareAt(sorted, heap) * RARER < shareAt(reference, heap) ||
+        shareAt(reference, own) * RARER < shareAt(sorted, own);
       return isApart ? heap - own : 0;
     });
     return by.some((offset) => offset !== 0) ? [{ column, by }] : [];

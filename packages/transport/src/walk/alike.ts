@@ -30,7 +30,12 @@ function total(differences: readonly Difference[]): Difference {
 }
 
 /** An analysis of variance of some rows' scores. */
-function compareMeans({ groups }: Layout, { group, weights }: Records, rows: Int32Array, scores: Float64Array): Difference {
+function compareMeans(
+  { groups }: Layout,
+  { group, weights }: Records,
+  rows: Int32Array,
+  scores: Float64Array,
+): Difference {
   const [masses, squaredMasses, sums] = [0, 1, 2].map(() => new Float64Array(groups.length));
   let [mass, sum, squares] = [0, 0, 0];
   for (let i = 0; i < rows.length; i++) {
@@ -43,7 +48,10 @@ function compareMeans({ groups }: Layout, { group, weights }: Records, rows: Int
     squares += weight * scores[i] * scores[i];
   }
   const mean = sum / mass;
-  const between = sums.reduce((all, part, own) => all + ((part - masses[own] * mean) * (part - masses[own] * mean)) / (squaredMasses[own] || 1), 0);
+  const between = sums.reduce(
+    (all, part, own) => all + ((part - masses[own] * mean) * (part - masses[own] * mean)) / (squaredMasses[own] || 1),
+    0,
+  );
   const variance = squares / mass - mean * mean;
   return variance > Number.EPSILON ? { statistic: between / variance, freedom: groups.length - 1 } : total([]);
 }
@@ -54,7 +62,8 @@ function measureDifference(layout: Layout, records: Records, name: string, sampl
   const values = new Float64Array(rows.length).map((_, i) => all[rows[i]]);
   const stride = Math.ceil(rows.length / MOST_SORTED);
   const sorted = values.filter((_, i) => i % stride === 0).sort();
-  const compare = (score: (value: number) => number): Difference => compareMeans(layout, records, rows, values.map(score));
+  const compare = (score: (value: number) => number): Difference =>
+    compareMeans(layout, records, rows, values.map(score));
   if (schemaOf(layout, name).kind !== "nominal") return compare((value) => countBelow(sorted, value) / sorted.length);
   const isCommon = (level: number): boolean =>
     countAtMost(sorted, level) - countBelow(sorted, level) >= COMMON_SHARE * sorted.length;

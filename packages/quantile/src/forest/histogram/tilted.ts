@@ -67,7 +67,9 @@ function rake(
   if (alike && !isShown) return tilt;
   const total = sum(seen);
   const strength = isShown ? Math.max(LEAST_STRENGTH, total / excess) : MOST_STRENGTH;
-  const strengths = expected.map((due, c) => (Math.max(due, seen[c]) >= COMMON_SHARE * total ? LEAST_STRENGTH : strength));
+  const strengths = expected.map((due, c) =>
+    Math.max(due, seen[c]) >= COMMON_SHARE * total ? LEAST_STRENGTH : strength,
+  );
   for (let round = 0; round < RAKING_ROUNDS; round++) {
     if (round > 0) expected = expect(tilt);
     tilt = tilt.map((factor, c) => (seen[c] + strengths[c]) / (expected[c] / factor + strengths[c]));

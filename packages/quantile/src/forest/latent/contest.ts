@@ -8,7 +8,13 @@ import { straightRuler } from "../regression/inputs.js";
 import type { Ruler } from "../ruler.js";
 import { type Rows, type Sample, sum, thin } from "../sample.js";
 import { sortedSample } from "../search.js";
-import { type ContinuousModel, continuousCdf, continuousLikelihood, finishContinuous } from "./continuous.js";
+import {
+  type ContinuousModel,
+  continuousCdf,
+  continuousLikelihood,
+  finishContinuous,
+  sharedNoise,
+} from "./continuous.js";
 import { type Latent, type Placement, place } from "./latent.js";
 import { LatentFit, type Likelihood } from "./latent-fit.js";
 import { findLogarithm } from "./logarithm.js";
@@ -49,7 +55,6 @@ function hasSpikes({ shares, tied }: Tally, rows: number): boolean {
   let excess = 0;
   for (let i = 0; i < shares.length; i++) {
     if (!tied[i]) continue;
-    if (shares[i] > LARGEST_SMOOTH_SHARE) return true;
     const around = ((shares[i - 1] ?? 0) + (shares[i + 1] ?? 0)) / 2;
     if (shares[i] - around > SPIKE.errors * Math.sqrt((around + 1 / rows) / rows)) excess += shares[i] - around;
   }
@@ -84,31 +89,44 @@ function isPlain(sample: Sample, { form, fit }: Entry): boolean {
   return isEven && (form.finish(sample, latent, placement) as ContinuousModel).noises.every(isNormal);
 }
 
+/** The forms that a target can take. With `spiky`, even a continuous fit gets thresholds, which keep its round numbers. */
+function formsOf(
+  kind: Parameters<typeof finishTied>[1],
+  spiky: boolean,
+): { probit: Form; onRuler(ruler: Ruler): Form } {
+  return {
+    probit: {
+      likelihood: tiedLikelihood,
+      finish: (rows, latent, placement) => finishTied(rows, kind, latent, placement),
+    },
+    onRuler: (ruler) => ({
+      likelihood: (rows) => continuousLikelihood(rows, ruler),
+      finish: (rows, latent, placement) =>
+        spiky
+          ? finishTied(rows, kind, latent, placement, sharedNoise(rows, ruler, placement))
+          : finishContinuous(rows, ruler, latent, placement),
+    }),
+  };
+}
+
 async function chooseForm(
-  design: Design,
+  { sample }: Design,
   all: Sample,
-  tied: Form,
+  forms: ReturnType<typeof formsOf>,
+  spiky: boolean,
   enter: (form: Form) => Promise<Entry>,
 ): Promise<Entry> {
-  const { sample } = design;
   const sorted = sortedSample(all.y);
   const straight = straightRuler(sorted);
-  const onRuler = (ruler: Ruler): Promise<Entry> =>
-    enter({
-      likelihood: (rows) => continuousLikelihood(rows, ruler),
-      finish: (rows, latent, placement) => finishContinuous(rows, ruler, latent, placement),
-    });
-  const plain = await onRuler(straight);
-  if (isPlain(sample, plain)) return plain;
-  // The ranks of any shape fit here, so these locations also show which logarithm would do.
-  const free = await enter(tied);
-  const logarithm = findLogarithm(sample, straight, sorted[0], free.fit.locations);
-  // Thresholds were set on the rows that judge them, which flatters each by 1. More rows make that matter less.
-  const entries: [Entry, cost: number][] = [
-    [plain, 0],
-    [free, (JUDGED_BINS * sample.count) / all.count / 2 + JUDGED_BINS / 2],
-  ];
-  if (logarithm) entries.push([await onRuler(logarithm), LOGARITHM_COST]);
+  const plain = spiky ? undefined : await enter(forms.onRuler(straight));
+  if (plain && isPlain(sample, plain)) return plain;
+  // Any shape fits here, so these locations also show which logarithm would do.
+  const probit = await enter(forms.probit);
+  const logarithm = findLogarithm(sample, straight, sorted[0], probit.fit.locations);
+  // Each threshold was set on the rows that judge it, which flatters it by a half. It errs by as much again, less with more rows.
+  const entries: [Entry, cost: number][] = [[probit, spiky ? 0 : (JUDGED_BINS / 2) * (1 + sample.count / all.count)]];
+  if (plain || !logarithm) entries.push([plain ?? (await enter(forms.onRuler(straight))), 0]);
+  if (logarithm) entries.push([await enter(forms.onRuler(logarithm)), LOGARITHM_COST]);
   const judge = judgeOf(sample);
   const merits = entries.map(([entry, cost]) => judge(entry) - cost);
   return entries[Math.max(0, merits.indexOf(Math.max(...merits)))][0];
@@ -122,16 +140,16 @@ export async function fitOrdered(
   settings: Settings,
 ): Promise<OrderedModel> {
   const pilot = toDesign(all.count > 2 * PILOT_ROWS ? thin(all, PILOT_ROWS, settings.seed) : all);
-  const tied: Form = {
-    likelihood: tiedLikelihood,
-    finish: (rows, latent, placement) => finishTied(rows, { discrete, alike: Boolean(settings.strataAlike) }, latent, placement),
-  };
   const enter = async (form: Form, design: Design = pilot, start?: Placement): Promise<Entry> => ({
     form,
     fit: await new LatentFit(design, form.likelihood(design.sample), settings, start).settle(),
   });
-  const isTied = hasLevels || counted.values.length < FEWEST_VALUES || hasSpikes(counted, sum(all.weights));
-  let { form, fit } = await (isTied ? enter(tied) : chooseForm(pilot, all, tied, enter));
+  const { values, shares, tied } = counted;
+  const isCoarse =
+    hasLevels || values.length < FEWEST_VALUES || shares.some((share, i) => tied[i] && share > LARGEST_SMOOTH_SHARE);
+  const spiky = isCoarse || hasSpikes(counted, sum(all.weights));
+  const forms = formsOf({ discrete, alike: Boolean(settings.strataAlike) }, spiky);
+  let { form, fit } = await (isCoarse ? enter(forms.probit) : chooseForm(pilot, all, forms, spiky, enter));
   if (pilot.sample !== all) {
     const sample = thin(all, MOST_FIT_ROWS, settings.seed);
     ({ fit } = await enter(form, toDesign(sample), place(fit.finish().latent, sample)));

@@ -1,17 +1,13 @@
 // A target without spikes is its own latent value, on a straight or a logarithmic ruler.
-import { extrapolate } from "../../numeric/interpolate.js";
-import { logistic, logit } from "../../portable-math.js";
 import { fromUnits, type Ruler, toUnits } from "../ruler.js";
-import type { Rows, Sample } from "../sample.js";
-import { clamp } from "../search.js";
+import { type Rows, type Sample, sequence } from "../sample.js";
 import { type Latent, type Placement, place } from "./latent.js";
 import type { Likelihood } from "./latent-fit.js";
-import { fitNoise, type NoiseTable, normalNoise, scoreNoise, tabulate } from "./noise.js";
+import { fitMixture, type Mixture, toPoints } from "./mixture.js";
+import { fitNoise, type NoiseTable, noiseCdf, noiseQuantile, normalNoise, scoreNoise, tabulate } from "./noise.js";
 
 /** In units of the target's spread. A target that its parents determine would otherwise get infinite weights. */
 const LEAST_SCALE = 1e-4;
-/** Beyond these log odds, a probability is 0 or 1 to a double. */
-const FARTHEST_ODDS = 40;
 
 export interface ContinuousModel {
   readonly kind: "continuous";
@@ -48,13 +44,22 @@ export function finishContinuous(sample: Sample, ruler: Ruler, latent: Latent, p
   return { kind: "continuous", latent, ruler, noises: mixtures.map(tabulate), choices };
 }
 
+/** The one shape that suits all strata best. */
+export function sharedNoise(sample: Sample, ruler: Ruler, placement: Placement): Mixture {
+  const residuals = standardize(
+    sample.y.map((value) => toUnits(ruler, value)),
+    placement,
+  );
+  return fitMixture(toPoints(residuals, sample.weights, sequence(sample.count))).mixture;
+}
+
 /** The distribution function at each list of values. */
 export function continuousCdf(model: ContinuousModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
   const { locations, scales } = place(model.latent, rows);
   return lists.map((list) =>
     list.map((value, row) => {
-      const { values, logOdds } = model.noises[model.choices[rows.strata[row]]];
-      return logistic(extrapolate(values, logOdds, (toUnits(model.ruler, value) - locations[row]) / scales[row]));
+      const table = model.noises[model.choices[rows.strata[row]]];
+      return noiseCdf(table, (toUnits(model.ruler, value) - locations[row]) / scales[row]);
     }),
   );
 }
@@ -62,8 +67,7 @@ export function continuousCdf(model: ContinuousModel, rows: Rows, lists: Float64
 export function continuousQuantile(model: ContinuousModel, rows: Rows, u: Float64Array): Float64Array {
   const { locations, scales } = place(model.latent, rows);
   return u.map((level, row) => {
-    const { values, logOdds } = model.noises[model.choices[rows.strata[row]]];
-    const noise = extrapolate(logOdds, values, clamp(logit(level), -FARTHEST_ODDS, FARTHEST_ODDS));
+    const noise = noiseQuantile(model.noises[model.choices[rows.strata[row]]], level);
     return fromUnits(model.ruler, locations[row] + scales[row] * noise);
   });
 }

@@ -4,11 +4,12 @@ import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { dot, rowsByStratum, type Sample, sum } from "../sample.js";
 import { clamp } from "../search.js";
 import type { Placement } from "./latent.js";
+import type { Mixture } from "./mixture.js";
 
-/** Rows are merged into this many cells of location by this many of scale, each taken as one normal. */
+/** Rows are merged into this many cells of location by this many of scale, each taken as one row. */
 const CELLS = { location: 64, scale: 4 };
 /** The distribution is known at this many points, which are closest in the middle and reach this many spreads out. */
-const GRID = { points: 97, middle: 2.5, reach: 5.5 };
+const GRID = { points: 113, middle: 2.5, reach: 8 };
 /** A slope this small keeps the line invertible where no row has any mass. */
 const LEAST_RISE = 1e-7;
 /** No level is trusted nearer to 0 or 1. */
@@ -29,13 +30,12 @@ export const scoreAt = ({ values, scores }: Hidden, value: number): number =>
 export const valueAt = ({ values, scores }: Hidden, score: number): number =>
   extrapolate(scores, values, clamp(score, scores[0], scores[scores.length - 1]));
 
-/** Each row's cell, as a share of the way from the lowest value to the highest. */
 function cellFinder(values: Float64Array, low: number, high: number, cells: number): (row: number) => number {
   const factor = cells / (high - low || 1);
   return (row) => clamp(Math.floor((values[row] - low) * factor), 0, cells - 1);
 }
 
-export function hiddenByStratum(sample: Sample, { locations, scales }: Placement): Hidden[] {
+export function hiddenByStratum(sample: Sample, { locations, scales }: Placement, noise: Mixture): Hidden[] {
   const { weights } = sample;
   // Locations are bounded, so that one stray row cannot stretch the grid.
   const bounded = locations.map((location) => clamp(location, -2 * GRID.reach, 2 * GRID.reach));
@@ -53,22 +53,29 @@ export function hiddenByStratum(sample: Sample, { locations, scales }: Placement
   const locationCell = cellFinder(bounded, ...range(bounded), CELLS.location);
   const scaleCell = cellFinder(scales, ...range(scales), CELLS.scale);
   return rowsByStratum(sample).map((rows) => {
-    const sums = new Float64Array(3 * CELLS.location * CELLS.scale);
+    const sums = new Float64Array(5 * CELLS.location * CELLS.scale);
     let total = 0;
     for (const row of rows) {
-      const at = 3 * (locationCell(row) * CELLS.scale + scaleCell(row));
+      const at = 5 * (locationCell(row) * CELLS.scale + scaleCell(row));
       total += weights[row];
       sums[at] += weights[row];
       sums[at + 1] += weights[row] * (bounded[row] - center);
-      sums[at + 2] += weights[row] * squares[row];
+      sums[at + 2] += weights[row] * (bounded[row] - center) * (bounded[row] - center);
+      sums[at + 3] += weights[row] * scales[row];
+      sums[at + 4] += weights[row] * scales[row] * scales[row];
     }
     const levels = new Float64Array(GRID.points);
-    for (let at = 0; at < sums.length; at += 3) {
+    for (let at = 0; at < sums.length; at += 5) {
       if (sums[at] === 0) continue;
-      const mean = sums[at + 1] / sums[at];
-      const precision = 1 / Math.sqrt(Math.max(sums[at + 2] / sums[at] - mean * mean, Number.EPSILON));
-      const part = sums[at] / total;
-      for (let i = 0; i < levels.length; i++) levels[i] += part * normalCdf((values[i] - center - mean) * precision);
+      const [location, locationSquare, scale, scaleSquare] = sums
+        .subarray(at + 1, at + 5)
+        .map((part) => part / sums[at]);
+      for (const { share, mean, spread } of noise) {
+        const variance = Math.max(0, locationSquare - location * location) + scaleSquare * spread * spread;
+        const [middle, precision] = [center + location + scale * mean, 1 / Math.sqrt(variance)];
+        const part = (share * sums[at]) / total;
+        for (let i = 0; i < levels.length; i++) levels[i] += part * normalCdf((values[i] - middle) * precision);
+      }
     }
     return { values, scores: levels.map((level, i) => toScore(level) + i * LEAST_RISE) };
   });

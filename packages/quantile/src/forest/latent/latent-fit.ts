@@ -99,7 +99,12 @@ export class LatentFit implements Placement {
   }
 
   #stepScale(): number {
-    const policy = { levelCost: this.#likelihood.needsSpreads && !this.#settings.strataAlike ? SPREAD_COST : UNLIKELY_COST, hasParents: false, vagueness: VAGUENESS.logScale, caution: SCALE_CAUTION };
+    const policy = {
+      levelCost: this.#likelihood.needsSpreads && !this.#settings.strataAlike ? SPREAD_COST : UNLIKELY_COST,
+      hasParents: false,
+      vagueness: VAGUENESS.logScale,
+      caution: SCALE_CAUTION,
+    };
     this.#logScale ??= new Regression(this.#design, policy, this.scales.map(log));
     this.#logScale.offer(this.locations);
     const gain = this.#logScale.step(forScale(this.#design.sample, this.#likelihood.score(this)), true);

@@ -21,7 +21,12 @@ function centered({ strata, strataCount, weights }: Sample, values: Float64Array
 }
 
 /** The best logarithmic ruler from the least value `origin`, or undefined if none clearly beats the straight one. */
-export function findLogarithm(sample: Sample, straight: Ruler, origin: number, locations: Float64Array): Ruler | undefined {
+export function findLogarithm(
+  sample: Sample,
+  straight: Ruler,
+  origin: number,
+  locations: Float64Array,
+): Ruler | undefined {
   const unit = straight.origin - origin;
   if (!(unit > 0)) return undefined;
   const { y, weights } = sample;
@@ -30,7 +35,10 @@ export function findLogarithm(sample: Sample, straight: Ruler, origin: number, l
     const units = y.map((value) => toUnits(ruler, value));
     const target = centered(sample, units);
     const [total, cross] = [dot(target, target), dot(target, guide)];
-    const unexplained = Math.max(total - (cross * cross) / (dot(guide, guide) + Number.EPSILON), Number.EPSILON * total);
+    const unexplained = Math.max(
+      total - (cross * cross) / (dot(guide, guide) + Number.EPSILON),
+      Number.EPSILON * total,
+    );
     // The ruler's slope makes likelihoods on different rulers comparable.
     return -ruler.bend * dot(units, weights) - sum(weights) * (log(ruler.unit) + log(unexplained) / 2);
   };

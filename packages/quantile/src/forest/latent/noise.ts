@@ -1,3 +1,6 @@
+import { extrapolate } from "../../numeric/interpolate.js";
+import { normalCdf, normalQuantile } from "../../numeric/normal.js";
+import { logistic, logit } from "../../portable-math.js";
 import { rowsByStratum, type Sample, sequence, sum } from "../sample.js";
 import { clamp } from "../search.js";
 import type { Scores } from "./latent-fit.js";
@@ -13,6 +16,8 @@ const FARTHEST = 4;
 const TABLE = { points: 61, step: 1 / 6 };
 /** A table ends at these log odds, and rises by at least this much from point to point, so that it can be inverted. */
 const ODDS = { last: 16, leastRise: 1e-4 };
+/** Beyond these log odds, a probability is 0 or 1 to a double. */
+const FARTHEST_ODDS = 40;
 
 /** The distribution of the standardized residuals. */
 export interface Noise {
@@ -103,4 +108,15 @@ export function tabulate(mixture: Mixture): NoiseTable {
 /** Whether a table is that of a single normal. */
 export function isNormal({ values }: NoiseTable): boolean {
   return values.length <= TABLE.points;
+}
+
+/** The probability of noise up to a value. Without a table, the noise is standard normal. */
+export function noiseCdf(table: NoiseTable | undefined, value: number): number {
+  return table ? logistic(extrapolate(table.values, table.logOdds, value)) : normalCdf(value);
+}
+
+export function noiseQuantile(table: NoiseTable | undefined, level: number): number {
+  return table
+    ? extrapolate(table.logOdds, table.values, clamp(logit(level), -FARTHEST_ODDS, FARTHEST_ODDS))
+    : normalQuantile(level);
 }

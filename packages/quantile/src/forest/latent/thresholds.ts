@@ -86,7 +86,12 @@ function sharedThresholds(
  * How far to follow a stratum's own shares: not at all, unless they differ from those expected beyond chance, in single
  * bins (Pearson) or over a range of them (Anderson and Darling). `others` is the other strata's part of all rows.
  */
-function trustIn(totals: Float64Array, expected: Float64Array, others: number, chanceDrift: typeof DRIFT.alike): number {
+function trustIn(
+  totals: Float64Array,
+  expected: Float64Array,
+  others: number,
+  chanceDrift: typeof DRIFT.alike,
+): number {
   const [total, seen] = [sum(totals), cumulativeShares(totals)];
   let [pearson, freedom, drift] = [0, 0, 0];
   for (let bin = 0; bin < totals.length; bin++) {
@@ -106,7 +111,11 @@ function trustIn(totals: Float64Array, expected: Float64Array, others: number, c
 }
 
 /** `totals` holds each stratum's weight in each bin. Returns the thresholds, stratum after stratum. */
-export function fitThresholds(hidden: readonly Hidden[], totals: readonly Float64Array[], alike: boolean): Float64Array {
+export function fitThresholds(
+  hidden: readonly Hidden[],
+  totals: readonly Float64Array[],
+  alike: boolean,
+): Float64Array {
   const sizes = totals.map(sum);
   const pooled = cumulativeShares(totals[0].map((_, bin) => sum(totals.map((own) => own[bin])))).map(toScore);
   const shifts = totals.map((): Shift => ({ level: 0, spread: 1 }));
@@ -126,7 +135,8 @@ export function fitThresholds(hidden: readonly Hidden[], totals: readonly Float6
   const thresholds = new Float64Array(totals.length * pooled.length);
   for (const [k, { level, spread }] of shifts.entries()) {
     const expected = scores[k].map((score) => normalCdf(level + spread * score));
-        const trust = others[k] > 0 && sizes[k] > 0 ? trustIn(totals[k], expected, others[k], alike ? DRIFT.alike : DRIFT.shifted) : 0;
+    const trust =
+      others[k] > 0 && sizes[k] > 0 ? trustIn(totals[k], expected, others[k], alike ? DRIFT.alike : DRIFT.shifted) : 0;
     let last = Number.NEGATIVE_INFINITY;
     for (const [bin, seen] of cumulativeShares(totals[k]).entries()) {
       last = Math.max(last, valueAt(hidden[k], toScore(expected[bin] + trust * (seen - expected[bin]))));

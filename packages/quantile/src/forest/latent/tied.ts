@@ -1,5 +1,5 @@
-// A target with ties, or of any shape, is a hidden normal value cut into bins: an ordered probit. Its answers keep
-// every tie and every gap in the values.
+// A target with ties, or of any shape, is a hidden value cut into bins. Its answers keep every tie and every gap in
+// the values. The hidden value is fitted as an ordered probit, or as the target itself where that does better.
 import { interpolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalDensity, normalQuantile } from "../../numeric/normal.js";
 import { binValues, type Marginal, marginalQuantile, marginalRank, tally, toMarginal } from "../histogram/marginal.js";
@@ -8,6 +8,8 @@ import { clamp } from "../search.js";
 import { hiddenByStratum, toScore, valueAt } from "./hidden.js";
 import { type Latent, type Placement, place } from "./latent.js";
 import type { Likelihood, Scores } from "./latent-fit.js";
+import { type Mixture, STANDARD_NORMAL } from "./mixture.js";
+import { type NoiseTable, noiseCdf, noiseQuantile, tabulate } from "./noise.js";
 import { cumulativeShares, fitThresholds } from "./thresholds.js";
 
 /** Coarse bins hold nearly all that the rows say about their parents. Fine ones keep each stratum's round numbers. */
@@ -25,6 +27,8 @@ const LEAST_CURVATURE = 1e-3;
 export interface TiedModel {
   readonly kind: "tied";
   readonly latent: Latent;
+  /** Absent for a standard normal. */
+  readonly noise?: NoiseTable;
   readonly marginal: Marginal;
   /** The normal scores of the overall ranks at which one bin gives way to the next. */
   readonly scores: Float64Array;
@@ -69,7 +73,7 @@ export function tiedLikelihood(sample: Sample): Likelihood {
     leastScale: LEAST_SCALE,
     needsSpreads: false,
     refit(placement) {
-      edges = hiddenByStratum(sample, placement).map((hidden, stratum) =>
+      edges = hiddenByStratum(sample, placement, STANDARD_NORMAL).map((hidden, stratum) =>
         Float64Array.of(0, ...shares[stratum], 1).map((share) =>
           share > 0 && share < 1 ? valueAt(hidden, toScore(share)) : (share - 0.5) * Number.POSITIVE_INFINITY,
         ),
@@ -80,12 +84,29 @@ export function tiedLikelihood(sample: Sample): Likelihood {
 }
 
 /** `placement` is out of sample, as that of new rows will be. */
-export function finishTied(sample: Sample, { discrete, alike }: { readonly discrete: boolean; readonly alike: boolean }, latent: Latent, placement: Placement): TiedModel {
+export function finishTied(
+  sample: Sample,
+  { discrete, alike }: { readonly discrete: boolean; readonly alike: boolean },
+  latent: Latent,
+  placement: Placement,
+  noise?: Mixture,
+): TiedModel {
   const counted = tally(sample);
   const { edges, classes } = binValues(counted, BINS.final);
-  const thresholds = fitThresholds(hiddenByStratum(sample, placement), binTotals(sample, classes, edges.length - 1), alike);
+  const thresholds = fitThresholds(
+    hiddenByStratum(sample, placement, noise ?? STANDARD_NORMAL),
+    binTotals(sample, classes, edges.length - 1),
+    alike,
+  );
   const scores = edges.slice(1, -1).map(normalQuantile);
-  return { kind: "tied", latent, marginal: toMarginal(counted, discrete), scores, thresholds };
+  return {
+    kind: "tied",
+    latent,
+    marginal: toMarginal(counted, discrete),
+    scores,
+    thresholds,
+    ...(noise && { noise: tabulate(noise) }),
+  };
 }
 
 function thresholdsByStratum({ scores, thresholds }: TiedModel): Float64Array[] {
@@ -101,7 +122,7 @@ export function tiedCdf(model: TiedModel, rows: Rows, lists: Float64Array[]): Fl
       const rank = marginalRank(model.marginal, value);
       if (rank <= 0 || rank >= 1) return rank;
       const hidden = interpolate(model.scores, thresholds[rows.strata[row]], normalQuantile(rank));
-      return normalCdf((hidden - locations[row]) / scales[row]);
+      return noiseCdf(model.noise, (hidden - locations[row]) / scales[row]);
     }),
   );
 }
@@ -109,7 +130,7 @@ export function tiedCdf(model: TiedModel, rows: Rows, lists: Float64Array[]): Fl
 export function tiedQuantile(model: TiedModel, rows: Rows, u: Float64Array): Float64Array {
   const [{ locations, scales }, thresholds] = [place(model.latent, rows), thresholdsByStratum(model)];
   return u.map((level, row) => {
-    const hidden = locations[row] + scales[row] * normalQuantile(level);
+    const hidden = locations[row] + scales[row] * noiseQuantile(model.noise, level);
     return marginalQuantile(model.marginal, normalCdf(interpolate(thresholds[rows.strata[row]], model.scores, hidden)));
   });
 }

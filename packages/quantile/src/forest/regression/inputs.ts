@@ -26,6 +26,8 @@ export interface Reading {
 
 /** Up to this many levels get an input each. More are shrunk together, in a table. */
 const MOST_DUMMIES = 12;
+/** A rarer level must earn its effect, which would otherwise be mostly noise. */
+const RARE_SHARE = 0.01;
 /** A number with at most this many values may act like categories. */
 const MOST_STEPS = 6;
 /** Enough for two waves of a sine, and for each year of schooling to have its own. */
@@ -80,8 +82,16 @@ export function readParent({ kind, levels, values }: Rows["columns"][number], co
   const dummies = Array.from(distinct ?? [], equal);
   if (hasAtMost(2)) return { plain: [...dummies, ...missing], optional: [] };
   if (kind === "nominal" && levels) {
-    if (hasAtMost(Math.min(room, MOST_DUMMIES))) return { plain: [...dummies, ...missing], optional: [] };
-    return { plain: [], optional: [], axis: { column, levels: levels.length + 1 } };
+    if (!hasAtMost(Math.min(room, MOST_DUMMIES)))
+      return { plain: [], optional: [], axis: { column, levels: levels.length + 1 } };
+    const counts = new Int32Array(levels.length);
+    for (let row = 0; row < values.length; row++) counts[values[row]]++;
+    const codes = Array.from(distinct ?? []);
+    const isRare = (code: number): boolean => counts[code] < RARE_SHARE * values.length;
+    return {
+      plain: [...codes.filter((code) => !isRare(code)).map(equal), ...missing],
+      optional: codes.filter(isRare).map(equal),
+    };
   }
   const sorted = sortedSample(values);
   const rulers = [straightRuler(sorted), (!levels && symmetrizingRuler(sorted)) || []].flat();
@@ -103,7 +113,9 @@ export function readStraight(values: Float64Array, column: number): { line: Inpu
   const sorted = sortedSample(values);
   const ruler = straightRuler(sorted);
   const knots = ruler.unit > LEAST_SPREAD ? placeKnots(sorted, ruler, undefined) : [];
-  return knots.length > 2 ? { line: { column, as: "number", ruler }, axis: { column, ruler, knots: Float64Array.from(knots) } } : undefined;
+  return knots.length > 2
+    ? { line: { column, as: "number", ruler }, axis: { column, ruler, knots: Float64Array.from(knots) } }
+    : undefined;
 }
 
 /** A missing number is read as the ruler's origin. */

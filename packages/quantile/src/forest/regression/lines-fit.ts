@@ -57,12 +57,16 @@ export class LinesFit {
     const { sample, inputs, contrasts, others, differ } = this.#design;
     const features = Array.from(sequence(1 + inputs.length + this.dense.length));
     const isProduct = (feature: number): boolean => this.#factorsOf(feature).length > 1;
-    const [plain, product] = [features.length, Math.min(PRODUCTS_TRIED, inputs.length * inputs.length)].map((tried) => sharedCost(tried) + this.#policy.caution);
+    const [plain, product] = [features.length, Math.min(PRODUCTS_TRIED, inputs.length * inputs.length)].map(
+      (tried) => sharedCost(tried) + this.#policy.caution,
+    );
     const cost = contrastCost(sample.columns.length * contrasts.length, differ) + this.#policy.caution;
     const certain = new Set(this.#certain.map(keyOf));
     const optional = features.flatMap((feature) => [
       { feature, stratum: ALL_STRATA, cost: isProduct(feature) ? product : plain },
-      ...(feature > 0 ? contrasts.map(({ stratum }) => ({ feature, stratum, cost: cost + (isProduct(feature) ? product : 0) })) : others.map((stratum) => ({ feature, stratum, cost: this.#policy.levelCost }))),
+      ...(feature > 0
+        ? contrasts.map(({ stratum }) => ({ feature, stratum, cost: cost + (isProduct(feature) ? product : 0) }))
+        : others.map((stratum) => ({ feature, stratum, cost: this.#policy.levelCost }))),
     ]);
     return [...this.#certain, ...optional.filter((term) => !certain.has(keyOf(term)))];
   }
@@ -90,7 +94,11 @@ export class LinesFit {
         if (stratum === ALL_STRATA || stratum === own) slopes[own * size + feature] += coefficients[k];
       }
     }
-    const fitted = sumLines(this.#design, this.dense.map(({ values }) => values), slopes);
+    const fitted = sumLines(
+      this.#design,
+      this.dense.map(({ values }) => values),
+      slopes,
+    );
     for (let row = 0; row < fitted.length; row++) residuals[row] -= fitted[row] - this.#fitted[row];
     this.#fitted = fitted;
   }
@@ -104,7 +112,11 @@ export class LinesFit {
     const moments = this.#moments(working, curves)(sequence(sample.count));
     const first = moments.size - 1 - curves.length;
     const stretched = curves.map((_, k) => ({ feature: first + k, stratum: ALL_STRATA }));
-    const { chosen, coefficients } = chooseTerms(moments, [...this.#candidates(), ...stretched], this.#policy.vagueness);
+    const { chosen, coefficients } = chooseTerms(
+      moments,
+      [...this.#candidates(), ...stretched],
+      this.#policy.vagueness,
+    );
     const isLine = (_: unknown, k: number): boolean => chosen[k].feature < first;
     this.#chosen = chosen.filter(isLine);
     this.#apply(coefficients.filter(isLine), moments.size, working.residuals);

@@ -3,7 +3,12 @@ import type { Design } from "./design.js";
 import type { Moments } from "./selection.js";
 
 /** The last of `dense` is the target. */
-export function sumMoments(design: Design, dense: readonly Float64Array[], weights: Float64Array, rows: Int32Array): Moments {
+export function sumMoments(
+  design: Design,
+  dense: readonly Float64Array[],
+  weights: Float64Array,
+  rows: Int32Array,
+): Moments {
   const { strata, strataCount } = design.sample;
   const { starts, indices, values } = design.sparse;
   const firstDense = 1 + design.inputs.length;

@@ -27,7 +27,10 @@ export class Regression {
 
   constructor(design: Design, policy: Policy, start: Float64Array) {
     const { sample, axes, contrasts, differ } = design;
-    const [shared, own] = [sharedCost(axes.length), contrastCost(axes.length * contrasts.length, differ) + CURVE_CAUTION];
+    const [shared, own] = [
+      sharedCost(axes.length),
+      contrastCost(axes.length * contrasts.length, differ) + CURVE_CAUTION,
+    ];
     this.fitted = start.slice();
     this.#design = design;
     this.#caution = policy.caution;
@@ -56,7 +59,10 @@ export class Regression {
   step({ residuals, weights }: Working, withOwnTables: boolean): number {
     const left = { residuals: residuals.slice(), weights };
     const curved = this.#design.differ ? this.#tables.filter(({ curve }) => curve).slice(0, MOST_STRETCHED) : [];
-    const stretches = this.#lines.step(left, curved.map(({ curve }) => curve as Float64Array));
+    const stretches = this.#lines.step(
+      left,
+      curved.map(({ curve }) => curve as Float64Array),
+    );
     for (const [k, table] of curved.entries()) table.stretch(stretches[k], left.residuals);
     for (const table of this.#tables) if (withOwnTables || !table.contrast) table.step(left);
     this.#lines.search(left);

@@ -33,7 +33,7 @@ export function areShares(shares: unknown, count: number, size: number): boolean
 }
 
 /** Whether these are the corners of a broken line that rises, and so can be inverted. */
-function isRisingLine(from: unknown, to: unknown): boolean {
+export function isRisingLine(from: unknown, to: unknown): boolean {
   return (
     isIncreasing(from) &&
     isIncreasing(to) &&

@@ -6,10 +6,11 @@ import type { TiedModel } from "../latent/tied.js";
 import type { ForestState } from "../model.js";
 import { areHistograms, hasBins, isMarginal } from "./histograms.js";
 import { isLatent } from "./latent.js";
-import { areAll, areBetween, areNoises, isRuler, LARGEST } from "./numbers.js";
+import { areAll, areBetween, areNoises, isRisingLine, isRuler, LARGEST } from "./numbers.js";
 
-function hasThresholds({ marginal, scores, thresholds }: TiedModel, strataCount: number): boolean {
+function hasThresholds({ noise, marginal, scores, thresholds }: TiedModel, strataCount: number): boolean {
   if (!isMarginal(marginal) || !isTyped(scores, "Float64Array") || scores.length === 0) return false;
+  if (noise !== undefined && !isRisingLine(noise?.values, noise?.logOdds)) return false;
   const areOrdered = (values: Float64Array, lists: number): boolean =>
     areBetween(values, lists * scores.length, -LARGEST, LARGEST) &&
     values.every((value, at) => at % scores.length === 0 || value >= values[at - 1]);
@@ -33,7 +34,13 @@ export function readForestState(saved: Saved, version: string | undefined): Fore
     dimensions: ({ seed, columns, strataCount }) =>
       isWholeBetween(seed, 0, 2 ** 32) && isSignature(columns) && isWholeBetween(strataCount, 1, 2 ** 32),
     offsets: ({ offsets, columns, strataCount }) =>
-      areAll(offsets, ({ column, by }) => isWholeBetween(column, 0, columns.length - 1) && !columns[column].levels && areBetween(by, strataCount, -Number.MAX_VALUE, Number.MAX_VALUE)),
+      areAll(
+        offsets,
+        ({ column, by }) =>
+          isWholeBetween(column, 0, columns.length - 1) &&
+          !columns[column].levels &&
+          areBetween(by, strataCount, -Number.MAX_VALUE, Number.MAX_VALUE),
+      ),
     kind: ({ fitted }) => ["continuous", "tied", "binned", "nominal"].includes(fitted?.kind),
     "trees or coefficients": isFitted,
   };
