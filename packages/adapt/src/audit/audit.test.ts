@@ -76,7 +76,7 @@ describe("the placebo floor", () => {
 
   test("is the noise of the fit, without the scorer's own use of the group", async () => {
     const data = onlyX(0, 200, 2);
-    expect((await measure(data, data)).floor.value / expected).toBeCloseTo(1, 0.4);
+    expect((await measure(data, data, 100)).floor.value / expected).toBeCloseTo(1, 0.4);
   });
 
   test("is that of the model's training size when more rows are audited", async () => {

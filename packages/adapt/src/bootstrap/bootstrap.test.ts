@@ -53,7 +53,12 @@ test("all copies of a row stay on one side of the out-of-sample split", async ()
       return { ...model, cdf: (_, y) => y.map((value) => (seen.has(value) ? Number.NaN : 0.5)) };
     },
   };
-  const result = await bootstrap(rows, { ...options, test: undefined, learners: { x: watchful } });
+  const result = await bootstrap(rows, {
+    ...options,
+    graph: roles("group -> n -> x").graph,
+    test: undefined,
+    learners: { x: watchful },
+  });
   expect(result.replicates).toHaveLength(3);
 });
 

@@ -54,3 +54,31 @@ test("a test row without an outcome is named before any training", async () => {
 test("scores of the wrong length are refused", async () => {
   await expect(evaluate(train, { ...options, predict: () => [1] })).rejects.toThrow(/1 scores for 2000 rows/);
 });
+
+test("the frontier runs from the model as it was to the adapted one, with intervals", async () => {
+  const { before, after, frontier } = await evaluate(train, { ...options, strengths: [0, 0.5, 1] });
+  const gaps = frontier.map(({ metrics }) => metrics.disparities.demographicParityDifference);
+  expect([gaps[0].value, gaps[2].value]).toEqual(
+    [before, after].map(({ disparities }) => disparities.demographicParityDifference.value),
+  );
+  // Half of the shift is left, and the cut lies midway between the groups: Φ(0.25) − Φ(−0.25).
+  expect(gaps[1].value).toBeCloseTo(0.197, 1);
+  expect(gaps[1].interval[0] < gaps[1].value && gaps[1].value < gaps[1].interval[1]).toBe(true);
+});
+
+test("training on the twins' outcomes shows the model recorded columns, and no protected one", async () => {
+  const seen = [];
+  const look = (rows) => seen.push(rows);
+  await evaluate(train, {
+    ...options,
+    trainOn: "adapted-outcome",
+    train: look,
+    predict: (_, rows) => rows.map(() => look(rows) % 2),
+  });
+  const [fitted, scored] = [seen.find((rows) => !("group" in rows[0]) && "y" in rows[0]), seen.at(-1)];
+  expect([fitted, scored].map((rows) => rows.map(({ x }) => x))).toEqual(
+    [train, held].map((rows) => rows.map(({ x }) => x)),
+  );
+  expect(Object.keys(scored[0])).toEqual(["id", "x"]);
+  expect(mean(movedOf(fitted, train).map(({ y }) => y))).toBeCloseTo(mean(baseOf(train).map(({ y }) => y)), 1);
+});

@@ -52,7 +52,7 @@ describe("a round trip", () => {
 
   test("writes the documented bytes", () => {
     const file = writeModelFile({ a: Uint16Array.of(9, 258, 9).subarray(1, 2), b: undefined });
-    expect(Buffer.from(file)).toEqual(forge('{"a":{"$array":"u16","length":1}}', [2, 1]));
+    expect(Buffer.from(file)).toEqual(forge('{"a":{"$array":"u16","length":1}}', [2, 1], 2));
   });
 
   test("shares no memory with the file", () => {
@@ -91,7 +91,7 @@ describe("a damaged file is refused", () => {
   });
 
   test.each([
-    ["a newer version", forge("1", [], 2), "newer-model", /version 2.*Upgrade/],
+    ["a newer version", forge("1", [], 3), "newer-model", /version 3.*Upgrade/],
     ["a path", "model.fair", "not-a-model", /bytes/],
     ["nothing", undefined, "not-a-model", /bytes/],
     ["a header that is not JSON", forge("{"), "corrupt-model", /not JSON/],

@@ -4,7 +4,7 @@ import type { TrainingData } from "../learner.js";
 import { checkTrainingData } from "../learner-input.js";
 import { signatureOf } from "../signature.js";
 import { fitBinned } from "./histogram/binned.js";
-import { fitHistograms, LEAST_SHARED_ROWS, type NominalModel } from "./histogram/histogram.js";
+import { fitBlended, LEAST_SHARED_ROWS, type NominalModel } from "./histogram/histogram.js";
 import { binValues, tally } from "./histogram/marginal.js";
 import { fitOrdered } from "./latent/contest.js";
 import type { ForestState } from "./model.js";
@@ -23,7 +23,7 @@ async function fitNominal(
     throw new FairError("too-many-levels", message, { column: name });
   }
   const target = { classes: new Uint16Array(sample.y), classCount: levels.length, ordered: false };
-  return { kind: "nominal", histograms: await fitHistograms(sample, target, settings) };
+  return { kind: "nominal", histograms: await fitBlended(sample, target, settings) };
 }
 
 function fitTarget(

@@ -1,5 +1,6 @@
 import type { Column } from "@fair/core";
 import { describe, expect, test } from "vitest";
+import { onWorkers } from "../../../../tools/testing/on-workers.js";
 import { categories, draws, features, largestGap, mean, numbers, quantilesAt } from "../../testing/learner-data.js";
 import type { Features, TrainingData } from "../learner.js";
 import { forest } from "./forest.js";
@@ -18,7 +19,7 @@ describe("twins, against known counterfactuals", () => {
   const logistic = (value: number) => 1 / (1 + Math.exp(-value));
 
   /** The root mean squared error of new rows' twins, in standard deviations of the true twins. */
-  async function twinError(mechanism: Mechanism, otherShare: number, options?: ForestOptions) {
+  async function twinError(mechanism: Mechanism, otherShare: number, options?: ForestOptions, strataAlike?: boolean) {
     const people = (seed: number) => {
       const [z, w, noise] = [0, 1, 2].map((part) => draws(2000, seed + part));
       return {
@@ -28,7 +29,7 @@ describe("twins, against known counterfactuals", () => {
     };
     const [train, fresh] = [people(10), people(20)];
     const strata = Int32Array.from(draws(2000, 30, (random) => Number(random.uniform() < otherShare)));
-    const model = await fit({ x: { ...train.x, strata }, y: train.values(strata) }, options);
+    const model = await fit({ x: { ...train.x, strata }, y: train.values(strata), strataAlike }, options);
     const [base, other] = [0, 1].map((stratum) => new Int32Array(2000).fill(stratum));
     const ranks = model.cdf({ ...fresh.x, strata: other }, fresh.values(other));
     const levels = ranks.map((rank) => Math.min(Math.max(rank, 1e-4), 1 - 1e-4));
@@ -54,8 +55,12 @@ describe("twins, against known counterfactuals", () => {
     expect(error).toBeLessThan((await twinError(mechanism, otherShare, { smooth: false })) / 2);
   });
 
+  test("a real difference is found even among strata that were taken for alike", async () => {
+    expect(await twinError((z, _, a, e) => z + 0.5 * a + e, 0.5, {}, true)).toBeLessThan(0.1);
+  });
+
   test("groups that do not differ keep their values", async () => {
-    expect(await twinError((z, w, _, e) => Math.sin(z) + 0.5 * w + e, 0.5)).toBeLessThan(0.03);
+    expect(await twinError((z, w, _, e) => Math.sin(z) + 0.5 * w + e, 0.5, {}, true)).toBeLessThan(0.03);
   });
 });
 
@@ -148,7 +153,7 @@ test("two threads grow the very trees that one does", async () => {
   const data = { x: features(...columns), y: codes(4000, 3, 16) };
   // Enough work that workers are started.
   const options = { trees: 520, maxDepth: 2, smooth: false };
-  const [one, two] = [await fit(data, options, 1), await fit(data, options, 2)];
+  const [one, two] = [await fit(data, options, 1), await onWorkers(() => fit(data, options, 2))];
   expect(JSON.stringify(two.state) === JSON.stringify(one.state)).toBe(true);
 });
 
@@ -159,6 +164,6 @@ test("bad options and input are refused by name", async () => {
   await expect(fit({ x, y: Float64Array.of(1, Number.NaN, 3) })).rejects.toThrow(/`y` is .*NaN/);
   const model = await fit({ x, y: Float64Array.of(1, 2, 3) });
   expect(() => model.quantile(x, Float64Array.of(0.5, 1, 0.5))).toThrow(/strictly between/);
-  expect(() => quantilesAt(model, none(1), 0.5)).toThrow(/fitted to 1 column/);
+  expect(() => quantilesAt(model, none(1), 0.5)).toThrow(/column "z", which these rows lack/);
   expect(() => quantilesAt(model, { ...x, strata: Int32Array.of(0, 1, 0) }, 0.5)).toThrow(/strata 0 to 0/);
 });

@@ -4,6 +4,7 @@ import { nominalAnswers, orderedAnswers, type RowReader, readRows } from "./answ
 import { type BinnedModel, binnedCdf, binnedQuantile } from "./histogram/binned.js";
 import type { NominalModel } from "./histogram/histogram.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./latent/continuous.js";
+import { type CorrectedModel, correctedCdf, correctedQuantile } from "./latent/corrected.js";
 import { type TiedModel, tiedCdf, tiedQuantile } from "./latent/tied.js";
 import { type Offset, withOffsets } from "./offsets.js";
 import { hasContrasts } from "./regression/predictor.js";
@@ -15,7 +16,7 @@ export interface ForestState {
   readonly columns: Signature;
   readonly strataCount: number;
   readonly offsets: readonly Offset[];
-  readonly fitted: ContinuousModel | TiedModel | BinnedModel | NominalModel;
+  readonly fitted: ContinuousModel | TiedModel | CorrectedModel | BinnedModel | NominalModel;
 }
 
 export interface ForestModel<State = ForestState> extends QuantileModel {
@@ -29,10 +30,11 @@ function formOf(fitted: ForestState["fitted"]): string {
   if (fitted.kind === "nominal" || fitted.kind === "binned") return "trees by group";
   const { location, logScale } = fitted.latent;
   const parts = [
-    fitted.kind === "tied" && (fitted.noise ? "regression with ties" : "ordered probit"),
+    fitted.kind !== "continuous" && (fitted.noise ? "regression with ties" : "ordered probit"),
     fitted.kind === "continuous" && (fitted.ruler.bend > 0 ? "log regression" : "regression"),
     location.tables.length > 0 && "curves",
     location.groves.length > 0 && "boosted trees",
+    fitted.kind === "corrected" && (fitted.histograms.tilted ? "shared trees" : "trees by group"),
     [location, logScale].some(hasContrasts) && "effects by group",
   ];
   return parts.filter(Boolean).join(", ");
@@ -41,6 +43,7 @@ function formOf(fitted: ForestState["fitted"]): string {
 function answersOf(fitted: ForestState["fitted"], read: RowReader): QuantileModel {
   if (fitted.kind === "nominal") return nominalAnswers(fitted.histograms, read);
   if (fitted.kind === "binned") return orderedAnswers(fitted, binnedCdf, binnedQuantile, read);
+  if (fitted.kind === "corrected") return orderedAnswers(fitted, correctedCdf, correctedQuantile, read);
   if (fitted.kind === "tied") return orderedAnswers(fitted, tiedCdf, tiedQuantile, read);
   return orderedAnswers(fitted, continuousCdf, continuousQuantile, read);
 }

@@ -8,12 +8,7 @@ const score = ({ UGPA, LSAT, race }) =>
   1 / (1 + Math.exp(5.004967 - 0.499737 * UGPA - 0.059558 * LSAT - 1.228233 * Number(race === "White")));
 
 describe.skipIf(!existsSync(file("csv")))("counterfactual parity of Black law students", () => {
-  it.each([
-    ["exact", 0.37265, 0.37275],
-    ["gaussian", 0.37235, 0.37245],
-    ["sinkhorn", 0.36, 0.395],
-    ["sequential", 0.36, 0.395],
-  ])("by the %s method lies between %d and %d", async (method, least, most) => {
+  const parity = async (method) => {
     const lines = readFileSync(file("csv"), "utf8").trim().split("\n").slice(1);
     const rows = lines
       .map((line) => line.split(","))
@@ -23,7 +18,23 @@ describe.skipIf(!existsSync(file("csv")))("counterfactual parity of Black law st
     const [black] = (await explainScore(rows, data, { ...roles, score })).groups;
     expect(black).toMatchObject({ group: "Black", rows: 1282 });
     expect(black.steps[0].change).toBeCloseTo(0.216, 3);
-    expect(black.total).toBeGreaterThan(least);
-    expect(black.total).toBeLessThan(most);
+    return black.total;
+  };
+  const OPTIMAL = [
+    ["exact", 0.3727],
+    ["gaussian", 0.3724],
+  ];
+
+  it.each(["sinkhorn", "sequential"])("by the %s method lies between 0.36 and 0.395", async (method) => {
+    expect(Math.abs((await parity(method)) - 0.3775)).toBeLessThan(0.0175);
+  });
+
+  it.each(OPTIMAL)("by the %s method is the bare map's %d to three decimals", async (method, bare) => {
+    expect(await parity(method)).toBeCloseTo(bare, 3);
+  });
+
+  // Twins get marks that exist, such as a UGPA in tenths, and the bare map does not round. That costs 0.0002.
+  it.fails.each(OPTIMAL)("by the %s method is the bare map's %d to four decimals", async (method, bare) => {
+    expect(await parity(method)).toBeCloseTo(bare, 4);
   });
 });

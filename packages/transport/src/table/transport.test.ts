@@ -148,7 +148,7 @@ describe.each(["sequential", "gaussian", "exact", "sinkhorn"])("the %s method", 
     ];
     const paths =
       method === "gaussian" ? gaussian.map((path) => ["gaussian", ...path]) : paired.map((path) => ["paired", ...path]);
-    for (const path of [...paths, ["ends", 0, "min"], ["drawSeed"], [paths[0][0]]]) {
+    for (const path of [...paths, ["validities", 0, "support", "min"], ["drawSeed"], [paths[0][0]]]) {
       for (const value of [Number.NaN, "x"])
         expect(spoil(path, value), path.join()).toThrow(refusal("corrupt-model", /damaged/));
     }

@@ -1,7 +1,7 @@
 // Meinshausen's (2006) quantile regression forest, one for each stratum.
 import type { Settings } from "../options.js";
 import type { Rows, Sample } from "../sample.js";
-import { fitHistograms, type Histograms, visitRows } from "./histogram.js";
+import { fitSeparate, type Histograms, visitRows } from "./histogram.js";
 import { binValues, type Marginal, marginalQuantile, marginalRank, type Tally, toMarginal } from "./marginal.js";
 import { massUpTo, rankAtMass } from "./ranks.js";
 
@@ -26,7 +26,7 @@ export async function fitBinned(
   settings: Settings,
 ): Promise<BinnedModel> {
   const { edges, classes } = binValues(counted, BINS);
-  const histograms = await fitHistograms(sample, { classes, classCount: edges.length - 1, ordered: true }, settings);
+  const histograms = await fitSeparate(sample, { classes, classCount: edges.length - 1, ordered: true }, settings);
   return { kind: "binned", marginal: toMarginal(counted, discrete), edges, histograms };
 }
 

@@ -1,65 +1,51 @@
+import { log } from "../../portable-math.js";
 import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
 import type { HistogramReader } from "./reader.js";
+
+/** The weights that are tried are whole multiples of 1 over this. The last step is left out, so no class is ruled out. */
+const STEPS = 25;
+/** A weight falls for as long as that loses less log likelihood than this. */
+const DOUBT = 3;
+/** A row's class counts as at least this share of its probability under the other model, so that no row decides alone. */
+const LEAST_RATIO = 0.01;
 
 /** Blends are judged on at most this many rows, and on fewer when their histograms are long. */
 export function rowsToJudge(classCount: number): number {
   return clamp(Math.floor(1e6 / classCount), 200, 5000);
 }
 
-/** The sums of a regression through the origin, with the variance of its score. */
-interface Slope {
-  cross: number;
-  square: number;
-  noise: number;
-}
-
-/** What the trees offer beyond the shared model, against what one row wants. */
-function compare(trees: Float64Array, shared: Float64Array, seen: number, weight: number): Omit<Slope, "noise"> {
-  let cross = 0;
-  let square = 0;
-  for (let c = 0; c < trees.length; c++) {
-    const offered = trees[c] - shared[c];
-    const wanted = Number(c === seen) - shared[c];
-    cross += offered * wanted;
-    square += offered * offered;
+/**
+ * The weight for the trees' histograms against a smoother model's: the least that the classes in the sample's target
+ * allow, out of sample. The smoother model's errors cancel between strata, and those of trees by stratum do not.
+ */
+export function blendWeight(
+  sample: Sample,
+  classCount: number,
+  readTrees: HistogramReader,
+  readSmooth: HistogramReader,
+): number {
+  const { count, weights, y } = sample;
+  const [trees, smooth] = [new Float64Array(classCount), new Float64Array(classCount)];
+  const merits = new Float64Array(STEPS);
+  for (let row = 0; row < count; row++) {
+    readTrees(row, trees);
+    readSmooth(row, smooth);
+    const ratio = clamp(trees[y[row]] / smooth[y[row]] || 1, LEAST_RATIO, 1 / LEAST_RATIO);
+    for (let step = 1; step < STEPS; step++) merits[step] += weights[row] * log(1 + (step / STEPS) * (ratio - 1));
   }
-  return { cross: weight * cross, square: weight * square };
+  const best = Math.max(...merits);
+  return merits.findIndex((merit) => merit >= best - DOUBT) / STEPS;
 }
 
 /**
- * Each stratum's weight for the trees' histograms against the shared model's. It minimizes Brier's score of
- * out-of-sample answers, less a margin for doubt: the shared model's
- * errors cancel between groups, and the trees' do not.
+ * Likelihood counts the noise of trees against them as much as the bias of a smooth model. But noise only sends a twin
+ * to another value that people have, while bias makes twins recognizable. So trees by stratum get this many times their due.
  */
-export function blendWeights(
-  { count, strata, strataCount, weights, y }: Sample,
-  classCount: number,
-  readTrees: HistogramReader,
-  readShared: HistogramReader,
-): Float64Array {
-  const trees = new Float64Array(classCount);
-  const shared = new Float64Array(classCount);
-  const all: Slope = { cross: 0, square: 1e-300, noise: 1e-300 };
-  const own = Array.from({ length: strataCount }, () => ({ ...all }));
-  for (let i = 0; i < count; i++) {
-    readTrees(i, trees);
-    readShared(i, shared);
-    const { cross, square } = compare(trees, shared, y[i], weights[i]);
-    for (const slope of [all, own[strata[i]]]) {
-      slope.cross += cross;
-      slope.square += square;
-      slope.noise += cross * cross;
-    }
-  }
-  const overall =
-    all.cross > 0 ? (all.cross / all.square) * Math.max(0, 1 - (4 * all.noise) / (all.cross * all.cross)) : 0;
-  return Float64Array.from(own, ({ cross, square, noise }) => {
-    // A stratum departs from the overall weight only as far as its own rows insist.
-    const excess = cross - Math.min(overall, 1) * square;
-    const departure = excess === 0 ? 0 : (excess / square) * Math.max(0, 1 - (4 * noise) / (excess * excess));
-    return clamp(Math.min(overall, 1) + departure, 0, 0.98);
-  });
+const LEAN = 4;
+
+export function leanToTrees(weight: number): number {
+  return Math.min(LEAN * weight, 1 - 1 / STEPS);
 }
 
 /** `weights` holds each stratum's weight for the trees. */

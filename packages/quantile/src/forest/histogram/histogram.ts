@@ -1,11 +1,12 @@
 // Each row's answer is a histogram from its own stratum's trees. For unordered classes, these only correct a model
 // that all strata share.
+import { differIn } from "../differences.js";
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
-import { blendWeights, readBlend, rowsToJudge } from "./blend.js";
+import { blendWeight, leanToTrees, readBlend, rowsToJudge } from "./blend.js";
 import { type HistogramReader, visitHistograms } from "./reader.js";
 import { fitTilted, readTilted, type Tilted } from "./tilted.js";
 
@@ -56,7 +57,7 @@ function stratumShares(totals: Float64Array, shares: Float64Array): Float64Array
   return priors;
 }
 
-function readHistograms(model: Histograms, rows: Rows): HistogramReader {
+export function readHistograms(model: Histograms, rows: Rows): HistogramReader {
   const { ensemble, priors, weights, size } = model;
   const shared = model.readShared?.(rows) ?? (model.tilted && readTilted(model.tilted, rows));
   const trees = ensemble && readTrees(ensemble, rows, priors, size);
@@ -69,18 +70,37 @@ export function visitRows(model: Histograms, rows: Rows, visit: (row: number, hi
   visitHistograms(rows, model.size, (batch) => readHistograms(model, batch), visit);
 }
 
-export async function fitHistograms(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
-  const { classCount: size, ordered } = target;
+function withoutTrees(
+  sample: Sample,
+  target: Classes,
+): { plain: Histograms; totals: Float64Array; shares: Float64Array } {
   const totals = classTotals(sample, target);
-  const shares = pooledShares(totals, size);
-  const priors = stratumShares(totals, shares);
-  const ensemble = await growEnsemble(sample, target, settings, false);
-  const plain = { size, priors, weights: new Float64Array(sample.strataCount).fill(1) };
-  const shareable = size > 1 && sample.count >= LEAST_SHARED_ROWS && !ordered && sample.strataCount > 1;
-  if (settings.smooth === false || !shareable) return { ...plain, ensemble };
+  const shares = pooledShares(totals, target.classCount);
+  const weights = new Float64Array(sample.strataCount).fill(1);
+  return { plain: { size: target.classCount, priors: stratumShares(totals, shares), weights }, totals, shares };
+}
 
-  const shared = { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
-  const judged = thin(sample, rowsToJudge(size), settings.seed);
-  const weights = blendWeights(judged, size, readTrees(ensemble, judged, priors, size), readHistograms(shared, judged));
-  return { ...shared, weights, ...(weights.some((weight) => weight > 0) && { ensemble }) };
+/** A forest for each stratum. */
+export async function fitSeparate(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
+  return { ...withoutTrees(sample, target).plain, ensemble: await growEnsemble(sample, target, settings, false) };
+}
+
+/** One forest for all strata, tilted to each one's shares. */
+export async function fitPooled(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
+  const { plain, totals, shares } = withoutTrees(sample, target);
+  return { ...plain, tilted: await fitTilted(sample, target, totals, shares, settings) };
+}
+
+/** The pooled forest, and the strata's own as far as those improve on it. The sample's target must hold the classes. */
+export async function fitBlended(sample: Sample, target: Classes, settings: Settings): Promise<Histograms> {
+  const isShareable = target.classCount > 1 && sample.count >= LEAST_SHARED_ROWS && sample.strataCount > 1;
+  if (settings.smooth === false || !isShareable) return fitSeparate(sample, target, settings);
+  const pooled = await fitPooled(sample, target, settings);
+  if (settings.strataAlike || sample.columns.length === 0) return pooled;
+  const separate = await fitSeparate(sample, target, settings);
+  const judged = thin(sample, rowsToJudge(target.classCount), settings.seed);
+  const best = blendWeight(judged, target.classCount, readHistograms(separate, judged), readHistograms(pooled, judged));
+  // Two forests always improve on one a little, so strata that hardly differ must show more than that.
+  const weight = differIn(sample, sample.y, target.classCount) ? leanToTrees(best) : Math.max(0, 2 * best - 1);
+  return weight > 0 ? { ...pooled, weights: pooled.weights.map(() => weight), ensemble: separate.ensemble } : pooled;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { draws, features, numbers } from "../../testing/learner-data.js";
-import { forest } from "./forest.js";
+import { draws, features, numbers } from "../../../testing/learner-data.js";
+import { forest } from "../forest.js";
 
 const z = draws(2000, 1);
 const noise = draws(2000, 2);

@@ -15,6 +15,7 @@ import {
   finishContinuous,
   sharedNoise,
 } from "./continuous.js";
+import { type CorrectedModel, correct, forestFor } from "./corrected.js";
 import { type Latent, type Placement, place } from "./latent.js";
 import { LatentFit, type Likelihood } from "./latent-fit.js";
 import { findLogarithm } from "./logarithm.js";
@@ -138,7 +139,7 @@ export async function fitOrdered(
   counted: Tally,
   { discrete, hasLevels }: { readonly discrete: boolean; readonly hasLevels: boolean },
   settings: Settings,
-): Promise<OrderedModel> {
+): Promise<OrderedModel | CorrectedModel> {
   const pilot = toDesign(all.count > 2 * PILOT_ROWS ? thin(all, PILOT_ROWS, settings.seed) : all);
   const enter = async (form: Form, design: Design = pilot, start?: Placement): Promise<Entry> => ({
     form,
@@ -150,10 +151,13 @@ export async function fitOrdered(
   const spiky = isCoarse || hasSpikes(counted, sum(all.weights));
   const forms = formsOf({ discrete, alike: Boolean(settings.strataAlike) }, spiky);
   let { form, fit } = await (isCoarse ? enter(forms.probit) : chooseForm(pilot, all, forms, spiky, enter));
-  if (pilot.sample !== all) {
+  const forest = isCoarse ? forestFor(all) : undefined;
+  // With so many rows, trees by stratum take over, and the pilot only fills their gaps.
+  if (pilot.sample !== all && forest !== "separate") {
     const sample = thin(all, MOST_FIT_ROWS, settings.seed);
     ({ fit } = await enter(form, toDesign(sample), place(fit.finish().latent, sample)));
   }
-  const latent = await fit.boost();
-  return form.finish(all, latent, place(latent, all));
+  const latent = forest ? fit.finish().latent : await fit.boost();
+  const model = form.finish(all, latent, place(latent, all));
+  return forest ? correct(model as TiedModel, all, counted, forest, settings) : model;
 }

@@ -109,28 +109,54 @@ export function finishTied(
   };
 }
 
-function thresholdsByStratum({ scores, thresholds }: TiedModel): Float64Array[] {
-  const size = scores.length;
-  return Array.from({ length: thresholds.length / size }, (_, k) => thresholds.subarray(k * size, (k + 1) * size));
+/** Converts between overall ranks and each row's own levels. */
+interface TiedReader {
+  levelAt(row: number, rank: number): number;
+  rankAt(row: number, level: number): number;
+  /** Writes a row's levels at the reader's `edges`, but for the first and the last. */
+  atEdges(row: number, levels: Float64Array): void;
+}
+
+export function tiedReader(
+  model: Omit<TiedModel, "kind">,
+  rows: Rows,
+  edges: Float64Array = new Float64Array(0),
+): TiedReader {
+  const { latent, noise, scores } = model;
+  const { locations, scales } = place(latent, rows);
+  const { strata } = rows;
+  const thresholdsOf = (stratum: number): Float64Array =>
+    model.thresholds.subarray(stratum * scores.length, (stratum + 1) * scores.length);
+  const [thresholds, atEdges]: Float64Array[][] = [[], []];
+  for (const stratum of strata) {
+    thresholds[stratum] ??= thresholdsOf(stratum);
+    atEdges[stratum] ??= edges.map((edge) => interpolate(scores, thresholds[stratum], normalQuantile(edge)));
+  }
+  return {
+    levelAt(row, rank) {
+      if (rank <= 0 || rank >= 1) return rank;
+      const hidden = interpolate(scores, thresholds[strata[row]], normalQuantile(rank));
+      return noiseCdf(noise, (hidden - locations[row]) / scales[row]);
+    },
+    rankAt(row, level) {
+      const hidden = locations[row] + scales[row] * noiseQuantile(noise, level);
+      return normalCdf(interpolate(thresholds[strata[row]], scores, hidden));
+    },
+    atEdges(row, levels) {
+      const hidden = atEdges[strata[row]];
+      for (let k = 1; k < hidden.length - 1; k++)
+        levels[k] = noiseCdf(noise, (hidden[k] - locations[row]) / scales[row]);
+    },
+  };
 }
 
 /** The distribution function at each list of values. */
 export function tiedCdf(model: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
-  const [{ locations, scales }, thresholds] = [place(model.latent, rows), thresholdsByStratum(model)];
-  return lists.map((list) =>
-    list.map((value, row) => {
-      const rank = marginalRank(model.marginal, value);
-      if (rank <= 0 || rank >= 1) return rank;
-      const hidden = interpolate(model.scores, thresholds[rows.strata[row]], normalQuantile(rank));
-      return noiseCdf(model.noise, (hidden - locations[row]) / scales[row]);
-    }),
-  );
+  const { levelAt } = tiedReader(model, rows);
+  return lists.map((list) => list.map((value, row) => levelAt(row, marginalRank(model.marginal, value))));
 }
 
 export function tiedQuantile(model: TiedModel, rows: Rows, u: Float64Array): Float64Array {
-  const [{ locations, scales }, thresholds] = [place(model.latent, rows), thresholdsByStratum(model)];
-  return u.map((level, row) => {
-    const hidden = locations[row] + scales[row] * noiseQuantile(model.noise, level);
-    return marginalQuantile(model.marginal, normalCdf(interpolate(thresholds[rows.strata[row]], model.scores, hidden)));
-  });
+  const { rankAt } = tiedReader(model, rows);
+  return u.map((level, row) => marginalQuantile(model.marginal, rankAt(row, level)));
 }

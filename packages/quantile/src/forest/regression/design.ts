@@ -1,4 +1,5 @@
 // A sample as a regression reads it, worked out once for all the rounds of a fit.
+import { differIn, differInParents } from "../differences.js";
 import { type Sample, sum } from "../sample.js";
 import { type Axis, type Input, readInputs, readParent } from "./inputs.js";
 import { type Positions, positionsOn } from "./table.js";
@@ -7,8 +8,6 @@ import { type Positions, positionsOn } from "./table.js";
 const MOST_DUMMY_INPUTS = 128;
 /** Only this many of the largest strata can differ in more than level and spread. */
 const MOST_CONTRASTS = 8;
-/** In standard errors. Chance seldom gives as much, even among dozens of parents. */
-const PLAIN_DIFFERENCE = 3.5;
 
 /** One stratum against the others. `share` is its part of all the weight. */
 export interface Contrast {
@@ -66,25 +65,6 @@ function rankStrata({ count, strata, strataCount, weights }: Sample): Contrast[]
     .sort((a, b) => b.share - a.share);
 }
 
-/** Whether some stratum's mean is far from that of the others. */
-function differsIn({ strata, strataCount, weights }: Sample, values: Float64Array): boolean {
-  const [sizes, totals] = [new Float64Array(strataCount), new Float64Array(strataCount)];
-  const origin = values.find((value) => !Number.isNaN(value)) ?? 0;
-  let squares = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row] - origin || 0;
-    sizes[strata[row]] += weights[row];
-    totals[strata[row]] += weights[row] * value;
-    squares += weights[row] * value * value;
-  }
-  const [everyone, mean] = [sum(sizes), sum(totals) / sum(sizes)];
-  const variance = squares / everyone - mean * mean;
-  return sizes.some((size, stratum) => {
-    const error = Math.sqrt(variance * size * (1 - size / everyone));
-    return size < everyone && Math.abs(totals[stratum] - size * mean) > PLAIN_DIFFERENCE * error;
-  });
-}
-
 export function placeAxis(axis: Axis, values: Float64Array): PlacedAxis {
   const { cells, fractions } = positionsOn(axis, values);
   return { axis, cells, fractions };
@@ -108,7 +88,7 @@ export function toDesign(sample: Sample): Design {
     sparse: toSparse(sample, inputs),
     axes,
     others: ranked.slice(1).map(({ stratum }) => stratum),
-    differ: [sample.y, ...sample.columns.map(({ values }) => values)].some((values) => differsIn(sample, values)),
+    differ: differIn(sample, sample.y) || differInParents(sample),
     // With two strata, one's contrast is the other's.
     contrasts: ranked.length > 2 ? ranked.slice(0, MOST_CONTRASTS) : ranked.slice(1),
   };

@@ -8,7 +8,7 @@ import { forest } from "../forest.js";
 
 const learner = forest({ trees: 4 }) as Required<QuantileLearner>;
 const levels = Array.from({ length: 20 }, (_, i) => `level ${i}`);
-const load = (state: object) => learner.load(state, "1");
+const load = (state: object) => learner.load(state, "2");
 const saveFit = async (data: TrainingData, trees = 4) =>
   readModelFile(writeModelFile(learner.save(await forest({ trees }).fit(data, { seed: 1, threads: 1 })))) as object;
 
@@ -40,16 +40,18 @@ describe("a damaged state", () => {
       "continuous",
       (r, i) => job[i] + (z[i] > 0 ? r.normal() : 2 * r.below(2) - 1 + 0.1 * r.normal()),
       undefined,
-      ["correction", "effects"],
+      ["tables", "logOdds"],
     ],
-    ["tied", (r, i) => 2 * high(i) + r.below(2), { name: "y", kind: "integer" }, ["probit", "trees"]],
+    ["tied", (r, i) => 2 * high(i) + r.below(2), { name: "y", kind: "integer" }, ["thresholds", "leaves"]],
+    ["corrected", (r, i) => (job[i] % 2 ? 1 : 2 * r.below(2)), { name: "y", kind: "integer" }, ["thresholds", "trees"]],
+    ["binned", () => 1, undefined, ["trees"]],
     ["nominal", (r, i) => 2 * high(i) + r.below(2), { name: "y", kind: "nominal", levels }, ["tilted"]],
   ];
 
   test.each(cases)("of a %s target is refused, or still answers with numbers", async (kind, draw, target, parts) => {
-    const data = { x, y: draws(1500, 3, draw), target };
+    const data = { x: kind === "corrected" ? { ...x, strata: undefined } : x, y: draws(1500, 3, draw), target };
     const state = await saveFit(data, 16);
-    const few = { ...data, x: takeFeatures(x, [0, 1, 2, 3, 4, 5]) };
+    const few = { ...data, x: takeFeatures(data.x, [0, 1, 2, 3, 4, 5]) };
     const all = [...fields(state)];
     expect(state).toMatchObject({ fitted: { kind } });
     expect(all.map(([, key]) => key)).toEqual(expect.arrayContaining(parts));
@@ -66,6 +68,9 @@ describe("a damaged state", () => {
           refused++;
           continue;
         }
+        // Another name or label makes another sound model, of other columns.
+        if (damage === "text" && typeof sound === "string") continue;
+        if (key === "levels" && Array.isArray(sound)) continue;
         expect(answers(model, few).every(Number.isFinite), `${key} = ${damage}`).toBe(true);
       }
       holder[key] = sound;
@@ -75,7 +80,7 @@ describe("a damaged state", () => {
 
   test("with a tree that loops is refused, and so is a later version", async () => {
     const state = await saveFit({ x, y: z.map(Math.sign) });
-    expect(() => learner.load(state, "2")).toThrow(/version/);
+    expect(() => learner.load(state, "3")).toThrow(/version/);
     const plain = learner.save(await forest({ smooth: false }).fit({ x, y: z }, { seed: 1, threads: 1 }));
     const [holder] = [...fields(plain as object)].find(([, key]) => key === "nodes") ?? [];
     (holder?.nodes as Int32Array)[1] = 0;

@@ -6,9 +6,9 @@ import type { TiedModel } from "../latent/tied.js";
 import type { ForestState } from "../model.js";
 import { areHistograms, hasBins, isMarginal } from "./histograms.js";
 import { isLatent } from "./latent.js";
-import { areAll, areBetween, areNoises, isRisingLine, isRuler, LARGEST } from "./numbers.js";
+import { areAll, areBetween, areNoises, isBetween, isRisingLine, isRuler, LARGEST } from "./numbers.js";
 
-function hasThresholds({ noise, marginal, scores, thresholds }: TiedModel, strataCount: number): boolean {
+function hasThresholds({ noise, marginal, scores, thresholds }: Omit<TiedModel, "kind">, strataCount: number): boolean {
   if (!isMarginal(marginal) || !isTyped(scores, "Float64Array") || scores.length === 0) return false;
   if (noise !== undefined && !isRisingLine(noise?.values, noise?.logOdds)) return false;
   const areOrdered = (values: Float64Array, lists: number): boolean =>
@@ -18,9 +18,13 @@ function hasThresholds({ noise, marginal, scores, thresholds }: TiedModel, strat
 }
 
 function isFitted({ fitted, columns, strataCount }: ForestState): boolean {
-  if (fitted.kind === "tied") return isLatent(fitted.latent, columns.length) && hasThresholds(fitted, strataCount);
   if (fitted.kind === "continuous") {
     return isLatent(fitted.latent, columns.length) && isRuler(fitted.ruler) && areNoises(fitted, strataCount);
+  }
+  if (fitted.kind === "tied" || fitted.kind === "corrected") {
+    if (!isLatent(fitted.latent, columns.length) || !hasThresholds(fitted, strataCount)) return false;
+    if (fitted.kind === "tied") return true;
+    if (!isBetween(fitted.weight, 0, 1)) return false;
   }
   return (
     areHistograms(fitted.histograms, columns.length, strataCount) &&
@@ -41,7 +45,7 @@ export function readForestState(saved: Saved, version: string | undefined): Fore
           !columns[column].levels &&
           areBetween(by, strataCount, -Number.MAX_VALUE, Number.MAX_VALUE),
       ),
-    kind: ({ fitted }) => ["continuous", "tied", "binned", "nominal"].includes(fitted?.kind),
+    kind: ({ fitted }) => ["continuous", "tied", "corrected", "binned", "nominal"].includes(fitted?.kind),
     "trees or coefficients": isFitted,
   };
   return readState("forest", saved, version, checks, "2");

@@ -12,10 +12,18 @@ import type { Ensemble, Plantation, Tree } from "./tree.js";
 /** By default the trees together see about this many rows. Large samples need few trees, as their leaves are large. */
 const ROWS_IN_ALL_TREES = 150_000;
 /** Up to this many rows a tree sees half of them. Beyond, its rows grow with the square root of the sample's. */
-const MOST_HALVED_ROWS = 12_000;
+const MOST_HALVED_ROWS = 30_000;
 /** Rows times parents times trees below which starting workers costs more than it saves. */
 const LEAST_PARALLEL_WORK = 2e7;
-const TREES_PER_CHECKPOINT = 8;
+/** With fewer trees, a training row has too few that did not see it. With more, answers hardly change. */
+const TREES = { fewest: 24, most: 64 };
+/**
+ * The gain, in variances of the node, that a split must reach. Chance gives about 5 somewhere. Trees by stratum split
+ * on less, since they are there to remove bias.
+ */
+const LEAST_GAIN = { pooled: 4, separate: 2 };
+const LEAF_ROWS = 5;
+const MOST_DEPTH = 64;
 
 /** What the trees are to predict. */
 export interface Classes {
@@ -42,10 +50,10 @@ function plan(sample: Sample, target: Classes, settings: Settings, pooled: boole
     weights: sorted.weights.map((weight) => weight * rowsPerEffectiveRow),
     starts,
     foldsPerTree: clamp(Math.round((FOLDS / 2) * Math.sqrt(MOST_HALVED_ROWS / sample.count)), 2, FOLDS / 2),
-    featuresPerSplit: settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 3)),
-    leafSize: settings.leafSize ?? 5,
-    maxDepth: settings.maxDepth ?? 64,
-    leastGain: 5 * rowsPerEffectiveRow,
+    featuresPerSplit: settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 2)),
+    leafSize: settings.leafSize ?? LEAF_ROWS,
+    maxDepth: settings.maxDepth ?? MOST_DEPTH,
+    leastGain: (pooled ? LEAST_GAIN.pooled : LEAST_GAIN.separate) * rowsPerEffectiveRow,
     seed: deriveSeed(settings.seed, pooled ? "pooled" : "own"),
   };
 }
@@ -59,7 +67,7 @@ async function growHere(
   const grow = treeGrower(plantation);
   const trees: Tree[] = [];
   for (let index = 0; index < count; index++) {
-    if (index % TREES_PER_CHECKPOINT === 0) await checkpoint(settings.signal);
+    await checkpoint(settings.signal);
     trees.push(grow(index));
     report();
   }
@@ -95,13 +103,14 @@ export async function growEnsemble(
   const plantation = plan(sample, target, settings, pooled);
   const { binnings, foldsPerTree } = plantation;
   const rowsPerTree = (sample.count * foldsPerTree) / FOLDS;
-  const total = settings.trees ?? clamp(Math.round(ROWS_IN_ALL_TREES / rowsPerTree), 16, 64);
+  const total = settings.trees ?? clamp(Math.round(ROWS_IN_ALL_TREES / rowsPerTree), TREES.fewest, TREES.most);
   const work = rowsPerTree * binnings.length * total;
   const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
   let done = 0;
   const report = (): void => settings.onProgress?.({ stage: "Growing trees", done: ++done, total });
-  const trees = await (threads > 1
-    ? growOnWorkers(plantation, total, new WorkerPool(spawnWorker, threads, settings.signal), report)
+  const { pool } = await WorkerPool.open<TreeTasks>(spawnWorker, threads, settings.signal);
+  const trees = await (pool
+    ? growOnWorkers(plantation, total, pool, report)
     : growHere(plantation, total, settings, report));
   return { binnings, roots: pooled ? 1 : sample.strataCount, trees };
 }

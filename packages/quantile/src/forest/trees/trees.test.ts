@@ -1,9 +1,9 @@
 import { createRandom } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
 import { expect, test } from "vitest";
 import { categories, draws, features, largestGap, numbers } from "../../../testing/learner-data.js";
 import type { ForestOptions } from "../options.js";
 import { type Rows, sequence, toRows, toSample } from "../sample.js";
-import { countBelow } from "../search.js";
 import { growEnsemble } from "./ensemble.js";
 import { readTrees } from "./predict.js";
 import { Splitter } from "./split.js";

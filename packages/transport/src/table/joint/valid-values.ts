@@ -97,6 +97,14 @@ export function validTwins(
     const [from, to] = anchor ? [pair.own, pair.twin].map((read) => read(anchor.parent) + anchor.offset) : [];
     const draw = keyedUniform(stream, worlds.records.keys[row]);
     if (anchored && !Number.isNaN(to) && sitsAtAnchor(anchored, value === from, draw)) return to;
-    return withinAnchor(validity, toValid(supportIn(validity, TARGET), answers[row], value, 1), pair);
+    const settle = (answer: number): number => toValid(supportIn(validity, TARGET), answer, value, 1);
+    const twin = settle(answers[row]);
+    // Whoever was not drawn to sit at the anchor, and was sent there all the same, keeps their own distance from it.
+    const isStranded = anchor && (twin === to || anchor.side * (twin - to) > 0);
+    return withinAnchor(
+      validity,
+      isStranded ? settle(from * to > 0 ? (value * to) / from : value + to - from) : twin,
+      pair,
+    );
   });
 }

@@ -32,15 +32,16 @@ function findPeople(table: Table, id: string | undefined, group: Int32Array): In
   return people.map((first, row) => (first !== row && firstRows[group[row]].size >= FEWEST_PEOPLE ? first : row));
 }
 
-/** With an ID, the rows in an order that follows from what they hold, and is as good as random. */
+/** With an ID, the rows in an order that follows from it and then from what they hold, and is as good as random. */
 function orderRows(table: Table, id: string | undefined, { group, values, weights }: Records): Int32Array {
   const rows = Int32Array.from(group.keys());
   if (id === undefined) return rows;
-  const keys = Float64Array.from(getColumn(table, id).cells, (cell) => textKey(idText(cell)));
+  const ids = Float64Array.from(getColumn(table, id).cells, (cell) => textKey(idText(cell)));
+  const contents = ids.slice();
   for (const column of [group, ...values.values(), weights ?? []]) {
-    for (let row = 0; row < column.length; row++) keys[row] = extendKey(keys[row], column[row]);
+    for (let row = 0; row < column.length; row++) contents[row] = extendKey(contents[row], column[row]);
   }
-  return rows.sort((a, b) => keys[a] - keys[b] || a - b);
+  return rows.sort((a, b) => ids[a] - ids[b] || contents[a] - contents[b] || a - b);
 }
 
 /** Joins the rows that either list says are one, and numbers each person by their first place in `order`. */

@@ -45,7 +45,7 @@ export function writeCheckedModel(
   { strength }: Layout,
   check: (written: Record<string, Saved>) => unknown,
 ): Uint8Array {
-  // A model that came from a file of format 1 stays readable by the release that wrote it.
+  // A model that came from a file of format 1 still has the content of that format.
   const bytes = writeModelFile(content, strength === undefined ? 1 : undefined);
   try {
     check(readModelFile(bytes) as Record<string, Saved>);
