@@ -129,7 +129,7 @@ describe("a table of counts", () => {
 
   test("gives the parts of the expanded table, and splits a row whose people get different twins", async () => {
     const fit = await adapt(table, { ...options, counts: "n", decompose: { replicates: 2 } });
-    const [direct, indirect] = fit.summary.decomposition[0].parts.map(({ estimate }) => estimate);
+    const [direct, indirect] = fit.summary.decomposition[0].parts.map(({ value }) => value);
     expect(Math.abs(direct - (0.2 * 0.25 + 0.8 * 0.2))).toBeLessThan(0.04);
     expect(Math.abs(indirect - 0.6 * 0.5)).toBeLessThan(0.04);
     expect(fit.data.length).toBeGreaterThan(table.length);

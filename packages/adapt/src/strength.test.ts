@@ -1,7 +1,7 @@
 import { linear } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
 import { chain, chainRoles, column, mean, movedOf, roles, simulate } from "../testing/populations.js";
-import { adapt, bootstrap, evaluate, loadModel } from "./index.js";
+import { adapt, bootstrap, loadModel } from "./index.js";
 
 describe("strength", async () => {
   const draw = (a, e) => ({

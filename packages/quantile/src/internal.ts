@@ -5,6 +5,7 @@ export { fitGower, type Gower, gowerDistance } from "./neighbors/gower.js";
 export { cholesky, solveLower, solveUpper } from "./numeric/cholesky.js";
 export { interpolate } from "./numeric/interpolate.js";
 export { normalCdf, normalDensity, normalQuantile, normalTails } from "./numeric/normal.js";
+export { logistic, logit } from "./portable-math.js";
 export { crossValidationRules } from "./quality/cross-validate.js";
 export { locateLearners } from "./registry/locate.js";
 export { addressOf, type LearnerAddress } from "./registry/origin.js";

@@ -14,6 +14,7 @@ import {
   type VariableData,
 } from "./mechanism/fit-jobs.js";
 import { type FittedShare, type Mechanism, supportIn } from "./mechanism/mechanism.js";
+import { measureRankSpreads } from "./mechanism/rank-spread.js";
 import { fitWarp } from "./mechanism/warp.js";
 import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
@@ -140,7 +141,17 @@ async function fitMechanism(
   // Fits finish in any order, and the summary must not depend on it.
   const ordered = [...warnings.keys()].sort().map((key) => warnings.get(key) as Warning);
   const form = [...forms].sort().join("; ") || undefined;
-  return { mechanism: { ...plain, form, warps: warps.some(Boolean) ? warps : undefined }, warnings: ordered };
+  const warped: Mechanism = { ...plain, form, warps: warps.some(Boolean) ? warps : undefined };
+  const mayBeTooSure = rule === "rank" && !learner.supports?.ties && task.given.length > 0;
+  const rankSpreads = Float64Array.from(
+    layout.groups.flatMap((_, group) =>
+      mayBeTooSure && group !== restingGroup(layout) ? measureRankSpreads(warped, parts[0].data, group, seed) : [1, 1],
+    ),
+  );
+  return {
+    mechanism: rankSpreads.some((spread) => spread > 1) ? { ...warped, rankSpreads } : warped,
+    warnings: ordered,
+  };
 }
 
 /** A rough cost, by which long fits start first and so do not leave one thread working alone at the end. */

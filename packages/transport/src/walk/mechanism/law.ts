@@ -1,6 +1,6 @@
 // The one place where a learner's model is asked anything about a person or their twin.
 import type { Features } from "@fair/quantile";
-import { interpolate, takeFeatures } from "@fair/quantile/internal";
+import { interpolate, logistic, logit, takeFeatures } from "@fair/quantile/internal";
 import { cellOf, hasTies, isAmong, type Support, toValid } from "../values/support.js";
 import { type CheckedModel, learnerError } from "./checked-model.js";
 import { type Mechanism, supportIn } from "./mechanism.js";
@@ -55,7 +55,7 @@ function overHeldLevels(
 
 /** `x` carries each row's group as its stratum. */
 export function lawOf(mechanism: Mechanism, model: CheckedModel, x: Features): Law {
-  const { warps, spreads } = mechanism;
+  const { warps, spreads, rankSpreads } = mechanism;
   const groups = x.strata as Int32Array;
   const support = (row: number): Support => supportIn(mechanism, groups[row]);
   const warped = (values: Float64Array, from: "values" | "learned", to: "values" | "learned"): Float64Array => {
@@ -65,15 +65,23 @@ export function lawOf(mechanism: Mechanism, model: CheckedModel, x: Features): L
       return warp ? interpolate(warp[from], warp[to], value) : value;
     });
   };
+  const stretched = (levels: Float64Array, factor: (spread: number) => number): Float64Array => {
+    if (!rankSpreads) return levels;
+    return levels.map((level, row) => {
+      const spread = rankSpreads[2 * groups[row] + Number(level > 0.5)];
+      return spread === 1 || !(level > 0 && level < 1) ? level : insideUnit(logistic(factor(spread) * logit(level)));
+    });
+  };
+  const drawnIn = (ranks: Float64Array): Float64Array => stretched(ranks, (spread) => 1 / spread);
   return {
     support,
     ranks(values) {
       if (!hasTies(mechanism.support)) {
-        const ranks = model.cdf(x, values);
+        const ranks = drawnIn(model.cdf(x, values));
         return [ranks, ranks];
       }
       const [low, high] = cellEdges(values, support).map((edge) => warped(edge, "values", "learned"));
-      const [below, upTo] = model.cdfPair(x, low, high);
+      const [below, upTo] = model.cdfPair(x, low, high).map(drawnIn);
       const isTiedEnd = (row: number, end: "min" | "max"): boolean =>
         values[row] === support(row)[end] && isAmong(support(row).atoms, values[row]);
       return [
@@ -81,7 +89,15 @@ export function lawOf(mechanism: Mechanism, model: CheckedModel, x: Features): L
         upTo.map((rank, row) => (isTiedEnd(row, "max") ? 1 : rank)),
       ];
     },
-    at: (levels) => warped(model.quantile(x, levels), "learned", "values"),
+    at: (levels) =>
+      warped(
+        model.quantile(
+          x,
+          stretched(levels, (spread) => spread),
+        ),
+        "learned",
+        "values",
+      ),
     settle: (answers, observed, slopes) =>
       answers.map((answer, row) => toValid(support(row), answer, observed[row], slopes[row])),
     probabilities: (classes) => overHeldLevels(mechanism, model.probabilities(x), classes, support),

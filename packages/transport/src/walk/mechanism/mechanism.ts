@@ -54,6 +54,8 @@ export interface MechanismData extends Step, Validity {
   readonly form?: string;
   /** For each group, a correction for a learner that smears ties. */
   readonly warps?: readonly (Warp | null)[];
+  /** For each group, the two factors by which the log odds of its lower and upper ranks are divided. */
+  readonly rankSpreads?: Float64Array;
   /** The fold of each training cluster, while training rows are ranked by cross-fitting. */
   readonly foldOf?: Int8Array;
 }

@@ -110,6 +110,10 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
     (order === undefined ||
       (hasLength(order, classes) && isDistinct(order) && order.every((code) => isIndex(code, classes)))) &&
     isValidity(saved, schema, given, groups) &&
+    isAbsentOr(
+      saved.rankSpreads,
+      (all) => hasLength(all, 2 * groups) && all.every((spread) => spread >= 1 && spread < Infinity),
+    ) &&
     (warps === undefined ||
       (Array.isArray(warps) &&
         warps.length === groups &&
