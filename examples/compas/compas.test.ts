@@ -34,3 +34,10 @@ test("the uncertainty study finds that both resampling and draws move the scores
   expect(sample).toBeGreaterThan(draws);
   expect(files["stability.svg"]).toContain("Stability across 3 replicates");
 });
+
+test("the frontier's gap falls with the strength, and is drawn", async () => {
+  const { row, files } = await runExample("compas/frontier.ts", rows);
+  const [none, half, full] = ["strength 0", "strength 0.5", "strength 1"].map((name) => row(name)[0]);
+  expect(none > half && half > full).toBe(true);
+  expect(files["frontier.svg"]).toContain("Accuracy against fairness");
+});

@@ -9,7 +9,7 @@ const METRICS: Record<string, (metrics: GroupMetrics) => Estimate> = {
   "equalized odds": ({ disparities }) => disparities.equalizedOdds,
 };
 
-function written({ value, interval }: Estimate): string {
+export function written({ value, interval }: Estimate): string {
   const range = interval ? ` (${interval.map((bound) => bound.toFixed(3)).join(" to ")})` : "";
   return value === null ? "undefined" : value.toFixed(3) + range;
 }

@@ -1,4 +1,4 @@
-// The rows, graph and roles that the three COMPAS programs share.
+// The rows, graph and roles that the COMPAS programs share.
 import { parseGraph } from "@fair/graph";
 import { file } from "../command-line.js";
 import { readRows } from "../read-rows.js";

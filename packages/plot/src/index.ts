@@ -5,6 +5,7 @@ export type { Point } from "./drawing/arrowhead.js";
 export type { FigureOptions } from "./drawing/figure.js";
 export { plotBalance, plotGaps } from "./gaps/before-after.js";
 export { plotDecomposition } from "./gaps/decomposition.js";
+export { type PlotFrontierOptions, plotFrontier } from "./gaps/frontier.js";
 export { type GraphSubject, type LayoutGraphOptions, layoutGraph } from "./graph/layout-graph.js";
 export { type PlotGraphOptions, plotGraph } from "./graph/plot-graph.js";
 export type { GraphLayout } from "./graph/shapes.js";
