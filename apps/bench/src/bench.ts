@@ -10,9 +10,12 @@ import { MissingData, Session } from "./running/session.js";
 
 const SECTIONS = [
   "yardstick",
+  "real",
   "accuracy",
+  "coverage",
   "census",
   "speed",
+  "wide",
   "serving",
   "linear",
   "neural",

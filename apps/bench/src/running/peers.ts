@@ -17,15 +17,26 @@ const PEERS = {
   quantreg: { programs: ["Rscript"], script: "quantreg.R", probe: ["-e", "library(quantreg)"] },
   // Debian installs POT for the system's Python, which need not be the first on the path.
   POT: { programs: ["python3", "/usr/bin/python3"], script: "emd.py", probe: ["-c", "import ot"] },
+  LightGBM: {
+    programs: ["python3"],
+    script: "lightgbm_quantiles.py",
+    probe: ["-c", "import lightgbm, pandas, sklearn"],
+  },
 };
 
 export function absentPeer(reason: string): PeerRun {
   return { version: `not run, since ${reason}`, seconds: Number.NaN, loss: Number.NaN };
 }
 
+/** The program that can run a peer, if there is one. */
+export function findPeer(name: keyof typeof PEERS): string | undefined {
+  const { programs, probe } = PEERS[name];
+  return programs.find((one) => spawnSync(one, probe).status === 0);
+}
+
 export function runPeer(name: keyof typeof PEERS, ...args: (string | number)[]): PeerRun {
-  const { programs, script, probe } = PEERS[name];
-  const program = programs.find((one) => spawnSync(one, probe).status === 0);
+  const { programs, script } = PEERS[name];
+  const program = findPeer(name);
   if (!program) return absentPeer(`${programs[0]} with ${name} is not installed`);
   const path = fileURLToPath(new URL(`../../peers/${script}`, import.meta.url));
   return medianRun((): PeerRun => {

@@ -40,7 +40,7 @@ function defaultLearner(session: Session, recorded: Recorded): Report {
   return {
     title: "Twin error against known counterfactuals",
     beside: BESIDE_R,
-    figures: [...cases, { name: "Over R's forest, geometric mean", value: Number(ratio), target: { most: 0.47 } }],
+    figures: [...cases, { name: "Over R's forest, geometric mean", value: Number(ratio), target: { most: 0.27 } }],
     note: "Root mean squared distance from the true twin, in standard deviations: 2,000 rows to fit, 2,000 new ones, three seeds. R is fairadapt 0.2.6 on the same files.",
   };
 }

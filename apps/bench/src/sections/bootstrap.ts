@@ -14,7 +14,7 @@ export async function resample(compas: DataSet): Promise<number> {
 export default function replicates(session: Session): Report[] {
   const { seconds, megabytes, result } = runJob(import.meta.url, resample, session.data("compas"));
   const figures = [
-    ...timeFigures(`${result} replicates`, seconds, session.yardstick, 5, 150),
+    ...timeFigures(`${result} replicates`, seconds, session.yardstick, 2, 150),
     { name: "Peak MB", value: megabytes },
   ];
   const note = "The whole process on two threads. Each replicate refits on 6,000 resampled rows and adapts 1,214 more.";

@@ -36,7 +36,7 @@ export default function serving(session: Session): Report[] {
   const batch = medianRun(() => runJob(import.meta.url, adaptBatch, compas, small).result);
   const opening = medianRun(() => runJob(import.meta.url, openModel, large).result);
   const figures = [
-    { name: "COMPAS, one row, median ms", value: 1000 * single.seconds, target: { most: 1 } },
+    { name: "COMPAS, one row, median ms", value: 1000 * single.seconds, target: { most: 0.1 } },
     { name: "COMPAS, one batch, rows a second", value: BATCH_ROWS / batch.seconds, target: { least: 50_000 } },
     { name: "Census model, MB on disk", value: statSync(large).size / 1e6, beside: [2000], target: { most: 25 } },
     { name: "Census model, seconds to load", value: opening.seconds, target: { most: 1 } },

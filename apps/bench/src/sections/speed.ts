@@ -12,8 +12,8 @@ export default function speed(session: Session): Report[] {
   const largeOnOne = session.adapt(session.data("census", 200_000), { threads: 1 });
   const { workers } = session.adapt(session.data("university"));
   const figures = [
-    ...timeFigures("30,000 rows", two.seconds, session.yardstick, 1, 34),
-    { name: "30,000 rows, peak MB", value: two.megabytes, beside: [4200], target: { most: 500 } },
+    ...timeFigures("30,000 rows", two.seconds, session.yardstick, 0.5, 34),
+    { name: "30,000 rows, peak MB", value: two.megabytes, beside: [4200], target: { most: 250 } },
     { name: "30,000 rows on one thread, seconds", value: one.seconds },
     { name: "Two threads, times as fast as one", value: one.seconds / two.seconds, target: { least: 1.6 } },
     { name: "Different outputs from one and two threads", value: Number(!isSame), target: { least: 0, most: 0 } },

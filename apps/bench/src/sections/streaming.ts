@@ -1,4 +1,4 @@
-import type { Figure, Report } from "../report/figures.js";
+import { type Figure, type Report, timeFigures } from "../report/figures.js";
 import { runFair, THREADS } from "../running/processes.js";
 import type { Session } from "../running/session.js";
 
@@ -13,6 +13,7 @@ export default function streaming(session: Session): Report[] {
     { name: `${rows.toLocaleString("en-US")} rows, rows a second`, value: rows / seconds },
     { name: `${rows.toLocaleString("en-US")} rows, peak MB`, value: megabytes },
   ]);
+  figures.push(...timeFigures("A million rows", runs[1].seconds, session.yardstick, 0.8));
   const growth = runs[1].megabytes / runs[0].megabytes;
   figures.push({ name: "Memory for ten times the rows, as a multiple", value: growth, target: { most: 1.5 } });
   const note = "The whole command on two threads, from CSV to CSV. The rows are COMPAS, repeated.";

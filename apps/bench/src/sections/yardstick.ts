@@ -3,6 +3,7 @@ import { type Features, forest } from "@fair/quantile";
 import { cellsOf, type DataSet, load } from "../data/data-sets.js";
 import { pinballLoss, predictLevels } from "../data/statistics.js";
 import type { Report } from "../report/figures.js";
+import { runPeer } from "../running/peers.js";
 import { runJob, THREADS } from "../running/processes.js";
 import type { Session } from "../running/session.js";
 import { medianRun, type Timed, timed } from "../running/timing.js";
@@ -40,12 +41,20 @@ export async function fitForest(census: DataSet): Promise<Timed & { loss: number
 export default function yardstick(session: Session): Report[] {
   const census = session.data("census", 35_000);
   const ranger = session.yardstick;
+  const boosted = runPeer("LightGBM", census.file);
   const ours = medianRun(() => runJob(import.meta.url, fitForest, census).result);
   const figures = [
-    { name: "Fit and predict, seconds", value: ours.seconds, beside: [ranger.seconds] },
+    { name: "Fit and predict, seconds", value: ours.seconds, beside: [ranger.seconds, boosted.seconds] },
     { name: "Times as fast as ranger", value: ranger.seconds / ours.seconds, target: { least: 4 } },
-    { name: "Mean pinball loss", value: ours.loss, digits: 4, beside: [ranger.loss], target: { most: 0.162 } },
+    { name: "Times as fast as LightGBM", value: boosted.seconds / ours.seconds, target: { least: 1 } },
+    {
+      name: "Mean pinball loss",
+      value: ours.loss,
+      digits: 4,
+      beside: [ranger.loss, boosted.loss],
+      target: { most: 0.157 },
+    },
   ];
-  const note = `One yardstick is ranger's time here: a quantile forest of log salary on 30,000 census rows (100 trees, nodes of 20, two threads), and three quantiles of 5,000 more. Fair's forest has its default settings. Peer: ${ranger.version}.`;
-  return [{ title: "The yardstick, and the forest on the same job", beside: ["ranger"], figures, note }];
+  const note = `One yardstick is ranger's time here: a quantile forest of log salary on 30,000 census rows (100 trees, nodes of 20, two threads), and three quantiles of 5,000 more. Fair's forest has its default settings. LightGBM fits one model for each level. Peers: ${ranger.version}; ${boosted.version}.`;
+  return [{ title: "The yardstick, and the forest on the same job", beside: ["ranger", "LightGBM"], figures, note }];
 }

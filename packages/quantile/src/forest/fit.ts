@@ -7,10 +7,11 @@ import { fitBinned } from "./histogram/binned.js";
 import { fitBlended, LEAST_SHARED_ROWS, type NominalModel } from "./histogram/histogram.js";
 import { binValues, tally } from "./histogram/marginal.js";
 import { fitOrdered } from "./latent/contest.js";
-import type { ForestState } from "./model.js";
+import { type ForestModel, type ForestState, toModel } from "./model.js";
 import { findOffsets, withOffsets } from "./offsets.js";
 import type { Settings } from "./options.js";
 import { type Sample, toSample } from "./sample.js";
+import { isFitted } from "./saved/state.js";
 import { MOST_CLASSES } from "./trees/tree.js";
 
 async function fitNominal(
@@ -41,7 +42,7 @@ function fitTarget(
   return fitOrdered(sample, counted, { discrete, hasLevels: target?.levels !== undefined }, settings);
 }
 
-export async function fitForest(data: TrainingData, settings: Settings): Promise<ForestState> {
+export async function fitForest(data: TrainingData, settings: Settings): Promise<ForestModel> {
   settings.signal?.throwIfAborted();
   checkTrainingData("forest", data, true);
   const seed = deriveSeed(settings.seed, "forest");
@@ -52,5 +53,9 @@ export async function fitForest(data: TrainingData, settings: Settings): Promise
     seed,
     strataAlike: data.strataAlike,
   });
-  return { seed, columns: signatureOf(data.x), strataCount: sample.strataCount, offsets, fitted };
+  const state = { seed, columns: signatureOf(data.x), strataCount: sample.strataCount, offsets, fitted };
+  if (settings.smooth === false || isFitted(state)) return toModel(state);
+  const message =
+    "The shared model did not settle, so each group has a plain forest, whose twins are noisier. Look for extreme values or weights.";
+  return { ...(await fitForest(data, { ...settings, smooth: false })), warnings: [{ code: "not-converged", message }] };
 }

@@ -27,7 +27,7 @@ export function forest(options: ForestOptions = {}): QuantileLearner {
     olderVersions: ["1"],
     supports: { weights: true, strata: true, classes: true, outOfSample: true, ties: true },
     module: { url: import.meta.url, export: "forest", options: chosen },
-    fit: async (data, context) => toModel(await fitForest(data, { ...context, ...chosen })),
+    fit: (data, context) => fitForest(data, { ...context, ...chosen }),
     save: (model) => (model as ForestModel).state,
     load,
   };

@@ -7,13 +7,13 @@ import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
   type FitResult,
-  listShares,
+  listPortions,
   NO_FOLD,
+  portionOfData,
   runFit,
-  shareOfData,
   type VariableData,
 } from "./mechanism/fit-jobs.js";
-import { type FittedShare, type Mechanism, supportIn } from "./mechanism/mechanism.js";
+import { type FittedPortion, type Mechanism, supportIn } from "./mechanism/mechanism.js";
 import { measureRankSpreads } from "./mechanism/rank-spread.js";
 import { fitWarp } from "./mechanism/warp.js";
 import { type FitProblem, type Task, variableData } from "./problem.js";
@@ -114,20 +114,20 @@ async function fitMechanism(
   const warnings = new Map<string, Warning>();
   const forms = new Set<string>();
   const jobs = parts.flatMap(({ data, ...part }) =>
-    listShares(learner, groups, restingGroup(layout), crossFit).map((share) => async (): Promise<FittedShare> => {
+    listPortions(learner, groups, restingGroup(layout), crossFit).map((portion) => async (): Promise<FittedPortion> => {
       const fit = await fitOne(
         learner,
-        shareOfData(data, share, foldOf),
-        deriveSeed(seed, share.group, share.fold),
+        portionOfData(data, portion, foldOf),
+        deriveSeed(seed, portion.group, portion.fold),
         settings,
       );
-      const group = groupLabels(layout)[share.group];
-      for (const { code, message } of share.fold === NO_FOLD ? fit.warnings : []) {
+      const group = groupLabels(layout)[portion.group];
+      for (const { code, message } of portion.fold === NO_FOLD ? fit.warnings : []) {
         const where = `${quote(variable)}${group === undefined ? "" : ` in the group ${quote(group)}`}`;
         warnings.set(`${where}${message}`, { code, message: `Fitting ${where}: ${message}`, column: variable });
       }
-      if (fit.form && share.fold === NO_FOLD && !part.isAnchor) forms.add(fit.form);
-      return { ...share, ...part, model: fit.model };
+      if (fit.form && portion.fold === NO_FOLD && !part.isAnchor) forms.add(fit.form);
+      return { ...portion, ...part, model: fit.model };
     }),
   );
   const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);

@@ -22,7 +22,8 @@ const FARTHEST = 4;
 const OPEN_END = 1e3;
 /** A narrower bin, in scales, says no more, and its mass would be mostly rounding. */
 const NARROWEST = 0.1;
-const LEAST_CURVATURE = 1e-3;
+/** Rows that are certain of their bin still hold the fit in place, or a few that are not would throw it far. */
+const LEAST_CURVATURE = 0.01;
 
 export interface TiedModel {
   readonly kind: "tied";
@@ -48,12 +49,12 @@ function scoreBins({ strata }: Sample, bins: Uint16Array, edges: Float64Array[],
   const [pulls, curvatures, stretches] = [0, 1, 2].map(() => new Float64Array(bins.length));
   for (let row = 0; row < bins.length; row++) {
     const own = edges[strata[row]];
-    let low = Math.max(-OPEN_END, (own[bins[row]] - locations[row]) / scales[row]);
-    let high = Math.min(OPEN_END, (own[bins[row] + 1] - locations[row]) / scales[row]);
-    const widening = Math.max(0, NARROWEST - (high - low)) / 2;
-    const excess = Math.max(0, low - FARTHEST) + Math.min(0, high + FARTHEST);
-    low -= excess + widening;
-    high += widening - excess;
+    const from = (own[bins[row]] - locations[row]) / scales[row];
+    const to = (own[bins[row] + 1] - locations[row]) / scales[row];
+    const excess = Math.max(0, from - FARTHEST) + Math.min(0, to + FARTHEST);
+    const widening = Math.max(0, NARROWEST - (to - from)) / 2;
+    const low = Math.max(-OPEN_END, from - excess - widening);
+    const high = Math.min(OPEN_END, to - excess + widening);
     const mass = normalCdf(high) - normalCdf(low);
     const atLow = normalDensity(low) / mass;
     const atHigh = normalDensity(high) / mass;

@@ -17,9 +17,14 @@ function hasThresholds({ noise, marginal, scores, thresholds }: Omit<TiedModel, 
   return areOrdered(scores, 1) && areOrdered(thresholds, strataCount);
 }
 
-function isFitted({ fitted, columns, strataCount }: ForestState): boolean {
+export function isFitted({ fitted, columns, strataCount }: ForestState): boolean {
   if (fitted.kind === "continuous") {
-    return isLatent(fitted.latent, columns.length) && isRuler(fitted.ruler) && areNoises(fitted, strataCount);
+    return (
+      isLatent(fitted.latent, columns.length) &&
+      isRuler(fitted.ruler) &&
+      isBetween(fitted.ceiling, fitted.ruler.origin, Number.MAX_VALUE) &&
+      areNoises(fitted, strataCount)
+    );
   }
   if (fitted.kind === "tied" || fitted.kind === "corrected") {
     if (!isLatent(fitted.latent, columns.length) || !hasThresholds(fitted, strataCount)) return false;

@@ -6,7 +6,7 @@ import type { Mechanism } from "./mechanism.js";
 
 type Ask = (model: CheckedModel, x: Features, take: (values: Float64Array) => Float64Array) => Float64Array[];
 
-const shareKey = (group: number, fold: number): number => group * (FOLDS + 1) + fold;
+const portionKey = (group: number, fold: number): number => group * (FOLDS + 1) + fold;
 
 /**
  * A mechanism's models as one model that takes strata and leaves rows out, whatever its learner supports.
@@ -14,10 +14,10 @@ const shareKey = (group: number, fold: number): number => group * (FOLDS + 1) + 
  */
 export function conditionalOf(mechanism: Mechanism, classes: number, isAnchor?: true): CheckedModel {
   const { learner, variable, foldOf } = mechanism;
-  const shares = mechanism.shares.filter((share) => share.isAnchor === isAnchor);
+  const shares = mechanism.shares.filter((portion) => portion.isAnchor === isAnchor);
   const culprit = { learner: learner.name, variable };
   const models = new Map(
-    shares.map(({ group, fold, model }) => [shareKey(group, fold), checkModel(model, culprit, classes)]),
+    shares.map(({ group, fold, model }) => [portionKey(group, fold), checkModel(model, culprit, classes)]),
   );
   const isPooled = shares[0].group === ALL_GROUPS;
 
@@ -25,8 +25,8 @@ export function conditionalOf(mechanism: Mechanism, classes: number, isAnchor?: 
     const found = new Map<number, number[]>();
     for (let row = 0; row < x.rowCount; row++) {
       const group = isPooled ? ALL_GROUPS : (x.strata as Int32Array)[row];
-      const heldOut = shareKey(group, (x.leaveOut && foldOf?.[x.leaveOut[row]]) ?? NO_FOLD);
-      const key = models.has(heldOut) ? heldOut : shareKey(group, NO_FOLD);
+      const heldOut = portionKey(group, (x.leaveOut && foldOf?.[x.leaveOut[row]]) ?? NO_FOLD);
+      const key = models.has(heldOut) ? heldOut : portionKey(group, NO_FOLD);
       if (!found.get(key)?.push(row)) found.set(key, [row]);
     }
     return found;

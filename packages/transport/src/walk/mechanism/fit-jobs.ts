@@ -19,7 +19,7 @@ export interface VariableData extends TrainingData {
 }
 
 /** Which rows a model was fitted to: those of `group`, without those of `fold`. */
-export interface Share {
+export interface Portion {
   readonly group: number;
   readonly fold: number;
 }
@@ -47,12 +47,12 @@ export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Arra
 }
 
 /** `unranked` is the group that does not move, if there is one, and so needs no folds. */
-export function listShares(
+export function listPortions(
   learner: QuantileLearner,
   groups: number,
   unranked: number | undefined,
   crossFit: boolean,
-): Share[] {
+): Portion[] {
   const units = learner.supports?.strata ? [ALL_GROUPS] : Array.from({ length: groups }, (_, group) => group);
   return units.flatMap((group) => {
     const folds = crossFit && group !== unranked ? FOLDS : 0;
@@ -60,7 +60,11 @@ export function listShares(
   });
 }
 
-export function shareOfData(data: VariableData, { group, fold }: Share, foldOf: Int8Array | undefined): TrainingData {
+export function portionOfData(
+  data: VariableData,
+  { group, fold }: Portion,
+  foldOf: Int8Array | undefined,
+): TrainingData {
   if (group === ALL_GROUPS && fold === NO_FOLD) return data;
   const rows = rowsWhere(
     data.y.length,

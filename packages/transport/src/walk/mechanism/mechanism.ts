@@ -3,7 +3,7 @@ import type { QuantileLearner, QuantileModel } from "@fair/quantile";
 import type { Anchor } from "../values/anchor.js";
 import type { Dependence } from "../values/dependence.js";
 import type { Support } from "../values/support.js";
-import type { Share } from "./fit-jobs.js";
+import type { Portion } from "./fit-jobs.js";
 import type { Warp } from "./warp.js";
 
 /** How unordered categories move. */
@@ -18,7 +18,7 @@ export interface Step {
   readonly observed: readonly string[];
 }
 
-export interface FittedShare<Model = QuantileModel> extends Share {
+export interface FittedPortion<Model = QuantileModel> extends Portion {
   readonly model: Model;
   /** Set on a model of who sits at the anchor. The others then model everyone else's values. */
   readonly isAnchor?: true;
@@ -63,10 +63,11 @@ export interface MechanismData extends Step, Validity {
 /** How one variable depends on its conditioning set, in every group. */
 export interface Mechanism extends MechanismData {
   readonly learner: QuantileLearner;
-  readonly shares: readonly FittedShare[];
+  /** Its models, under the name that model files have for portions. */
+  readonly shares: readonly FittedPortion[];
 }
 
 export interface SavedMechanism extends MechanismData {
   readonly learner: { readonly name: string; readonly version: string };
-  readonly shares: readonly FittedShare<Saved>[];
+  readonly shares: readonly FittedPortion<Saved>[];
 }

@@ -31,12 +31,12 @@ export function saveMechanisms(mechanisms: readonly Mechanism[]): SavedMechanism
   return mechanisms.map(({ learner, shares, ...data }) => ({
     ...data,
     learner: { name: learner.name, version: learner.version ?? "1" },
-    shares: shares.map((share) => ({ ...share, model: saveLearnerModel(learner, share.model, data.variable) })),
+    shares: shares.map((portion) => ({ ...portion, model: saveLearnerModel(learner, portion.model, data.variable) })),
   }));
 }
 
 function withModels(saved: SavedMechanism, learner: QuantileLearner, load: (model: Saved) => QuantileModel): Mechanism {
-  return { ...saved, learner, shares: saved.shares.map((share) => ({ ...share, model: load(share.model) })) };
+  return { ...saved, learner, shares: saved.shares.map((portion) => ({ ...portion, model: load(portion.model) })) };
 }
 
 export function loadOwnMechanism(saved: SavedMechanism, learner: QuantileLearner): Mechanism {
@@ -47,7 +47,7 @@ export function loadOwnMechanism(saved: SavedMechanism, learner: QuantileLearner
 export function withoutFolds(walk: Walk): Walk {
   const mechanisms = walk.mechanisms.map(({ foldOf: _, ...mechanism }) => ({
     ...mechanism,
-    shares: mechanism.shares.filter((share) => share.fold === NO_FOLD),
+    shares: mechanism.shares.filter((portion) => portion.fold === NO_FOLD),
   }));
   return { ...walk, mechanisms };
 }

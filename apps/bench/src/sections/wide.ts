@@ -1,0 +1,33 @@
+import { adapt } from "@fair/adapt";
+import { createRandom } from "@fair/core";
+import { graphFromOrder } from "@fair/graph";
+import type { Report } from "../report/figures.js";
+import { runJob } from "../running/processes.js";
+
+const [VARIABLES, ROWS] = [100, 1000];
+
+export async function adaptWide(): Promise<number> {
+  const random = createRandom(1);
+  const names = Array.from({ length: VARIABLES }, (_, k) => `x${k}`);
+  const rows = Array.from({ length: ROWS }, (_, id) => {
+    let last = 0;
+    const values = names.map((name) => {
+      last = 0.5 * last + 0.2 * (id % 2) + random.normal();
+      return [name, last];
+    });
+    return { id, group: id % 2 ? "other" : "base", ...Object.fromEntries(values) };
+  });
+  const options = {
+    graph: graphFromOrder(["group", ...names]),
+    protectedAttribute: "group",
+    baseline: "base",
+    id: "id",
+  };
+  return (await adapt(rows, options)).data.length;
+}
+
+export default function wide(): Report[] {
+  const { cpuSeconds } = runJob(import.meta.url, adaptWide);
+  const figures = [{ name: "Processor seconds", value: cpuSeconds, target: { most: 43 / 3 } }];
+  return [{ title: "100 variables in one order, 1,000 rows", figures }];
+}
