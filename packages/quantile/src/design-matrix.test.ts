@@ -52,5 +52,5 @@ test("weights count as copies, and decide the reference level", () => {
 
 test("other columns than the fit's are refused", () => {
   const encoding = fitEncoding(features(numbers("a", [1, 2])));
-  expect(() => designMatrix(features(numbers("b", [1, 2])), encoding)).toThrow(/had the columns \["a"\]/);
+  expect(() => designMatrix(features(numbers("b", [1, 2])), encoding)).toThrow(/column "a", which these rows lack/);
 });

@@ -1,6 +1,8 @@
 import { type Column, FairError } from "@fair/core";
-import { checkOptions, is, quote } from "@fair/core/internal";
+import { checkOptions, is } from "@fair/core/internal";
 import type { Features } from "./learner.js";
+import { checkShape } from "./learner-input.js";
+import { matchSaved, type Signature, signatureOf } from "./signature.js";
 import type { SparseRows } from "./sparse-rows.js";
 
 /** How one input becomes columns of a design matrix. A column index of -1 means that there is no such column. */
@@ -25,6 +27,8 @@ export interface Encoding {
   readonly names: readonly string[];
   /** One entry for each column of the features. */
   readonly inputs: readonly InputEncoding[];
+  /** The columns' names and levels, by which new rows are matched. An encoding from release 0.1 has none. */
+  readonly signature?: Signature;
 }
 
 /** Options of `fitEncoding`. */
@@ -106,6 +110,7 @@ function mostCommonLevel({ values, levels = [] }: Column, weights?: Float64Array
  */
 export function fitEncoding(x: Features, options: EncodingOptions = {}): Encoding {
   checkOptions("fitEncoding", options, { weights: is.object, dropReference: is.boolean });
+  checkShape(x);
   const names: string[] = [];
   const addColumn = (name: string): number => names.push(name) - 1;
   const inputs = x.columns.map((column): InputEncoding => {
@@ -121,16 +126,7 @@ export function fitEncoding(x: Features, options: EncodingOptions = {}): Encodin
       missingColumn: values.includes(Number.NaN) ? addColumn(`${name} is missing`) : -1,
     };
   });
-  return { names, inputs };
-}
-
-/** Refuses features whose columns are not those that a model was fitted to. */
-export function checkSameInputs(x: Features, inputs: readonly { readonly name: string }[]): void {
-  if (x.columns.length === inputs.length && inputs.every(({ name }, j) => name === x.columns[j].name)) return;
-  const list = (columns: readonly { name: string }[]): string =>
-    `[${columns.map(({ name }) => quote(name)).join(", ")}]`;
-  const message = `The fit had the columns ${list(inputs)}, but these features have ${list(x.columns)}. Pass the same columns in the same order.`;
-  throw new FairError("mismatched-features", message);
+  return { names, inputs, signature: signatureOf(x) };
 }
 
 /** Writes an input's cell of every row at the row's end, and moves that end along. */
@@ -156,8 +152,8 @@ function countCells(input: InputEncoding, raw: Float64Array, starts: Int32Array)
 }
 
 /** The design matrix after an intercept in column 0, in memory that does not grow with the number of levels. */
-export function sparseDesign(x: Features, { names, inputs }: Encoding): SparseRows {
-  checkSameInputs(x, inputs);
+export function sparseDesign(given: Features, { names, inputs, signature }: Encoding): SparseRows {
+  const x = matchSaved(signature, inputs, given);
   const { rowCount } = x;
   const starts = new Int32Array(rowCount + 1).fill(1, 1);
   for (const [j, input] of inputs.entries()) countCells(input, x.columns[j].values, starts);
@@ -173,6 +169,7 @@ export function sparseDesign(x: Features, { names, inputs }: Encoding): SparseRo
 /**
  * The features as a standardised, one-hot matrix. Pass the encoding that `fitEncoding` learned from the training
  * rows, both when fitting and afterwards. A missing value is 0, the training mean, so no cell is ever NaN.
+ * Columns are found by name and levels by label, in any order.
  */
 export function designMatrix(x: Features, encoding: Encoding): DesignMatrix {
   const { rowCount } = x;

@@ -1,5 +1,5 @@
 // The learners can be called directly, so they cannot count on the walk having checked what they are given.
-import { FairError } from "@fair/core";
+import { type Column, FairError } from "@fair/core";
 import { checkOptions, is, type OptionRules, plural, quote } from "@fair/core/internal";
 import type { Features, LearnerSupport, QuantileLearner, TrainingData } from "./learner.js";
 
@@ -47,8 +47,22 @@ function checkEach(
 
 const isIndex = (value: number): boolean => Number.isInteger(value) && value >= 0;
 
+/** Refuses what is not `{ rowCount, columns }`, such as the matrix that other libraries take. */
+export function checkShape(x: Features): void {
+  const isColumn = (column: Column): boolean => typeof column?.name === "string" && column.values?.length >= 0;
+  const hasColumns = Array.isArray(x?.columns) && x.columns.every(isColumn);
+  if (hasColumns && isIndex(x.rowCount)) return;
+  const found = Array.isArray(x)
+    ? `is an array of ${Array.isArray(x[0]) ? "arrays" : "rows"}`
+    : `has no ${hasColumns ? "whole rowCount" : "list of columns, each with a name and values"}`;
+  const message = `\`x\` ${found}. A learner takes { rowCount, columns: [{ name, kind, values }] }. For an array of objects, use fitQuantiles.`;
+  throw new FairError("invalid-learner-input", message);
+}
+
 /** Refuses columns of the wrong length, infinite values and codes that stand for no level. */
-export function checkFeatures({ columns, rowCount, strata }: Features): void {
+export function checkFeatures(x: Features): void {
+  checkShape(x);
+  const { columns, rowCount, strata } = x;
   for (const { name, values, levels } of columns) {
     const expected = levels ? "the index of a level" : "a finite number";
     const isValid = levels ? (code: number): boolean => isIndex(code) && code < levels.length : Number.isFinite;
@@ -66,7 +80,8 @@ export function checkFeatures({ columns, rowCount, strata }: Features): void {
 /** Refuses data that the named learner cannot be fitted to. */
 export function checkTrainingData(learner: string, data: TrainingData, takesClasses: boolean = false): void {
   const { x, y, target, weights, clusters } = data;
-  if (!(x.rowCount > 0)) throw new FairError("no-rows", `The ${learner} learner needs at least one training row.`);
+  checkShape(Array.isArray(data) ? (data as never) : x);
+  if (x.rowCount === 0) throw new FairError("no-rows", `The ${learner} learner needs at least one training row.`);
   if (target?.kind === "nominal" && !takesClasses) {
     const message = `The ${learner} learner cannot fit ${quote(target.name)}, whose categories have no order. Use the forest or multinomial learner.`;
     throw new FairError("unsupported-target", message, { column: target.name });

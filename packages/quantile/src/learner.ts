@@ -4,7 +4,7 @@ import type { Column, ColumnSchema, RunOptions, Saved, Warning } from "@fair/cor
 export interface Features {
   /** The number of rows. */
   readonly rowCount: number;
-  /** The same columns, in the same order and with the same levels, at fit time and afterwards. */
+  /** The walk gives the same columns and levels every time. Built-in models find them by name and label. */
   readonly columns: readonly Column[];
   /** Each row's stratum (its group), numbered from 0 without gaps. Only for a learner that supports strata. */
   readonly strata?: Int32Array;

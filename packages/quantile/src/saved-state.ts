@@ -3,6 +3,7 @@ import { FairError, type Saved } from "@fair/core";
 import { corruptModel, quote } from "@fair/core/internal";
 import type { Encoding, InputEncoding } from "./design-matrix.js";
 import type { QuantileLearner, QuantileModel } from "./learner.js";
+import { isSignatureOf } from "./signature.js";
 
 /** A learner that is sure to have `save` and `load`. */
 export type SavableLearner<Model extends QuantileModel = QuantileModel> = QuantileLearner<Model> &
@@ -52,7 +53,7 @@ export function isEncoding(encoding: Encoding | undefined): boolean {
     isScale(input.scale) &&
     Array.isArray(input.levelColumns) &&
     [input.valueColumn, input.missingColumn, ...input.levelColumns].every(isColumn);
-  return encoding.inputs.every(isInput);
+  return encoding.inputs.every(isInput) && isSignatureOf(encoding.signature, encoding.inputs);
 }
 
 /** The saved state, once its version is known and each named check, in order, has passed. */

@@ -2,6 +2,7 @@
 import { type Column, FairError } from "@fair/core";
 import { isListOf, quote, quoteList, suggest } from "@fair/core/internal";
 import type { Features } from "./learner.js";
+import { checkShape } from "./learner-input.js";
 
 /** The columns that a model was fitted to. */
 export type Signature = readonly { readonly name: string; readonly levels?: readonly string[] }[];
@@ -23,7 +24,7 @@ function recode(column: Column, levels: readonly string[] | undefined): Column {
   if (!levels !== !given) {
     const [was, is] = levels ? ["levels", "numbers"] : ["numbers", "levels"];
     const message = `The column ${quote(name)} had ${was} when the model was fitted, and now has ${is}.`;
-    throw new FairError("invalid-features", message, { column: name });
+    throw new FairError("mismatched-features", message, { column: name });
   }
   if (!levels || !given || (given.length === levels.length && given.every((level, code) => level === levels[code]))) {
     return column;
@@ -40,12 +41,34 @@ function recode(column: Column, levels: readonly string[] | undefined): Column {
 
 /** The features with the model's columns, in its order and with its level codes. Other columns are left out. */
 export function matchFeatures(signature: Signature, x: Features): Features {
+  checkShape(x);
   const columns = signature.map(({ name, levels }, place) => {
     const column = x.columns[place]?.name === name ? x.columns[place] : x.columns.find((other) => other.name === name);
     if (column) return recode(column, levels);
     const names = x.columns.map((other) => other.name);
     const message = `The model was fitted to the column ${quote(name)}, which these rows lack.${suggest(name, names)}`;
-    throw new FairError("invalid-features", message, { column: name });
+    throw new FairError("mismatched-features", message, { column: name });
   });
   return { ...x, columns };
+}
+
+type Named = readonly { readonly name: string }[];
+
+/** Whether a saved state has no signature, or one of these columns. */
+export function isSignatureOf(signature: Signature | undefined, inputs: Named): boolean {
+  return signature === undefined || (isSignature(signature) && haveSameNames(signature, inputs));
+}
+
+function haveSameNames(first: Named, second: Named): boolean {
+  return first.length === second.length && first.every(({ name }, place) => name === second[place].name);
+}
+
+/** `matchFeatures` for a state that may be from release 0.1, which kept the names of its inputs but not their levels. */
+export function matchSaved(signature: Signature | undefined, inputs: Named, x: Features): Features {
+  if (signature) return matchFeatures(signature, x);
+  checkShape(x);
+  if (haveSameNames(inputs, x.columns)) return x;
+  const list = (columns: Named): string => `[${columns.map(({ name }) => quote(name)).join(", ")}]`;
+  const message = `The fit had the columns ${list(inputs)}, but these features have ${list(x.columns)}. Pass the same columns in the same order.`;
+  throw new FairError("mismatched-features", message);
 }

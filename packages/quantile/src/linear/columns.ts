@@ -16,11 +16,12 @@ const DEFAULT_MIN_LEVEL_ROWS = 20;
 const COLLINEAR = 1e-10;
 
 /** The encoding with each column moved to the one that `target` names: itself, an earlier one, or -1 for none. */
-function remap({ names, inputs }: Encoding, target: readonly number[]): Encoding {
+function remap({ names, inputs, signature }: Encoding, target: readonly number[]): Encoding {
   let next = 0;
   const places = target.map((to, column) => (to === column ? next++ : -1));
   const move = (column: number): number => places[target[column]] ?? -1;
   return {
+    signature,
     names: names.filter((_, column) => places[column] >= 0),
     inputs: inputs.map((input) => ({
       ...input,

@@ -6,13 +6,19 @@ import { LEAF } from "./trees.js";
 
 const isFloats = (values: unknown): boolean => values instanceof Float64Array && values.every(Number.isFinite);
 
-function isEncoding({ names, inputs }: Encoding): boolean {
+function isEncoding({ names, inputs, signature }: Encoding): boolean {
   const isColumn = (column: number): boolean => Number.isInteger(column) && column >= -1 && column < names.length;
   const isInput = (input: Encoding["inputs"][number]): boolean =>
     Array.isArray(input?.levelColumns) &&
     [input.valueColumn, input.missingColumn, ...input.levelColumns].every(isColumn) &&
     [input.center, input.scale].every(Number.isFinite);
-  return Array.isArray(names) && Array.isArray(inputs) && inputs.every(isInput);
+  if (!Array.isArray(names) || !Array.isArray(inputs) || !inputs.every(isInput)) return false;
+  const isSigned = ({ name }: { name: string }, j: number): boolean =>
+    signature?.[j]?.name === name && (signature[j].levels === undefined || Array.isArray(signature[j].levels));
+  return (
+    signature === undefined ||
+    (Array.isArray(signature) && signature.length === inputs.length && inputs.every(isSigned))
+  );
 }
 
 function hasShape({ encoding, treeCount, columns, cuts, lower, values, weights, leaves }: State): boolean {

@@ -1,9 +1,9 @@
 import type { Column, Saved, Warning } from "@fair/core";
-import { checkSameInputs } from "../design-matrix.js";
 import type { Features } from "../learner.js";
 import { checkCdfQuery, checkQuantileQuery } from "../learner-input.js";
 import type { CurveModel } from "../quantile-curve.js";
 import { isScale, isTyped, isWholeBetween, readState } from "../saved-state.js";
+import { isSignatureOf, matchSaved, type Signature } from "../signature.js";
 import type { LocalDistribution } from "./local-distribution.js";
 import { Neighborhoods, type Reference } from "./neighborhoods.js";
 
@@ -11,6 +11,8 @@ import { Neighborhoods, type Reference } from "./neighborhoods.js";
 export interface NeighborsState extends Reference {
   /** The number of neighbors, as given or as chosen. */
   readonly count: number;
+  /** Absent in a state from release 0.1. */
+  readonly signature?: Signature;
 }
 
 /** A fitted nearest-neighbor model. */
@@ -26,8 +28,8 @@ export function neighborsModel(
 ): NeighborsModel {
   const counts = [state.count];
   const distributionsOf = (x: Features): ((row: number) => LocalDistribution) => {
-    checkSameInputs(x, state.columns);
-    return (row) => neighborhoods.around(x.columns, row, counts, x.leaveOut?.[row])[0];
+    const { columns } = matchSaved(state.signature, state.columns, x);
+    return (row) => neighborhoods.around(columns, row, counts, x.leaveOut?.[row])[0];
   };
   return {
     state,
@@ -72,6 +74,7 @@ export function loadNeighbors(saved: Saved, version: string): NeighborsModel {
       y.every((value) => Number.isFinite(2 * value)) &&
       typeof discrete === "boolean",
     columns: ({ columns, y }) => Array.isArray(columns) && columns.every((column) => isColumn(column, y.length)),
+    levels: ({ signature, columns }) => isSignatureOf(signature, columns),
     weights: ({ weights, y }) =>
       isTyped(weights, "Float64Array", y.length) &&
       weights.every((weight) => weight >= LEAST_WEIGHT) &&

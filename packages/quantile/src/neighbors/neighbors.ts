@@ -6,6 +6,7 @@ import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
+import { signatureOf } from "../signature.js";
 import { chooseCount } from "./choose-count.js";
 import { readVariableWeights } from "./gower.js";
 import { LEAST_WEIGHT, loadNeighbors, type NeighborsModel, neighborsModel } from "./model.js";
@@ -62,7 +63,7 @@ async function fitNeighbors(
     const message = `${wanted} neighbors were asked for, but the fit has only ${plural(count, "row")}, and uses them all.`;
     warnings.push({ code: "few-neighbors", message });
   }
-  return neighborsModel({ ...reference, count }, neighborhoods, warnings);
+  return neighborsModel({ ...reference, count, signature: signatureOf(data.x) }, neighborhoods, warnings);
 }
 
 /** Quantiles among the nearest training rows by Gower distance, where nearer rows weigh more. */
