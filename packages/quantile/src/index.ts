@@ -23,3 +23,7 @@ export type { Candidate, LearnerGrid } from "./quality/candidates.js";
 export { type CrossValidationOptions, crossValidate, type LearnerQuality } from "./quality/cross-validate.js";
 export { type CandidateScore, type GridSearch, gridSearch } from "./quality/grid-search.js";
 export { forest } from "./registry/forest.js";
+export type { QuantileInterval } from "./rows/conformal.js";
+export { type FitQuantilesOptions, fitQuantiles } from "./rows/fit-quantiles.js";
+export { loadQuantiles } from "./rows/load-quantiles.js";
+export type { QuantilePredictor } from "./rows/predictor.js";

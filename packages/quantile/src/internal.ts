@@ -7,6 +7,7 @@ export { interpolate } from "./numeric/interpolate.js";
 export { normalCdf, normalDensity, normalQuantile, normalTails } from "./numeric/normal.js";
 export { logistic, logit } from "./portable-math.js";
 export { crossValidationRules } from "./quality/cross-validate.js";
+export { findLoader, requireSavable } from "./registry/loader.js";
 export { locateLearners } from "./registry/locate.js";
 export { addressOf, type LearnerAddress } from "./registry/origin.js";
 export { builtInFactory, builtInLoader, builtInNames, type LearnerFactory, learnerAt } from "./registry/registry.js";

@@ -19,12 +19,12 @@ export function isSignature(signature: Signature | undefined): boolean {
   );
 }
 
-function recode(column: Column, levels: readonly string[] | undefined): Column {
+function recode(column: Column, levels: readonly string[] | undefined, errorCode: string): Column {
   const { name, levels: given, values } = column;
   if (!levels !== !given) {
     const [was, is] = levels ? ["levels", "numbers"] : ["numbers", "levels"];
     const message = `The column ${quote(name)} had ${was} when the model was fitted, and now has ${is}.`;
-    throw new FairError("mismatched-features", message, { column: name });
+    throw new FairError(errorCode, message, { column: name });
   }
   if (!levels || !given || (given.length === levels.length && given.every((level, code) => level === levels[code]))) {
     return column;
@@ -40,14 +40,14 @@ function recode(column: Column, levels: readonly string[] | undefined): Column {
 }
 
 /** The features with the model's columns, in its order and with its level codes. Other columns are left out. */
-export function matchFeatures(signature: Signature, x: Features): Features {
+export function matchFeatures(signature: Signature, x: Features, errorCode: string = "invalid-features"): Features {
   checkShape(x);
   const columns = signature.map(({ name, levels }, place) => {
     const column = x.columns[place]?.name === name ? x.columns[place] : x.columns.find((other) => other.name === name);
-    if (column) return recode(column, levels);
+    if (column) return recode(column, levels, errorCode);
     const names = x.columns.map((other) => other.name);
     const message = `The model was fitted to the column ${quote(name)}, which these rows lack.${suggest(name, names)}`;
-    throw new FairError("mismatched-features", message, { column: name });
+    throw new FairError(errorCode, message, { column: name });
   });
   return { ...x, columns };
 }
@@ -65,7 +65,8 @@ function haveSameNames(first: Named, second: Named): boolean {
 
 /** `matchFeatures` for a state that may be from release 0.1, which kept the names of its inputs but not their levels. */
 export function matchSaved(signature: Signature | undefined, inputs: Named, x: Features): Features {
-  if (signature) return matchFeatures(signature, x);
+  // These learners were released with another error code than the forest.
+  if (signature) return matchFeatures(signature, x, "mismatched-features");
   checkShape(x);
   if (haveSameNames(inputs, x.columns)) return x;
   const list = (columns: Named): string => `[${columns.map(({ name }) => quote(name)).join(", ")}]`;

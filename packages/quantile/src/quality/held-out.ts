@@ -7,7 +7,7 @@ const LOSS_LEVELS = [0.25, 0.5, 0.75];
 const LEAST_PROBABILITY = 1e-6;
 const ROUNDING = 1e-6;
 
-function checked(method: string, answer: ArrayLike<number> | undefined, length: number): Float64Array {
+export function checkedAnswer(method: string, answer: ArrayLike<number> | undefined, length: number): Float64Array {
   if (answer?.length !== length) throw new Error(`${method} gave ${answer?.length ?? "no"} values, not ${length}.`);
   const values = Float64Array.from(answer);
   const isValid = method === "quantile" ? Number.isFinite : (p: number): boolean => Math.abs(p - 0.5) <= 0.5 + ROUNDING;
@@ -18,7 +18,7 @@ function checked(method: string, answer: ArrayLike<number> | undefined, length: 
 /** Each row's pinball loss, averaged over the quartiles. */
 export function pinballLosses(model: QuantileModel, { x, y }: TrainingData): Float64Array {
   const curves = LOSS_LEVELS.map((u) =>
-    checked(
+    checkedAnswer(
       "quantile",
       model.quantile(
         x,
@@ -41,7 +41,7 @@ export function pinballLosses(model: QuantileModel, { x, y }: TrainingData): Flo
 
 export function logLosses(model: QuantileModel, { x, y, target }: TrainingData): Float64Array {
   const classes = target?.levels?.length ?? 0;
-  const probabilities = checked("probabilities", model.probabilities?.(x), y.length * classes);
+  const probabilities = checkedAnswer("probabilities", model.probabilities?.(x), y.length * classes);
   return y.map((code, row) => -Math.log(Math.max(probabilities[row * classes + code], LEAST_PROBABILITY)));
 }
 
@@ -62,9 +62,12 @@ export function rankIntervals(
   const [low, high] = edges.map((edge) => edge.map((at, row) => (Number.isFinite(at) ? at : y[row])));
   const safe = model.cdf
     ? model
-    : { quantile: (_: unknown, u: Float64Array): Float64Array => checked("quantile", model.quantile(x, u), y.length) };
+    : {
+        quantile: (_: unknown, u: Float64Array): Float64Array =>
+          checkedAnswer("quantile", model.quantile(x, u), y.length),
+      };
   const ranks = model.cdfPair?.(x, low, high) ?? [cdf(safe, x, low), cdf(safe, x, high)];
   return edges.map((edge, side) =>
-    checked("cdf", ranks[side], y.length).map((rank, row) => (Number.isFinite(edge[row]) ? rank : side)),
+    checkedAnswer("cdf", ranks[side], y.length).map((rank, row) => (Number.isFinite(edge[row]) ? rank : side)),
   );
 }

@@ -1,7 +1,7 @@
 import { type ColumnSchema, FairError } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
 import { forest, multinomial, type QuantileLearner } from "@fair/quantile";
-import { builtInLoader, checkLearner } from "@fair/quantile/internal";
+import { checkLearner, requireSavable } from "@fair/quantile/internal";
 import type { MechanismData } from "./mechanism/mechanism.js";
 
 /** Which learner fits which variable. */
@@ -12,12 +12,6 @@ export interface LearnerOptions {
   readonly learners?: Readonly<Record<string, QuantileLearner>>;
   /** Set this if the model will be saved: a learner that cannot be saved is then refused before any fitting. */
   readonly savable?: boolean;
-}
-
-export function requireSavable(learner: QuantileLearner): void {
-  if (learner.save && learner.load) return;
-  const message = `The learner ${quote(learner.name)} has no save and load hooks, so its model cannot be saved. Add them, or do not save.`;
-  throw new FairError("unsavable-learner", message);
 }
 
 export function checkLearnerNames(learners: LearnerOptions["learners"], variables: readonly string[]): void {
@@ -46,18 +40,4 @@ export function chooseLearner(
   }
   if (options.savable) requireSavable(learner);
   return learner;
-}
-
-/** The learner that can load a saved model: the caller's, or else a built-in. */
-export function findLoader(name: string, version: string, supplied: readonly QuantileLearner[]): QuantileLearner {
-  const learner = supplied.find((learner) => learner.name === name) ?? builtInLoader(name);
-  if (!learner) {
-    const message = `This model was fitted with the learner ${quote(name)}, version ${quote(version)}. Supply it: in "learners" when loading, or with --learner.`;
-    throw new FairError("missing-learner", message);
-  }
-  requireSavable(learner);
-  const readable = [learner.version ?? "1", ...(learner.olderVersions ?? [])];
-  if (readable.includes(version)) return learner;
-  const message = `This model was saved by version ${quote(version)} of the learner ${quote(name)}, and the one at hand reads ${quoteList(readable)}. Use that version, or refit.`;
-  throw new FairError("learner-version", message);
 }

@@ -17,7 +17,8 @@ export interface LoadOptions {
 
 export type ModelKind = "adapt" | "transport";
 
-const LOADERS: Record<ModelKind, string> = {
+const LOADERS: Record<ModelKind | "quantiles", string> = {
+  quantiles: "loadQuantiles from @fair/quantile",
   adapt: "loadModel from @fair/adapt",
   transport: "loadTransport from @fair/transport",
 };
@@ -31,7 +32,7 @@ export function checkLoadOptions(owner: string, options: LoadOptions): readonly 
 export function openModelFile(bytes: Uint8Array | ArrayBuffer, kind: ModelKind): Record<string, Saved> {
   const content = (readModelFile(bytes) ?? {}) as Record<string, Saved>;
   if (content.kind === kind) return content;
-  if (content.kind !== "adapt" && content.kind !== "transport")
+  if (content.kind !== "adapt" && content.kind !== "transport" && content.kind !== "quantiles")
     throw corruptModel("it does not say what kind of model it holds");
   throw new FairError(
     "wrong-model-kind",

@@ -1,6 +1,6 @@
 import { isFairError, type Saved } from "@fair/core";
 import type { QuantileLearner, QuantileModel } from "@fair/quantile";
-import { findLoader, requireSavable } from "../learners.js";
+import { findLoader, requireSavable } from "@fair/quantile/internal";
 import { blame, learnerError } from "../mechanism/checked-model.js";
 import { NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { Mechanism, SavedMechanism } from "../mechanism/mechanism.js";
