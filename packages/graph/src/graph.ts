@@ -1,3 +1,4 @@
+import { type GraphAnnotations, readAnnotations } from "./annotations.js";
 import { checkKeys, type Names, readList, readName, readVariables, unknownVariable } from "./arguments.js";
 import { FairError } from "./errors.js";
 import { checkLimit } from "./limits.js";
@@ -23,12 +24,16 @@ export interface GraphDefinition {
   readonly directed?: readonly (readonly string[])[];
   /** Pairs that share a hidden cause. */
   readonly bidirected?: readonly (readonly string[])[];
+  /** Roles and positions, for `toDagitty`. */
+  readonly annotations?: GraphAnnotations;
 }
 
 /** An immutable acyclic graph with directed and bidirected edges. Lists are sorted by name unless they say otherwise. */
 export interface Graph {
   /** Every variable. */
   readonly nodes: readonly string[];
+  /** Roles and positions, as DAGitty text gave them. They are no part of `toJSON`. */
+  readonly annotations?: Required<GraphAnnotations>;
   /** Whether the graph has a variable of this name. */
   has(name: string): boolean;
   /** The direct causes of a variable. */
@@ -98,8 +103,8 @@ function linkVariables({ nodes, directed = [], bidirected = [] }: GraphDefinitio
 
 /** Builds a graph from lists of edges. The input may be untrusted: its shape and size are checked, and cycles refused. */
 export function createGraph(definition: GraphDefinition): Graph {
-  if (isGraph(definition)) return createGraph(definition.toJSON());
-  checkKeys("A graph's definition", definition, ["nodes", "directed", "bidirected"]);
+  if (isGraph(definition)) return createGraph({ ...definition.toJSON(), annotations: definition.annotations });
+  checkKeys("A graph's definition", definition, ["nodes", "directed", "bidirected", "annotations"]);
   const links = linkVariables(definition);
   const nodes = Object.freeze([...links.keys()]);
   const neighborsOf = (variable: string): Neighbors => {
@@ -113,9 +118,11 @@ export function createGraph(definition: GraphDefinition): Graph {
   };
   const pairs = (step: Step): [string, string][] =>
     nodes.flatMap((a) => Array.from(step(a), (b): [string, string] => [a, b]));
+  const has = (name: string): boolean => links.has(name);
   const graph: Graph = {
     nodes,
-    has: (name) => links.has(name),
+    has,
+    annotations: readAnnotations({ nodes, has }, definition.annotations),
     parents: (variable) => neighborsOf(variable).parents,
     children: (variable) => neighborsOf(variable).children,
     siblings: (variable) => neighborsOf(variable).siblings,

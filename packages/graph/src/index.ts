@@ -1,13 +1,18 @@
+export type { GraphAnnotations } from "./annotations.js";
 export { type GraphMatrices, graphFromMatrices, type NamedMatrix } from "./formats/matrices.js";
 export { parseGraph } from "./formats/parse-graph.js";
 export { graphFromOrder, graphFromTiers } from "./formats/tiers.js";
 export { toDagitty, toDot } from "./formats/write-graph.js";
 export { createGraph, type Graph, type GraphDefinition, type GraphJson, isGraph } from "./graph.js";
+export { adjustmentSets } from "./identification/adjustment-sets.js";
 export type { Estimand } from "./identification/estimand.js";
 export type { Hedge } from "./identification/hedge.js";
 export { type EffectQuery, type Identification, identify } from "./identification/identify.js";
+export { type Instrument, instruments } from "./identification/instruments.js";
 export { type Independence, impliedIndependencies } from "./separation/implied-independencies.js";
 export { isSeparated } from "./separation/m-separation.js";
+export { type MinimalSets, minimalSeparators, type SetOptions } from "./separation/minimal-separators.js";
+export { reversibleEdges } from "./structure/reversible-edges.js";
 export { checkWalk, planWalk, type WalkCheck, type WalkPlan } from "./walk/plan-walk.js";
 export type { WalkOptions } from "./walk/policy.js";
 export type { WalkRefusal } from "./walk/refusal.js";

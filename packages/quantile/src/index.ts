@@ -25,5 +25,5 @@ export { type CandidateScore, type GridSearch, gridSearch } from "./quality/grid
 export { forest } from "./registry/forest.js";
 export type { QuantileInterval } from "./rows/conformal.js";
 export { type FitQuantilesOptions, fitQuantiles } from "./rows/fit-quantiles.js";
-export { loadQuantiles } from "./rows/load-quantiles.js";
+export { type LoadQuantilesOptions, loadQuantiles } from "./rows/load-quantiles.js";
 export type { QuantilePredictor } from "./rows/predictor.js";

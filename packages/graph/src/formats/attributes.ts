@@ -1,4 +1,5 @@
 // What [attributes] say of variables and edges. An edge means what Graphviz draws for it.
+import type { GraphAnnotations } from "../annotations.js";
 import { readName } from "../arguments.js";
 import { show } from "../wording.js";
 import { syntaxError } from "./tokens.js";
@@ -24,21 +25,34 @@ export interface Declared {
   readonly latent: Set<string>;
   readonly directed: [string, string][];
   readonly bidirected: [string, string][];
+  /** Of the variables that are not hidden. */
+  readonly annotations?: GraphAnnotations;
 }
 
 const LATENT = ["latent", "unobserved", "l", "u"];
 const SELECTED = ["selected", "s"];
+const EXPOSURE = ["exposure", "source", "e"];
+const OUTCOME = ["outcome", "target", "o"];
+const TRUE = /^(|true|yes|0*[1-9]\d*)$/;
 const DRAWING = ["label", "style", "dir", "arrowhead", "arrowtail"];
 
-/** The attributes that bear on the graph. Any other only says where and how to draw it. */
-export const MEANINGFUL: ReadonlySet<string> = new Set([...LATENT, ...SELECTED, "observed", ...DRAWING]);
+/** The attributes that are kept. Any other only says how to draw the graph. */
+export const MEANINGFUL: ReadonlySet<string> = new Set([
+  ...LATENT,
+  ...SELECTED,
+  ...EXPOSURE,
+  ...OUTCOME,
+  "observed",
+  "pos",
+  ...DRAWING,
+]);
 
 const settingOf = ({ attributes }: Described, key: string): string | undefined => attributes.get(key)?.toLowerCase();
 
 function truthOf(item: Described, key: string): boolean | undefined {
   const value = settingOf(item, key);
   if (value === undefined) return undefined;
-  if (/^(|true|yes|0*[1-9]\d*)$/.test(value)) return true;
+  if (TRUE.test(value)) return true;
   if (/^(false|no|0+)$/.test(value)) return false;
   throw syntaxError(item.line, `${key} must be yes or no, but is ${show(value)}.`);
 }
@@ -99,15 +113,29 @@ function nameNodes(nodes: readonly (readonly [string, Described])[]): Map<string
   return names;
 }
 
-export function interpret(nodes: ReadonlyMap<string, Described>, edges: Iterable<Edge>): Declared {
+/** No answer rests on these, so one that cannot be read is passed over. */
+function annotate(nodes: ReadonlyMap<string, Described>, names: ReadonlyMap<string, string>): GraphAnnotations {
+  const named = Array.from(names, ([id, name]) => ({ name, node: nodes.get(id) as Described }));
+  const marked = (keys: readonly string[]): string[] =>
+    named.filter(({ node }) => keys.some((key) => TRUE.test(settingOf(node, key) ?? "no"))).map(({ name }) => name);
+  const positions = named.flatMap(({ name, node }) => {
+    const at = (settingOf(node, "pos") ?? "").split(",").map((text) => Number(text.trim() || Number.NaN));
+    return at.length === 2 && at.every(Number.isFinite) ? [[name, at]] : [];
+  });
+  return { exposure: marked(EXPOSURE), outcome: marked(OUTCOME), positions: Object.fromEntries(positions) };
+}
+
+export function interpret(nodes: ReadonlyMap<string, Described>, edges: Iterable<Edge>, isDot: boolean): Declared {
   const latent = new Set([...nodes].filter(([, node]) => isLatent(node)).map(([id]) => id));
   const names = nameNodes([...nodes].filter(([id, node]) => !latent.has(id) && !isInvisible(node)));
+  // In DOT, a position is in other units and runs upwards, and "target" belongs to a link.
+  const annotations = isDot ? undefined : annotate(nodes, names);
   const observed = new Set(names.values());
   for (const id of latent) {
     if (observed.has(id)) throw syntaxError(nodes.get(id)?.line ?? 1, `two nodes stand for ${show(id)}. Rename one.`);
     names.set(id, id);
   }
-  const declared: Declared = { nodes: [...names.values()], latent, directed: [], bidirected: [] };
+  const declared: Declared = { nodes: [...names.values()], latent, directed: [], bidirected: [], annotations };
   for (const edge of edges) {
     if (isInvisible(edge)) continue;
     const [left, right] = [edge.left, edge.right].map((id) => {

@@ -17,9 +17,9 @@ function readJson(text: string): GraphDefinition {
 }
 
 function readDagitty(text: string): Graph {
-  const { nodes, latent, directed, bidirected } = readDeclarations(text);
-  const graph = createGraph({ nodes, directed, bidirected });
-  return latent.size > 0 ? projectOut(graph, latent) : graph;
+  const { nodes, latent, directed, bidirected, annotations } = readDeclarations(text);
+  const graph = createGraph({ nodes, directed, bidirected, annotations });
+  return latent.size > 0 ? createGraph({ ...projectOut(graph, latent).toJSON(), annotations }) : graph;
 }
 
 /**

@@ -48,7 +48,7 @@ class StatementReader {
     else this.readStatements("end", 0);
     while (this.peek().kind === ";") this.take();
     if (this.peek().kind !== "end") this.refuse("nothing after the graph's closing brace");
-    return interpret(this.nodes, this.edges.values());
+    return interpret(this.nodes, this.edges.values(), this.header === "digraph");
   }
 
   private peek(offset: number = 0): Token {

@@ -12,20 +12,37 @@ export function formatName(name: string): string {
   return PLAIN_NAME.test(name) && !KEYWORD.test(name) ? name : quoted(name);
 }
 
-function write(graph: Graph, header: string, arc: (a: string, b: string) => string): string {
+function write(
+  graph: Graph,
+  header: string,
+  arc: (a: string, b: string) => string,
+  node: (name: string) => string = formatName,
+): string {
   const { nodes, directed, bidirected } = graph.toJSON();
   const statements = [
-    ...nodes.map(formatName),
+    ...nodes.map(node),
     ...directed.map((edge) => edge.map(formatName).join(" -> ")),
     ...bidirected.map(([a, b]) => arc(formatName(a), formatName(b))),
   ];
   return `${header} {\n${statements.map((statement) => `  ${statement}\n`).join("")}}\n`;
 }
 
-/** The graph as DAGitty text, which `parseGraph` reads back. */
+function annotatedNode({ annotations }: Graph): (name: string) => string {
+  const [exposure, outcome] = [new Set(annotations?.exposure), new Set(annotations?.outcome)];
+  const positions = new Map(Object.entries(annotations?.positions ?? {}));
+  return (name) => {
+    const at = positions.get(name);
+    const marks = [exposure.has(name) && "exposure", outcome.has(name) && "outcome", at && `pos="${at}"`].filter(
+      Boolean,
+    );
+    return marks.length > 0 ? `${formatName(name)} [${marks}]` : formatName(name);
+  };
+}
+
+/** The graph and its annotations as DAGitty text, which `parseGraph` reads back. */
 export function toDagitty(graph: Graph): string {
   requireGraph("toDagitty", graph);
-  return write(graph, "dag", (a, b) => `${a} <-> ${b}`);
+  return write(graph, "dag", (a, b) => `${a} <-> ${b}`, annotatedNode(graph));
 }
 
 /** The graph in Graphviz's DOT language, with bidirected edges dashed. `parseGraph` reads it back. */

@@ -12,11 +12,14 @@ interface Content extends Outline {
   readonly state: Saved;
 }
 
-/** Opens what a `QuantilePredictor` saved. A plug-in learner, and `mlRandomForest()`, must be among `learners`. */
-export function loadQuantiles(
-  bytes: Uint8Array | ArrayBuffer,
-  options: { readonly learners?: readonly QuantileLearner[] } = {},
-): QuantilePredictor {
+/** Options of `loadQuantiles`. */
+export interface LoadQuantilesOptions {
+  /** The learner that the model was fitted with, if that is a plug-in or `mlRandomForest()`. */
+  readonly learners?: readonly QuantileLearner[];
+}
+
+/** Opens what a `QuantilePredictor` saved. */
+export function loadQuantiles(bytes: Uint8Array | ArrayBuffer, options: LoadQuantilesOptions = {}): QuantilePredictor {
   checkOptions("loadQuantiles", options, { learners: is.list });
   const { kind, inputs, conformal, learner: saved, state } = (readModelFile(bytes) ?? {}) as unknown as Content;
   if (kind !== MODEL_KIND) throw new FairError("wrong-model-kind", "This model was not fitted by fitQuantiles.");

@@ -1,6 +1,6 @@
 import type { GraphCheck } from "@fair/adapt";
 import { plural, textTable } from "@fair/core/internal";
-import type { Graph, Identification, Independence, WalkCheck } from "@fair/graph";
+import type { Graph, Identification, Independence, Instrument, MinimalSets, WalkCheck } from "@fair/graph";
 import { figure } from "../../terminal/figure.js";
 import type { Findings } from "./findings.js";
 
@@ -9,7 +9,7 @@ function structure(graph: Graph, { graph: { nodes, directed, bidirected }, order
   return [
     `${plural(nodes.length, "variable")}, ${plural(directed.length, "directed edge")}, ${plural(bidirected.length, "bidirected edge")}.`,
     "",
-    ...textTable([["variable", "causes", bidirected.length > 0 ? "shares a hidden cause with" : ""], ...rows]),
+    ...textTable([["variable", "caused by", bidirected.length > 0 ? "shares a hidden cause with" : ""], ...rows]),
   ];
 }
 
@@ -37,6 +37,27 @@ function effect(found: Identification): string[] {
   ];
 }
 
+function reversible(edges: NonNullable<Findings["reversibleEdges"]>): string[] {
+  if (edges.length === 0) return ["", "The independencies settle the direction of every edge."];
+  return [
+    "",
+    "Edges whose direction the independencies leave open",
+    ...textTable(edges.map((edge) => [edge.join(" -> ")])),
+  ];
+}
+
+function adjustments({ sets, complete }: MinimalSets): string[] {
+  if (sets.length === 0) return ["No set of variables can be adjusted for to estimate it."];
+  if (sets[0].length === 0) return ["It needs no adjustment."];
+  const heading = `To estimate it, adjust for one of these sets${complete ? "" : ` (the first ${sets.length} found)`}`;
+  return [heading, ...textTable(sets.map((set) => [set.join(", ")]))];
+}
+
+function instruments(found: readonly Instrument[]): string[] {
+  if (found.length === 0) return ["The graph has no instrument for it."];
+  return textTable([["instrument", "given"], ...found.map(({ instrument, given }) => [instrument, given.join(", ")])]);
+}
+
 function againstData({ missingEdges, tests, untested, alpha }: GraphCheck): string[] {
   if (tests.length + untested.length === 0)
     return ["", "The graph implies no independence, so no data can contradict it."];
@@ -59,8 +80,11 @@ export function describeFindings(graph: Graph, found: Findings): string[] {
   return [
     structure(graph, found),
     found.independencies ? independencies(found.independencies) : [],
+    found.reversibleEdges ? reversible(found.reversibleEdges) : [],
     found.walk ? walk(found.walk) : [],
     found.effect ? effect(found.effect) : [],
+    found.adjustmentSets ? adjustments(found.adjustmentSets) : [],
+    found.instruments ? instruments(found.instruments) : [],
     found.check ? againstData(found.check) : [],
   ].flat();
 }

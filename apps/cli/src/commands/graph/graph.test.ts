@@ -32,3 +32,15 @@ test("a name cannot move the cursor", async () => {
   expect(out + err).toContain("\\u009b2J");
   expect(out + err).not.toContain("\x9b");
 });
+
+test("it lists parents, open directions, adjustment sets and instruments, and keeps DAGitty's marks", async () => {
+  write("fork.dag", 'x [exposure,pos="1,2"]; a -> {x b}; b -> y; x -> y');
+  const text = await output("graph fork.dag --protected x --outcome y --independencies");
+  expect(text).toMatch(/variable +caused by\n/);
+  expect(text).toMatch(/leave open\n *a -> b\n *a -> x\n/);
+  expect(text).toMatch(/one of these sets\n *a\n *b\n/);
+  expect(await output("graph fork.dag --format dagitty")).toContain('x [exposure,pos="1,2"]');
+  write("lottery.dag", "z -> x -> y; x <-> y");
+  const { out } = await fair("graph lottery.dag --protected x --outcome y --independencies");
+  expect(out).toMatch(/No set of variables.*\n *instrument +given\n *z\n/);
+});
