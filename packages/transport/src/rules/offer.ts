@@ -52,15 +52,25 @@ interface Offer {
 const written = (name: string): string => (/^\p{L}[\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``);
 const exceeds = (value: number, bound: number): boolean => value > bound + ROUNDING * Math.max(1, Math.abs(bound));
 
-function passingTwins({ of }: Form, a: Compared, b: Compared, rows: Int32Array, bound?: number): number {
-  let most = bound ?? Number.NEGATIVE_INFINITY;
-  for (let i = 0; bound === undefined && i < rows.length; i++) {
+function largestOf({ of }: Form, a: Compared, b: Compared, rows: Int32Array): number {
+  let most = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < rows.length; i++) {
     const value = of(a.observed[rows[i]], b.observed[rows[i]]);
     if (value > most) most = value;
   }
+  return most;
+}
+
+function passingTwins({ of }: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
   let count = 0;
-  for (const row of rows) if (exceeds(of(a.twins[row], b.twins[row]), most)) count++;
+  for (const row of rows) if (exceeds(of(a.twins[row], b.twins[row]), bound)) count++;
   return count;
+}
+
+/** The share of people who would pass a bound with another's value. No order of the rows can make it larger. */
+function biteOf({ of }: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
+  const partner = (i: number): number => rows[(i + (rows.length >> 1)) % rows.length];
+  return rows.filter((row, i) => exceeds(of(a.observed[row], b.observed[partner(i)]), bound)).length / rows.length;
 }
 
 function examine(form: Form, a: Compared, b: Compared, rows: Int32Array, byChance: number): Offer | undefined {
@@ -80,12 +90,7 @@ function examine(form: Form, a: Compared, b: Compared, rows: Int32Array, byChanc
   const broken = passingTwins(form, a, b, rows, bound);
   const isPlain = form === FORMS[0] && bound === 0;
   if (broken <= (atWall || isPlain ? 0 : CHANCE_FACTOR * byChance)) return undefined;
-  // The rows come in no meaningful order, or in one that can only make this count smaller.
-  const half = rows.length >> 1;
-  const mismatched = rows.filter((row, i) =>
-    exceeds(form.of(a.observed[row], b.observed[rows[(i + half) % rows.length]]), bound),
-  );
-  if (mismatched.length < LEAST_BITE * rows.length) return undefined;
+  if (biteOf(form, a, b, rows, bound) < LEAST_BITE) return undefined;
   return {
     rule: form.write(written(a.name), written(b.name), bound),
     column: (a.twins === a.observed ? b : a).name,
@@ -110,8 +115,10 @@ export function offerRules(
         [a, b],
         [b, a],
       ]) {
-        const offer =
-          passingTwins(form, left, right, few) > 0 && examine(form, left, right, rows, Math.max(1, moved / models));
+        const most = largestOf(form, left, right, few);
+        const isPromising =
+          passingTwins(form, left, right, few, most) > 0 && biteOf(form, left, right, few, most) > LEAST_BITE / 2;
+        const offer = isPromising && examine(form, left, right, rows, Math.max(1, moved / models));
         if (offer) return [offer];
       }
     }

@@ -34,7 +34,7 @@ const MOST_OPENING_ROUNDS = 4;
 /** Uneven spread would pass for heavy tails, and hide there, if the noise could take any shape from the start. */
 const NORMAL_ROUNDS = 1;
 /** The most rounds from scratch, and from another fit. Those that take longer only trade one part for another. */
-const MOST_ROUNDS = { fresh: 9, continued: 3 };
+const MOST_ROUNDS = { fresh: 9, continued: 2 };
 /** A round that gains less log likelihood than this, plus this much for each row, is the last. */
 const SETTLED = { gain: 1, perRow: 1e-3 };
 /** The least information that a row is taken to have about its scale, which bounds each step. */
@@ -68,6 +68,11 @@ function forScale({ weights }: Sample, { stretches }: Scores): Working {
   };
 }
 
+interface Finished {
+  readonly latent: Latent;
+  readonly placement: Placement;
+}
+
 export class LatentFit implements Placement {
   locations: Float64Array;
   scales: Float64Array;
@@ -78,6 +83,7 @@ export class LatentFit implements Placement {
   #logScale: Regression | undefined;
   readonly #enough: number;
   #rounds: number;
+  #finished: Finished | undefined;
 
   /** `start` continues from another fit of the same target. */
   constructor(design: Design, likelihood: Likelihood, settings: Settings, start?: Placement) {
@@ -133,6 +139,7 @@ export class LatentFit implements Placement {
 
   /** Takes rounds until they gain nothing. */
   async settle(): Promise<this> {
+    this.#finished = undefined;
     const isFresh = this.#rounds === 0;
     if (isFresh) await this.#open();
     const last = this.#rounds + (isFresh ? MOST_ROUNDS.fresh : MOST_ROUNDS.continued);
@@ -148,7 +155,12 @@ export class LatentFit implements Placement {
   }
 
   /** The model so far, and where it puts the sample's rows without their own folds. */
-  finish(): { latent: Latent; placement: Placement } {
+  finish(): Finished {
+    this.#finished ??= this.#finish();
+    return this.#finished;
+  }
+
+  #finish(): Finished {
     const [lowest, highest] = this.#bounds();
     const [location, logScale] = [this.#location.finish(), (this.#logScale as Regression).finish()];
     const latent = { location, logScale, lowest, highest };

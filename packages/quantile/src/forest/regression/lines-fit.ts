@@ -6,7 +6,15 @@ import type { Input } from "./inputs.js";
 import { sumLines, sumMoments } from "./moments.js";
 import type { Lines } from "./predictor.js";
 import { findProducts, PRODUCTS_TRIED } from "./products.js";
-import { ALL_STRATA, type Candidate, type Chosen, chooseTerms, type Moments, solveTerms } from "./selection.js";
+import {
+  ALL_STRATA,
+  type Candidate,
+  type Chosen,
+  chooseTerms,
+  equationsOf,
+  type Moments,
+  solveEquations,
+} from "./selection.js";
 import type { Working } from "./table-fit.js";
 import { thinCells } from "./thin-cells.js";
 
@@ -136,12 +144,15 @@ export class LinesFit {
   finish(working: Working): Lines {
     const { order, starts } = sortByKey(this.#design.sample.folds, FOLDS);
     const momentsOf = this.#moments(working, []);
-    const { size, sums } = momentsOf(order);
+    // Only the chosen terms' sums are kept, which are few however many features and strata there are.
+    const byFold = Array.from({ length: FOLDS }, (_, fold) =>
+      equationsOf(momentsOf(order.subarray(starts[fold], starts[fold + 1])), this.#chosen),
+    );
+    const all = byFold.reduce((total, part) => total.map((value, at) => value + part[at]));
     const coefficients = new Float64Array((FOLDS + 1) * this.#chosen.length);
     for (let fold = 0; fold <= FOLDS; fold++) {
-      const others = momentsOf(order.subarray(starts[fold], starts[fold + 1])).sums;
-      for (let at = 0; at < sums.length; at++) others[at] = sums[at] - others[at];
-      coefficients.set(solveTerms({ size, sums: others }, this.#chosen), fold * this.#chosen.length);
+      const others = fold < FOLDS ? all.map((total, at) => total - byFold[fold][at]) : all;
+      coefficients.set(solveEquations(others, this.#chosen), fold * this.#chosen.length);
     }
     const inputs = [...new Set(this.#chosen.flatMap(({ feature }) => this.#factorsOf(feature)))];
     const terms = this.#chosen.map(({ feature, stratum }) => ({

@@ -1,4 +1,5 @@
 // Sparse Bayesian regression (Tipping and Faul 2003) as a Cholesky factorization that chooses its own pivots.
+import { cholesky, solveLower, solveUpper } from "../../numeric/cholesky.js";
 import { log } from "../../portable-math.js";
 
 export const ALL_STRATA = -1;
@@ -128,9 +129,21 @@ export function chooseTerms(
   };
 }
 
-/** The coefficients of terms that are already chosen. */
-export function solveTerms(moments: Moments, chosen: readonly Chosen[]): Float64Array {
-  const elimination = new Elimination(moments, chosen);
-  for (const [index, { precision }] of chosen.entries()) elimination.take(index, precision);
-  return elimination.coefficients();
+/** The normal equations of some terms: their matrix, and then their products with the target. */
+export function equationsOf(moments: Moments, terms: readonly Term[]): Float64Array {
+  const size = terms.length;
+  const equations = new Float64Array(size * (size + 1));
+  for (const [i, term] of terms.entries()) {
+    for (let j = 0; j <= i; j++) equations[i * size + j] = product(moments, term, terms[j]);
+    equations[size * size + i] = product(moments, term, { feature: moments.size - 1, stratum: ALL_STRATA });
+  }
+  return equations;
+}
+
+/** The coefficients of terms that are already chosen. It overwrites their equations. */
+export function solveEquations(equations: Float64Array, chosen: readonly Chosen[]): Float64Array {
+  const size = chosen.length;
+  for (const [i, { precision }] of chosen.entries()) equations[i * size + i] += precision;
+  cholesky(equations, size, Number.EPSILON);
+  return solveUpper(equations, solveLower(equations, equations.slice(size * size)));
 }

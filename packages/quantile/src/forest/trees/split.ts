@@ -5,6 +5,9 @@ import type { Plantation } from "./tree.js";
 
 /** A row holds its weight, two weighted scores and their weighted squares. A histogram cell sums the first three. */
 const CELL = 4;
+/** In a large node, this many rows find a split that is clear, in variances of the node, as well as all would. */
+const ENOUGH_ROWS = 400;
+const CLEAR_GAIN = 16;
 
 /** The rows' positions, row after row. */
 function placeRows({ slots, binnings }: Plantation, rows: Int32Array, table: Uint8Array, positions: Uint8Array): void {
@@ -74,17 +77,26 @@ export class Splitter {
 
   /** Looks for a split, and leaves it in `parent` and `threshold`. A forced split need not be significant. */
   find(start: number, end: number, forced: boolean): boolean {
-    const { featuresPerSplit, leafSize, leastGain } = this.#plantation;
-    const variance = this.#measure(start, end);
+    const stride = Math.floor((end - start) / ENOUGH_ROWS);
+    return (
+      (stride > 1 && this.#search(start, end, stride, CLEAR_GAIN)) ||
+      this.#search(start, end, 1, forced ? 1e-6 : this.#plantation.leastGain)
+    );
+  }
+
+  /** Looks at every `stride`th row for a split that gains `leastGain` variances. */
+  #search(start: number, end: number, stride: number, leastGain: number): boolean {
+    const { featuresPerSplit, leafSize } = this.#plantation;
+    const variance = this.#measure(start, end, stride);
     if (!(variance > 1e-9) || this.#weight < 2 * leafSize) return false;
-    const needed = (forced ? 1e-6 : leastGain) * variance;
+    const needed = leastGain * variance;
     const width = this.#sizes.length;
     this.#gain = 0;
     // Stopping because the useful parents were not drawn would flatten real effects, so the rest get a turn.
-    for (let from = 0; from < width && this.#gain <= needed; from += featuresPerSplit) {
+    for (let from = 0; from < (stride > 1 ? 1 : width) && this.#gain <= needed; from += featuresPerSplit) {
       const to = Math.min(width, from + featuresPerSplit);
       this.#draw(from, to);
-      this.#fill(start, end, from, to);
+      this.#fill(start, end, stride, from, to);
       for (let k = from; k < to; k++) this.#scan(this.#candidates[k]);
     }
     return this.#gain > needed;
@@ -112,14 +124,14 @@ export class Splitter {
   }
 
   /** Totals the node and returns the variance of its scores. */
-  #measure(start: number, end: number): number {
+  #measure(start: number, end: number, stride: number): number {
     const order = this.order;
     const cells = this.#cells;
     let weight = 0;
     let first = 0;
     let second = 0;
     let squares = 0;
-    for (let i = start; i < end; i++) {
+    for (let i = start; i < end; i += stride) {
       const at = order[i] * CELL;
       weight += cells[at];
       first += cells[at + 1];
@@ -142,7 +154,7 @@ export class Splitter {
     }
   }
 
-  #fill(start: number, end: number, from: number, to: number): void {
+  #fill(start: number, end: number, stride: number, from: number, to: number): void {
     const order = this.order;
     const cells = this.#cells;
     const positions = this.#positions;
@@ -150,15 +162,15 @@ export class Splitter {
     const histograms = this.#histograms;
     const width = candidates.length;
     // An import is read anew at each use, which a loop this hot would notice.
-    const stride = POSITIONS;
-    for (let i = start; i < end; i++) {
+    const size = POSITIONS;
+    for (let i = start; i < end; i += stride) {
       const row = order[i];
       const weight = cells[row * CELL];
       const first = cells[row * CELL + 1];
       const second = cells[row * CELL + 2];
       for (let k = from; k < to; k++) {
         const parent = candidates[k];
-        const at = (parent * stride + positions[row * width + parent]) * CELL;
+        const at = (parent * size + positions[row * width + parent]) * CELL;
         histograms[at] += weight;
         histograms[at + 1] += first;
         histograms[at + 2] += second;
