@@ -1,3 +1,5 @@
+import type { ErrorCode, WarningCode } from "./codes.js";
+
 /** Where a problem lies. */
 export interface ErrorDetails {
   /** The column or variable at fault. */
@@ -14,12 +16,12 @@ export interface ErrorDetails {
 export class FairError extends Error {
   /** Always "FairError". */
   override readonly name: string = "FairError";
-  /** Stable kebab-case identifier of the kind of problem, such as "missing-values". */
-  readonly code: string;
+  /** Stable kebab-case identifier of the kind of problem, such as "missing-values". A plug-in may have its own. */
+  readonly code: ErrorCode | (string & {});
   /** Where the problem lies. */
   readonly details: Omit<ErrorDetails, "cause">;
 
-  constructor(code: string, message: string, { cause, ...details }: ErrorDetails = {}) {
+  constructor(code: ErrorCode | (string & {}), message: string, { cause, ...details }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.details = details;
@@ -34,8 +36,8 @@ export function isFairError(error: unknown): error is FairError {
 
 /** Something the caller should know about a result that is still usable. */
 export interface Warning {
-  /** Stable kebab-case identifier of the kind of warning, such as "small-group". */
-  readonly code: string;
+  /** Stable kebab-case identifier of the kind of warning, such as "small-group". A plug-in may have its own. */
+  readonly code: WarningCode | (string & {});
   /** What happened, and the remedy. */
   readonly message: string;
   /** The column or variable it concerns. */

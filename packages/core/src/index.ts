@@ -1,3 +1,4 @@
+export type { ErrorCode, WarningCode } from "./codes.js";
 export { type ErrorDetails, FairError, isFairError, type Warning } from "./errors.js";
 export type { Saved } from "./model-file/saved.js";
 export type { Progress, RunOptions } from "./progress.js";
