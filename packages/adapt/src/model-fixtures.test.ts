@@ -1,10 +1,10 @@
-// Version 1 files as users hold them. If a change fails here, mend the change: the fixtures stay as they are.
+// Model files as users hold them. If a change fails here, mend the change: the fixtures stay as they are.
 import { isFairError } from "@fair/core";
 import { readModelFile, writeModelFile } from "@fair/core/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CASES } from "../testing/model-fixtures/cases.js";
-import { answerOf, listFixtures, openFixture, readFixture } from "../testing/model-fixtures/fixtures.js";
+import { answerOf, listFixtures, openFixture, readFixture, rowsFor } from "../testing/model-fixtures/fixtures.js";
 
 const RUNS = { seed: 1, numRuns: 100, unbiased: true };
 const DAMAGES = [
@@ -13,7 +13,6 @@ const DAMAGES = [
 ];
 const names = listFixtures();
 const readJson = (file) => JSON.parse(readFixture(`${file}.json`));
-const rowSets = readJson("rows");
 
 /** Engines may differ in the last bits of exp and log, so numbers must agree to nine digits. */
 function roughly(value) {
@@ -57,23 +56,24 @@ test("the fixtures hold every variant of saved state", () => {
   const variants = {
     name: "forest linear neighbors neural multinomial ml-random-forest",
     method: "sequential gaussian exact sinkhorn",
-    kind: "continuous integer binary ordinal nominal tied",
+    kind: "continuous integer binary ordinal nominal tied corrected binned",
     rule: "rank least-change redraw",
     missing: "error drop keep",
     spurious: "keep remove",
-    as: "number level missing",
-    shape: "line level step bend",
+    as: "number level missing equal",
+    shape: "line level step bend table steps",
     activation: "tanh sigmoid relu elu",
   };
   const due = [
     ..."order learned correction probit tilted effects margins gower scales means partners".split(" "),
+    ..."by knots leaves ceiling grid spikes anchor dependence constraints counts rankSpreads validities".split(" "),
     ...Object.entries(variants).flatMap(([key, values]) => values.split(" ").map((value) => `${key}=${value}`)),
   ];
   expect(due.filter((variant) => !held.has(variant))).toEqual([]);
 });
 
 describe.each(names)("%s", (name) => {
-  const bytes = readFixture(`${name}.fair`);
+  const [bytes, rowSets] = [readFixture(`${name}.fair`), rowsFor(name)];
 
   test("gives its recorded twins, also after saving it again", () => {
     const model = openFixture(name, bytes);

@@ -4,7 +4,7 @@ import { forest, linear, multinomial, neighbors } from "@fair/quantile";
 import { mlRandomForest } from "@fair/quantile/ml-random-forest";
 import { type NeuralOptions, neural } from "@fair/quantile/neural";
 import { type TransportOptions, transport } from "@fair/transport";
-import { GRADES, inventPeople, type Person, withGaps } from "./people.js";
+import { GRADES, inventPeople, type Person, withAccounts, withGaps } from "./people.js";
 
 type Fit = () => Promise<{ model: { save(): Uint8Array } }>;
 
@@ -15,6 +15,10 @@ const COLUMNS = ["years", "grade", "member", "hours", "score"];
 
 const many = inventPeople(600, 1);
 const few = many.slice(0, 120);
+const holders = withAccounts(many);
+const ACCOUNTS =
+  "sex -> { income bill paid band tenure }; age -> { income tenure }; bill -> { paid band }; income -> pay";
+const RULES = { rules: ["tenure <= age - 4"], derive: ["burden = bill / income"] };
 const common = { protectedAttribute: "sex", id: "id", kinds: { grade: { levels: GRADES } }, threads: 1 };
 const trees = forest({ trees: 10, leafSize: 15 });
 const planes = linear({ levels: [0.1, 0.3, 0.5, 0.7, 0.9] });
@@ -87,4 +91,39 @@ export const CASES: Record<string, Fit> = {
   "transport-exact-continuous": transporting({ method: "exact", columns: ["score", "pay"] }),
   "transport-gower": transporting({ method: "exact", columns: [...COLUMNS, "job"], cost: "gower" }),
   "transport-sinkhorn": transporting({ method: "sinkhorn" }),
+  "forest-v2": adapting(
+    withGaps(holders),
+    `${EDGES}; sex -> { week size bonus }; years -> { size bonus }; { week age } -> bonus`,
+    {
+      learner: trees,
+      missing: "keep",
+    },
+  ),
+  "forest-plain-v2": adapting(holders.slice(0, 120), SMALL, {
+    learner: forest({ trees: 5, smooth: false }),
+    counts: "people",
+  }),
+  "rules-v2": adapting(holders, ACCOUNTS, { ...RULES, learner: trees, strength: 0.7 }),
+  "barycenter-v2": adapting(holders, `${ACCOUNTS}; sex -> { job grade }`, {
+    ...RULES,
+    learner: trees,
+    target: "barycenter",
+  }),
+  "learners-v2": adapting(holders.slice(0, 120), `${SMALL}; job -> pay`, {
+    learner: planes,
+    learners: { years: neighbors(), hours: network("tanh", [3]), job: multinomial() },
+  }),
+  ...Object.fromEntries(
+    (["gaussian", "exact"] as const).map((method): [string, Fit] => [
+      `transport-${method}-v2`,
+      () =>
+        transport(holders.slice(0, 300), {
+          ...common,
+          from: "female",
+          to: "male",
+          method,
+          columns: ["income", "bill", "paid"],
+        }),
+    ]),
+  ),
 };

@@ -4,14 +4,25 @@ import { mlRandomForest } from "@fair/quantile/ml-random-forest";
 import { loadTransport } from "@fair/transport";
 import type { Person } from "./people.js";
 
-export const FOLDER: URL = new URL("../../fixtures/models-v1/", import.meta.url);
+const FOLDERS = ["models-v1", "models-v2"].map((name) => new URL(`../../fixtures/${name}/`, import.meta.url));
+
+/** The name of a fixture of format 2 ends in "-v2". */
+export function placeOf(file: string): URL {
+  return new URL(file, FOLDERS[Number(file.includes("-v2."))]);
+}
 
 export function listFixtures(): string[] {
-  return readdirSync(FOLDER).flatMap((file) => (file.endsWith(".fair") ? [file.slice(0, -".fair".length)] : []));
+  const files = FOLDERS.flatMap((folder) => readdirSync(folder));
+  return files.flatMap((file) => (file.endsWith(".fair") ? [file.slice(0, -".fair".length)] : []));
 }
 
 export function readFixture(file: string): Buffer {
-  return readFileSync(new URL(file, FOLDER));
+  return readFileSync(placeOf(file));
+}
+
+/** The rows that a fixture is asked about. */
+export function rowsFor(name: string): Record<string, Person[]> {
+  return JSON.parse(readFixture(name.endsWith("-v2") ? "rows-v2.json" : "rows.json").toString());
 }
 
 export function openFixture(name: string, bytes: Uint8Array): ReturnType<typeof loadModel | typeof loadTransport> {

@@ -53,3 +53,24 @@ export function newcomers(): Person[] {
   ];
   return inventPeople(24, 2).map((person, i) => ({ ...person, ...extremes[(i >> 1) - 10] }));
 }
+
+/** The same people, with columns that lie on grids, sit at each other's values and follow from each other. */
+export function withAccounts(people: readonly Person[]): Person[] {
+  const random = createRandom(3);
+  return people.map((person) => {
+    const [shift, age] = [Number(person.sex === "male"), Number(person.age)];
+    const bill = Math.round(100 * Math.exp(5 + 0.3 * shift + 0.5 * random.normal())) / 100;
+    const income = 100 * Math.round(Math.exp(5 + 0.2 * shift + age / 50 + 0.3 * random.normal()));
+    const week = (random.uniform() < 0.5 ? 40 : 20 + random.below(35)) + 3 * shift;
+    return {
+      ...person,
+      ...{ bill, income, week, people: 1 + random.below(3) },
+      paid: random.uniform() < 0.2 + 0.2 * shift ? bill : Math.round(100 * bill * random.uniform()) / 100,
+      band: bill < 150 ? "low" : "high",
+      burden: Math.round((1e4 * bill) / income) / 1e4,
+      tenure: Math.floor(Math.max(0, age - 4) * random.uniform() ** (2 - shift)),
+      size: Number(person.years) % 2 ? 1 + shift : 3 * random.below(2),
+      bonus: week / 10 + 3 * Number(age > 40 !== Number(person.years) > 5) + (1 + age / 20) * 0.2 * random.normal(),
+    };
+  });
+}

@@ -3,19 +3,19 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import type { DetailedTransformOptions } from "@fair/adapt";
 import { CASES } from "./cases.js";
-import { answerOf, FOLDER, openFixture, readFixture } from "./fixtures.js";
-import { newcomers, withGaps } from "./people.js";
+import { answerOf, openFixture, placeOf, rowsFor } from "./fixtures.js";
+import { newcomers, withAccounts, withGaps } from "./people.js";
 
-const exists = (file: string): boolean => existsSync(new URL(file, FOLDER));
+const exists = (file: string): boolean => existsSync(placeOf(file));
 const create = (file: string, content: string | Uint8Array): void =>
-  writeFileSync(new URL(file, FOLDER), content, { flag: "wx" });
+  writeFileSync(placeOf(file), content, { flag: "wx" });
 
-mkdirSync(FOLDER, { recursive: true });
-if (!exists("rows.json")) {
-  const awkward = withGaps(newcomers()).with(6, { ...newcomers()[6], job: "astronaut" });
-  create("rows.json", `${JSON.stringify({ complete: newcomers(), awkward })}\n`);
+mkdirSync(new URL(".", placeOf("rows-v2.json")), { recursive: true });
+if (!exists("rows-v2.json")) {
+  const complete = withAccounts(newcomers());
+  const awkward = withGaps(complete).with(6, { ...complete[6], job: "astronaut" });
+  create("rows-v2.json", `${JSON.stringify({ complete, awkward })}\n`);
 }
-const rowSets = JSON.parse(readFixture("rows.json").toString());
 
 for (const [name, fit] of Object.entries(CASES)) {
   if (exists(`${name}.fair`)) {
@@ -29,7 +29,10 @@ for (const [name, fit] of Object.entries(CASES)) {
     { rows: "complete", options: { unseen: "flag", badRows: "reject" } },
     { rows: "awkward", options: { unseen: "flag", badRows: "reject", adaptOutcome, drawSeed: 9, firstRow: 100 } },
   ];
-  const answers = questions.map((asked) => ({ ...asked, answer: answerOf(model, rowSets[asked.rows], asked.options) }));
+  const answers = questions.map((asked) => ({
+    ...asked,
+    answer: answerOf(model, rowsFor(name)[asked.rows], asked.options),
+  }));
   const rounded = (_: string, value: unknown): unknown =>
     typeof value === "number" ? Number(value.toPrecision(12)) : value;
   create(`${name}.json`, `${JSON.stringify(answers, rounded)}\n`);
