@@ -93,7 +93,7 @@ export const CASES: Record<string, Fit> = {
   "transport-sinkhorn": transporting({ method: "sinkhorn" }),
   "forest-v2": adapting(
     withGaps(holders),
-    `${EDGES}; sex -> { week size bonus }; years -> { size bonus }; { week age } -> bonus`,
+    `${EDGES}; sex -> { week size bonus }; years -> { size bonus }; { week age } -> bonus; age -> size`,
     {
       learner: trees,
       missing: "keep",
@@ -104,14 +104,14 @@ export const CASES: Record<string, Fit> = {
     counts: "people",
   }),
   "rules-v2": adapting(holders, ACCOUNTS, { ...RULES, learner: trees, strength: 0.7 }),
-  "barycenter-v2": adapting(holders, `${ACCOUNTS}; sex -> { job grade }`, {
+  "barycenter-v2": adapting(holders, `${ACCOUNTS}; sex -> { job grade }; job -> place`, {
     ...RULES,
     learner: trees,
     target: "barycenter",
   }),
-  "learners-v2": adapting(holders.slice(0, 120), `${SMALL}; job -> pay`, {
+  "learners-v2": adapting(holders.slice(0, 120), `${SMALL}; { job town } -> pay`, {
     learner: planes,
-    learners: { years: neighbors(), hours: network("tanh", [3]), job: multinomial() },
+    learners: { years: neighbors(), pay: linear({ minLevelRows: 1 }), hours: network("tanh", [3]), job: multinomial() },
   }),
   ...Object.fromEntries(
     (["gaussian", "exact"] as const).map((method): [string, Fit] => [

@@ -66,10 +66,11 @@ export function withAccounts(people: readonly Person[]): Person[] {
       ...person,
       ...{ bill, income, week, people: 1 + random.below(3) },
       paid: random.uniform() < 0.2 + 0.2 * shift ? bill : Math.round(100 * bill * random.uniform()) / 100,
+      place: ["clerk", "teacher"].includes(String(person.job)) ? "desk" : "afoot",
       band: bill < 150 ? "low" : "high",
       burden: Math.round((1e4 * bill) / income) / 1e4,
       tenure: Math.floor(Math.max(0, age - 4) * random.uniform() ** (2 - shift)),
-      size: Number(person.years) % 2 ? 1 + shift : 3 * random.below(2),
+      size: Number(person.years) > 5 !== age > 40 ? 1 + shift : 3 * random.below(2),
       bonus: week / 10 + 3 * Number(age > 40 !== Number(person.years) > 5) + (1 + age / 20) * 0.2 * random.normal(),
     };
   });

@@ -119,14 +119,14 @@ export function readStraight(values: Float64Array, column: number): { line: Inpu
 }
 
 /** A missing number is read as the ruler's origin. */
-export function readInput(input: Input, value: number): number {
-  if (input.as === "equal") return value === input.value ? 1 : 0;
-  if (Number.isNaN(value)) return input.as === "missing" ? 1 : 0;
-  return input.as === "number" ? toUnits(input.ruler, value) : 0;
-}
-
 export function readInputs(input: Input, raw: Float64Array): Float64Array {
   const values = new Float64Array(raw.length);
-  for (let row = 0; row < raw.length; row++) values[row] = readInput(input, raw[row]);
+  if (input.as === "equal") {
+    for (let row = 0, { value } = input; row < raw.length; row++) values[row] = Number(raw[row] === value);
+  } else if (input.as === "missing") {
+    for (let row = 0; row < raw.length; row++) values[row] = Number(Number.isNaN(raw[row]));
+  } else {
+    for (let row = 0, { ruler } = input; row < raw.length; row++) values[row] = toUnits(ruler, raw[row]) || 0;
+  }
   return values;
 }

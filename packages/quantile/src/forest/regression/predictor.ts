@@ -20,16 +20,18 @@ export interface Predictor {
 }
 
 function addLines({ inputs, terms, coefficients }: Lines, rows: Rows, columns: Columns, sums: Float64Array): void {
-  const { folds, strata } = rows;
+  const { count, folds, strata } = rows;
+  const stride = terms.length;
   const values = inputs.map((input) => readInputs(input, columns[input.column]));
   const ones = new Float64Array(sums.length).fill(1);
   for (let k = 0; k < terms.length; k++) {
     const { factors, stratum } = terms[k];
     const first = factors.length > 0 ? values[factors[0]] : ones;
     const second = factors.length > 1 ? values[factors[1]] : ones;
-    for (let row = 0; row < sums.length; row++) {
-      if (stratum !== ALL_STRATA && stratum !== strata[row]) continue;
-      sums[row] += coefficients[folds[row] * terms.length + k] * first[row] * second[row];
+    const isShared = stratum === ALL_STRATA;
+    for (let row = 0; row < count; row++) {
+      if (isShared || stratum === strata[row])
+        sums[row] += coefficients[folds[row] * stride + k] * first[row] * second[row];
     }
   }
 }

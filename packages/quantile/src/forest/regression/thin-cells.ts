@@ -1,5 +1,4 @@
 import type { Design } from "./design.js";
-import { readInputs } from "./inputs.js";
 import { ALL_STRATA, type Term } from "./selection.js";
 
 /**
@@ -12,16 +11,20 @@ const LEAST_CELL_SHARE = 0.05;
 const FEWEST_IN_CELL = 10;
 
 /** The terms that give a stratum its own level in each cell that is thin for it, or for the others. */
-export function thinCells({ sample, inputs, contrasts, others }: Design): Term[] {
-  const { count, columns, strata, strataCount, weights } = sample;
+export function thinCells({ sample, inputs, sparse, contrasts, others }: Design): Term[] {
+  const { count, strata, strataCount, weights } = sample;
   if (others.length === 0) return [];
-  const sizes = new Float64Array(strataCount);
-  for (let row = 0; row < count; row++) sizes[strata[row]] += weights[row];
+  const [sizes, cells] = [new Float64Array(strataCount), new Float64Array(inputs.length * strataCount)];
+  for (let row = 0; row < count; row++) {
+    sizes[strata[row]] += weights[row];
+    for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++) {
+      cells[sparse.indices[at] * strataCount + strata[row]] += weights[row];
+    }
+  }
   const everyone = sizes.reduce((total, size) => total + size);
   return inputs.flatMap((input, index) => {
     if (input.as === "number") return [];
-    const [isIn, held] = [readInputs(input, columns[input.column].values), new Float64Array(strataCount)];
-    for (let row = 0; row < count; row++) held[strata[row]] += weights[row] * isIn[row];
+    const held = cells.subarray(index * strataCount, (index + 1) * strataCount);
     const cell = held.reduce((total, size) => total + size);
     const isThin = (own: number, all: number): boolean => own >= FEWEST_IN_CELL && own / cell < (THIN * all) / everyone;
     const thin = contrasts.filter(

@@ -130,16 +130,18 @@ function findWhole(evidence: Evidence, rows: Int32Array, logShare: (value: numbe
   for (const parent of evidence.parents) {
     const curve = parent.levels ? undefined : findCurve(evidence, parent, rows, logShare);
     if (curve) return curve;
+    const hasException = (some: Map<number, Cell>): boolean =>
+      [...some.values()].some(({ value }) => Number.isNaN(value));
+    if (hasException(cellsOf(evidence, parent, rows.subarray(0, POINTS_TO_DISMISS)))) continue;
     const cells = [...cellsOf(evidence, parent, rows.subarray(0, parent.levels ? rows.length : ROWS_THAT_OPEN_CELLS))];
-    if (cells.some(([, { value }]) => Number.isNaN(value))) continue;
     const logChance = cells.reduce((sum, [, cell]) => sum + Math.max(0, cell.witnesses - 1) * logShare(cell.value), 0);
     // Where most values occur once, the few that repeat may be repeated rows, and say nothing of the others.
     if (logChance > Math.log(CHANCE) || cells.length > rows.length / 2) continue;
-    const all = [...cellsOf(evidence, parent, rows)];
-    if (all.some(([, { value }]) => Number.isNaN(value))) continue;
+    const all = cellsOf(evidence, parent, rows);
+    if (hasException(all)) continue;
     return tableOf(
       parent.name,
-      all.map(([key, { value }]) => [key, value]),
+      Array.from(all, ([key, { value }]) => [key, value]),
     );
   }
   return undefined;
