@@ -1,13 +1,13 @@
-import { createRequire } from "node:module";
 import { FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import { Command, Option } from "commander";
 import { COMMANDS } from "./commands/definitions.js";
-import { type CommandDefinition, keysOf } from "./options/command.js";
+import { type CommandDefinition, keysOf, usageIn } from "./options/command.js";
 import { mergeSettings, readConfig } from "./options/config-file.js";
-import { FLAGS, type Flag, flagName, type Key, type Settings } from "./options/flags.js";
+import { FLAGS, type Flag, type Key, type Settings } from "./options/flags.js";
 import { withRemedies } from "./options/remedies.js";
 import { printableLines, type Terminal, tell, warningLines } from "./terminal/terminal.js";
+import { VERSION } from "./version.js";
 
 /** Reads what was typed for an option into `typed`. */
 function take(typed: Record<string, unknown>, key: Key, text: string): void {
@@ -40,7 +40,9 @@ async function gatherSettings(
   settings = mergeSettings(settings, typed);
   const absent = definition.required.filter((key) => [settings[key] ?? []].flat().length === 0);
   if (absent.length === 0) return settings;
-  const needs = absent.map((key) => `${flagName(key)} (${definition.help?.[key] ?? FLAGS[key].help})`).join(" and ");
+  const needs = absent
+    .map((key) => `${usageIn(definition, key).split(" ")[0]} (${definition.help?.[key] ?? FLAGS[key].help})`)
+    .join(" and ");
   throw new FairError("missing-option", `fair ${definition.name} needs ${needs}. See fair ${definition.name} --help.`);
 }
 
@@ -71,7 +73,7 @@ function define(
     const settings = await gatherSettings(definition, configs, typed, terminal);
     const action = await definition.load();
     try {
-      onEnd(await action(Object.assign(Object.create(terminal), { settings, configs })));
+      onEnd(await action(Object.assign(Object.create(terminal), { settings, configs, typed })));
     } catch (error) {
       throw withRemedies(error, keysOf(definition));
     }
@@ -82,7 +84,7 @@ function define(
 export function createProgram(terminal: Terminal, onEnd: (result: unknown) => void): Command {
   const program = new Command("fair")
     .description("What would this person's record be, had they been in another group?")
-    .version(createRequire(import.meta.url)("../package.json").version)
+    .version(VERSION)
     .addHelpText("after", `\nExample:\n  fair adapt ${COMMANDS[0].examples[0]}\n\nEach command has its own --help.`)
     .exitOverride()
     .configureOutput({

@@ -1,10 +1,10 @@
 import { execSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { LIMITED } from "@fair/metrics/internal";
 import { expect, test } from "vitest";
 import { BUILT_COMMAND, inScratchFolder, output, read } from "../testing/workspace.js";
-import { CHANGES, DISPARITIES } from "./commands/audit/gate.js";
 import { COMMANDS } from "./commands/definitions.js";
-import { keysOf } from "./options/command.js";
+import { keysOf, usageIn } from "./options/command.js";
 import { FLAGS } from "./options/flags.js";
 
 inScratchFolder();
@@ -19,8 +19,12 @@ function optionRows(key) {
   }
   expect(meanings.size, `no command takes ${key}`).toBeGreaterThan(0);
   return [...meanings].map(([meaning, names]) => {
+    const usage = usageIn(
+      COMMANDS.find(({ name }) => name === names[0]),
+      key,
+    );
     const withCode = meaning.replace(/\w+-\*(\.\w+)?|--[a-z-]+/g, "`$&`");
-    return `| \`${FLAGS[key].usage.replaceAll("|", "\\|")}\` | \`${key}\` | ${names.join(", ")} | ${withCode} |\n`;
+    return `| \`${usage.replaceAll("|", "\\|")}\` | \`${key}\` | ${names.join(", ")} | ${withCode} |\n`;
   });
 }
 
@@ -33,7 +37,7 @@ test("the table of options is the flag table (vitest --update rewrites it)", asy
 });
 
 test("the page has every metric that takes a limit, and every example of --help", async () => {
-  for (const metric of [...DISPARITIES, ...CHANGES]) expect(page).toContain(`\`${metric}\``);
+  for (const metric of Object.values(LIMITED).flat()) expect(page).toContain(`\`${metric}\``);
   for (const { name } of COMMANDS) {
     const [, examples] = (await output(`${name} --help`)).split("Examples:\n");
     for (const example of examples.trim().split("\n")) expect(page).toContain(`\n${example.trim()}\n`);

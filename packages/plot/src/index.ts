@@ -1,4 +1,6 @@
 // The results that figures take are typed by shape. Their names belong to the packages that compute them.
+export type { AuditReportInput } from "./audit/input.js";
+export { renderAuditReport } from "./audit/render-audit-report.js";
 export { type PlotVariablesOptions, plotOutcome, plotVariables } from "./distributions/plot-distributions.js";
 export type { BeforeAndAfter } from "./distributions/populations.js";
 export type { Point } from "./drawing/arrowhead.js";
@@ -12,6 +14,7 @@ export type { GraphLayout } from "./graph/shapes.js";
 export { plotExplanation } from "./person/plot-explanation.js";
 export { type PlotRankMatchingOptions, plotRankMatching } from "./person/plot-rank-matching.js";
 export type { ReportInput } from "./report/input.js";
+export type { Provenance } from "./report/provenance.js";
 export { renderReport } from "./report/render-report.js";
 export { type PlotSpreadOptions, plotSpread } from "./stability/plot-spread.js";
 export { plotStability } from "./stability/plot-stability.js";

@@ -1,6 +1,6 @@
 import { FairError } from "@fair/core";
 import type { Terminal } from "../terminal/terminal.js";
-import { flagName, type Key, type Settings } from "./flags.js";
+import { FLAGS, flagName, type Key, type Settings } from "./flags.js";
 
 export const FAILED = 1;
 export const BAD_INPUT = 2;
@@ -8,6 +8,8 @@ export const BAD_INPUT = 2;
 /** One run of a command. */
 export interface Session<Given extends Settings = Settings> extends Terminal {
   readonly settings: Given;
+  /** The settings that came from the command line itself. */
+  readonly typed: Settings;
   /** The config files that the settings came from. */
   readonly configs: readonly string[];
 }
@@ -34,6 +36,13 @@ export function requireWith(settings: Settings, needed: Key, ...dependents: Key[
   if (stray && settings[needed] === undefined) {
     throw new FairError("missing-option", `${flagName(stray)} needs ${flagName(needed)}.`);
   }
+}
+
+/** How a command takes an option: one that is a flag elsewhere may be only an argument here. */
+export function usageIn(command: CommandDefinition, key: Key): string {
+  const { usage } = FLAGS[key];
+  const isFlag = Object.values(command.flags).flat().includes(key);
+  return usage.startsWith("--") && !isFlag ? key.toUpperCase() : usage;
 }
 
 export function keysOf(command: CommandDefinition): Key[] {

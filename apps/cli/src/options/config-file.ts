@@ -62,6 +62,10 @@ export function mergeSettings(earlier: Settings, later: Settings): Settings {
   // These name one thing in two ways, or belong to the learner that is being replaced.
   if (later.graph !== undefined || later.order !== undefined)
     Object.assign(merged, { graph: undefined, order: undefined });
+  if (later.scores !== undefined) Object.assign(merged, { scorer: undefined, scorerTimeout: undefined });
+  if (later.scorer !== undefined) Object.assign(merged, { scores: undefined, twinScores: undefined });
+  if (later.top !== undefined || later.threshold !== undefined)
+    Object.assign(merged, { top: undefined, threshold: undefined });
   if (later.learner !== undefined) merged.learnerOptions = undefined;
   for (const [key, value] of Object.entries(later)) {
     merged[key] = FLAGS[key as Key].type.isKeyed ? { ...(merged[key] as object), ...(value as object) } : value;

@@ -25,7 +25,7 @@ const columnType = is.oneOf("text", "float64", "int64", "boolean");
 // biome-ignore format: one option to a line reads as a table
 export const FLAGS = {
   data: flag("DATA", path, "the table to read, or - for standard input"),
-  model: flag("MODEL", path, "a model saved by adapt or transport"),
+  model: flag("--model <file>", path, "a model saved by adapt or transport"),
 
   graph: flag("--graph <file>", path, "the causal graph, as DAGitty, DOT or JSON"),
   order: flag("--order <A,B,C>", names, "instead of a graph: the variables, causes first"),
@@ -98,7 +98,17 @@ export const FLAGS = {
 
   scores: flag("--scores <column>", text, "the column of scores or decisions"),
   twinScores: flag("--twin-scores <column>", text, "the column of the same model's scores for the twins"),
-  threshold: flag("--threshold <number>", number(is.number), "the least score of a positive decision (default: 0.5 if all scores are from 0 to 1)"),
+  scorer: flag("--scorer <command>", text, "instead of --scores: a shell command that reads CSV on standard input and writes one score a line"),
+  scorerTimeout: flag("--scorer-timeout <seconds>", number(is.whole(1, 86_400)), "how long the scorer may take over one batch (default: 600)"),
+  favorable: flag("--favorable <high|low|VALUE>", value.label, "which way is good: high scores (default), low ones as with a risk, or the decision of that name"),
+  top: flag("--top <k>", number(is.whole(1)), "instead of a threshold: the k rows with the best scores get the favorable decision"),
+  within: flag("--within <A,B>", names, "control columns: metrics are also given, and limits apply, among people who agree in them"),
+  minGroup: flag("--min-group <n>", number(is.whole(1)), "a group of fewer rows is reported, but left out of the worst case and of limits (default: 1)"),
+  bands: flag("--bands <A=CUT,CUT>", value.bands, "turns a numeric column into groups at rising cuts, such as age=25,40,60; repeatable"),
+  draws: flag("--draws <n>", number(is.whole(1, 1000)), "draws each twin this often, to measure what hangs on the draw (default: 1)"),
+  placebos: flag("--placebos <n>", number(is.whole(0, 100)), "the refits on random groups that measure the noise of the twins (default: 5)"),
+  reasons: flag("--reasons <file>", path, "writes each person's score, their twin's, and the share of each variable"),
+  threshold: flag("--threshold <number>", number(is.number), "the least score that is high (default: 0.5 if all scores are from 0 to 1)"),
   bins: flag("--bins <n>", number(is.whole(1, 100)), "the bins of scores for calibration (default: 10)"),
   max: flag("--max <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is larger or undefined; repeatable"),
   min: flag("--min <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is smaller or undefined; repeatable"),

@@ -1,7 +1,7 @@
 // The types of the options' values. Each can be typed after a flag or written in a config file.
 import { isAbsolute, join } from "node:path";
 import type { KindDeclaration, Label } from "@fair/core";
-import { is, type OptionRule } from "@fair/core/internal";
+import { bandsRule, is, type OptionRule, parseCuts } from "@fair/core/internal";
 import { splitAssignment, splitNames } from "./names.js";
 
 export interface ValueType<Value> {
@@ -110,6 +110,8 @@ export const levels: ValueType<Record<string, Label[]>> = keyed(
   splitNames,
   is.list.accepts,
 );
+
+export const bands: ValueType<Record<string, number[]>> = { ...keyed(bandsRule.expected, parseCuts), rule: bandsRule };
 
 export const limits: ValueType<Record<string, number>> = keyed(
   "a number for each metric",

@@ -31,7 +31,7 @@ export interface ScorePath {
   }[];
 }
 
-const MOST_STEPS = 200;
+export const MOST_STEPS = 200;
 
 function stepLabel({ variable, observed, twin }: ScorePath["steps"][number]): string {
   if (observed === undefined && twin === undefined) return variable;

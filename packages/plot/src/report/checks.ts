@@ -1,23 +1,16 @@
 // The sections that say how far to trust the result.
-import type { Warning } from "@fair/core";
 import { type Content, markup } from "../drawing/markup.js";
 import { formatCount, formatFor, formatPercent } from "../drawing/numbers.js";
 import { plotBalance } from "../gaps/before-after.js";
 import { MOST_VARIABLES } from "../graph/layout-graph.js";
 import { plotGraph } from "../graph/plot-graph.js";
 import type { Report } from "./input.js";
-import { aside, bullets, counted, lead, listed, optional, responsive, type Section, table } from "./parts.js";
+import { aside, counted, lead, listed, optional, responsive, type Section, table, warningBox } from "./parts.js";
 
 const MOST_DRAWN_EDGES = 6;
 
 const formatEffect = (effect: number): string => formatFor(0.1)(effect);
 const formatPValue = (p: number): string => (p < 0.001 ? "<0.001" : formatEffect(p));
-
-function warningBox(warnings: readonly Warning[]): Content {
-  return (
-    warnings.length > 0 && markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`
-  );
-}
 
 export function warningsSection({ summary: { rows, variables, warnings } }: Report): Section {
   const overlap: Content =

@@ -4,6 +4,7 @@ import type { VariableSummary } from "../distributions/populations.js";
 import type { Balance, Gap, GapDecomposition } from "../gaps/results.js";
 import type { Twin } from "../person/twin.js";
 import type { StabilityResult } from "../stability/results.js";
+import type { Provenance } from "./provenance.js";
 
 /** What a report says of one variable. */
 export interface ReportVariable extends VariableSummary {
@@ -156,6 +157,8 @@ export interface ReportInput {
   readonly stability?: StabilityResult;
   /** Up to 100 real people to show beside their twins. The report then holds personal data, and says so. */
   readonly twins?: readonly Twin[];
+  /** The version, settings and hashes to record. */
+  readonly provenance?: Provenance;
   /** The page's title. Default: "Fair adaptation report". */
   readonly title?: string;
 }

@@ -1,4 +1,5 @@
 // The pieces that sections are written with.
+import type { Warning } from "@fair/core";
 import type { FigureOptions } from "../drawing/figure.js";
 import { type Content, type Markup, markup } from "../drawing/markup.js";
 import { formatCount } from "../drawing/numbers.js";
@@ -64,6 +65,12 @@ export function counted(count: number, noun: string): string {
 export function bullets(items: readonly Content[]): Content {
   const present = items.filter(Boolean);
   return present.length > 0 && markup`<ul>${present.map((item) => markup`<li>${item}</li>`)}</ul>`;
+}
+
+export function warningBox(warnings: readonly Warning[]): Content {
+  return (
+    warnings.length > 0 && markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`
+  );
 }
 
 /** A paragraph that is printed on the same page as what follows it. */

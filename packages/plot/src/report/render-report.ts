@@ -6,9 +6,10 @@ import { gapLabel } from "../gaps/results.js";
 import { assumptionsSection, settingsSection } from "./assumptions.js";
 import { balanceSection, detectionSection, fitQualitySection, missingEdgesSection, warningsSection } from "./checks.js";
 import type { Report, ReportInput } from "./input.js";
+import { page } from "./page.js";
 import { bullets, counted, listed, name, names } from "./parts.js";
+import { provenanceRule, provenanceSection } from "./provenance.js";
 import { distributionsSection, gapFormat, gapsSection, stabilitySection, twinsSection } from "./results.js";
-import { STYLES } from "./styles.js";
 
 const MOST_TWINS = 100;
 
@@ -33,6 +34,7 @@ const rules: OptionRules<ReportInput> = {
   fitQuality: listOf("variable", "learner", "loss"),
   stability: is.object,
   twins: listOf("row", "group", "variables"),
+  provenance: provenanceRule,
   title: is.text,
 };
 
@@ -122,15 +124,10 @@ export function renderReport(contents: ReportInput): string {
     stabilitySection(input),
     twinsSection(input),
     settingsSection(summary),
-  ].filter((section) => section !== false);
-  return markup`<!doctype html><html lang="en"><head><meta charset="utf-8">
-    <meta name="viewport" content="width=device-width,initial-scale=1">
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-    <title>${title}</title><style>${STYLES}</style></head><body><header><h1>${title}</h1>
-    <p>What would each record be, had the person's ${names(summary.protectedAttribute)} been ${summary.target === "barycenter" ? "the weighted middle of all groups" : name(summary.baseline)}? That
+    provenanceSection(input.provenance),
+  ];
+  const header = markup`<p>What would each record be, had the person's ${names(summary.protectedAttribute)} been ${summary.target === "barycenter" ? "the weighted middle of all groups" : name(summary.baseline)}? That
     estimated record is the person's <i>twin</i>. This report covers ${counted(summary.rows.training, "row")} in
-    ${counted(summary.groups.length, "group")}.</p>${headline(input)}${cautions(input)}</header>
-    <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
-    <main>${sections.map(({ id, title, body }) => markup`<section id="${id}"><h2>${title}</h2>${body}</section>`)}</main>
-    </body></html>`.source;
+    ${counted(summary.groups.length, "group")}.</p>${headline(input)}${cautions(input)}`;
+  return page(title, header, sections);
 }

@@ -25,6 +25,9 @@ export const STYLES: Markup = markup`
   thead th{border-bottom:1px solid #1f2933;vertical-align:bottom}
   .number{text-align:right;font-variant-numeric:tabular-nums}
   td.number{white-space:nowrap}
+  small{display:block;color:#5b6670;font-size:.88em}
+  code{font-size:.9em;overflow-wrap:anywhere}
+  .failed{color:#b34700}
   figure{margin:1em -10px}
   figure svg{display:block;margin:0 auto}
   .narrow{display:none}

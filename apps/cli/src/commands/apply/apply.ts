@@ -1,8 +1,6 @@
 import { transformStream } from "@fair/adapt";
 import type { Table } from "@fair/core";
-import { MOST_MODEL_BYTES, mayStartModelFile } from "@fair/core/internal";
 import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWriter } from "@fair/io/node";
-import { readBytes } from "../../files/inputs.js";
 import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
 import { withOutsideColumn } from "../../files/outside-column.js";
 import { inFile, readOptions, sourceOf, writeOptions } from "../../files/tables.js";
@@ -11,8 +9,8 @@ import type { SettingsWith } from "../../options/flags.js";
 import { PIPE } from "../../options/values.js";
 import { printSummary } from "../../terminal/results.js";
 import { tell, warningLines } from "../../terminal/terminal.js";
-import { createLearner } from "../learners.js";
 import { pick, runOptions } from "../library-options.js";
+import { readModel } from "../saved-model.js";
 import { RejectsFile } from "./rejects.js";
 import { Tally } from "./tally.js";
 
@@ -42,14 +40,12 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const { settings } = session;
   const out = await openProduct(session, open);
   const rejectsOut = settings.rejects === undefined ? undefined : await open(settings.rejects);
-  const model = await readBytes(settings.model, "model", MOST_MODEL_BYTES, mayStartModelFile);
+  const { model, learners } = await readModel(settings.model, settings.plugins);
   const readings: ReadResult[] = [];
   const chunks = transformStream(model, readTables(session, readings), {
     ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed"),
     ...runOptions(session),
-    learners: await Promise.all(
-      [...(settings.plugins ?? []), "ml-random-forest"].map((choice) => createLearner(choice)),
-    ),
+    learners,
     badRows: rejectsOut ? "reject" : "error",
   });
   const tally = new Tally(Boolean(rejectsOut));
