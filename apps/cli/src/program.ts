@@ -56,7 +56,8 @@ function define(
   const configs: string[] = [];
   const helpOf = (key: Key): string =>
     `${definition.help?.[key] ?? FLAGS[key].help}${definition.required.includes(key) ? " (required)" : ""}`;
-  for (const key of definition.arguments) command.argument(`[${key.toUpperCase()}]`, helpOf(key));
+  for (const key of definition.arguments)
+    command.argument(`[${key.replace(/[A-Z]/g, "_$&").toUpperCase()}]`, helpOf(key));
   command.option("--config <file>", "a JSON file of options, which flags override; repeatable", (path) =>
     configs.push(path),
   );

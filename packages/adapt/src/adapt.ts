@@ -7,6 +7,7 @@ import { measureDetection } from "./checks/detector/detect-twins.js";
 import { remainingGapWarnings } from "./checks/remaining-gap.js";
 import { decomposeGap } from "./decomposition/decompose.js";
 import { planDecomposition } from "./decomposition/plan.js";
+import { measureReference } from "./drift/reference.js";
 import type { AdaptModel } from "./model.js";
 import { type AdaptOptions, adaptRules } from "./options.js";
 import { type AdaptProblem, prepareAdaptation } from "./prepare.js";
@@ -50,7 +51,8 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
   checkOptions("adapt", options, adaptRules);
   const { fit, summary } = await fitAdaptation(toTable(data), options);
-  const { data: twins, sources, dropped, outside } = fit.training.describe();
+  const { data: twins, sources, dropped, outside, ranks } = fit.training.describe();
+  const reference = await measureReference(summary, fit.training, ranks, options.signal);
   let sets: Parameters<typeof listTwins>[1] | undefined;
   return {
     data: inShapeOf(data, twins),
@@ -59,7 +61,7 @@ export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptati
     dropped,
     outside,
     summary,
-    model: fit.model("adapt", summary),
+    model: { ...fit.model("adapt", { ...summary, reference }), summary, reference },
     twins(which = {}) {
       sets ??= { training: adaptedRows(fit.training), test: fit.test && adaptedRows(fit.test) };
       return listTwins(summary, sets, which);

@@ -14,7 +14,7 @@ export interface Gap {
 }
 
 /** One number that an outcome is compared by. */
-interface Measure {
+export interface Measure {
   readonly level?: string;
   readonly of: (value: number) => number;
 }

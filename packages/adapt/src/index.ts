@@ -26,11 +26,15 @@ export {
   type TwinDetection,
 } from "./checks/detector/detect-twins.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
+export { formatDrift } from "./drift/format-drift.js";
+export { type DriftMonitor, type DriftOptions, monitorDrift } from "./drift/monitor.js";
+export type { DriftCheck, DriftGap, DriftReport } from "./drift/results.js";
 export { type Evaluation, evaluate, type FrontierPoint, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";
 export { type FindTwinsOptions, findTwins } from "./find-twins.js";
 export { formatSummary } from "./format-summary.js";
 export type { Gap } from "./gaps.js";
+export { type Inspection, inspectModel } from "./inspect.js";
 export { type AdaptModel, loadModel } from "./model.js";
 export type { AdaptOptions, DecomposeOptions } from "./options.js";
 export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";

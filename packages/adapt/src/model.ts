@@ -1,16 +1,18 @@
 import { corruptModel, is, isListOf } from "@fair/core/internal";
 import type { LoadOptions, TwinModel } from "@fair/transport";
 import { loadWalkModel } from "@fair/transport/internal";
+import { checkReference } from "./drift/reference.js";
 import type { AdaptSummary } from "./summary.js";
 
 /** A fitted adaptation, which gives new rows their twins. */
 export interface AdaptModel extends TwinModel {
   /** What the model assumes, and what it did to its training rows. */
   readonly summary: AdaptSummary;
+  /** Counts of the training rows, for `monitorDrift`. Its shape is private. Models of release 0.1 have none. */
+  readonly reference?: unknown;
 }
 
-function isSummary(summary: AdaptSummary | undefined): summary is AdaptSummary {
-  if (!summary) return false;
+function isSummary(summary: AdaptSummary): boolean {
   const lists = [summary.variables, summary.groups, summary.gaps, summary.warnings, summary.fairEdges];
   return (
     lists.every((list) => Array.isArray(list) && list.every(is.object.accepts)) &&
@@ -21,10 +23,15 @@ function isSummary(summary: AdaptSummary | undefined): summary is AdaptSummary {
   );
 }
 
+/** A file has the reference inside the summary, which people read and print without it. */
+export function readSummary(saved: unknown): Pick<AdaptModel, "summary" | "reference"> {
+  const { reference, ...summary } = Object(saved) as AdaptSummary & { reference?: unknown };
+  if (!isSummary(summary)) throw corruptModel("its summary is malformed");
+  return { summary, ...(reference !== undefined && { reference: checkReference(reference, summary) }) };
+}
+
 /** Opens the bytes that `model.save()` gave. It needs neither the training data nor TensorFlow. */
 export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): AdaptModel {
   const model = loadWalkModel(bytes, options);
-  const summary = model.summary as AdaptSummary | undefined;
-  if (!isSummary(summary)) throw corruptModel("its summary is malformed");
-  return { ...model, summary };
+  return { ...model, ...readSummary(model.summary) };
 }

@@ -3,7 +3,13 @@ export { defaultThreads, Worker } from "#threads";
 export { type Bands, bandName, bandsRule, checkBandedColumns, cutsOf, parseCuts, readBands } from "./bands.js";
 export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
 export { isListOf } from "./is-list-of.js";
-export { MOST_MODEL_BYTES, mayStartModelFile, readModelFile, writeModelFile } from "./model-file/container.js";
+export {
+  formatVersionOf,
+  MOST_MODEL_BYTES,
+  mayStartModelFile,
+  readModelFile,
+  writeModelFile,
+} from "./model-file/container.js";
 export { corruptModel } from "./model-file/saved.js";
 export { sortedQuantile, weightedQuantile } from "./numeric/sample-quantile.js";
 export { countAtMost, countBelow, firstWhere } from "./numeric/search.js";

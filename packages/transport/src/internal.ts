@@ -1,5 +1,6 @@
 // The door into the walk for the Fair packages, which pin each other's exact version. Not for other programs.
 
+export { outlineModelFile } from "./table/outline-file.js";
 export { type SequentialOptions, sequentialRules } from "./walk/problem.js";
 export { strengthRule } from "./walk/records/layout.js";
 export { inTestData } from "./walk/records/training.js";

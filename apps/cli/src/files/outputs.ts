@@ -21,7 +21,8 @@ function identify(source: string | number | undefined): string | undefined {
 function filesRead(session: Session): Set<string | undefined> {
   const { data, test, model, graph, learner = [], learners = {}, plugins = [], candidates = [] } = session.settings;
   const modules = [learner, Object.values(learners), plugins, candidates].flat().map((choice) => expand(choice).name);
-  const paths = [data, test, model, graph, ...session.configs, ...modules.filter(isModulePath)];
+  const { merge = [] } = session.settings;
+  const paths = [...merge, data, test, model, graph, ...session.configs, ...modules.filter(isModulePath)];
   return new Set(paths.map((path) => identify(path === PIPE ? session.stdin.fd : path)).filter(Boolean));
 }
 

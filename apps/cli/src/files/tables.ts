@@ -21,7 +21,7 @@ export function readOptions({ settings, signal }: Session): ReadOptions {
 
 export function sourceOf(session: Session, path: string): FileSource {
   if (path !== PIPE) return path;
-  if (session.settings.data === session.settings.test) {
+  if (session.settings.data === PIPE && session.settings.test === PIPE) {
     throw new FairError("invalid-option", "Standard input can hold DATA or --test, not both. Name a file for one.");
   }
   if (!session.stdin.isTTY) return session.stdin;

@@ -26,6 +26,7 @@ const columnType = is.oneOf("text", "float64", "int64", "boolean");
 export const FLAGS = {
   data: flag("DATA", path, "the table to read, or - for standard input"),
   model: flag("--model <file>", path, "a model saved by adapt or transport"),
+  otherModel: flag("OTHER_MODEL", path, "a second model, to list what differs"),
 
   graph: flag("--graph <file>", path, "the causal graph, as DAGitty, DOT or JSON"),
   order: flag("--order <A,B,C>", names, "instead of a graph: the variables, causes first"),
@@ -71,6 +72,8 @@ export const FLAGS = {
   adaptOutcome: flag("--adapt-outcome", toggle, "adapts the outcome too, which otherwise stays as it is"),
   unseen: flag("--unseen <error|flag>", choice("error", "flag"), "flag reads a level that training never saw as missing, and counts the row as outside (default: error)"),
   rejects: flag("--rejects <file>", path, "where bad rows go, instead of stopping the run"),
+  merge: flag("--merge <file>", value.paths, "counts that --save-state saved, to add to these; repeatable"),
+  saveState: flag("--save-state <file>", path, "saves the counts of all rows seen, for --merge"),
   chunkRows: flag("--chunk-rows <n>", number(is.whole(1, 1_000_000)), "the rows handled at a time; never changes the result (default: 2048)"),
 
   replicates: flag("--replicates <n>", number(is.whole(0)), "the number of replicates (default: 50)"),

@@ -61,6 +61,11 @@ function list<Item>(item: OptionRule, read: (typed: string) => unknown[]): Value
   };
 }
 
+export const paths: ValueType<string[]> = {
+  ...list<string>(path.rule, (typed) => [typed]),
+  fromConfig: (value, folder) => [value].flat().map((each) => pathFrom(folder, each)),
+};
+
 export const names: ValueType<string[]> = list(is.text, splitNames);
 
 export const labels: ValueType<Label[]> = list(is.label, splitNames);

@@ -65,6 +65,12 @@ export function mayStartModelFile(start: Uint8Array): boolean {
   return SIGNATURE.slice(0, start.length).every((byte, i) => start[i] === byte);
 }
 
+/** For bytes that are known to hold a whole prefix. */
+export function formatVersionOf(bytes: Uint8Array | ArrayBuffer): number {
+  const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  return new DataView(file.buffer, file.byteOffset).getUint32(FIELD.version, true);
+}
+
 export function readModelFile(bytes: Uint8Array | ArrayBuffer): Saved {
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
   if (!ArrayBuffer.isView(file) || !(file.length >= SIGNATURE.length && mayStartModelFile(file))) {
@@ -72,7 +78,7 @@ export function readModelFile(bytes: Uint8Array | ArrayBuffer): Saved {
   }
   if (file.length < PREFIX_BYTES) throw corruptModel("it is cut short");
   const view = new DataView(file.buffer, file.byteOffset, file.byteLength);
-  const version = view.getUint32(FIELD.version, true);
+  const version = formatVersionOf(file);
   if (version > FORMAT_VERSION) {
     const message = `This model file has format version ${version}, and this release reads up to ${FORMAT_VERSION}. Upgrade Fair.`;
     throw new FairError("newer-model", message);

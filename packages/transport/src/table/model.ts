@@ -13,7 +13,7 @@ export interface TransportModel extends TwinModel {
   readonly summary: TransportSummary;
 }
 
-function checkSavedSummary(content: Saved): TransportSummary {
+export function checkSavedSummary(content: Saved): TransportSummary {
   const summary = (content ?? {}) as TransportSummary;
   const { method, protectedAttribute, from, to, rows, variables, warnings } = summary;
   const hasLists = [variables, warnings].every((list) => Array.isArray(list) && list.every(is.object.accepts));

@@ -1,0 +1,54 @@
+import { type DriftMonitor, formatDrift, monitorDrift } from "@fair/adapt";
+import { readChunks } from "@fair/io/node";
+import { readText } from "../files/inputs.js";
+import { withRunOutputs } from "../files/outputs.js";
+import { inFile, readOptions, sourceOf } from "../files/tables.js";
+import { FAILED, type Session } from "../options/command.js";
+import type { SettingsWith } from "../options/flags.js";
+import { PIPE } from "../options/values.js";
+import { printResult } from "../terminal/results.js";
+import { tell, warningLines } from "../terminal/terminal.js";
+import { pick } from "./library-options.js";
+import { readModel } from "./saved-model.js";
+
+type DriftSession = Session<SettingsWith<"model">>;
+
+async function addRows(session: DriftSession, monitor: DriftMonitor, path: string): Promise<void> {
+  try {
+    for await (const { table, warnings } of readChunks(sourceOf(session, path), readOptions(session))) {
+      tell(session, warningLines(warnings));
+      monitor.add(table);
+    }
+  } catch (error) {
+    throw inFile(error, path);
+  }
+}
+
+async function count(session: DriftSession): Promise<DriftMonitor> {
+  const { settings } = session;
+  const { model, learners } = await readModel(settings.model, settings.plugins);
+  const monitor = monitorDrift(model, { ...pick(settings, "id", "missing", "unseen", "alpha", "tolerance"), learners });
+  for (const path of settings.merge ?? []) {
+    const state = await readText(path, "drift state");
+    try {
+      monitor.merge(state);
+    } catch (error) {
+      throw inFile(error, path);
+    }
+  }
+  if (settings.data !== undefined || !settings.merge) await addRows(session, monitor, settings.data ?? PIPE);
+  return monitor;
+}
+
+export async function runDrift(session: DriftSession): Promise<number> {
+  const { saveState } = session.settings;
+  return withRunOutputs(session, async (open) => {
+    const state = saveState === undefined ? undefined : await open(saveState);
+    const monitor = await count(session);
+    const report = monitor.report();
+    await state?.write(`${monitor.save()}\n`);
+    await state?.end();
+    if (saveState !== PIPE) await printResult(session, report, formatDrift({ ...report, warnings: [] }).split("\n"));
+    return report.drifted ? FAILED : 0;
+  });
+}

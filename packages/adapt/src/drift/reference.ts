@@ -1,0 +1,84 @@
+// What a model file keeps of its training rows, to compare new rows with.
+import { checkpoint, corruptModel, isListOf } from "@fair/core/internal";
+import type { People, Twins } from "@fair/transport/internal";
+import type { AdaptSummary } from "../summary.js";
+import { countPeople, countVariable, emptyTally, isShapedLike, type Scale, type Tally } from "./tally.js";
+import { watchedVariables } from "./watched.js";
+
+/** Tenths, with finer tails, where a change of spread shows first. */
+const CUT_AT = [0, 0.025, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.975, 1];
+/** More rows place the cuts no better, and sorting them would hold up the event loop. */
+const MOST_ROWS_SORTED = 100_000;
+
+export interface Reference {
+  /** One for each watched variable. A variable with levels has no cuts and no range. */
+  readonly scales: readonly Scale[];
+  readonly tally: Tally;
+  /** How many rows are worth one independent person: above 1 where IDs repeat. */
+  readonly rowsPerPerson: number;
+}
+
+function cutsOf(values: readonly number[]): number[] {
+  if (values.length === 0) return [];
+  const stride = Math.ceil(values.length / MOST_ROWS_SORTED);
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const sorted = Float64Array.from([least, most].concat(values.filter((_, i) => i % stride === 0))).sort();
+  const justBelow = least - Math.max(Math.abs(least) * Number.EPSILON, Number.MIN_VALUE);
+  return [justBelow, ...new Set(CUT_AT.map((share) => sorted[Math.round(share * (sorted.length - 1))]))];
+}
+
+function scaleOf({ group, column }: People, name: string, groups: number): Scale {
+  const { values, levels } = column(name);
+  const members = Array.from({ length: groups }, (): number[] => []);
+  if (levels) return { cuts: members, range: [] };
+  for (let row = 0; row < group.length; row++) if (!Number.isNaN(values[row])) members[group[row]].push(values[row]);
+  const cuts = members.map(cutsOf);
+  const seen = cuts.flatMap((own) => own.slice(1));
+  return { cuts, range: seen.length > 0 ? [Math.min(...seen), Math.max(...seen)] : [] };
+}
+
+/** Kish's design effect, were a person's rows all alike. */
+function rowsPerPerson({ clusters, counts }: People): number {
+  if (!clusters || counts) return 1;
+  const sizes = new Map<number, number>();
+  for (const person of clusters) sizes.set(person, (sizes.get(person) ?? 0) + 1);
+  return [...sizes.values()].reduce((sum, size) => sum + size * size, 0) / clusters.length;
+}
+
+/** `ranks` are out of sample, as those of new rows will be. */
+export async function measureReference(
+  summary: AdaptSummary,
+  { people, column }: Twins,
+  ranks: Readonly<Record<string, Float64Array>>,
+  signal: AbortSignal | undefined,
+): Promise<Reference> {
+  const variables = watchedVariables(summary);
+  const scales: Scale[] = [];
+  for (const { name } of variables) {
+    await checkpoint(signal);
+    scales.push(scaleOf(people, name, summary.groups.length));
+  }
+  const tally = emptyTally(variables, summary.groups.length, scales);
+  countPeople(tally, people);
+  for (const [i, variable] of variables.entries()) {
+    await checkpoint(signal);
+    const { name } = variable;
+    const rows = { ...people, values: people.column(name).values, twins: column(name).values, ranks: ranks[name] };
+    countVariable(tally.cells[i], variable, scales[i], rows);
+  }
+  return { scales, tally, rowsPerPerson: rowsPerPerson(people) };
+}
+
+export function checkReference(saved: unknown, summary: AdaptSummary): Reference {
+  const reference = Object(saved) as Reference;
+  const { scales, tally } = reference;
+  const [variables, groups] = [watchedVariables(summary), summary.groups.length];
+  const areNumbers = (list?: readonly unknown[]): boolean => isListOf(list, (value) => typeof value === "number");
+  const isScale = (scale: Scale | undefined): boolean =>
+    areNumbers(scale?.range) && scale?.cuts?.length === groups && isListOf(scale.cuts, areNumbers);
+  const hasScales = Array.isArray(scales) && scales.length === variables.length && scales.every(isScale);
+  if (hasScales && reference.rowsPerPerson >= 1 && isShapedLike(emptyTally(variables, groups, scales), tally)) {
+    return reference;
+  }
+  throw corruptModel("its record of the training rows is malformed");
+}

@@ -1,0 +1,120 @@
+// All that is kept of rows, whether of training or new: counts and moments, which add up across batches.
+import { countBelow } from "@fair/core/internal";
+import { addMoments, type Moments } from "./moments.js";
+import type { Watched } from "./watched.js";
+
+export const RANK_BINS = 10;
+
+/** How one numeric variable is counted. */
+export interface Scale {
+  /** For each group, the upper ends of all bins but the last. The first lies just below the group's least value. */
+  readonly cuts: readonly (readonly number[])[];
+  /** The least and the greatest training value of any group. */
+  readonly range: readonly number[];
+}
+
+/** One variable in one group. */
+export interface Cell {
+  /** People in each bin, or at each level. */
+  readonly values: number[];
+  /** People with a value, and without. */
+  readonly presence: number[];
+  /** People in each tenth of the ranks. */
+  readonly ranks: number[];
+  /** People within the training range widened by its own width on each side, and beyond. */
+  readonly reach: number[];
+  /** One for each measure. */
+  readonly observed: Moments[];
+  readonly twins: Moments[];
+}
+
+export interface Tally {
+  /** People in each group. */
+  readonly people: number[];
+  /** For each watched variable, a cell for each group. */
+  readonly cells: readonly (readonly Cell[])[];
+}
+
+/** Some rows of one variable. */
+export interface Observations {
+  readonly group: Int32Array;
+  readonly counts?: ArrayLike<number>;
+  readonly values: Float64Array;
+  readonly twins: Float64Array;
+  readonly ranks?: Float64Array;
+}
+
+export function emptyTally(variables: readonly Watched[], groups: number, scales?: readonly Scale[]): Tally {
+  const zeros = (length: number): number[] => new Array(length).fill(0);
+  const cells = variables.map(({ levels, measures }, variable) =>
+    zeros(groups).map((_, group) => ({
+      values: zeros(levels?.length ?? (scales?.[variable].cuts[group].length ?? 0) + 1),
+      presence: zeros(2),
+      ranks: zeros(RANK_BINS),
+      reach: zeros(2),
+      observed: measures.map((): Moments => [0, 0, 0]),
+      twins: measures.map((): Moments => [0, 0, 0]),
+    })),
+  );
+  return { people: zeros(groups), cells };
+}
+
+export function countPeople({ people }: Tally, { group, counts }: Pick<Observations, "group" | "counts">): void {
+  for (let row = 0; row < group.length; row++) people[group[row]] += counts?.[row] ?? 1;
+}
+
+export function countVariable(
+  cells: readonly Cell[],
+  { levels, measures }: Watched,
+  scale: Scale | undefined,
+  { group, counts, values, twins, ranks }: Observations,
+): void {
+  const [least = -Infinity, most = Infinity] = scale?.range ?? [];
+  const width = most - least;
+  for (let row = 0; row < group.length; row++) {
+    const cell = cells[group[row]];
+    const count = counts?.[row] ?? 1;
+    const value = values[row];
+    cell.presence[Number(Number.isNaN(value))] += count;
+    if (Number.isNaN(value)) continue;
+    cell.values[levels ? value : countBelow(scale?.cuts[group[row]] ?? [], value)] += count;
+    cell.reach[Number(value < least - width || value > most + width)] += count;
+    // Rows with counts are put together again with the rank of only one of their people.
+    if (ranks && !counts && ranks[row] >= 0) cell.ranks[Math.min(RANK_BINS - 1, Math.floor(ranks[row] * RANK_BINS))]++;
+    if (Number.isNaN(twins[row])) continue;
+    for (let i = 0; i < measures.length; i++) {
+      addMoments(cell.observed[i], count, measures[i].of(value), 0);
+      addMoments(cell.twins[i], count, measures[i].of(twins[row]), 0);
+    }
+  }
+}
+
+export function addCounts(counts: number[], more: readonly number[]): void {
+  for (const [i, count] of more.entries()) counts[i] += count;
+}
+
+export function totalOf(counts: readonly number[]): number {
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+export function addTally(tally: Tally, more: Tally): void {
+  addCounts(tally.people, more.people);
+  const others = more.cells.flat();
+  for (const [i, cell] of tally.cells.flat().entries()) {
+    for (const key of ["values", "presence", "ranks", "reach"] as const) addCounts(cell[key], others[i][key]);
+    for (const key of ["observed", "twins"] as const) {
+      for (const [measure, moments] of cell[key].entries()) addMoments(moments, ...others[i][key][measure]);
+    }
+  }
+}
+
+/** Whether data from a file has the lists, keys and types of `template`, with no negative number but a mean. */
+export function isShapedLike<Shape>(template: Shape, given: unknown, mayBeNegative: boolean = false): given is Shape {
+  if (typeof template === "number") return typeof given === "number" && (mayBeNegative || given >= 0);
+  if (typeof template !== "object") return typeof given === typeof template;
+  if (typeof given !== "object" || given === null) return false;
+  if (Array.isArray(template) && !(Array.isArray(given) && given.length === template.length)) return false;
+  return Object.entries(template as object).every(([key, part]) =>
+    isShapedLike(part, (given as Record<string, unknown>)[key], mayBeNegative || key === "observed" || key === "twins"),
+  );
+}

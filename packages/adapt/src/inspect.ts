@@ -1,0 +1,40 @@
+import type { ColumnSchema } from "@fair/core";
+import { formatVersionOf } from "@fair/core/internal";
+import type { TransportSummary } from "@fair/transport";
+import { outlineModelFile } from "@fair/transport/internal";
+import { readSummary } from "./model.js";
+import type { AdaptSummary } from "./summary.js";
+
+/** What a model file assumes and needs, as plain data. */
+export interface Inspection {
+  /** The job that saved it. */
+  readonly kind: "adapt" | "transport";
+  /** The version of the file's format. Release 0.1 wrote 1. */
+  readonly formatVersion: number;
+  /** The columns that new rows must have, besides the summary's `id`. */
+  readonly inputs: readonly ColumnSchema[];
+  /** The further columns that `adaptOutcome` needs. */
+  readonly outcomeInputs: readonly ColumnSchema[];
+  /** Each moved variable's learner, with the version of its saved state. */
+  readonly learners: readonly { readonly variable: string; readonly name: string; readonly version: string }[];
+  /** Whether `monitorDrift` can compare each variable's values with those of training. */
+  readonly hasReference: boolean;
+  /** The graph, roles, rules and warnings. */
+  readonly summary: AdaptSummary | TransportSummary;
+}
+
+/** Reads a file that `adapt` or `transport` saved. It loads no learner, so it needs no plug-in. */
+export function inspectModel(bytes: Uint8Array | ArrayBuffer): Inspection {
+  const { kind, summary: saved, layout, walked, learners } = outlineModelFile(bytes);
+  const { summary, reference } = kind === "adapt" ? readSummary(saved) : { summary: saved as TransportSummary };
+  const isInput = ({ name }: ColumnSchema): boolean => layout.inputs.includes(name);
+  return {
+    kind,
+    formatVersion: formatVersionOf(bytes),
+    inputs: [...layout.protectedColumns, ...layout.variables.filter(isInput)],
+    outcomeInputs: layout.variables.filter((schema) => !isInput(schema) && walked.includes(schema.name)),
+    learners,
+    hasReference: reference !== undefined,
+    summary,
+  };
+}
