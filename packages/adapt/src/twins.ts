@@ -1,5 +1,5 @@
 import { FairError, type Label, type Table } from "@fair/core";
-import { cellText, checkOptions, countAtMost, countBelow, getColumn, is, quote } from "@fair/core/internal";
+import { cellText, checkOptions, countAtMost, countBelow, findColumn, getColumn, is, quote } from "@fair/core/internal";
 import type { Transformed } from "@fair/transport";
 import type { People, Twins } from "@fair/transport/internal";
 
@@ -93,15 +93,14 @@ export function listTwins(
   const rows = sets[options.set ?? "training"];
   if (!rows) throw new FairError("invalid-option", "There are no test rows, as none were given at fit time.");
   const { people, result } = rows;
-  const present = new Set(people.table.columns.map(({ name }) => name));
   const ranks = new Map(Object.entries(result.ranks));
-  const columns = (options.columns ?? variables.map(({ name }) => name).filter((name) => present.has(name))).map(
-    (name) => ({
-      name,
-      observed: getColumn(people.table, name).cells,
-      twins: getColumn(result.data, name).cells,
-    }),
-  );
+  const columns = (
+    options.columns ?? variables.map(({ name }) => name).filter((name) => findColumn(people.table, name))
+  ).map((name) => ({
+    name,
+    observed: getColumn(people.table, name).cells,
+    twins: getColumn(result.data, name).cells,
+  }));
   const outside = new Map(result.outside.map(({ row, columns }) => [row, columns]));
   const ids = id === undefined ? undefined : getColumn(people.table, id).cells;
   return findPlaces(id, people, options).map((place) => ({

@@ -3,7 +3,8 @@ import { FairError } from "./errors.js";
 import { is, type OptionRule } from "./options.js";
 import { cellNumber } from "./table/cells.js";
 import { encodeColumn } from "./table/encode.js";
-import type { Column, Label } from "./table/schema.js";
+import { inferAmounts } from "./table/infer.js";
+import type { Column, Label, WithLevels } from "./table/schema.js";
 import type { Table } from "./table/table.js";
 import { quote, quoteList } from "./wording.js";
 
@@ -57,7 +58,7 @@ export function bandName(cuts: readonly number[] | undefined, name: Label): Labe
 }
 
 /** A column of numbers, read as each row's band. A missing cell is NaN. */
-export function readBands(table: Table, name: string, cuts: readonly number[]): Required<Column> {
-  const { values } = encodeColumn(table, { name, kind: "continuous" });
+export function readBands(table: Table, name: string, cuts: readonly number[]): WithLevels<Column> {
+  const { values } = encodeColumn(table, inferAmounts(table, name));
   return { name, kind: "ordinal", levels: bandLabels(cuts), values: values.map((value) => bandOf(cuts, value)) };
 }

@@ -19,6 +19,7 @@ export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
 export { storedColumn } from "./table/arrow.js";
 export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
 export { cellNumber, cellText, isMissing, looseLabel } from "./table/cells.js";
+export { codeWarnings } from "./table/codes.js";
 export {
   decodeChanges,
   encodeColumn,
@@ -30,8 +31,11 @@ export {
   readColumn,
   readWeights,
 } from "./table/encode.js";
+export { inferAmounts } from "./table/infer.js";
+export { isNotation, quantityReader } from "./table/notation/notation.js";
+export type { WithLevels } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
-export { findColumn, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
+export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";
 export { WorkerPool } from "./workers/pool.js";

@@ -12,8 +12,16 @@ export interface ReadOptions {
   readonly delimiter?: string;
   /** The decimal mark of a CSV file. Stating it also lets the other mark group thousands. Default: as the numbers show. */
   readonly decimal?: "." | ",";
-  /** The line, from 1, that holds the header of a CSV file. Default: the first line that is not a title. */
+  /** The line, from 1, that holds the header of a CSV file or a sheet. Default: the first line that is not a title. */
   readonly headerLine?: number;
+  /** The columns' names, for a CSV file or a sheet without a header. A header that it does have is replaced. */
+  readonly names?: readonly string[];
+  /** How a quoted CSV cell holds a quote: as `""`, or as `\"`. With "none", quotes are only text. Default: "doubled". */
+  readonly quotes?: "doubled" | "backslash" | "none";
+  /** The sheet of a workbook, by name. Default: the first that is not hidden. */
+  readonly sheet?: string;
+  /** Whether a CSV column is to stay as it is written, even if it looks like numbers with decimal commas. Default: none is. */
+  readonly verbatim?: (column: string) => boolean;
   /** Whether a row that cannot be read stops the reading or is listed in `rejected`. Default: "error". */
   readonly badRows?: "error" | "reject";
   /** Stops the reading, which then rejects with the signal's reason. */
@@ -40,7 +48,7 @@ export interface RejectedLine {
 export interface ReadResult {
   /** The rows. From a text format they have `lines`. */
   readonly table: Table;
-  /** The format that was read. */
+  /** The format that was read. A sheet counts as "csv": its cells are text, and workbooks are not written. */
   readonly format: Format;
   /** What was skipped or rewritten. Each warning comes with one chunk only. */
   readonly warnings: readonly Warning[];
@@ -90,6 +98,14 @@ export const readRules: OptionRules<ReadOptions> = {
   delimiter: oneCharacter,
   decimal: is.oneOf(".", ","),
   headerLine: is.whole(1, 500),
+  names: {
+    expected: "a list of different names",
+    accepts: (value) =>
+      is.texts.accepts(value) && new Set(value as string[]).size === ((value as string[]).length || -1),
+  },
+  quotes: is.oneOf("doubled", "backslash", "none"),
+  sheet: is.text,
+  verbatim: { expected: "a function", accepts: (value) => typeof value === "function" },
   badRows: is.oneOf("error", "reject"),
   signal: is.object,
 };

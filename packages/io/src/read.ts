@@ -10,8 +10,11 @@ import { RowQueue } from "./row-queue.js";
 const CHUNK_ROWS = 8192;
 
 function refuseOtherFiles(start: string, format: Format): void {
-  if (start.startsWith("PK\x03\x04") || start.startsWith("\xd0\xcf\x11\xe0")) {
-    throw new FairError("unsupported-format", "The data is a spreadsheet workbook or a zip archive. Save it as CSV.");
+  if (start.startsWith("\xd0\xcf\x11\xe0")) {
+    throw new FairError(
+      "unsupported-format",
+      "The data is an .xls workbook, or one with a password. Save it as .xlsx without one, or as CSV.",
+    );
   }
   if (start.startsWith("\x1f\x8b")) {
     throw new FairError("unsupported-format", 'The data is gzipped. Unpack it, or read it with "@fair/io/node".');
@@ -72,6 +75,10 @@ export async function* readInputChunks(input: Input, options: ChunkOptions): Asy
   options.signal?.throwIfAborted();
   const { start, all } = await peekStart(input.bytes);
   try {
+    if (start.startsWith("PK\x03\x04")) {
+      const { readWorkbook } = await import("./xlsx/read.js");
+      return yield* inChunks(readWorkbook({ ...input, bytes: all }, options), "csv", options);
+    }
     const format = options.format ?? formatOf(input.name ?? "") ?? formatOfStart(start);
     refuseOtherFiles(start, format);
     yield* inChunks(readPieces({ ...input, bytes: all }, format, options), format, options);

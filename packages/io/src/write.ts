@@ -1,5 +1,5 @@
 import { type ArrowTable, type Data, FairError, toTable, type Warning } from "@fair/core";
-import { checkOptions } from "@fair/core/internal";
+import { checkOptions, quote } from "@fair/core/internal";
 import { joinBytes } from "./bytes.js";
 import { csvEncoder } from "./csv/write.js";
 import { type Format, formatOf } from "./format.js";
@@ -30,6 +30,12 @@ async function createEncoder(format: Format, options: WriteOptions): Promise<Enc
 }
 
 function startWriter(sink: Sink, options: WriteOptions, isWhole: boolean): TableWriter {
+  if (/\.xlsx$/i.test(sink.name ?? "")) {
+    throw new FairError(
+      "unsupported-format",
+      `Workbooks are read, but not written. Give ${quote(sink.name)} the extension .csv.`,
+    );
+  }
   let encoder: Encoder | undefined;
   let isReady = true;
   const send = async (encode: (encoder: Encoder) => Iterable<Uint8Array>): Promise<void> => {

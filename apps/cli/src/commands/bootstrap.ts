@@ -6,6 +6,7 @@ import { plural } from "@fair/core/internal";
 import { describeFileError } from "../files/inputs.js";
 import { type Open, withRunOutputs } from "../files/outputs.js";
 import { readData, writeData } from "../files/tables.js";
+import { usedInFit } from "../files/used-columns.js";
 import type { Session } from "../options/command.js";
 import { flagName } from "../options/flags.js";
 import { printSummary } from "../terminal/results.js";
@@ -77,11 +78,12 @@ export async function runBootstrap(session: Session<AdaptSettings>): Promise<voi
   const options = await adaptOptions(session);
   const removeIfEmpty = settings.outDir === undefined ? () => {} : makeFolder(settings.outDir);
   const written = new Set<string>();
+  const isUsed = usedInFit(settings, options.graph);
   const running = withRunOutputs(session, async (open) =>
-    bootstrap((await readData(session, settings.data)).table, {
+    bootstrap((await readData(session, settings.data, isUsed)).table, {
       ...options,
       ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
-      test: settings.test === undefined ? undefined : (await readData(session, settings.test)).table,
+      test: settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table,
       async onReplicate(replicate) {
         for (const name of await writeReplicate(session, open, replicate)) written.add(name);
       },

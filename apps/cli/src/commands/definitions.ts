@@ -4,7 +4,17 @@ const POLICY = ["graph", "order", "protectedAttribute", "resolving", "fairEdges"
 const ROLES = [...POLICY, "siblings", "baseline", "target", "strength", "outcome", "positive"] as const;
 const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules", "derive"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
-const READING = ["inputFormat", "encoding", "delimiter", "decimal", "headerLine"] as const;
+const READING = [
+  "inputFormat",
+  "encoding",
+  "delimiter",
+  "decimal",
+  "headerLine",
+  "names",
+  "quotes",
+  "sheet",
+  "dateOrder",
+] as const;
 const WRITING = ["format", "escapeFormulas", "types"] as const;
 const PRINTING = ["overwriteInput", "json", "quiet"] as const;
 const ADAPTING = { Roles: ROLES, Columns: COLUMNS, Fitting: FITTING, Reading: READING };

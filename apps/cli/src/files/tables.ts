@@ -1,4 +1,5 @@
 import { FairError, isFairError, type Table } from "@fair/core";
+import { foldName } from "@fair/core/internal";
 import {
   type FileSource,
   type Format,
@@ -13,10 +14,23 @@ import {
 import type { Session } from "../options/command.js";
 import { PIPE } from "../options/values.js";
 import { tell, warningLines } from "../terminal/terminal.js";
+import type { IsUsed } from "./used-columns.js";
 
-export function readOptions({ settings, signal }: Session): ReadOptions {
-  const { inputFormat, encoding, delimiter, decimal, headerLine } = settings;
-  return { format: inputFormat, encoding, delimiter, decimal, headerLine, signal };
+/** Without `isUsed`, every column but the ID may hold numbers. */
+export function readOptions({ settings, signal }: Session, isUsed?: IsUsed): ReadOptions {
+  const { inputFormat, encoding, delimiter, decimal, headerLine, names, quotes, sheet, id } = settings;
+  const verbatim = (header: string): boolean =>
+    (id !== undefined && foldName(header) === foldName(id)) || isUsed?.(header) === false;
+  return { format: inputFormat, encoding, delimiter, decimal, headerLine, names, quotes, sheet, verbatim, signal };
+}
+
+/** Hands the flags on spelling to whatever infers a column's notation. */
+function withSpelling(table: Table, { settings: { decimal, dateOrder } }: Session): Table {
+  if (!decimal && !dateOrder) return table;
+  return {
+    ...table,
+    columns: table.columns.map((column) => ({ ...column, declared: column.declared ?? { decimal, dateOrder } })),
+  };
 }
 
 export function sourceOf(session: Session, path: string): FileSource {
@@ -35,12 +49,12 @@ export function inFile(error: unknown, path: string): unknown {
 }
 
 /** Reads a whole table, and prints what was skipped or rewritten on the way. */
-export async function readData(session: Session, path: string): Promise<ReadResult> {
-  const result = await readTable(sourceOf(session, path), readOptions(session)).catch((error) => {
+export async function readData(session: Session, path: string, isUsed?: IsUsed): Promise<ReadResult> {
+  const result = await readTable(sourceOf(session, path), readOptions(session, isUsed)).catch((error) => {
     throw inFile(error, path);
   });
   tell(session, warningLines(result.warnings));
-  return result;
+  return { ...result, table: withSpelling(result.table, session) };
 }
 
 const BINARY_FORMATS: readonly Format[] = ["arrow", "arrows", "parquet"];

@@ -1,5 +1,5 @@
 import { isFairError, type Table } from "@fair/core";
-import { checkpoint, WorkerPool } from "@fair/core/internal";
+import { checkpoint, findColumn, WorkerPool } from "@fair/core/internal";
 import type { QuantileLearner } from "@fair/quantile";
 import { addressOf, locateLearners } from "@fair/quantile/internal";
 import type { TransformOptions } from "@fair/transport";
@@ -51,9 +51,8 @@ export class ChunkMover {
     this.#rows += table.rowCount;
     if (isWorthSending) this.#hasWorkers ??= this.#startWorkers();
     if (isWorthSending && (await this.#hasWorkers) && this.#pool) {
-      const columns = table.columns
-        .filter(({ name }) => this.#columns.has(name))
-        .map(({ name, cells }) => ({ name, cells }));
+      const used = new Set(Array.from(this.#columns, (name) => findColumn(table, name)));
+      const columns = table.columns.filter((column) => used.has(column)).map(({ name, cells }) => ({ name, cells }));
       return this.#pool.run("move", { table: { ...table, columns }, options });
     }
     if (isTimeToPause) await checkpoint(this.#options.signal);
@@ -66,7 +65,7 @@ export class ChunkMover {
 
   /** Rows as objects may all lack a key. That is a missing cell, as it would be in a larger chunk. */
   #withEarlierColumns(table: Table): Table {
-    const present = new Set(table.columns.map(({ name }) => name));
+    const present = new Set([...this.#columns].filter((name) => findColumn(table, name)));
     for (const name of this.#columns) if (present.has(name)) this.#seen.add(name);
     const absent = [...this.#seen].filter((name) => !present.has(name));
     const empty = absent.map((name) => ({ name, cells: new Array(table.rowCount) }));

@@ -1,6 +1,8 @@
 import { FairError } from "../errors.js";
 import { plural, quote, quoteList, suggest } from "../wording.js";
-import { cellNumber, cellText, isMissing, levelLike, looseLabel, numberLike } from "./cells.js";
+import { cellText, isMissing, levelLike, looseLabel } from "./cells.js";
+import { inferAmounts } from "./infer.js";
+import { describeNotation, quantityLike, quantityReader } from "./notation/notation.js";
 import type { Column, ColumnSchema } from "./schema.js";
 import { getColumn, nameRows, ROWS_NAMED, type Table } from "./table.js";
 
@@ -35,7 +37,7 @@ export function levelFinder(levels: readonly string[]): (cell: unknown) => numbe
 /** Reads a column by its schema, and lists the cells that do not fit instead of throwing. */
 export function readColumn(table: Table, schema: ColumnSchema): ReadColumn {
   const { cells } = getColumn(table, schema.name);
-  const read = schema.levels ? levelFinder(schema.levels) : cellNumber;
+  const read = schema.levels ? levelFinder(schema.levels) : quantityReader(schema.notation);
   const values = new Float64Array(table.rowCount);
   const missing: number[] = [];
   const invalid: number[] = [];
@@ -54,7 +56,7 @@ export function missingCellsError(table: Table, name: string, rows: readonly num
 /** For a column of groups no nearest level is suggested, since the nearest to "male" is "female". */
 export function invalidCellsError(
   table: Table,
-  { name, levels }: ColumnSchema,
+  { name, levels, notation }: ColumnSchema,
   rows: readonly number[],
   holdsGroups: boolean = false,
 ): FairError {
@@ -63,7 +65,8 @@ export function invalidCellsError(
     rows.length > 1 ? ` There ${rows.length > 2 ? "are" : "is"} ${plural(rows.length - 1, "more such cell")}.` : "";
   const found = `The column ${quote(name)} holds ${quote(text)} at ${nameRows(table, rows.slice(0, 1))}`;
   const details = { column: name, rows: rows.slice(0, ROWS_NAMED) };
-  if (!levels) return new FairError("invalid-cell", `${found}, which is not a number.${others}`, details);
+  if (!levels)
+    return new FairError("invalid-cell", `${found}, which is not ${describeNotation(notation)}.${others}`, details);
   const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${holdsGroups ? "" : suggest(text, levels)}${others}`;
   return new FairError("unseen-level", message, details);
 }
@@ -83,13 +86,13 @@ export function levelCell(cell: unknown, levels: readonly string[], from: number
 
 /** Writes `after` over the cells where it differs from `before`. Every other cell stays exactly as it came. */
 export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: Float64Array): unknown[] {
-  const { levels, values } = before;
+  const { levels, values, notation } = before;
   const decoded = new Array<unknown>(after.length);
   for (let row = 0; row < after.length; row++) {
     const value = after[row];
     const cell = cells[row];
     if (value === values[row] || Number.isNaN(value)) decoded[row] = cell;
-    else decoded[row] = levels ? levelCell(cell, levels, values[row], value) : numberLike(cell, value);
+    else decoded[row] = levels ? levelCell(cell, levels, values[row], value) : quantityLike(cell, value, notation);
   }
   return decoded;
 }
@@ -97,7 +100,8 @@ export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: 
 /** Reads a column of weights, which must be finite and not negative. A row that does not count has weight 0. */
 export function readWeights(table: Table, name: string, counts: (row: number) => boolean = () => true): Float64Array {
   const { cells } = getColumn(table, name, "the weights");
-  const weights = Float64Array.from(cells, (cell, row) => (counts(row) ? cellNumber(cell) : 0));
+  const read = quantityReader(inferAmounts(table, name).notation);
+  const weights = Float64Array.from(cells, (cell, row) => (counts(row) ? read(cell) : 0));
   const row = weights.findIndex((weight) => !(weight >= 0));
   if (row < 0) return weights;
   const message = `The weights in ${quote(name)} must be numbers of at least 0, but ${nameRows(table, [row])} holds ${quote(cells[row])}.`;

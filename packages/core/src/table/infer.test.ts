@@ -49,7 +49,7 @@ test("the caller's declaration goes before the source's", () => {
 test.each([
   [[...count(50), "n/a?"], undefined, "invalid-cell", /"x" holds "n\/a\?" at row index 50, among numbers/],
   [[0, 1, "n/a?"], undefined, "invalid-cell", /"n\/a\?"/],
-  [["1,200", "3,400", "950"], undefined, "invalid-cell", /formatted number/],
+  [["1,2,00", "3,4,00", "950"], undefined, "invalid-cell", /no number or date in a known format/],
   [count(30, (i) => `person ${i}`), undefined, "id-like-column", /looks like an ID/],
   [["00123", "45"], undefined, "ambiguous-kind", /code or a number/],
   [["Male", "male", "female"], undefined, "ambiguous-labels", /"male".*"Male"/],
@@ -57,7 +57,7 @@ test.each([
   [["male", "female", "Ｍａｌｅ"], undefined, "ambiguous-labels", /"Ｍａｌｅ".*"male"/],
   [["no degree", "no\u00a0degree", "degree"], undefined, "ambiguous-labels", /row index 1, and also "no degree"/],
   [["no degree", "no  degree", "degree"], "nominal", "ambiguous-labels", /row index 1, and also "no degree"/],
-  [[new Date(0)], undefined, "invalid-cell", /date/],
+  [[new Date(Number.NaN)], undefined, "invalid-cell", /date/],
   [[1, 3.5], "integer", "invalid-cell", /"3.5"/],
   [["low", "high"], "ordinal", "ambiguous-kind", /Declare its levels/],
   [["a", "b", "c"], "binary", "too-many-levels", /3 levels/],

@@ -2,13 +2,20 @@ import { FairError } from "../errors.js";
 import { checkOptions, is } from "../options.js";
 import { quote, quoteList } from "../wording.js";
 import { cellNumber, cellText, isBooleanText, isMissing, looseLabel } from "./cells.js";
+import { DATE_ORDERS } from "./notation/date-text.js";
+import { readDate } from "./notation/dates.js";
+import { findNotation, type Spelling } from "./notation/find-notation.js";
+import { describeNotation, type Notation, quantityReader } from "./notation/notation.js";
 import { COLUMN_KINDS, type ColumnKind, type ColumnSchema, type KindDeclaration, type Label } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
 import { getColumn, nameRows, type Table, type TableColumn } from "./table.js";
 
 const MOST_LEVELS = 10_000;
+const NOT_WHOLE = 'but is declared "integer". Declare it "continuous".';
 const FORMATTED_NUMBER = /^[(+\-−]?[$€£¥]?\s?-?\d[\d.,'’\s]*[%€$£]?\)?$/;
 const ZERO_PADDED = /^0\d+$/;
+/** So many numbers of eight digits are not all dates, as 20240131 is, by chance. */
+const FEWEST_COMPACT_DATES = 10;
 
 /** One distinct cell of a column. */
 interface Distinct {
@@ -24,8 +31,8 @@ function distinctCells({ name, cells }: TableColumn, table: Table): Distinct[] {
     const cell = cells[row];
     const known = seen.get(cell);
     if (known) known.count++;
-    else if (typeof cell === "object" && cell !== null) {
-      const message = `The column ${quote(name)} holds a date or other object at ${nameRows(table, [row])}. Turn it into a number or a label.`;
+    else if (typeof cell === "object" && cell !== null && !(cell instanceof Date && cell.toJSON())) {
+      const message = `The column ${quote(name)} holds an object or an invalid date at ${nameRows(table, [row])}. Turn it into a number or a label.`;
       throw new FairError("invalid-cell", message, { column: name, rows: [row] });
     } else if (!isMissing(cell)) {
       const text = typeof cell === "number" ? "" : cellText(cell);
@@ -60,7 +67,7 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
   if (words.length === 0) return numericKind(table, name, cells);
   if (rowsIn(words.filter((cell) => FORMATTED_NUMBER.test(cell.text))) > 0.8 * rowsIn(words)) {
     const problem =
-      'which looks like a formatted number. Save it without units or separators, as in 1234.5 (in a spreadsheet, with the format General), or declare its kind as "nominal".';
+      'which is no number or date in a known format. Write numbers as in 1234.5 and dates as in 2024-01-31. If the cells are labels, declare its kind as "nominal".';
     refuseCell("invalid-cell", table, name, words[0], problem);
   }
   // Codes such as "6231" and "928P" mix freely; a few words among numbers are far more often slips.
@@ -110,12 +117,20 @@ function observedLevels(table: Table, name: string, cells: readonly Distinct[]):
   return cells.every((cell) => !Number.isNaN(cell.number)) ? levels.sort((a, b) => Number(a) - Number(b)) : levels;
 }
 
-function readDeclaration(name: string, declaration?: KindDeclaration): { kind?: ColumnKind; levels?: string[] } {
+function readDeclaration(
+  name: string,
+  declaration?: KindDeclaration,
+): Spelling & { kind?: ColumnKind; levels?: string[] } {
   if (declaration === undefined) return {};
-  const stated: { kind?: ColumnKind; levels?: readonly Label[] } =
+  const stated: Spelling & { kind?: ColumnKind; levels?: readonly Label[] } =
     typeof declaration === "string" ? { kind: declaration } : declaration;
-  checkOptions(`The declaration of ${quote(name)}`, stated, { kind: is.oneOf(...COLUMN_KINDS), levels: is.list });
-  if (!stated.levels) return { kind: stated.kind };
+  checkOptions(`The declaration of ${quote(name)}`, stated, {
+    kind: is.oneOf(...COLUMN_KINDS),
+    levels: is.list,
+    decimal: is.oneOf(".", ","),
+    dateOrder: is.oneOf(...DATE_ORDERS),
+  });
+  if (!stated.levels) return { ...stated, levels: undefined };
   const { kind = "ordinal" } = stated;
   const levels = stated.levels.map(cellText);
   if (kind === "continuous" || kind === "integer" || levels.length === 0 || new Set(levels).size < levels.length) {
@@ -132,17 +147,72 @@ function checkLevelCount(name: string, kind: ColumnKind, levels: readonly string
   throw new FairError("too-many-levels", message, { column: name });
 }
 
+/** The caller's word on a spelling goes before the source's, which holds even where the caller declares a kind. */
+function notationOf(
+  table: Table,
+  column: TableColumn,
+  cells: readonly Distinct[],
+  stated: Spelling = {},
+): Notation | undefined {
+  const source = typeof column.declared === "object" ? column.declared : {};
+  const spelling = { decimal: stated.decimal ?? source.decimal, dateOrder: stated.dateOrder ?? source.dateOrder };
+  const texts = cells.map((cell) => ({ text: textOf(cell), count: cell.count }));
+  return findNotation(texts, spelling, (code, text, problem) =>
+    refuseCell(code, table, column.name, cells.find((cell) => textOf(cell) === text) ?? cells[0], problem),
+  );
+}
+
+function mayHaveNotation(cells: readonly Distinct[], kind: ColumnKind | undefined): boolean {
+  const hasWords = cells.some((cell) => Number.isNaN(cell.number));
+  if (kind) return hasWords && (kind === "continuous" || kind === "integer");
+  // Two values move alike as labels, whatever they spell.
+  if (hasWords) return cells.length > 2 || cells.every((cell) => FORMATTED_NUMBER.test(cell.text));
+  const isDate = (cell: Distinct): boolean => !Number.isNaN(readDate(textOf(cell), { type: "date" }));
+  return cells.length >= FEWEST_COMPACT_DATES && cells.every(isDate);
+}
+
+function notatedSchema(
+  table: Table,
+  name: string,
+  cells: readonly Distinct[],
+  notation: Notation,
+  declared?: ColumnKind,
+): ColumnSchema {
+  const read = quantityReader(notation);
+  const values = cells.map((cell) => read(textOf(cell)));
+  const slip = cells[values.findIndex(Number.isNaN)];
+  if (slip) {
+    const problem = `which is not ${describeNotation(notation)}. Correct the cell, or leave it empty if it is missing.`;
+    refuseCell("invalid-cell", table, name, slip, problem);
+  }
+  const fraction = cells[values.findIndex((value) => !Number.isInteger(value))];
+  if (fraction && declared === "integer") refuseCell("invalid-cell", table, name, fraction, NOT_WHOLE);
+  return { name, kind: declared ?? (fraction ? "continuous" : "integer"), notation };
+}
+
+/** The schema of a column that has to hold numbers, plain or formatted, such as weights. */
+export function inferAmounts(table: Table, name: string): ColumnSchema {
+  const column = getColumn(table, name);
+  const isWord = (cell: unknown): boolean =>
+    typeof cell === "string" && Number.isNaN(cellNumber(cell)) && !isMissing(cell);
+  const notation = Array.from(column.cells).some(isWord)
+    ? notationOf(table, column, distinctCells(column, table))
+    : undefined;
+  return { name, kind: "continuous", ...(notation?.type === "number" && { notation }) };
+}
+
 /** The kind and levels of one column, as declared or else as its values suggest. Refuses what is ambiguous. */
 export function inferSchema(data: Data, name: string, declaration?: KindDeclaration): ColumnSchema {
   const table = toTable(data);
   const column = getColumn(table, name);
   const declared = readDeclaration(name, declaration ?? column.declared);
   const cells = declared.levels ? [] : distinctCells(column, table);
+  const notation = mayHaveNotation(cells, declared.kind) && notationOf(table, column, cells, declared);
+  if (notation) return notatedSchema(table, name, cells, notation, declared.kind);
   const kind = declared.kind ?? guessKind(table, name, cells);
   if (kind === "continuous" || kind === "integer") {
     const fraction = kind === "integer" && cells.find((cell) => cell.number % 1);
-    if (fraction)
-      refuseCell("invalid-cell", table, name, fraction, 'but is declared "integer". Declare it "continuous".');
+    if (fraction) refuseCell("invalid-cell", table, name, fraction, NOT_WHOLE);
     return { name, kind };
   }
   const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));

@@ -1,3 +1,5 @@
+import type { Notation } from "./notation/notation.js";
+
 /** How a column's values relate: by size (continuous, integer), by order (binary, ordinal) or not at all (nominal). */
 export type ColumnKind = "continuous" | "integer" | "binary" | "ordinal" | "nominal";
 
@@ -8,10 +10,14 @@ export type Label = string | number | boolean | bigint;
 export type KindDeclaration =
   | ColumnKind
   | {
-      /** The kind. Default: "ordinal". */
+      /** The kind. Default: "ordinal" with levels, and otherwise as the values suggest. */
       readonly kind?: ColumnKind;
       /** Every level, in order. */
       readonly levels?: readonly Label[];
+      /** The decimal mark of formatted numbers such as "1.234 €". Default: as the cells show. */
+      readonly decimal?: "." | ",";
+      /** Which field comes first in dates such as 01/02/2024. Default: as the cells show. */
+      readonly dateOrder?: "day-first" | "month-first" | "year-first";
     };
 
 /** What is known of a column at fit time, and frozen from then on. */
@@ -22,6 +28,8 @@ export interface ColumnSchema {
   readonly kind: ColumnKind;
   /** The labels that codes stand for. Present exactly when the kind is binary, ordinal or nominal. */
   readonly levels?: readonly string[];
+  /** How the cells spell their values, if they are dates, times or formatted numbers. Twins are spelled alike. */
+  readonly notation?: Notation;
 }
 
 /** A column as numbers. */
@@ -29,5 +37,8 @@ export interface Column extends ColumnSchema {
   /** One number per row: the value, or the index of the level. NaN is missing. */
   readonly values: Float64Array;
 }
+
+/** A schema or a column that is known to have levels. */
+export type WithLevels<Schema extends ColumnSchema> = Schema & { readonly levels: readonly string[] };
 
 export const COLUMN_KINDS: readonly ColumnKind[] = ["continuous", "integer", "binary", "ordinal", "nominal"];

@@ -12,6 +12,8 @@ export interface TableColumn {
   readonly declared?: KindDeclaration;
   /** What a reader leaves for a writer, so that the column keeps its stored type. */
   readonly storage?: unknown;
+  /** The header that its file gave to an earlier column too. CSV is written with that header again. */
+  readonly repeats?: string;
 }
 
 /** Columns of equal length. Plain data, which Fair never changes in place. */
@@ -24,9 +26,36 @@ export interface Table {
   readonly lines?: ArrayLike<number>;
 }
 
-/** The column of that name, if there is one. */
+/** Equal for names that differ only in letter case. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+function findInAnyCase({ columns }: Table, name: string): TableColumn | undefined {
+  const folded = foldName(String(name));
+  const alike = columns.filter((column) => foldName(column.name) === folded);
+  if (alike.length < 2) return alike[0];
+  const message = `The name ${quote(name)} fits the columns ${quoteList(alike.map((column) => column.name))}, which differ only in case. Spell it as one of them, or rename one.`;
+  throw new FairError("duplicate-column", message, { column: name });
+}
+
+/** Columns under one header can be used only while they agree, since then it does not matter which is meant. */
+function checkRepeats(table: Table, { name, cells }: TableColumn): void {
+  for (const other of table.columns) {
+    if (other.repeats !== name || other.cells === cells) continue;
+    for (let row = 0; row < table.rowCount; row++) {
+      if (Object.is(cells[row], other.cells[row])) continue;
+      const message = `Two columns are named ${quote(name)}, and they differ at ${nameRows(table, [row])}. Rename one.`;
+      throw new FairError("duplicate-column", message, { column: name });
+    }
+  }
+}
+
+/** The column of that name, or else the one that has it in another letter case, if there is one. */
 export function findColumn(table: Table, name: string): TableColumn | undefined {
-  return table.columns.find((column) => column.name === name);
+  const column = table.columns.find((column) => column.name === name) ?? findInAnyCase(table, name);
+  if (column) checkRepeats(table, column);
+  return column;
 }
 
 /** The column of that name, or an error that suggests the nearest. `role` says why it is needed. */
@@ -62,10 +91,14 @@ export function withoutRows(table: Table, rows: readonly number[]): Table {
   return takeRows(table, kept);
 }
 
-/** The table with new cells in the named columns. Other columns are shared, not copied. */
+/** The table with new cells in the named columns, and in their repeats, which would give the old ones away. Other columns are shared, not copied. */
 export function replaceCells(table: Table, cells: ReadonlyMap<string, ArrayLike<unknown>>): Table {
+  const names = new Set(table.columns.map(({ name }) => name));
+  const byHeader = new Map(
+    Array.from(cells, ([name, value]) => [names.has(name) ? name : findInAnyCase(table, name)?.name, value]),
+  );
   const replace = (column: TableColumn): TableColumn => {
-    const replacement = cells.get(column.name);
+    const replacement = byHeader.get(column.name) ?? byHeader.get(column.repeats ?? column.name);
     return replacement ? { ...column, cells: replacement } : column;
   };
   return { ...table, columns: table.columns.map(replace) };

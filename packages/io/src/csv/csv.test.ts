@@ -68,10 +68,9 @@ describe("headers", () => {
     },
   );
 
-  it("keeps headers that differ in case or spaces apart, and refuses equal ones", async () => {
+  it("keeps headers that differ in case or spaces apart", async () => {
     expect(Object.keys(await cells("age,Age,age ,__proto__\n1,2,3,4\n"))).toEqual(["age", "Age", "age ", "__proto__"]);
     expect(await codes("age,Age\n1,2\n")).toEqual(["similar-headers"]);
-    await expect(readTable("a,a\n1,2\n")).rejects.toMatchObject({ code: "duplicate-column" });
   });
 
   it("reads one column, or no rows, and refuses an empty file", async () => {

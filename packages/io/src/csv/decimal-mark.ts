@@ -1,5 +1,6 @@
 import { FairError, type Warning } from "@fair/core";
 import { isMissing, quote, quoteList } from "@fair/core/internal";
+import type { ReadOptions } from "../options.js";
 import type { CsvRecord } from "./records.js";
 
 type Mark = "." | ",";
@@ -8,6 +9,9 @@ const WITH_MARK: Record<Mark, RegExp> = {
   ".": /^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
   ",": /^[+-]?((\d+|[1-9]\d{0,2}([. \u00a0\u202f]\d{3})+)(,\d+)?|,\d+)(e[+-]?\d+)?$/i,
 };
+const SPREADSHEET_ERROR = /^#\p{Lu}[\p{Lu}/0]*[!?]?$/u;
+/** The share of a column's distinct cells that may be words. */
+const SLIP_SHARE = 0.1;
 const GROUPED_WITH_COMMA = /\d[.\s]\d{3},/;
 
 /**
@@ -48,7 +52,13 @@ interface NumericColumn {
 
 function numericColumn(name: string, cells: readonly string[], delimiter: string): NumericColumn | undefined {
   const readings = new Set<Reading>();
-  for (const cell of cells) if (readings.add(readingOf(cell, delimiter)).has("text")) return undefined;
+  // One slip must not turn the good cells into text, or they would get the blame for it.
+  let spare = Math.floor(SLIP_SHARE * cells.length);
+  for (const cell of cells) {
+    const reading = SPREADSHEET_ERROR.test(cell) ? "whole" : readingOf(cell, delimiter);
+    if (reading === "text" && (/\d/.test(cell) || spare-- === 0)) return undefined;
+    readings.add(reading);
+  }
   if (readings.has(".") && readings.has(",")) return undefined;
   const hasCommas = cells.some((cell) => cell.includes(","));
   return { name, mark: soleMark(readings), hasCommas, hasGroups: cells.some((cell) => GROUPED_WITH_COMMA.test(cell)) };
@@ -84,7 +94,7 @@ export function numberCleaners(
   names: readonly string[],
   sample: readonly CsvRecord[],
   delimiter: string,
-  stated: Mark | undefined,
+  { decimal: stated, verbatim }: ReadOptions,
 ): { cleaners: (NumberCleaner | undefined)[]; warnings: Warning[] } {
   const cellsOf = (index: number): string[] => [...new Set(sample.map(({ cells }) => cells[index].trim()))];
   const columns = names.map((name, index) => numericColumn(name, cellsOf(index), delimiter));
@@ -92,14 +102,14 @@ export function numberCleaners(
   const left: string[] = [];
   const cleaners = columns.map((column) => {
     if (!column) return undefined;
-    if (stated) return (column.mark ?? stated) === stated ? statedCleaner(stated) : undefined;
-    const mark = column.mark ?? fileMark;
-    if (delimiter === "," ? fileMark === "," && mark === "," : mark !== ".")
-      return inferredCleaner(column, mark, delimiter);
-    // A comma that stays is refused wherever a model needs the number, so leaving it is safe.
-    if (column.hasCommas) left.push(column.name);
+    const mark = column.mark ?? stated ?? fileMark;
+    const isCleaned = stated ? mark === stated : delimiter === "," ? fileMark === "," && mark === "," : mark !== ".";
+    if (!(isCleaned || column.hasCommas) || verbatim?.(column.name)) return undefined;
+    if (isCleaned) return stated ? statedCleaner(stated) : inferredCleaner(column, mark, delimiter);
+    // A model reads a comma that stays by the notation of its whole column.
+    if (!stated) left.push(column.name);
     return undefined;
   });
-  const message = `The cells of ${quoteList(left)} hold digits and commas, and were left as text. If they are numbers, set decimal (--decimal) to "." (commas group thousands) or ",".`;
+  const message = `The cells of ${quoteList(left)} hold digits and commas, and were left as they are. A model takes "1,234" for thousands unless other cells show a decimal comma. Set decimal (--decimal) to "." or "," to settle it.`;
   return { cleaners, warnings: left.length > 0 ? [{ code: "commas-in-numbers", message }] : [] };
 }

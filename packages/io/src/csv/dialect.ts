@@ -1,5 +1,6 @@
 import { FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { cellNumber, quote } from "@fair/core/internal";
+import type { ReadOptions } from "../options.js";
 import { type CsvRecord, type Dialect, isBlank, isEmptyCell, RecordSplitter } from "./records.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -37,7 +38,18 @@ function delimiterScore(records: readonly CsvRecord[]): number {
   return split.reduce((sum, { cells }) => sum + 1 + cells.filter(isClean).length, 0);
 }
 
-function findDelimiter(sample: Sample, usual: string): string {
+/** One column of names or addresses has spaces too, but not the same number in each row, around a number. */
+function isSpaced(records: readonly CsvRecord[]): boolean {
+  const rows = records.slice(1);
+  const width = records[0]?.cells.length ?? 0;
+  const isNumeric = (_: string, column: number): boolean =>
+    rows.every(({ cells }) => !Number.isNaN(cellNumber(cells[column])));
+  return (
+    width > 2 && rows.length > 1 && rows.every(({ cells }) => cells.length === width) && rows[0].cells.some(isNumeric)
+  );
+}
+
+function findDelimiter(sample: Sample, quotes: Dialect["quotes"], usual: string): string {
   const stated = /^"?sep=(.)"?[,;\t]*\r?$/m.exec(sample.text.slice(0, 200));
   if (stated?.index === 0) return stated[1];
   const { newline } = sample;
@@ -45,14 +57,16 @@ function findDelimiter(sample: Sample, usual: string): string {
   const start = lines.length > RECORDS_COMPARED ? { ...sample, text: lines.join(newline), isAll: false } : sample;
   // R's write.table separates quoted names by spaces.
   const candidates = /^"[^"\n]*" "/.test(sample.text) ? [...DELIMITERS, " "] : DELIMITERS;
+  const splitBy = (delimiter: string): CsvRecord[] =>
+    sampleRecords(start, { delimiter, newline, isPadded: false, quotes });
   const [best, second] = candidates
     .filter((delimiter) => sample.text.includes(delimiter))
     .map((delimiter) => ({
       delimiter,
-      score: delimiterScore(sampleRecords(start, { delimiter, newline, isPadded: false })),
+      score: delimiterScore(splitBy(delimiter)),
     }))
     .sort((a, b) => b.score - a.score);
-  if (!best?.score) return usual;
+  if (!best?.score) return isSpaced(splitBy(" ")) ? " " : usual;
   if (best.score !== second?.score) return best.delimiter;
   if (usual === "\t" && [best, second].some(({ delimiter }) => delimiter === usual)) return usual;
   const message = `The cells could be separated by ${quote(best.delimiter)} or by ${quote(second.delimiter)}. Set delimiter (--delimiter) to say which.`;
@@ -71,9 +85,9 @@ function countPadded(text: string, delimiter: string): number {
   return unquoted.split(delimiter).filter((cell, i) => i > 0 && cell.startsWith(" ")).length;
 }
 
-export function findDialect(sample: Sample, stated: string | undefined, usual: string): Dialect {
-  const delimiter = stated ?? findDelimiter(sample, usual);
-  const plain = { delimiter, newline: sample.newline, isPadded: false };
+export function findDialect(sample: Sample, { delimiter: stated, quotes }: ReadOptions, usual: string): Dialect {
+  const delimiter = stated ?? findDelimiter(sample, quotes, usual);
+  const plain = { delimiter, newline: sample.newline, isPadded: false, quotes };
   if (!sample.text.includes(`${delimiter} `)) return plain;
   return { ...plain, isPadded: hasPadding(sampleRecords(sample, plain), delimiter) };
 }

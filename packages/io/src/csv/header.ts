@@ -1,14 +1,22 @@
 import { FairError, type Warning } from "@fair/core";
-import { cellNumber, plural, quote } from "@fair/core/internal";
+import { cellNumber, foldName, isMissing, plural, quote, quoteList } from "@fair/core/internal";
 import { checkColumnCount } from "../limits.js";
+import type { ReadOptions } from "../options.js";
 import { usualWidth } from "./dialect.js";
 import { type CsvRecord, isEmptyCell } from "./records.js";
 
 const MOST_TITLE_ROWS = 30;
 
 export interface Header {
-  readonly record: CsvRecord;
+  /** The header's row, if the file has one. */
+  readonly record?: CsvRecord;
+  /** The rows start after this line. */
+  readonly lastLine: number;
   readonly names: readonly string[];
+  /** Whether the caller gave the names. */
+  readonly isStated?: boolean;
+  /** For each name that had to be numbered, the header that it repeats. */
+  readonly repeats: ReadonlyMap<string, string>;
   readonly warnings: readonly Warning[];
 }
 
@@ -50,58 +58,128 @@ function findHeaderIndex(records: readonly CsvRecord[]): number {
   return 0;
 }
 
-/** Rows are skipped as titles only for a row that reads as a header, or else a row of data would be lost. */
-function isPlausible(record: CsvRecord, below: readonly CsvRecord[]): boolean {
-  return !record.cells.some(isNumber) || headsNumbers(record, below.slice(0, 5));
+const isYear = (cell: string): boolean => /^\s*(19|20)\d\d\s*$/.test(cell);
+
+/** Whether a row's numbers name columns: years over what are not years, or a count such as pandas gives, 0, 1, 2. */
+function hasNumbersAsNames({ cells }: CsvRecord, below: readonly CsvRecord[]): boolean {
+  const columns = cells.flatMap((cell, column) => (isNumber(cell) ? [column] : []));
+  const isCount = columns.length > 1 && columns.every((column, i) => +cells[column] === +cells[columns[0]] + i);
+  const headsOthers = (column: number): boolean =>
+    isYear(cells[column]) && !below.some((row) => isYear(row.cells[column] ?? ""));
+  return (isCount && Number(cells[columns[0]]) === 0) || columns.every(headsOthers);
 }
 
-/** Names lose their surrounding spaces, unless only those tell two columns apart. */
-function nameColumns(cells: readonly string[], line: number, warnings: Warning[]): string[] {
-  const counts = new Map<string, number>();
-  for (const cell of cells) counts.set(cell.trim(), (counts.get(cell.trim()) ?? 0) + 1);
+/** Rows are skipped as titles only for a row that reads as a header, or else a row of data would be lost. */
+function isPlausible(record: CsvRecord, below: readonly CsvRecord[]): boolean {
+  return hasNumbersAsNames(record, below) || headsNumbers(record, below.slice(0, 5));
+}
+
+/** Whether a row is one like those below it: numbers over all their numbers, and a label that they have too, if any. */
+function isData(record: CsvRecord, below: readonly CsvRecord[]): boolean {
+  if (below.length === 0 || hasNumbersAsNames(record, below)) return false;
+  const holds = (column: number, test: (cell: string) => boolean): boolean =>
+    below.some(({ cells }) => test(cells[column] ?? ""));
+  const words = record.cells.flatMap((cell, column) =>
+    /\p{L}/u.test(cell) && !isNumber(cell) && !isMissing(cell) ? [column] : [],
+  );
+  if (words.some((column) => !holds(column, (cell) => !isNumber(cell) && !isMissing(cell)))) return false;
+  const recurs = words.some((column) => holds(column, (cell) => cell === record.cells[column]));
+  return recurs || (words.length === 0 && filledCount(record) === record.cells.length);
+}
+
+/** Names lose their surrounding spaces, unless only those tell two columns apart. A repeat is numbered. */
+function nameColumns(cells: readonly string[], warnings: Warning[]): Pick<Header, "names" | "repeats"> {
+  const spellings = new Map<string, Set<string>>();
+  for (const cell of cells) spellings.set(cell.trim(), (spellings.get(cell.trim()) ?? new Set<string>()).add(cell));
   const firstUnnamed = cells.findIndex(isEmptyCell);
-  const names = cells.map((cell, column) => {
+  const headers = cells.map((cell, column) => {
     if (isEmptyCell(cell)) return column === firstUnnamed ? "" : `column ${column + 1}`;
-    return counts.get(cell.trim()) === 1 ? cell.trim() : cell;
+    return spellings.get(cell.trim())?.size === 1 ? cell.trim() : cell;
   });
-  const seen = new Set<string>();
+  const taken = new Set(headers);
+  const counts = new Map<string, number>();
   const alike = new Map<string, string>();
-  for (const name of names) {
-    if (seen.has(name)) {
-      const message = `The header on line ${line} names two columns ${quote(name)}. Rename one, or set headerLine (--header-line) if the header is on another line.`;
-      throw new FairError("duplicate-column", message, { column: name });
+  const repeats = new Map<string, string>();
+  const names = headers.map((name) => {
+    let count = (counts.get(name) ?? 0) + 1;
+    while (count > 1 && taken.has(`${name} (${count})`)) count++;
+    counts.set(name, count);
+    if (count > 1) {
+      repeats.set(`${name} (${count})`, name);
+      return `${name} (${count})`;
     }
-    const folded = name.trim().normalize().toLowerCase();
+    const folded = foldName(name.trim());
     if (alike.has(folded)) {
       const message = `The headers ${quote(alike.get(folded))} and ${quote(name)} differ only in case or spaces. They were read as two columns.`;
       warnings.push({ code: "similar-headers", message, column: name });
     }
-    seen.add(name);
     alike.set(folded, name);
+    return name;
+  });
+  if (repeats.size > 0) {
+    const message = `The header repeats ${quoteList([...new Set(repeats.values())])}. The later columns go by ${quoteList([...repeats.keys()])}, and keep their header in CSV.`;
+    warnings.push({ code: "repeated-header", message });
   }
-  return names;
+  return { names, repeats };
 }
 
-export function findHeader(records: readonly CsvRecord[], isFirstLine: boolean): Header {
+function titleWarnings(above: readonly CsvRecord[], what: string): Warning[] {
+  const titles = above.filter(({ text }) => !/^"?sep=/.test(text));
+  if (titles.length === 0) return [];
+  const message = `Skipped ${plural(titles.length, "line")} above ${what}, starting with ${quote(titles[0].text)}. Set headerLine (--header-line) if the header is elsewhere.`;
+  return [{ code: "skipped-title", message }];
+}
+
+/** Under stated names, only lines of one cell and a row that is plainly a header are not data. */
+function statedHeader(records: readonly CsvRecord[], names: readonly string[], isFirstLine: boolean): Header {
+  checkColumnCount(names.length);
+  const isRow = (record: CsvRecord): boolean => usedWidth(record) > 1 || names.length === 1;
+  const index = isFirstLine ? 0 : Math.max(0, records.slice(0, MOST_TITLE_ROWS).findIndex(isRow));
+  const [first, ...below] = records.slice(index);
+  const warnings = titleWarnings(records.slice(0, index), `line ${first.line}`);
+  const header = { names, repeats: new Map(), isStated: true, warnings };
+  const isSame = names.every((name, column) => foldName(name) === foldName(first.cells[column]?.trim() ?? ""));
+  if (!isFirstLine && !isSame && !headsNumbers(first, below))
+    return { ...header, lastLine: records[index - 1]?.line ?? 0 };
+  if (!isFirstLine && !isSame) {
+    const message = `Line ${first.line}, ${quote(first.text)}, was taken for a header, which names (--names) replaces.`;
+    warnings.push({ code: "replaced-header", message });
+  }
+  return { ...header, record: first, lastLine: first.line };
+}
+
+/** Refuses a first row of data, and warns of a header that may be a title. */
+function checkDoubts(record: CsvRecord, below: readonly CsvRecord[], warnings: Warning[]): void {
+  const isSparse =
+    below.length > 0 && filledCount(record) <= usedWidth(below[0]) / 2 && usedWidth(record) < usedWidth(below[0]);
+  const first = isSparse ? below[0] : record;
+  if (isData(first, isSparse ? below.slice(1) : below) && !(isSparse && record.cells.length > 1)) {
+    const message = `The data seems to have no header: line ${first.line}, ${quote(first.text)}, looks like the rows below it. Set names (--names) to name the columns, or headerLine (--header-line) to ${first.line} if that line does.`;
+    throw new FairError("no-header", message);
+  }
+  if (!isSparse) return;
+  const message = `Line ${record.line}, ${quote(record.text)}, was read as the header, but names few columns and may be a title. Set headerLine (--header-line) to say which line is the header.`;
+  warnings.push({ code: "doubtful-header", message });
+}
+
+export function findHeader(records: readonly CsvRecord[], { headerLine, names }: ReadOptions): Header {
   if (records.length === 0) throw new FairError("empty-data", "The data is empty: it has no header row.");
+  const isFirstLine = headerLine !== undefined;
+  if (names) return statedHeader(records, names, isFirstLine);
   const index = isFirstLine ? 0 : findHeaderIndex(records);
   const record = records[index];
   const below = records.slice(index + 1);
-  const warnings: Warning[] = [];
-  const titles = records.slice(0, index).filter(({ text }) => !/^"?sep=/.test(text));
-  if (titles.length > 0) {
-    const message = `Skipped ${plural(titles.length, "line")} above the header on line ${record.line}, starting with ${quote(titles[0].text)}. Set headerLine (--header-line) if the header is elsewhere.`;
-    warnings.push({ code: "skipped-title", message });
-  }
+  const warnings = titleWarnings(records.slice(0, index), `the header on line ${record.line}`);
   let cells = record.cells;
   if (omitsIndexName(record, below)) {
     cells = ["", ...cells];
     const message = `The header on line ${record.line} is one cell short, so the first column was read as an unnamed index.`;
     warnings.push({ code: "unnamed-index", message });
   } else {
+    if (!isFirstLine) checkDoubts(record, below, warnings);
     // Spreadsheets leave columns on the right that have neither a name nor a value.
     cells = cells.slice(0, Math.max(1, usedWidth(record), widest(below)));
   }
   checkColumnCount(cells.length);
-  return { record, names: nameColumns(cells, record.line, warnings), warnings };
+  return { record, lastLine: record.line, ...nameColumns(cells, warnings), warnings };
 }

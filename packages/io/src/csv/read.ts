@@ -1,13 +1,13 @@
 import { FairError, type Warning } from "@fair/core";
-import { plural, quoteList } from "@fair/core/internal";
+import { quote, quoteList } from "@fair/core/internal";
 import { countOf, peek } from "../bytes.js";
-import { UNTYPED } from "../columns.js";
 import { checkRowLength, LONGEST_ROW, SAMPLE_LINES } from "../limits.js";
-import type { Piece, ReadOptions, RejectedLine } from "../options.js";
+import type { Piece, ReadOptions } from "../options.js";
 import { type NumberCleaner, numberCleaners } from "./decimal-mark.js";
 import { findDialect, type Sample, sampleRecords } from "./dialect.js";
 import { findHeader, type Header } from "./header.js";
-import { type CsvRecord, isBlank, isEmptyCell, RecordSplitter } from "./records.js";
+import { RecordSplitter } from "./records.js";
+import { problemOf, RowReader } from "./rows.js";
 
 function offsetAfterLines(text: string, newline: string, count: number): number {
   let offset = 0;
@@ -44,44 +44,18 @@ async function takeSample(
   return { sample: { text, firstLine, newline, isAll: end === length }, skipped, all };
 }
 
-function problemOf({ cells, text, hasBadQuote }: CsvRecord, { names, record }: Header): string | undefined {
-  if (hasBadQuote) return 'It has a quote that is not closed properly. Within a quoted cell, write a quote as "".';
-  if (text === record.text && names.length > 1) return "It repeats the header. Remove it.";
-  if (cells.length === names.length) return undefined;
-  if (cells.length > names.length && cells.slice(names.length).every(isEmptyCell)) return undefined;
-  return `It has ${plural(cells.length, "cell")}, but the header on line ${record.line} has ${names.length}. Complete the row, or put quotes around a cell that holds the delimiter.`;
-}
-
-function columnCells(rows: readonly CsvRecord[], column: number): string[] {
-  const cells = new Array<string>(rows.length);
-  for (let row = 0; row < cells.length; row++) cells[row] = rows[row].cells[column];
-  return cells;
-}
-
 /** `cleaned` gathers the names of the columns in which a number was rewritten. */
-function toPiece(
-  records: readonly CsvRecord[],
-  header: Header,
-  cleaners: readonly (NumberCleaner | undefined)[],
-  cleaned: Set<string>,
-): Piece {
-  const rows: CsvRecord[] = [];
-  const rejected: RejectedLine[] = [];
-  for (const record of records) {
-    if (record.line <= header.record.line || isBlank(record)) continue;
-    const message = problemOf(record, header);
-    if (message) rejected.push({ line: record.line, text: record.text, message });
-    else rows.push(record);
-  }
-  const lines = rows.map(({ line }) => line);
-  const columns = header.names.map((name, column) => {
-    const written = columnCells(rows, column);
-    const clean = cleaners[column];
-    const cells = clean ? written.map((cell, row) => clean(cell, lines[row])) : written;
-    if (clean && cells.some((cell, row) => cell !== written[row])) cleaned.add(name);
-    return { name, cells, storage: UNTYPED };
+function withCleanNumbers(piece: Piece, cleaners: readonly (NumberCleaner | undefined)[], cleaned: Set<string>): Piece {
+  const { lines = [] } = piece.table;
+  const columns = piece.table.columns.map((column, index) => {
+    const clean = cleaners[index];
+    if (!clean) return column;
+    const written = column.cells as string[];
+    const cells = written.map((cell, row) => clean(cell, lines[row]));
+    if (cells.some((cell, row) => cell !== written[row])) cleaned.add(column.name);
+    return { ...column, cells };
   });
-  return { table: { columns, rowCount: rows.length, lines }, rejected };
+  return { ...piece, table: { ...piece.table, columns } };
 }
 
 function decimalWarnings(columns: readonly string[]): Warning[] {
@@ -90,11 +64,10 @@ function decimalWarnings(columns: readonly string[]): Warning[] {
   return [{ code: "decimal-comma", message }];
 }
 
-function totalWarnings(last: CsvRecord | undefined, header: Header): Warning[] {
-  const label = last?.cells.find((cell) => !isEmptyCell(cell)) ?? "";
-  if (!last || last.line === header.record.line || !/^\s*((grand )?totals?|sum):?\s*$/i.test(label)) return [];
-  const message = `The last row, on line ${last.line}, looks like a row of totals, and was read as data. Remove it if it is one.`;
-  return [{ code: "total-row", message }];
+function oneColumnWarnings({ names: [name, ...others] }: Header, { delimiter }: ReadOptions): Warning[] {
+  if (others.length > 0 || delimiter !== undefined || name.split(/[\s:^~]+/).length < 3) return [];
+  const message = `Read one column, ${quote(name)}. If there are several, set delimiter (--delimiter) to the character between them.`;
+  return [{ code: "one-column", message }];
 }
 
 export async function* readCsv(
@@ -103,26 +76,24 @@ export async function* readCsv(
   options: ReadOptions,
 ): AsyncGenerator<Piece> {
   const { sample, skipped, all } = await takeSample(blocks, options.headerLine ?? 1);
-  const dialect = findDialect(sample, options.delimiter, format === "csv" ? "," : "\t");
+  const dialect = findDialect(sample, options, format === "csv" ? "," : "\t");
   const records = sampleRecords(sample, dialect);
-  const header = findHeader(records, options.headerLine !== undefined);
-  const rows = records.filter((record) => record.line > header.record.line && !problemOf(record, header));
-  const { cleaners, warnings } = numberCleaners(header.names, rows, dialect.delimiter, options.decimal);
-  const cleaned = new Set<string>();
-  yield { ...toPiece([], header, cleaners, cleaned), warnings: [...header.warnings, ...warnings] };
+  const header = findHeader(records, options);
+  const sound = records.filter((record) => record.line > header.lastLine && !problemOf(record, header, dialect));
+  const verbatim = (name: string): boolean => Boolean(options.verbatim?.(header.repeats.get(name) ?? name));
+  const { cleaners, warnings } = numberCleaners(header.names, sound, dialect.delimiter, { ...options, verbatim });
+  const rows = new RowReader(header, dialect);
+  yield { ...rows.read([]), warnings: [...header.warnings, ...oneColumnWarnings(header, options), ...warnings] };
   const splitter = new RecordSplitter(dialect, sample.firstLine);
+  const cleaned = new Set<string>();
+  const read = (text: string, isLast: boolean): Piece =>
+    withCleanNumbers(rows.read(splitter.push(text, isLast)), cleaners, cleaned);
   let toSkip = skipped;
-  let lastRecord: CsvRecord | undefined;
-  const read = (text: string, isLast: boolean): Piece => {
-    const split = splitter.push(text, isLast);
-    lastRecord = split.findLast((record) => !isBlank(record)) ?? lastRecord;
-    return toPiece(split, header, cleaners, cleaned);
-  };
   for await (const block of all) {
     yield read(block.slice(toSkip), false);
     toSkip = Math.max(0, toSkip - block.length);
   }
   const last = read("", true);
   const marks = options.decimal ? [] : decimalWarnings(header.names.filter((name) => cleaned.has(name)));
-  yield { ...last, warnings: [...marks, ...totalWarnings(lastRecord, header)] };
+  yield { ...last, warnings: [...marks, ...rows.warnings()] };
 }

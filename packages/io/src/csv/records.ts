@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { countOf } from "../bytes.js";
 import { checkRowLength, LONGEST_ROW } from "../limits.js";
+import type { ReadOptions } from "../options.js";
 
 /** How a file separates cells and rows. */
 export interface Dialect {
@@ -9,6 +10,8 @@ export interface Dialect {
   readonly newline: "\n" | "\r";
   /** Whether spaces around cells are only layout. */
   readonly isPadded: boolean;
+  /** Set only when the caller stated it. */
+  readonly quotes?: ReadOptions["quotes"];
 }
 
 /** One row as the file has it, before anything is known of the header. */
@@ -26,6 +29,13 @@ function spaceRemover({ delimiter, newline, isPadded }: Dialect): (text: string)
   const quoted = `(?<=${edge}) *("[^"]*(?:""[^"]*)*(?:"(?= *(?:${edge}|\r|$))|$))`;
   const pattern = new RegExp(isPadded ? `${quoted}|(?<=${edge}) +|(?<! ) +(?=${edge}|\r|$)` : quoted, "g");
   return (text) => (isPadded || text.includes(' "') ? text.replace(pattern, "$1") : text);
+}
+
+/** Papa Parse's own escapeChar does not know "\\\\", and so misreads a cell that ends in a backslash. */
+function withDoubledQuotes(text: string): string {
+  const unescaped = (cell: string): string =>
+    cell.replace(/\\(["\\])/g, (_, character) => (character === '"' ? '""' : character));
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*(?:"|$)/gs, unescaped);
 }
 
 function withoutReturn(text: string): string {
@@ -55,7 +65,7 @@ export class RecordSplitter {
     const lines = this.#pending.slice(0, end).split(newline);
     if (lines.at(-1) === "") lines.pop();
     const records: CsvRecord[] = [];
-    const isPlain = !this.#dialect.isPadded && !this.#pending.includes('"');
+    const isPlain = this.#dialect.quotes === "none" || (!this.#dialect.isPadded && !this.#pending.includes('"'));
     const used = isPlain ? this.#splitPlain(lines, records) : this.#split(lines, records, isLast);
     this.#pending = [...lines.slice(used), this.#pending.slice(end)].join(newline);
     this.#line += used;
@@ -69,7 +79,12 @@ export class RecordSplitter {
     for (let index = 0; index < lines.length; index++) {
       checkRowLength(lines[index].length, this.#line + index);
       const text = withoutReturn(lines[index]);
-      records.push({ cells: text.split(this.#dialect.delimiter), line: this.#line + index, text });
+      const cells = text.split(this.#dialect.delimiter);
+      records.push({
+        cells: this.#dialect.isPadded ? cells.map((cell) => cell.trim()) : cells,
+        line: this.#line + index,
+        text,
+      });
     }
     return lines.length;
   }
@@ -94,9 +109,10 @@ export class RecordSplitter {
   }
 
   #parse(lines: readonly string[], start: number, end: number, records: CsvRecord[]): { next: number; fault?: string } {
-    const { delimiter, newline } = this.#dialect;
+    const { delimiter, newline, quotes } = this.#dialect;
     // The opening line break stops the parser from dropping a leading U+FEFF, which would shift its cursor.
-    const text = this.#removeSpaces(newline + lines.slice(start, end).join(newline) + newline);
+    const joined = newline + lines.slice(start, end).join(newline) + newline;
+    const text = this.#removeSpaces(quotes === "backslash" ? withDoubledQuotes(joined) : joined);
     let next = start - 1;
     let cursor = 0;
     let fault: string | undefined;

@@ -37,7 +37,7 @@ export function csvEncoder(delimiter: string, { escapeFormulas = false }: WriteO
     *write(table: Table): Generator<Uint8Array> {
       if (names.length === 0) {
         names = table.columns.map(({ name }) => name);
-        const header = names.map((name) => ({ cells: [name] }));
+        const header = table.columns.map(({ name, repeats }) => ({ cells: [repeats ?? name] }));
         if (names.length > 0) yield writeRows(header, 0, 1);
       }
       const columns = alignColumns(table, names);

@@ -39,7 +39,7 @@ describe("reading", () => {
       "none.csv": "file-not-found",
       ".": "not-a-file",
       "cut.csv.gz": "corrupt-file",
-      "book.csv": "unsupported-format",
+      "book.csv": "corrupt-file",
       "typed.csv": "wrong-format",
     };
     for (const [name, code] of Object.entries(codes)) await expect(readTable(at(name))).rejects.toMatchObject({ code });

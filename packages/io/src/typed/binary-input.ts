@@ -6,7 +6,7 @@ import { checkHeldBytes } from "../limits.js";
 /** Rows decoded at a time, however large the file's own batches are. */
 export const PIECE_ROWS: number = 8192;
 
-const HELD = "Parquet, Arrow or a workbook from a pipe or gzip";
+const HELD = "Parquet or Arrow from a pipe or gzip";
 
 function checkEnding(tail: Uint8Array, magic: string): void {
   if (!String.fromCharCode(...tail).endsWith(magic)) throw new Error("it ends too soon");
@@ -24,13 +24,13 @@ async function checkInPassing(bytes: AsyncIterable<Uint8Array>, magic: string): 
 }
 
 /** The parts are never joined, which would take twice the memory. */
-async function hold(bytes: AsyncIterable<Uint8Array>): Promise<Seekable> {
+async function hold(bytes: AsyncIterable<Uint8Array>, checkLength: (length: number) => void): Promise<Seekable> {
   const parts: { start: number; bytes: Uint8Array }[] = [];
   let byteLength = 0;
   for await (const part of bytes) {
     parts.push({ start: byteLength, bytes: part });
     byteLength += part.length;
-    checkHeldBytes(byteLength, HELD);
+    checkLength(byteLength);
   }
   const slice = (from: number, to: number = byteLength): ArrayBuffer => {
     const [first, end] = [from + 1, to].map((at) => firstWhere(0, parts.length, (index) => parts[index].start >= at));
@@ -44,11 +44,15 @@ async function hold(bytes: AsyncIterable<Uint8Array>): Promise<Seekable> {
  * A format whose index is at its end has to be held in memory when it comes through a pipe. `magic` is what the format
  * starts and ends with, if anything.
  */
-export async function seekableOf({ bytes, seekable, again }: Input, magic: string = ""): Promise<Seekable> {
+export async function seekableOf(
+  { bytes, seekable, again }: Input,
+  magic: string = "",
+  checkLength: (length: number) => void = (length) => checkHeldBytes(length, HELD),
+): Promise<Seekable> {
   const { start, all } = await peekStart(bytes);
   if (!start.startsWith(magic)) throw new Error("it does not start as one");
   if (again && magic) await checkInPassing(again(), magic);
-  const file = seekable ?? (await hold(all));
+  const file = seekable ?? (await hold(all, checkLength));
   checkEnding(new Uint8Array(await file.slice(Math.max(0, file.byteLength - magic.length))), magic);
   return file;
 }

@@ -1,6 +1,6 @@
 // Reads the caller's arrays, whose cells may be typed or text from a file.
 import { type Column, FairError, inferSchema, isFairError, type Label, type Table } from "@fair/core";
-import type { OptionRule } from "@fair/core/internal";
+import type { OptionRule, WithLevels } from "@fair/core/internal";
 import {
   cellNumber,
   cellText,
@@ -49,10 +49,10 @@ export function readNumbers(name: string, cells: Cells): Float64Array {
   return encodeColumn(tableOf(name, readable), { name, kind: "continuous" }).values;
 }
 
-export function readLabels(name: string, cells: Cells): Required<Column> {
+export function readLabels(name: string, cells: Cells): WithLevels<Column> {
   const table = tableOf(name, cells);
   try {
-    return encodeColumn(table, inferSchema(table, name, "nominal")) as Required<Column>;
+    return encodeColumn(table, inferSchema(table, name, "nominal")) as WithLevels<Column>;
   } catch (error) {
     // Levels and kinds cannot be declared here, so that remedy is replaced.
     if (!isFairError(error) || error.code !== "ambiguous-labels") throw error;

@@ -37,7 +37,9 @@ function variableCells(
   const drawable = groups
     .map(({ trio }) => trio)
     .filter((trio) => trio.every((s) => s.values.length >= (populations.hasCounts ? 1 : FEWEST_ROWS)));
-  const drawn = before.levels ? categoryCells(drawable, before.levels) : numericCells(drawable, height);
+  const drawn = before.levels
+    ? categoryCells(drawable, before.levels)
+    : numericCells(drawable, height, before.notation);
   const tooFew: Omit<Cell, "title"> = {
     caption: "",
     draw: (width) => note(`Not drawn: fewer than ${FEWEST_ROWS} rows have a value.`, width),

@@ -6,6 +6,7 @@ import {
   FairError,
   inferSchema,
   type Label,
+  type Notation,
   type Table,
   takeRows,
   toTable,
@@ -31,6 +32,8 @@ export interface VariableSummary {
   readonly kind?: ColumnKind;
   /** The column's levels, in order. */
   readonly levels?: readonly string[];
+  /** How the column spells its dates or formatted numbers. */
+  readonly notation?: Notation;
   /** What adaptation does with the variable. A transport lists only those that moved, and gives no role. */
   readonly role?: "protected" | "adapted" | "resolving" | "unchanged";
 }
@@ -110,7 +113,8 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
   const after = toTable(adapted);
   const before = withoutDropped(toTable(data), after.rowCount, adaptation);
   const readBefore = (name: string, fallback?: ColumnKind): Column => {
-    const { kind = fallback, levels } = summary.variables?.find((variable) => variable.name === name) ?? {};
+    const { kind = fallback, levels, notation } = summary.variables?.find((variable) => variable.name === name) ?? {};
+    if (kind && notation) return encodeColumn(before, { name, kind, notation });
     return encodeColumn(before, inferSchema(before, name, levels ? { kind, levels } : kind));
   };
   const protectedColumns = [summary.protectedAttribute].flat().map((name) => readBefore(name, "nominal"));

@@ -1,4 +1,5 @@
 // How a numeric variable is best drawn: as bars, as shares of each whole number, or as a density.
+import type { Notation } from "@fair/core";
 import * as Plot from "@observablehq/plot";
 import { type Axis, clamp, extent, padded, type Range } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
@@ -73,7 +74,12 @@ function histogram(central: Range): Shape {
 }
 
 /** One shape for all the samples, none of which may be empty. */
-export function chooseShape(samples: readonly Sample[]): Shape {
+export function chooseShape(samples: readonly Sample[], notation?: Notation): Shape {
+  const shape = shapeOfNumbers(samples);
+  return notation?.type === "date" ? { ...shape, axis: { ...shape.axis, style: "date" } } : shape;
+}
+
+function shapeOfNumbers(samples: readonly Sample[]): Shape {
   const central = extent(samples.flatMap(centralRange));
   const span = central[1] - central[0] + 1;
   const isWhole = samples.every(({ values }) => values.every(Number.isSafeInteger));

@@ -64,8 +64,8 @@ export function padded([low, high]: Range, share: number): Range {
 
 export interface Axis {
   readonly domain: Range;
-  /** "whole" puts ticks on whole numbers only; "percent" writes shares as percentages. */
-  readonly style?: "whole" | "percent";
+  /** "whole" puts ticks on whole numbers only; "percent" writes shares as percentages; "date" reads days since 1970. */
+  readonly style?: "whole" | "percent" | "date";
 }
 
 export interface Ticks {
@@ -94,8 +94,28 @@ function ticksEvery(step: number, { domain: [low, high], style }: Axis): Ticks {
   };
 }
 
+const DAY = 86_400_000;
+
+/** The date that is so many days after the start of 1970. */
+export function formatDay(days: number): string {
+  return new Date(days * DAY).toJSON()?.split("T")[0] ?? "";
+}
+
+/** New years, or else days, as often as their labels allow. */
+function dateTicks([low, high]: Range, length: number): Ticks {
+  const [first, last] = [low, high].map((days) => new Date(days * DAY).getUTCFullYear());
+  const inYears = last - first >= 2;
+  const format = (days: number): string => formatDay(days).slice(0, inYears ? -"-01-01".length : undefined);
+  const width = textWidth(format(high), { size: TICK_SIZE });
+  const [start, end] = inYears ? [first + 1, last] : [Math.ceil(low), Math.floor(high)];
+  const step = Math.max(1, Math.ceil((((high - low) / (inYears ? 365 : 1)) * (width * 1.3 + 14)) / length));
+  const places = Array.from({ length: Math.floor((end - start) / step) + 1 }, (_, i) => start + i * step);
+  return { values: inYears ? places.map((year) => new Date(0).setUTCFullYear(year) / DAY) : places, format, width };
+}
+
 /** The closest round ticks whose labels stay apart on an axis of that length. */
 export function chooseTicks(axis: Axis, length: number, direction: "across" | "up"): Ticks {
+  if (axis.style === "date") return dateTicks(axis.domain, length);
   const span = axis.domain[1] - axis.domain[0];
   const power = 10 ** magnitude(span / 20);
   const steps = [1, 2, 5, 10, 20, 50, 100, 200].map((multiple) => multiple * power);

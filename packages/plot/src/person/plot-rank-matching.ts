@@ -1,4 +1,5 @@
-import { cellNumber, is } from "@fair/core/internal";
+import type { Notation } from "@fair/core";
+import { is, quantityReader } from "@fair/core/internal";
 import * as Plot from "@observablehq/plot";
 import { type BeforeAndAfter, groupNamed, type Populations, readPopulations } from "../distributions/populations.js";
 import { type Sample, takeSample } from "../distributions/sample.js";
@@ -53,8 +54,8 @@ function rulers(rank: number, [observed, twin]: readonly string[], width: number
   return { content, height: 78 };
 }
 
-function overGroups(values: readonly number[], samples: readonly Sample[], width: number): Block {
-  const shape = chooseShape(samples);
+function overGroups(values: readonly number[], samples: readonly Sample[], width: number, notation?: Notation): Block {
+  const shape = chooseShape(samples, notation);
   const curves = shape.curves(samples);
   const x = { ...shape.axis, domain: padded(extent([...shape.axis.domain, ...values]), 0.02) };
   return panel({ width, height: 52, x, y: { ...heightAxis(curves), bare: true } }, [
@@ -94,9 +95,13 @@ export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions 
     if (!isRanked(variable)) return [];
     const samples = populations && groupSamples(populations, person.group, name);
     hasCurves ||= samples !== undefined;
-    const values = [observed, twin].map(cellNumber);
+    const notation = populations?.read(name).before.notation;
+    const values = [observed, twin].map(quantityReader(notation));
     const draw = (cellWidth: number): Block =>
-      stack([rulers(rank ?? 0, cellsAsText(variable), cellWidth), samples && overGroups(values, samples, cellWidth)]);
+      stack([
+        rulers(rank ?? 0, cellsAsText(variable), cellWidth),
+        samples && overGroups(values, samples, cellWidth, notation),
+      ]);
     return [{ title: `${name}${outside ? " (extrapolated)" : ""}`, caption: "", draw }];
   });
   const rest = person.variables.filter((variable) => !isRanked(variable));

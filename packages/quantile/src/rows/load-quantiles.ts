@@ -1,5 +1,6 @@
+import type { ColumnSchema } from "@fair/core";
 import { FairError, type Saved } from "@fair/core";
-import { checkOptions, corruptModel, is, readModelFile } from "@fair/core/internal";
+import { checkOptions, corruptModel, is, isNotation, readModelFile } from "@fair/core/internal";
 import type { QuantileLearner, QuantileModel } from "../learner.js";
 import { checkLearner } from "../learner-input.js";
 import { findLoader } from "../registry/loader.js";
@@ -23,7 +24,11 @@ export function loadQuantiles(bytes: Uint8Array | ArrayBuffer, options: LoadQuan
   checkOptions("loadQuantiles", options, { learners: is.list });
   const { kind, inputs, conformal, learner: saved, state } = (readModelFile(bytes) ?? {}) as unknown as Content;
   if (kind !== MODEL_KIND) throw new FairError("wrong-model-kind", "This model was not fitted by fitQuantiles.");
-  if (!isSignature(inputs)) throw corruptModel("its inputs are invalid");
+  if (
+    !isSignature(inputs) ||
+    inputs.some(({ notation }: ColumnSchema) => notation !== undefined && !isNotation(notation))
+  )
+    throw corruptModel("its inputs are invalid");
   if (conformal !== undefined && !(is.fraction.accepts(conformal?.level) && Number.isFinite(conformal.margin))) {
     throw corruptModel("its conformal interval is invalid");
   }

@@ -1,5 +1,5 @@
 import { FairError, type Table, type Warning } from "@fair/core";
-import { cellNumber, getColumn, quote, quoteList } from "@fair/core/internal";
+import { cellNumber, findColumn, getColumn, quote, quoteList } from "@fair/core/internal";
 import { createGraph, type Graph, isGraph, planWalk } from "@fair/graph";
 import type { TransportOptions } from "./options.js";
 
@@ -34,8 +34,12 @@ function unclaimedColumns(
   table: Table,
   { protectedAttribute, outcome, id, weights, counts }: TransportOptions,
 ): string[] {
-  const claimed = [protectedAttribute, outcome, id, weights, counts].flat();
-  const names = table.columns.map(({ name }) => name).filter((name) => !claimed.includes(name));
+  const claimed = [protectedAttribute, outcome, id, weights, counts]
+    .flat()
+    .map((name) => name && findColumn(table, name));
+  const names = table.columns
+    .filter((column) => !claimed.includes(column) && column.repeats === undefined)
+    .map(({ name }) => name);
   for (const name of names) refuseRowNumbers(table, name);
   return names;
 }

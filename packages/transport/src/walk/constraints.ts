@@ -1,6 +1,6 @@
 // What rules and formulas change in the plan: which columns are read, which are fitted, and in what order.
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { findColumn, quote } from "@fair/core/internal";
 import { compileRules, type RuleBook } from "../rules/rule-book.js";
 import { ruleError } from "../rules/syntax.js";
 import type { Step } from "./mechanism/mechanism.js";
@@ -25,15 +25,18 @@ export function constraintsOf({ rules = [], derive = [] }: RuleOptions): Constra
 export function draftRules(
   table: Table,
   constraints: Constraints,
+  variables: readonly string[],
   protectedColumns: readonly string[],
   kinds: Readonly<Record<string, KindDeclaration>> = {},
 ): RuleBook {
   const declared = new Map(Object.entries(kinds));
   const schemaOf = (name: string): ColumnSchema =>
     inferSchema(table, name, protectedColumns.includes(name) ? "nominal" : declared.get(name));
+  // A column goes by the graph's name for it, whatever the letter case of its header.
+  const known = new Map(variables.map((name) => [findColumn(table, name), name]));
   const book = compileRules(
     constraints,
-    table.columns.map(({ name }) => name),
+    table.columns.map((column) => known.get(column) ?? column.name),
     schemaOf,
   );
   const formula = book.formulas.find(({ slot }) => protectedColumns.includes(book.names[slot]));

@@ -144,7 +144,9 @@ export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
   const protectedColumns = [settings.protectedAttribute].flat();
   const drawn = plan(settings, protectedColumns);
   const constraints = constraintsOf(settings);
-  const book = constraints ? draftRules(table, constraints, protectedColumns, settings.kinds) : NO_RULES;
+  const book = constraints
+    ? draftRules(table, constraints, [...graph.nodes, outcome ?? []].flat(), protectedColumns, settings.kinds)
+    : NO_RULES;
   refuseHeldFormulas(book, drawn.steps, [
     ...(settings.resolving ?? []),
     ...drawn.fairEdges.map(([, effect]) => effect),

@@ -4,6 +4,7 @@ import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWri
 import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
 import { withOutsideColumn } from "../../files/outside-column.js";
 import { inFile, readOptions, sourceOf, writeOptions } from "../../files/tables.js";
+import { type IsUsed, usedByModel } from "../../files/used-columns.js";
 import type { Session } from "../../options/command.js";
 import type { SettingsWith } from "../../options/flags.js";
 import { PIPE } from "../../options/values.js";
@@ -19,12 +20,12 @@ type ApplySession = Session<SettingsWith<"model" | "data">>;
 const CHUNK_ROWS = 2048;
 
 /** Yields each chunk's table, and adds the whole reading to `readings`, where it waits for its twins. */
-async function* readTables(session: ApplySession, readings: ReadResult[]): AsyncGenerator<Table> {
+async function* readTables(session: ApplySession, isUsed: IsUsed, readings: ReadResult[]): AsyncGenerator<Table> {
   const { data, rejects, chunkRows = CHUNK_ROWS } = session.settings;
   const badRows = rejects === undefined ? "error" : "reject";
   try {
     for await (const reading of readChunks(sourceOf(session, data), {
-      ...readOptions(session),
+      ...readOptions(session, isUsed),
       chunkRows,
       badRows,
     })) {
@@ -42,7 +43,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const rejectsOut = settings.rejects === undefined ? undefined : await open(settings.rejects);
   const { model, learners } = await readModel(settings.model, settings.plugins);
   const readings: ReadResult[] = [];
-  const chunks = transformStream(model, readTables(session, readings), {
+  const chunks = transformStream(model, readTables(session, usedByModel(model, learners), readings), {
     ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed"),
     ...runOptions(session),
     learners,

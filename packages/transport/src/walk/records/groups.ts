@@ -1,4 +1,5 @@
 import { type ColumnSchema, FairError, type Table, type Warning } from "@fair/core";
+import type { WithLevels } from "@fair/core/internal";
 import {
   findGroup,
   type Group,
@@ -21,7 +22,7 @@ const FEW_ROWS = 50;
 
 export type { GroupName } from "@fair/core/internal";
 
-type ProtectedColumns = readonly Required<ColumnSchema>[];
+type ProtectedColumns = readonly WithLevels<ColumnSchema>[];
 
 /** The table with nothing in the named columns for rows that take no part. Row numbers stay, for messages. */
 export function withoutBystanders(

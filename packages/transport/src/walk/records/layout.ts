@@ -1,4 +1,5 @@
 import type { ColumnSchema } from "@fair/core";
+import type { WithLevels } from "@fair/core/internal";
 import { is, labelGroup, type OptionRule } from "@fair/core/internal";
 import type { Grid } from "../values/grid.js";
 
@@ -21,7 +22,7 @@ export interface Constraints {
 
 /** How a model reads and writes rows. It is frozen at fit time, and saved as it is. */
 export interface Layout {
-  readonly protectedColumns: readonly Required<ColumnSchema>[];
+  readonly protectedColumns: readonly WithLevels<ColumnSchema>[];
   /** The groups that take part, each as one level code per protected column. */
   readonly groups: readonly (readonly number[])[];
   /** The group that rows move to. With `shares`, it only lends its label to twins and its mean to gaps. */

@@ -157,8 +157,26 @@ function screenRules(screen: Screen, group: Int32Array, values: Map<string, Floa
   for (const { rows, error } of findBreaches(book, table, columns, among)) screen.refuse(rows, error);
 }
 
+/** A name finds its column in any letter case, so "x" and "X" could be one column in two roles. */
+function checkOneNameEach(table: Table, names: readonly string[]): void {
+  const namesOf = new Map<string, string>();
+  for (const name of names) {
+    const header = findColumn(table, name)?.name ?? name;
+    const other = namesOf.get(header) ?? name;
+    if (other !== name) {
+      const message = `${quote(other)} and ${quote(name)} both stand for the column ${quote(header)}. Use one spelling.`;
+      throw new FairError("duplicate-column", message, { column: header });
+    }
+    namesOf.set(header, name);
+  }
+}
+
 /** Reads the groups and the named variables, which must include the layout's inputs. */
 export function readRecords(table: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
+  checkOneNameEach(
+    table,
+    [layout.protectedColumns.map(({ name }) => name), names, layout.id ?? [], layout.counts ?? []].flat(),
+  );
   const screen = new Screen(table, layout, policy);
   const group = readGroups(screen);
   const values = new Map<string, Float64Array>();

@@ -1,5 +1,6 @@
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table, type Warning } from "@fair/core";
-import { findColumn, getColumn, isMissing, plural, quote, withoutRows } from "@fair/core/internal";
+import type { WithLevels } from "@fair/core/internal";
+import { codeWarnings, findColumn, getColumn, isMissing, plural, quote, withoutRows } from "@fair/core/internal";
 import { measureRounding } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { countsWarnings } from "./counts.js";
@@ -8,7 +9,7 @@ import { BYSTANDER, type Constraints, type Layout, type MissingPolicy, schemaOf 
 import { measurePadding } from "./padding.js";
 import { identifyPeople, idText } from "./people.js";
 import { type Reading, readRecords } from "./read.js";
-import { columnsIn, joinRecords, type Records, rowsWhere } from "./records.js";
+import { columnsIn, joinRecords, type Records, rowsWhere, valuesOf } from "./records.js";
 
 /** Options on how rows are read, shared by every method. */
 export interface TableOptions {
@@ -110,17 +111,19 @@ export function inTestData<Result>(read: () => Result): Result {
 
 function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles): Layout {
   const kinds = new Map(Object.entries(roles.kinds ?? {}));
-  const protectedColumns = roles.protectedColumns.map((name): Required<ColumnSchema> => {
+  const protectedColumns = roles.protectedColumns.map((name): WithLevels<ColumnSchema> => {
     const declared = kinds.get(name);
     const levels = typeof declared === "object" ? declared.levels : undefined;
-    return inferSchema(train, name, { kind: "nominal", levels }) as Required<ColumnSchema>;
+    return inferSchema(train, name, { kind: "nominal", levels }) as WithLevels<ColumnSchema>;
   });
   const sides = { protectedColumns, ...chooseGroups(train, protectedColumns, roles.to, roles.from) };
   const modelled = withoutBystanders(train, sides, roles.variables);
   const infer = (name: string): ColumnSchema =>
     inferFromBoth(modelled, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
   const variables = roles.variables.toSorted().map(infer);
-  const padding = variables.map(({ name, levels }) => (levels ? 0 : measurePadding(getColumn(modelled, name).cells)));
+  const padding = variables.map(({ name, levels, notation }) =>
+    levels || notation ? 0 : measurePadding(getColumn(modelled, name).cells),
+  );
   return {
     ...sides,
     // Until the rows are read, the shares only say that everyone moves.
@@ -209,6 +212,11 @@ export function readTraining(table: Table, testTable: Table | undefined, roles: 
   }
   warnings.push(
     ...countsWarnings(read.layout, read.train.records, roles.weights),
+    ...read.layout.variables.flatMap((schema) =>
+      Object.hasOwn(roles.kinds ?? {}, schema.name)
+        ? []
+        : codeWarnings({ ...schema, values: valuesOf(read.train.records, schema.name) }),
+    ),
     ...checkGroupSizes(read.layout, read.train.records),
     ...repeatedIdWarnings(table, roles.id),
     ...read.warnings,

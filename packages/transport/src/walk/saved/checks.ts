@@ -1,7 +1,7 @@
 // A checksum catches accidents, but anyone can write a file with a good one. These checks keep a malformed walk
 // from giving a wrong twin instead of an error.
 import { type ColumnSchema, isFairError } from "@fair/core";
-import { corruptModel, is, isListOf } from "@fair/core/internal";
+import { corruptModel, is, isListOf, isNotation } from "@fair/core/internal";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { ALL_GROUPS, NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { SavedMechanism } from "../mechanism/mechanism.js";
@@ -18,9 +18,9 @@ function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: 
 const isDistinct = (values: ArrayLike<unknown>): boolean => new Set(Array.from(values)).size === values.length;
 const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === "string";
 
-function isSchema({ name, kind, levels }: ColumnSchema): boolean {
+function isSchema({ name, kind, levels, notation }: ColumnSchema): boolean {
   if (typeof name !== "string") return false;
-  if (kind === "continuous" || kind === "integer") return levels === undefined;
+  if (kind === "continuous" || kind === "integer") return levels === undefined && isAbsentOr(notation, isNotation);
   return ["binary", "ordinal", "nominal"].includes(kind) && is.texts.accepts(levels) && isDistinct(levels ?? []);
 }
 
