@@ -3,6 +3,7 @@ import { readChunks } from "@fair/io/node";
 import { readText } from "../files/inputs.js";
 import { withRunOutputs } from "../files/outputs.js";
 import { inFile, readOptions, sourceOf } from "../files/tables.js";
+import { type IsUsed, usedByModel } from "../files/used-columns.js";
 import { FAILED, type Session } from "../options/command.js";
 import type { SettingsWith } from "../options/flags.js";
 import { PIPE } from "../options/values.js";
@@ -13,9 +14,9 @@ import { readModel } from "./saved-model.js";
 
 type DriftSession = Session<SettingsWith<"model">>;
 
-async function addRows(session: DriftSession, monitor: DriftMonitor, path: string): Promise<void> {
+async function addRows(session: DriftSession, monitor: DriftMonitor, path: string, isUsed: IsUsed): Promise<void> {
   try {
-    for await (const { table, warnings } of readChunks(sourceOf(session, path), readOptions(session))) {
+    for await (const { table, warnings } of readChunks(sourceOf(session, path), readOptions(session, isUsed))) {
       tell(session, warningLines(warnings));
       monitor.add(table);
     }
@@ -36,7 +37,8 @@ async function count(session: DriftSession): Promise<DriftMonitor> {
       throw inFile(error, path);
     }
   }
-  if (settings.data !== undefined || !settings.merge) await addRows(session, monitor, settings.data ?? PIPE);
+  if (settings.data !== undefined || !settings.merge)
+    await addRows(session, monitor, settings.data ?? PIPE, usedByModel(model, learners));
   return monitor;
 }
 

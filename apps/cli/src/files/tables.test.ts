@@ -135,6 +135,19 @@ it.each([`adapt - ${ROLES}`, "apply clean.fair", "apply clean.fair --decimal ,"]
   },
 );
 
+it.each([
+  `twins - ${ROLES}`,
+  "twins - --model clean.fair",
+  "drift clean.fair",
+  "audit - --protected sex --scores bonus --threshold 5",
+])("%s is not stopped by a dotted ID or an unused cell", async (line) => {
+  const rows = PEOPLE.map((row) => [...Object.values({ ...row, id: `1.${row.id.padStart(3, "0")}` }), "100.200"]);
+  const input = [[...HEADER, "account"], ...rows].map((cells) =>
+    cells.map((cell, i) => (i === 3 ? cell.replace(".", ",") : cell)).join(";"),
+  );
+  expect(await fair(line, { input: input.join("\n") })).toMatchObject({ status: 0 });
+});
+
 it.each([`adapt - ${ROLES}`, "apply clean.fair"])("%s names an error cell among decimal commas", async (line) => {
   const rows = PEOPLE.map((row, i) => ({ ...row, bonus: i === 9 ? "#NV" : row.bonus.replace(".", ",") }));
   const input = [HEADER, ...rows.map(Object.values)].map((cells) => cells.join(";")).join("\n");

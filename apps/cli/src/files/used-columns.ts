@@ -1,10 +1,8 @@
 // Only the columns that a run computes with are read as numbers. IDs and the rest come out as they went in.
-import { type AdaptModel, loadModel } from "@fair/adapt";
-import { isFairError } from "@fair/core";
+import { loadAnyModel } from "@fair/adapt/internal";
 import { foldName } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import type { QuantileLearner } from "@fair/quantile";
-import { loadTransport, type TransportModel } from "@fair/transport";
 import type { Settings } from "../options/flags.js";
 
 /** Whether a run reads the column with this header. */
@@ -24,20 +22,11 @@ export function usedInFit(settings: Settings, graph: Graph | undefined): IsUsed 
   return variables && among([...variables, ...protectedAttribute, outcome, weights, counts], [...rules, ...derive]);
 }
 
-function summaryOf(model: Uint8Array, learners: readonly QuantileLearner[]): (AdaptModel | TransportModel)["summary"] {
-  try {
-    return loadModel(model, { learners }).summary;
-  } catch (error) {
-    if (isFairError(error) && error.code === "wrong-model-kind") return loadTransport(model, { learners }).summary;
-    throw error;
-  }
-}
-
 /** The model is opened only if a file has a column to ask about. */
 export function usedByModel(model: Uint8Array, learners: readonly QuantileLearner[]): IsUsed {
   let isUsed: IsUsed | undefined;
   const find = (): IsUsed => {
-    const { protectedAttribute, variables, rules = [], derived = [], counts } = summaryOf(model, learners);
+    const { protectedAttribute, variables, rules = [], derived = [], counts } = loadAnyModel(model, learners).summary;
     const modelled = variables.flatMap(({ name, given = [] }) => [name, ...given]);
     return among([
       ...protectedAttribute,
@@ -50,4 +39,12 @@ export function usedByModel(model: Uint8Array, learners: readonly QuantileLearne
     isUsed ??= find();
     return isUsed(header);
   };
+}
+
+/** A scorer may compute with any column, but the ID that a model names is no number. */
+export function usedInAudit(settings: Settings, model?: Uint8Array, learners: readonly QuantileLearner[] = []): IsUsed {
+  const { protectedAttribute = [], within = [], scores, twinScores, outcome, weights } = settings;
+  if (scores !== undefined) return among([...protectedAttribute, ...within, scores, twinScores, outcome, weights]);
+  const isId = among([model && loadAnyModel(model, learners).summary.id]);
+  return (header) => !isId(header);
 }
