@@ -32,3 +32,7 @@ test("it closes the gap in adapt, and its model loads", () => {
   expect(Math.abs(after)).toBeLessThan(0.1);
   expect(output).toMatch(/gender: 'female', edu: 0\.[12]/);
 });
+
+test("the outside model moves a row", () => {
+  expect(node("outside.mjs")).toMatch(/gender: 'female', edu: 0\.[12]/);
+});

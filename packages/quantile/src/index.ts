@@ -8,8 +8,12 @@ export {
 } from "./design-matrix.js";
 export type { ForestOptions } from "./forest/options.js";
 export type {
+  AnyQuantileLearner,
+  AnyQuantileModel,
+  AsyncModel,
   Features,
   FitContext,
+  GridModel,
   LearnerModule,
   LearnerSupport,
   QuantileLearner,

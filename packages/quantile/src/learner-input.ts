@@ -1,7 +1,7 @@
 // The learners can be called directly, so they cannot count on the walk having checked what they are given.
 import { type Column, FairError } from "@fair/core";
 import { checkOptions, is, type OptionRules, plural, quote } from "@fair/core/internal";
-import type { Features, LearnerSupport, QuantileLearner, TrainingData } from "./learner.js";
+import type { AnyQuantileLearner, Features, LearnerSupport, TrainingData } from "./learner.js";
 
 const supportRules: OptionRules<LearnerSupport> = {
   weights: is.boolean,
@@ -12,13 +12,13 @@ const supportRules: OptionRules<LearnerSupport> = {
 };
 
 /** Whether this has the least that a learner needs. */
-export function isLearner(value: unknown): value is QuantileLearner {
-  const { name, fit } = (value ?? {}) as Partial<QuantileLearner>;
+export function isLearner(value: unknown): value is AnyQuantileLearner {
+  const { name, fit } = (value ?? {}) as Partial<AnyQuantileLearner>;
   return typeof name === "string" && typeof fit === "function";
 }
 
 /** Refuses what is not a learner, or claims support for something unknown. */
-export function checkLearner(learner: QuantileLearner): QuantileLearner {
+export function checkLearner<Learner extends AnyQuantileLearner>(learner: Learner): Learner {
   if (!isLearner(learner)) {
     const hint = typeof learner === "function" ? " This one is a function: call it, as in forest()." : "";
     throw new FairError("invalid-learner", `A learner is an object with a name and a fit method.${hint}`);

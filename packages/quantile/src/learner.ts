@@ -59,6 +59,36 @@ export interface QuantileModel {
   readonly warnings?: readonly Warning[];
 }
 
+/** A `QuantileModel` any of whose methods may answer with a promise. */
+export interface AsyncModel extends Pick<QuantileModel, "form" | "warnings"> {
+  /** As in `QuantileModel`. */
+  quantile(x: Features, u: Float64Array): Float64Array | PromiseLike<Float64Array>;
+  /** As in `QuantileModel`. Without it, each use costs 30 calls of `quantile`. */
+  cdf?(x: Features, y: Float64Array): Float64Array | PromiseLike<Float64Array>;
+  /** As in `QuantileModel`. */
+  cdfPair?(
+    x: Features,
+    low: Float64Array,
+    high: Float64Array,
+  ): [Float64Array, Float64Array] | PromiseLike<[Float64Array, Float64Array]>;
+  /** As in `QuantileModel`. */
+  probabilities?(x: Features): Float64Array | PromiseLike<Float64Array>;
+}
+
+/** A model that answers for a batch in one call. Other levels and the cdf are interpolated on the logit scale. */
+export interface GridModel extends Pick<AsyncModel, "probabilities" | "form" | "warnings"> {
+  /** From 2 to 999 rising levels, strictly between 0 and 1. */
+  readonly levels: ArrayLike<number>;
+  /** Row i's quantile at level k, at `i * levels.length + k`. No row's quantiles may fall. */
+  quantileGrid(x: Features): Float64Array | PromiseLike<Float64Array>;
+}
+
+/** Any model that a learner may give. */
+export type AnyQuantileModel = AsyncModel | GridModel;
+
+/** A learner whose models may answer with promises or grids. */
+export type AnyQuantileLearner = QuantileLearner<AnyQuantileModel>;
+
 /** What a learner can do beyond the minimum. Whatever it lacks is derived or refused, never ignored. */
 export interface LearnerSupport {
   /** It honours `weights`. Otherwise a weighted fit is refused. */
@@ -84,7 +114,7 @@ export interface LearnerModule {
 }
 
 /** A way to learn a variable's distribution given its parents. Only `name` and `fit` are required. */
-export interface QuantileLearner<Model extends QuantileModel = QuantileModel> {
+export interface QuantileLearner<Model extends AnyQuantileModel = QuantileModel> {
   /** Names the learner in messages and model files. */
   readonly name: string;
   /** The version of its saved state, which a model file records and `load` receives. Default: "1". */

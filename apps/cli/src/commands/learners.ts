@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { FairError, isFairError } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { builtInFactory, builtInNames, isLearner, type LearnerFactory } from "@fair/quantile/internal";
 import type { Settings } from "../options/flags.js";
 import { expand, isModulePath, type LearnerChoice } from "../options/learner-choice.js";
@@ -25,7 +25,7 @@ function factoryOf(exported: unknown, path: string): LearnerFactory {
     if (typeof exported !== "function" && Object.keys(options).length > 0) {
       throw refuse("takes no options. Export a function from options to a learner.");
     }
-    let learner: QuantileLearner;
+    let learner: AnyQuantileLearner;
     try {
       learner = typeof exported === "function" ? exported(options) : exported;
     } catch (error) {
@@ -45,15 +45,15 @@ export async function findLearner(name: string): Promise<LearnerFactory> {
   throw new FairError("unknown-learner", `There is no learner ${quote(name)}.${hint}`);
 }
 
-export async function createLearner(choice: LearnerChoice, more?: object): Promise<QuantileLearner> {
+export async function createLearner(choice: LearnerChoice, more?: object): Promise<AnyQuantileLearner> {
   const { name, options } = expand(choice);
   return (await findLearner(name))({ ...options, ...more });
 }
 
 /** The learners that the settings choose, as the libraries take them. */
 export async function chosenLearners({ learner, learnerOptions, learners }: Settings): Promise<{
-  learner?: QuantileLearner;
-  learners?: Record<string, QuantileLearner>;
+  learner?: AnyQuantileLearner;
+  learners?: Record<string, AnyQuantileLearner>;
 }> {
   const perVariable = Object.entries(learners ?? {}).map(async ([name, choice]) => [name, await createLearner(choice)]);
   return {

@@ -1,5 +1,5 @@
 import { MOST_MODEL_BYTES, mayStartModelFile } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { readBytes } from "../files/inputs.js";
 import type { LearnerChoice } from "../options/learner-choice.js";
 import { createLearner } from "./learners.js";
@@ -8,7 +8,7 @@ import { createLearner } from "./learners.js";
 export async function readModel(
   path: string,
   plugins: readonly LearnerChoice[] = [],
-): Promise<{ model: Uint8Array; learners: QuantileLearner[] }> {
+): Promise<{ model: Uint8Array; learners: AnyQuantileLearner[] }> {
   const model = await readBytes(path, "model", MOST_MODEL_BYTES, mayStartModelFile);
   return {
     model,

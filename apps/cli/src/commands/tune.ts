@@ -1,7 +1,7 @@
 import { dirname, relative, resolve, sep } from "node:path";
 import { type Tuning, tune, type VariableScores } from "@fair/adapt";
 import { textTable } from "@fair/core/internal";
-import type { Candidate, QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner, Candidate } from "@fair/quantile";
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { readData } from "../files/tables.js";
 import { usedInFit } from "../files/used-columns.js";
@@ -16,12 +16,12 @@ import { findLearner } from "./learners.js";
 import { type AdaptSettings, adaptOptions, pick } from "./library-options.js";
 
 /** How each learner was asked for, since a plug-in's own name does not say where its module is. */
-type Origins = Map<QuantileLearner | undefined, LearnerChoice>;
+type Origins = Map<AnyQuantileLearner | undefined, LearnerChoice>;
 
-async function toCandidate(choice: CandidateChoice, origins: Origins): Promise<Candidate> {
+async function toCandidate(choice: CandidateChoice, origins: Origins): Promise<Candidate<AnyQuantileLearner>> {
   const { name, options: fixed, grid = {} } = typeof choice === "string" ? { name: choice } : choice;
   const create = await findLearner(name);
-  const learner = (varied: Record<string, unknown>): QuantileLearner => {
+  const learner = (varied: Record<string, unknown>): AnyQuantileLearner => {
     const options = { ...fixed, ...varied };
     const made = create(options);
     origins.set(made, { name, options });
@@ -37,7 +37,7 @@ function fromFolder(folder: string, choice: LearnerChoice): LearnerChoice {
   return Object.keys(options).length > 0 ? { name: found, options } : found;
 }
 
-function bestChoices({ learners, variables }: Tuning, origins: Origins, { out = PIPE }: Settings) {
+function bestChoices({ learners, variables }: Tuning<AnyQuantileLearner>, origins: Origins, { out = PIPE }: Settings) {
   const choices = variables.map(({ variable, scores: [best] }): [string, LearnerChoice] => {
     const choice = origins.get(learners[variable]) ?? { name: best.learner, options: best.options };
     return [variable, fromFolder(dirname(out), choice)];

@@ -2,7 +2,7 @@
 import { loadAnyModel } from "@fair/adapt/internal";
 import { foldName } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import type { Settings } from "../options/flags.js";
 
 /** Whether a run reads the column with this header. */
@@ -23,7 +23,7 @@ export function usedInFit(settings: Settings, graph: Graph | undefined): IsUsed 
 }
 
 /** The model is opened only if a file has a column to ask about. */
-export function usedByModel(model: Uint8Array, learners: readonly QuantileLearner[]): IsUsed {
+export function usedByModel(model: Uint8Array, learners: readonly AnyQuantileLearner[]): IsUsed {
   let isUsed: IsUsed | undefined;
   const find = (): IsUsed => {
     const { protectedAttribute, variables, rules = [], derived = [], counts } = loadAnyModel(model, learners).summary;
@@ -42,7 +42,11 @@ export function usedByModel(model: Uint8Array, learners: readonly QuantileLearne
 }
 
 /** A scorer may compute with any column, but the ID that a model names is no number. */
-export function usedInAudit(settings: Settings, model?: Uint8Array, learners: readonly QuantileLearner[] = []): IsUsed {
+export function usedInAudit(
+  settings: Settings,
+  model?: Uint8Array,
+  learners: readonly AnyQuantileLearner[] = [],
+): IsUsed {
   const { protectedAttribute = [], within = [], scores, twinScores, outcome, weights } = settings;
   if (scores !== undefined) return among([...protectedAttribute, ...within, scores, twinScores, outcome, weights]);
   const isId = among([model && loadAnyModel(model, learners).summary.id]);

@@ -54,7 +54,9 @@ async function probe(
   const tally = draws > 1 ? new DrawTally(study) : undefined;
   tally?.add(study.twinScores as Float64Array);
   for (let draw = 1; draw < draws; draw++) {
-    await scoring.add(served.redraw(draw), twins, ({ outputs }) => tally?.add(study.scale.read("twinScores", outputs)));
+    await scoring.add(await served.redraw(draw), twins, ({ outputs }) =>
+      tally?.add(study.scale.read("twinScores", outputs)),
+    );
   }
   const { results, warnings } = await addPlacebos(placebos, model, scoring, study, options);
   await scoring.flush();
@@ -101,7 +103,7 @@ export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
     twins: !model && options.twinScores === undefined && '"twinScores", or "scorer" and "model"',
     draws: (options.draws ?? 1) < 2 && '"draws" of at least 2',
   });
-  const served = model && serveTwins(model, whole, options);
+  const served = model && (await serveTwins(model, whole, options));
   const table = served?.people ?? whole;
   const columns = readColumns(table, options);
   const [scoring, twins] = options.scorer ? await scoreAll(data, table, served, options) : [];

@@ -2,7 +2,7 @@
 import { FairError, type Table, takeRows } from "@fair/core";
 import { findColumn, quote } from "@fair/core/internal";
 import { createGraph } from "@fair/graph";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { builtInFactory } from "@fair/quantile/internal";
 import { type TwinModel, transport } from "@fair/transport";
 import { adapt } from "../adapt.js";
@@ -13,7 +13,7 @@ import type { AuditOptions } from "./options.js";
 const DEALT = "(random group)";
 
 /** A summary has no learner's options, so a built-in one gets its defaults unless the caller supplies it. */
-async function learnerNamed(name: string, supplied: readonly QuantileLearner[] = []): Promise<QuantileLearner> {
+async function learnerNamed(name: string, supplied: readonly AnyQuantileLearner[] = []): Promise<AnyQuantileLearner> {
   const learner = supplied.find((learner) => learner.name === name) ?? (await builtInFactory(name))?.();
   if (learner) return learner;
   throw new FairError("missing-learner", `Supply the learner ${quote(name)} in "learners".`);
@@ -72,6 +72,6 @@ export async function placeboTwins(
 ): Promise<Table> {
   const dealt = { ...table, columns: [...table.columns, { name: DEALT, cells: labels }] };
   const placebo = await refit(model, takeRows(dealt, training), options);
-  const twins = placebo.transform(dealt, { missing: "keep", unseen: "flag" });
+  const twins = await placebo.transformAsync(dealt, { missing: "keep", unseen: "flag" });
   return { ...twins, columns: twins.columns.slice(0, -1) };
 }

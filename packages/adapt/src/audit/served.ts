@@ -17,7 +17,7 @@ export interface Served {
   readonly id?: string;
   readonly warnings: readonly Warning[];
   /** The twins of a later draw, from 1. */
-  redraw(draw: number): Table;
+  redraw(draw: number): Promise<Table>;
 }
 
 export function describeTwins(model: AnyModel): NonNullable<AuditSummary["twins"]> {
@@ -33,12 +33,12 @@ export function describeTwins(model: AnyModel): NonNullable<AuditSummary["twins"
   };
 }
 
-export function serveTwins(model: AnyModel, table: Table, options: AuditOptions): Served {
+export async function serveTwins(model: AnyModel, table: Table, options: AuditOptions): Promise<Served> {
   const { summary } = model;
   const { id = summary.id, missing, unseen, drawSeed = summary.drawSeed } = options;
-  const move = (drawSeed: number): Transformed<Table> =>
-    model.transformDetailed(table, { id, missing, unseen, drawSeed });
-  const { data, dropped, outside } = move(drawSeed);
+  const move = (drawSeed: number): Promise<Transformed<Table>> =>
+    model.transformDetailedAsync(table, { id, missing, unseen, drawSeed });
+  const { data, dropped, outside } = await move(drawSeed);
   if (data.rowCount === 0) throw new FairError("no-rows", "Every row has a missing value, so none has a twin.");
   const gone = new Set(dropped);
   const isOtherAttribute = ![options.protectedAttribute]
@@ -64,6 +64,6 @@ export function serveTwins(model: AnyModel, table: Table, options: AuditOptions)
     kept: Array.from({ length: table.rowCount }, (_, row) => row).filter((row) => !gone.has(row)),
     twins: data,
     warnings: warnings.filter((warning) => warning !== false),
-    redraw: (draw) => move(deriveSeed(drawSeed, "draw", draw)).data,
+    redraw: async (draw) => (await move(deriveSeed(drawSeed, "draw", draw))).data,
   };
 }

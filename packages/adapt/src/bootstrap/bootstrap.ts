@@ -55,10 +55,21 @@ export interface Bootstrap<Rows, TestRows> {
   readonly summary: BootstrapSummary;
   /** New rows as each replicate adapts them. Needs `keepModels`. */
   transform<Input extends Data>(data: Input, options?: TransformOptions): SameShape<Input>[];
+  /** The same for any learner, including one whose models answer with promises. */
+  transformAsync<Input extends Data>(data: Input, options?: TransformOptions): Promise<SameShape<Input>[]>;
 }
 
 /** Resampling adds noise, so a gap is said to remain only if it does in each of this many replicates. */
 const REPLICATES_CHECKED = 3;
+
+function keptModels(replicates: readonly Replicate<unknown, unknown>[]): AdaptModel[] {
+  const models = replicates.flatMap((replicate) => replicate.model ?? []);
+  if (models.length > 0) return models;
+  throw new FairError(
+    "models-not-kept",
+    'New rows need the replicates\' models. Set "keepModels", without "onReplicate".',
+  );
+}
 
 const { decompose: _decompose, balance: _balance, ...fitRules } = adaptRules;
 
@@ -145,13 +156,8 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
   return {
     replicates,
     summary,
-    transform(rows, transformOptions) {
-      const models = replicates.flatMap((replicate) => replicate.model ?? []);
-      if (models.length > 0) return models.map((model) => model.transform(rows, transformOptions));
-      throw new FairError(
-        "models-not-kept",
-        'New rows need the replicates\' models. Set "keepModels", without "onReplicate".',
-      );
-    },
+    transform: (rows, settings) => keptModels(replicates).map((model) => model.transform(rows, settings)),
+    transformAsync: async (rows, settings) =>
+      Promise.all(keptModels(replicates).map((model) => model.transformAsync(rows, settings))),
   };
 }

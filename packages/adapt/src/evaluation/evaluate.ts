@@ -91,7 +91,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
   if (!missing) inTestData(() => requireOutcomes(testTable, options.outcome));
   const { problem, fit, summary } = await fitAdaptation(toTable(data), { ...options, test: undefined });
-  const testTwins = inTestData(() => fit.move(testTable));
+  const testTwins = await inTestData(() => fit.move(testTable));
   const test = testTwins.people.table;
   const members = membersOf(testTwins.people, options.protectedAttribute);
   const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;

@@ -1,12 +1,12 @@
 import { isFairError } from "@fair/core";
 import type { OptionRule } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { loadTransport, type TransportModel } from "@fair/transport";
 import { type AdaptModel, loadModel } from "../model.js";
 
 export type AnyModel = AdaptModel | TransportModel;
 
-export function loadAnyModel(bytes: Uint8Array | ArrayBuffer, learners: readonly QuantileLearner[]): AnyModel {
+export function loadAnyModel(bytes: Uint8Array | ArrayBuffer, learners: readonly AnyQuantileLearner[]): AnyModel {
   try {
     return loadModel(bytes, { learners });
   } catch (error) {
@@ -22,7 +22,7 @@ export const modelRule: OptionRule = {
 
 export function openModel(
   model: AnyModel | Uint8Array | ArrayBuffer,
-  learners: readonly QuantileLearner[] = [],
+  learners: readonly AnyQuantileLearner[] = [],
 ): AnyModel {
   return "byteLength" in model ? loadAnyModel(model, learners) : model;
 }

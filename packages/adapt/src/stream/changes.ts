@@ -18,8 +18,8 @@ function areSame(first: ArrayLike<unknown>, second: ArrayLike<unknown>): boolean
 }
 
 /** Bad rows are always listed, never thrown, so that the first of them is the same for any size of chunk. */
-export function findChanges(model: TwinModel, table: Table, options: TransformOptions): Changes {
-  const result = model.transformDetailed(table, { ...options, badRows: "reject" });
+export async function findChanges(model: TwinModel, table: Table, options: TransformOptions): Promise<Changes> {
+  const result = await model.transformDetailedAsync(table, { ...options, badRows: "reject" });
   const before = keptRows(table, result).columns;
   const changed = result.data.columns.filter(({ cells }, index) => !areSame(cells, before[index].cells));
   return { ...result, data: new Map(changed.map(({ name, cells }) => [name, cells])) };

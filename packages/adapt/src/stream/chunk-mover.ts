@@ -1,6 +1,6 @@
 import { isFairError, type Table } from "@fair/core";
 import { checkpoint, findColumn, WorkerPool } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, locateLearners } from "@fair/quantile/internal";
 import type { TransformOptions } from "@fair/transport";
 import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
@@ -15,7 +15,7 @@ const FEWEST_ROWS_TO_SEND = 64;
 const CANNOT_TRAVEL = new Set(["unsavable-learner", "missing-learner", "learner-version", "model-too-large"]);
 
 interface MoverOptions {
-  readonly learners: readonly QuantileLearner[];
+  readonly learners: readonly AnyQuantileLearner[];
   readonly threads: number;
   readonly signal?: AbortSignal;
   readonly id?: string;

@@ -7,7 +7,7 @@ import { type Changes, findChanges } from "./changes.js";
 
 export type StreamTasks = {
   receive(saved: { bytes: Uint8Array | ArrayBuffer; addresses: readonly LearnerAddress[] }): Promise<void>;
-  move(job: { table: Table; options: TransformOptions }): Changes;
+  move(job: { table: Table; options: TransformOptions }): Promise<Changes>;
 };
 
 let model: TwinModel;

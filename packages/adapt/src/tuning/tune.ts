@@ -1,6 +1,7 @@
 import { type Data, isFairError, type Warning } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
 import {
+  type AnyQuantileLearner,
   type Candidate,
   type CandidateScore,
   type CrossValidationOptions,
@@ -15,9 +16,13 @@ import {
 import { eachVariable, type FitQualityOptions, fitQualityRules, type Task } from "./each-variable.js";
 
 /** The options of `adapt`, and what to try. `learner` is tried first; a variable in `learners` keeps its own. */
-export interface TuneOptions extends FitQualityOptions {
+export interface TuneOptions<Learner extends AnyQuantileLearner = QuantileLearner> extends FitQualityOptions {
+  /** A learner to try before the candidates. */
+  readonly learner?: Learner;
+  /** The variables that keep a learner of their own. */
+  readonly learners?: Readonly<Record<string, Learner>>;
   /** Learners, and grids of their options. Default: the forest with leaves of 5 and 20 rows, linear and neighbors. */
-  readonly candidates?: readonly Candidate[];
+  readonly candidates?: readonly Candidate<Learner>[];
 }
 
 /** One variable's search, as plain data. */
@@ -29,9 +34,9 @@ export interface VariableScores {
 }
 
 /** The result of `tune`. */
-export interface Tuning {
+export interface Tuning<Learner extends AnyQuantileLearner = QuantileLearner> {
   /** The best learner for each adapted variable, ready to be the `learners` option of `adapt`. */
-  readonly learners: Readonly<Record<string, QuantileLearner>>;
+  readonly learners: Readonly<Record<string, Learner>>;
   /** The adapted variables, in causal order. */
   readonly variables: readonly VariableScores[];
   /** Candidates that were skipped, and why. */
@@ -44,11 +49,11 @@ function defaultCandidates(): Candidate[] {
 
 /** As in `adapt`, categories that no candidate can model go to the learner that would otherwise take them. */
 async function search(
-  candidates: readonly Candidate[],
+  candidates: readonly Candidate<AnyQuantileLearner>[],
   { variable, learner }: Task,
   rows: TrainingData,
   settings: CrossValidationOptions,
-): Promise<GridSearch> {
+): Promise<GridSearch<AnyQuantileLearner>> {
   try {
     return await gridSearch(candidates, rows, settings);
   } catch (error) {
@@ -60,7 +65,10 @@ async function search(
 }
 
 /** Finds the learner and options with the least k-fold loss for each adapted variable. */
-export async function tune(data: Data, options: TuneOptions): Promise<Tuning> {
+export function tune(data: Data, options: TuneOptions): Promise<Tuning>;
+/** The same, for learners whose models may answer with promises or grids. */
+export function tune(data: Data, options: TuneOptions<AnyQuantileLearner>): Promise<Tuning<AnyQuantileLearner>>;
+export async function tune(data: Data, options: TuneOptions<AnyQuantileLearner>): Promise<Tuning<AnyQuantileLearner>> {
   checkOptions("tune", options, { ...fitQualityRules, candidates: is.list });
   const candidates = [options.learner ?? [], options.candidates ?? defaultCandidates()].flat();
   const searches = await eachVariable(data, options, async (task, rows, settings) => {

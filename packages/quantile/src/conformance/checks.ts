@@ -1,6 +1,6 @@
 import { FairError } from "@fair/core";
 import { checkOptions, DEFAULT_SEED, is, quote } from "@fair/core/internal";
-import type { QuantileLearner } from "../learner.js";
+import type { AnyQuantileLearner } from "../learner.js";
 import { checkAnswers, checkCalibration, checkCdf, checkMonotone } from "./distribution.js";
 import { checkDegenerate, checkMissing, checkScale } from "./hard-data.js";
 import { checkBatches, checkModule, checkMutation, checkSaving, checkSeed } from "./repeatability.js";
@@ -44,7 +44,7 @@ const CLAIMED: Record<string, Check> = {
   ties: checkTies,
 };
 
-function applicableChecks({ save, load, module, supports = {} }: QuantileLearner): [string, Check][] {
+function applicableChecks({ save, load, module, supports = {} }: AnyQuantileLearner): [string, Check][] {
   const checks = Object.entries(REQUIRED);
   if (save || load) checks.push(["save round trip", checkSaving]);
   if (module) checks.push(["module", checkModule]);
@@ -58,7 +58,7 @@ function applicableChecks({ save, load, module, supports = {} }: QuantileLearner
  * The checks that a learner must pass: ten for every learner, and one for each thing that it claims beyond the minimum.
  * Under any test runner: `for (const { name, run } of conformanceChecks(mine)) test(name, run)`.
  */
-export function conformanceChecks(learner: QuantileLearner, options: ConformanceOptions = {}): ConformanceCheck[] {
+export function conformanceChecks(learner: AnyQuantileLearner, options: ConformanceOptions = {}): ConformanceCheck[] {
   checkOptions("conformanceChecks", options, { seed: is.seed });
   if (typeof learner?.name !== "string" || typeof learner.fit !== "function") {
     const message =

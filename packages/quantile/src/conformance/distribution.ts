@@ -2,7 +2,7 @@
 import { cdf } from "../cdf.js";
 import type { Features, QuantileModel } from "../learner.js";
 import { slicesOf, trueRank } from "./simulation.js";
-import { demand, finiteAnswer, meanWhere, quantilesAt, type Trial } from "./trial.js";
+import { demand, examine, finiteAnswer, meanWhere, quantilesAt, type Trial } from "./trial.js";
 
 const INNER_LEVELS = Array.from({ length: 39 }, (_, step) => (step + 1) / 40);
 const LEVELS = [1e-9, 1e-4, 0.005, ...INNER_LEVELS, 0.995, 1 - 1e-4, 1 - 1e-9];
@@ -12,8 +12,7 @@ export const SLICE_TOLERANCE = 0.13;
 const INVERSE_TOLERANCE = 1e-3;
 
 export async function checkAnswers({ model, test }: Trial): Promise<void> {
-  const fitted = await model();
-  for (const u of [test.u, 1e-9, 1 - 1e-9]) quantilesAt(fitted, test.x, u);
+  await examine(await model(), (fitted) => [test.u, 1e-9, 1 - 1e-9].map((u) => quantilesAt(fitted, test.x, u)));
 }
 
 export function demandMonotone(model: QuantileModel, x: Features): void {
@@ -27,7 +26,7 @@ export function demandMonotone(model: QuantileModel, x: Features): void {
 }
 
 export async function checkMonotone({ model, test }: Trial): Promise<void> {
-  demandMonotone(await model(), test.x);
+  await examine(await model(), (fitted) => demandMonotone(fitted, test.x));
 }
 
 /** `rankOf` gives the true probability of at most a value, for a row of `x`. */
@@ -50,7 +49,9 @@ export function demandCalibrated(
 }
 
 export async function checkCalibration({ model, test }: Trial): Promise<void> {
-  demandCalibrated(await model(), test.x, (value, row) => trueRank(test, row, value), slicesOf(test));
+  await examine(await model(), (fitted) =>
+    demandCalibrated(fitted, test.x, (value, row) => trueRank(test, row, value), slicesOf(test)),
+  );
 }
 
 function ranksAt(model: QuantileModel, x: Features, y: Float64Array): Float64Array {
@@ -76,8 +77,9 @@ export function demandInverse(model: QuantileModel, x: Features, u: Float64Array
 }
 
 export async function checkCdf({ model, test }: Trial): Promise<void> {
-  const fitted = await model();
-  demandInverse(fitted, test.x, test.u);
-  const [below, above] = [-1e6, 1e6].map((far) => ranksAt(fitted, test.x, new Float64Array(test.u.length).fill(far)));
-  demand(meanWhere(below) < 0.05 && meanWhere(above) > 0.95, "cdf does not run from 0 to 1.");
+  await examine(await model(), (fitted) => {
+    demandInverse(fitted, test.x, test.u);
+    const [below, above] = [-1e6, 1e6].map((far) => ranksAt(fitted, test.x, new Float64Array(test.u.length).fill(far)));
+    demand(meanWhere(below) < 0.05 && meanWhere(above) > 0.95, "cdf does not run from 0 to 1.");
+  });
 }

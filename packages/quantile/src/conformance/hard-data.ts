@@ -4,7 +4,7 @@ import type { Features, TrainingData } from "../learner.js";
 import { demandCalibrated, demandMonotone, SLICE_TOLERANCE } from "./distribution.js";
 import { askValues, demandSavable } from "./repeatability.js";
 import { mapColumn, simulate, slicesOf, trueRank } from "./simulation.js";
-import { demand, inCase, quantilesAt, type Trial } from "./trial.js";
+import { demand, examine, inCase, quantilesAt, type Trial } from "./trial.js";
 
 /** Training data, and the rows to ask about when they are others. */
 type DegenerateCase = [description: string, data: TrainingData, query?: Features];
@@ -32,12 +32,13 @@ export async function checkDegenerate({ learner, seed, fit }: Trial): Promise<vo
   for (const [description, data, x = data.x] of degenerateCases(seed)) {
     await inCase(description, async () => {
       const model = await fit(data);
-      demandMonotone(model, x);
-      demandSavable(learner, model, x, askValues({ ...plain, x }));
+      await examine(model, (fitted) => demandMonotone(fitted, x));
+      await demandSavable(learner, model, x, askValues({ ...plain, x }));
     });
   }
   await inCase("a target that is always 5", async () => {
-    const values = quantilesAt(await fit({ x: plain.x, y: plain.y.map(() => 5) }), plain.x, plain.u);
+    const model = await fit({ x: plain.x, y: plain.y.map(() => 5) });
+    const values = await examine(model, (fitted) => quantilesAt(fitted, plain.x, plain.u));
     const stray = values.find((value) => Math.abs(value - 5) > 1e-6);
     demand(stray === undefined, `a quantile is ${stray}.`);
   });
@@ -51,10 +52,11 @@ function withGaps(x: Features): Features {
 export async function checkMissing({ fit, model, training, test }: Trial): Promise<void> {
   const x = withGaps(test.x);
   await inCase("NaN among the training parents", async () => {
-    const fitted = await fit({ x: withGaps(training.x), y: training.y });
-    demandCalibrated(fitted, x, (value, row) => trueRank(test, row, value), [], SLICE_TOLERANCE);
+    await examine(await fit({ x: withGaps(training.x), y: training.y }), (fitted) =>
+      demandCalibrated(fitted, x, (value, row) => trueRank(test, row, value), [], SLICE_TOLERANCE),
+    );
   });
-  await inCase("NaN in new rows only", async () => demandMonotone(await model(), x));
+  await inCase("NaN in new rows only", async () => examine(await model(), (fitted) => demandMonotone(fitted, x)));
 }
 
 export async function checkScale({ fit, training, test }: Trial): Promise<void> {
@@ -66,7 +68,9 @@ export async function checkScale({ fit, training, test }: Trial): Promise<void> 
     const rankOf = (value: number, row: number): number => trueRank(test, row, (value - offset) / unit);
     await inCase(description, async () => {
       const model = await fit({ x: mapColumn(training.x, "size", rescale), y: training.y.map(rescale) });
-      demandCalibrated(model, mapColumn(test.x, "size", rescale), rankOf, slicesOf(test));
+      await examine(model, (fitted) =>
+        demandCalibrated(fitted, mapColumn(test.x, "size", rescale), rankOf, slicesOf(test)),
+      );
     });
   }
 }

@@ -1,9 +1,11 @@
 // Checks that a row's answer depends on the training data, the seed and that row, and on nothing else.
+
 import { readModelFile, writeModelFile } from "@fair/core/internal";
+import { isGridModel } from "../answering/views.js";
 import { takeFeatures, takeValues } from "../features.js";
-import type { Features, QuantileLearner, QuantileModel, TrainingData } from "../learner.js";
+import type { AnyQuantileLearner, AnyQuantileModel, Features, QuantileModel, TrainingData } from "../learner.js";
 import type { Simulation } from "./simulation.js";
-import { demand, demandSame, quantilesAt, type Trial } from "./trial.js";
+import { demand, demandSame, examine, quantilesAt, type Trial } from "./trial.js";
 
 /** Asks a model about the given rows of some data. */
 export type Question = (model: QuantileModel, rows: readonly number[]) => Float64Array[];
@@ -12,7 +14,7 @@ export function allRows({ rowCount }: Features): number[] {
   return Array.from({ length: rowCount }, (_, row) => row);
 }
 
-/** Each row's quantile, and its cdf where the model has one. */
+/** Each row's quantile, and its cdf. */
 export function askValues({ x, y, u }: Simulation): Question {
   return (model, rows) => {
     const quantiles = quantilesAt(model, takeFeatures(x, rows), takeValues(u, rows));
@@ -34,18 +36,39 @@ export function demandBatchInvariant(model: QuantileModel, x: Features, ask: Que
   }
 }
 
-export async function checkBatches({ model, test }: Trial): Promise<void> {
-  const fitted = await model();
-  demandBatchInvariant(fitted, test.x, askValues(test));
-  const held = fitted.quantile(structuredClone(test.x), test.u.slice());
-  const copy = held.slice();
-  quantilesAt(fitted, test.x, 0.5);
-  demandSame(copy, held, "a later call overwrote the array that quantile returned");
+/** The model's own methods for an ordered target, without the copies that a view makes of their answers. */
+function ownMethods(model: AnyQuantileModel): [string, (x: Features, u: Float64Array) => unknown][] {
+  if (isGridModel(model)) return [["quantileGrid", (x): unknown => model.quantileGrid(x)]];
+  return [
+    ["quantile", (x, u): unknown => model.quantile(x, u)],
+    ["cdf", (x, y): unknown => model.cdf?.(x, y)],
+  ];
 }
 
-async function demandSameModel({ model, test }: Trial, other: QuantileModel, problem: string): Promise<void> {
-  const [ask, rows] = [askValues(test), allRows(test.x)];
-  demandSameAnswers(ask(await model(), rows), ask(other, rows), problem);
+export async function checkBatches({ model, test }: Trial): Promise<void> {
+  await examine(await model(), (fitted) => demandBatchInvariant(fitted, test.x, askValues(test)));
+  const [[method, call]] = ownMethods(await model());
+  const held = (await call(structuredClone(test.x), test.u.slice())) as Float64Array;
+  const copy = held.slice();
+  await call(
+    takeFeatures(test.x, allRows(test.x).reverse()),
+    test.u.map(() => 0.5),
+  );
+  demandSame(copy, held, `a later call overwrote the array that ${method} returned`);
+}
+
+async function demandAlike(
+  models: readonly AnyQuantileModel[],
+  x: Features,
+  ask: Question,
+  problem: string,
+): Promise<void> {
+  const first = await examine(models[0], (model) => ask(model, allRows(x)));
+  demandSameAnswers(first, await examine(models[1], (model) => ask(model, allRows(x))), problem);
+}
+
+async function demandSameModel({ model, test }: Trial, other: AnyQuantileModel, problem: string): Promise<void> {
+  await demandAlike([await model(), other], test.x, askValues(test), problem);
 }
 
 export async function checkSeed(trial: Trial): Promise<void> {
@@ -69,26 +92,29 @@ export async function checkMutation({ learner, seed, training, test }: Trial): P
   const before = numbersIn(data);
   const model = await learner.fit(data, { seed, threads: 1 });
   demandSame(before, numbersIn(data), "fit changed its training data");
-  for (const [method, values] of [
-    ["quantile", test.u],
-    ["cdf", test.y],
-  ] as const) {
+  for (const [method, call] of ownMethods(model)) {
+    const values = method === "cdf" ? test.y : test.u;
     const query = structuredClone({ x: test.x, y: values });
-    model[method]?.(query.x, query.y);
+    await call(query.x, query.y);
     demandSame(numbersIn({ x: test.x, y: values }), numbersIn(query), `${method} changed its arguments`);
   }
 }
 
 /** For a learner that saves: the model answers the same after a trip through a real model file. */
-export function demandSavable(learner: QuantileLearner, model: QuantileModel, x: Features, ask: Question): void {
+export async function demandSavable(
+  learner: AnyQuantileLearner,
+  model: AnyQuantileModel,
+  x: Features,
+  ask: Question,
+): Promise<void> {
   if (!learner.save || !learner.load) return;
   const loaded = learner.load(readModelFile(writeModelFile(learner.save(model))), learner.version ?? "1");
-  demandSameAnswers(ask(model, allRows(x)), ask(loaded, allRows(x)), "an answer changed after saving and loading");
+  await demandAlike([model, loaded], x, ask, "an answer changed after saving and loading");
 }
 
 export async function checkSaving({ learner, model, test }: Trial): Promise<void> {
   demand(learner.save && learner.load, "it needs both save and load, or neither.");
-  demandSavable(learner, await model(), test.x, askValues(test));
+  await demandSavable(learner, await model(), test.x, askValues(test));
 }
 
 export async function checkModule(trial: Trial): Promise<void> {

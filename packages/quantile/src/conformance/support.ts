@@ -1,11 +1,11 @@
 // One check for each thing that a learner can claim under `supports`.
 import type { ColumnSchema } from "@fair/core";
 import { takeFeatures, takeValues } from "../features.js";
-import type { Features, QuantileModel } from "../learner.js";
+import type { AnyQuantileModel, Features } from "../learner.js";
 import { demandCalibrated, demandInverse, demandMonotone, SLICE_TOLERANCE } from "./distribution.js";
 import { allRows, askValues, demandBatchInvariant, demandSavable, type Question } from "./repeatability.js";
 import { type Simulation, simulate, trueRank } from "./simulation.js";
-import { demand, finiteAnswer, meanWhere, quantilesAt, type Trial } from "./trial.js";
+import { demand, examine, finiteAnswer, meanWhere, quantilesAt, type Trial } from "./trial.js";
 
 const CLASSES = ["a", "b", "c", "unused"];
 const NOMINAL: ColumnSchema = { name: "y", kind: "nominal", levels: CLASSES };
@@ -14,7 +14,9 @@ export async function checkWeights({ fit, training, test }: Trial): Promise<void
   // The upper half of the noise weighs four times the lower, so it holds 80% of the weighted distribution.
   const model = await fit({ x: training.x, y: training.y, weights: training.u.map((u) => (u > 0.5 ? 400 : 100)) });
   const weightedRank = (u: number): number => (u > 0.5 ? 0.2 + 1.6 * (u - 0.5) : 0.4 * u);
-  demandCalibrated(model, test.x, (value, row) => weightedRank(trueRank(test, row, value)), [], SLICE_TOLERANCE);
+  await examine(model, (fitted) => {
+    demandCalibrated(fitted, test.x, (value, row) => weightedRank(trueRank(test, row, value)), [], SLICE_TOLERANCE);
+  });
 }
 
 const STRATA = [
@@ -35,14 +37,16 @@ export async function checkStrata(trial: Trial): Promise<void> {
     const { shift, scale } = STRATA[row % STRATA.length];
     return trueRank(test, row, (value - shift) / scale);
   };
-  demandCalibrated(model, test.x, rankOf, [
-    ["rows of stratum 0", (row): boolean => test.x.strata?.[row] === 0],
-    ["rows of stratum 1", (row): boolean => test.x.strata?.[row] === 1],
-  ]);
-  demandMonotone(model, test.x);
-  demandInverse(model, test.x, test.u);
-  demandBatchInvariant(model, test.x, askValues(test));
-  demandSavable(trial.learner, model, test.x, askValues(test));
+  await examine(model, (fitted) => {
+    demandCalibrated(fitted, test.x, rankOf, [
+      ["rows of stratum 0", (row): boolean => test.x.strata?.[row] === 0],
+      ["rows of stratum 1", (row): boolean => test.x.strata?.[row] === 1],
+    ]);
+    demandMonotone(fitted, test.x);
+    demandInverse(fitted, test.x, test.u);
+    demandBatchInvariant(fitted, test.x, askValues(test));
+  });
+  await demandSavable(trial.learner, model, test.x, askValues(test));
 }
 
 function askClasses(x: Features): Question {
@@ -61,7 +65,7 @@ export async function checkClasses({ learner, fit, training, test }: Trial): Pro
     target: NOMINAL,
   });
   const ask = askClasses(test.x);
-  const distances = Float64Array.from(ask(model, allRows(test.x)), (shares, row) => {
+  const distances = Float64Array.from(await examine(model, (fitted) => ask(fitted, allRows(test.x))), (shares, row) => {
     const total = shares.reduce((sum, share) => sum + share, 0);
     demand(Math.min(...shares) >= 0 && Math.abs(total - 1) < 1e-6, `row index ${row} has probabilities ${shares}.`);
     const [low, notHigh] = [trueRank(test, row, 1.3), trueRank(test, row, 2.7)];
@@ -70,8 +74,8 @@ export async function checkClasses({ learner, fit, training, test }: Trial): Pro
   // Shares that ignore the parents are at 0.29.
   const distance = meanWhere(distances);
   demand(distance < 0.18, `class probabilities are on average ${distance.toFixed(2)} from the true ones.`);
-  demandBatchInvariant(model, test.x, ask);
-  demandSavable(learner, model, test.x, ask);
+  await examine(model, (fitted) => demandBatchInvariant(fitted, test.x, ask));
+  await demandSavable(learner, model, test.x, ask);
 }
 
 function demandBlind(answers: Float64Array, own: Float64Array, what: string): void {
@@ -89,7 +93,7 @@ export async function checkOutOfSample({ learner, seed, fit }: Trial): Promise<v
   const people = simulate(300, seed);
   const copies = [0, 1, 2].flatMap(() => allRows(people.x));
   const clusterOf = (person: number): number => 5 + 7 * person;
-  const fitTo = (y: Float64Array, target?: ColumnSchema): Promise<QuantileModel> =>
+  const fitTo = (y: Float64Array, target?: ColumnSchema): Promise<AnyQuantileModel> =>
     fit({
       x: takeFeatures(people.x, copies),
       y: takeValues(y, copies),
@@ -98,12 +102,14 @@ export async function checkOutOfSample({ learner, seed, fit }: Trial): Promise<v
     });
   const x = { ...people.x, leaveOut: Int32Array.from(allRows(people.x), clusterOf) };
   const model = await fitTo(people.u);
-  demandBlind(quantilesAt(model, x, 0.5), people.u, "median");
-  demandCalibrated(model, x, (value) => Math.min(1, Math.max(0, value)), [], SLICE_TOLERANCE);
-  demandInverse(model, x, people.u);
+  await examine(model, (fitted) => {
+    demandBlind(quantilesAt(fitted, x, 0.5), people.u, "median");
+    demandCalibrated(fitted, x, (value) => Math.min(1, Math.max(0, value)), [], SLICE_TOLERANCE);
+    demandInverse(fitted, x, people.u);
+  });
   if (!learner.supports?.classes) return;
   const classes = people.u.map(Math.round);
-  const shares = askClasses(x)(await fitTo(classes, NOMINAL), allRows(x));
+  const shares = await examine(await fitTo(classes, NOMINAL), (fitted) => askClasses(x)(fitted, allRows(x)));
   demandBlind(
     Float64Array.from(shares, (row) => row[1]),
     classes,
@@ -115,10 +121,12 @@ export async function checkTies({ fit, training, test }: Trial): Promise<void> {
   const [spike, low, high] = [2, 1, 3];
   const model = await fit({ x: training.x, y: training.y.map((y) => (y > low && y < high ? spike : y)) });
   const levels = Array.from({ length: 20 }, (_, step) => (step + 0.5) / 20);
-  const hits = levels.map((u) => meanWhere(quantilesAt(model, test.x, u).map((value) => Number(value === spike))));
+  const hits = await examine(model, (fitted) =>
+    levels.map((u) => meanWhere(quantilesAt(fitted, test.x, u).map((value) => Number(value === spike)))),
+  );
   const share = meanWhere(Float64Array.from(hits));
   const truth = meanWhere(test.y.map((_, row) => trueRank(test, row, high) - trueRank(test, row, low)));
   const found = `a value that ${(100 * truth).toFixed(0)}% of rows hold gets ${(100 * share).toFixed(0)}% of quantiles`;
   demand(Math.abs(share - truth) < 0.08, `${found}.`);
-  demandInverse(model, test.x, test.u);
+  await examine(model, (fitted) => demandInverse(fitted, test.x, test.u));
 }

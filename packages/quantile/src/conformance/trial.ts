@@ -1,33 +1,39 @@
 import { deriveSeed } from "@fair/core";
-import type { Features, QuantileLearner, QuantileModel, TrainingData } from "../learner.js";
+import { awaitAnswers, hasQuantiles } from "../answering/views.js";
+import type { AnyQuantileLearner, AnyQuantileModel, Features, QuantileModel, TrainingData } from "../learner.js";
 import { type Simulation, simulate } from "./simulation.js";
 
 /** What the checks of one learner share. */
 export interface Trial {
-  readonly learner: QuantileLearner;
+  readonly learner: AnyQuantileLearner;
   readonly seed: number;
   readonly training: Simulation;
   readonly test: Simulation;
   /** Fits to a copy of the data, so that a learner that changes its inputs fails that check alone. */
-  fit(data: TrainingData, learner?: QuantileLearner): Promise<QuantileModel>;
+  fit(data: TrainingData, learner?: AnyQuantileLearner): Promise<AnyQuantileModel>;
   /** The model of the training rows, fitted once. */
-  model(): Promise<QuantileModel>;
+  model(): Promise<AnyQuantileModel>;
 }
 
-export function startTrial(learner: QuantileLearner, seed: number): Trial {
+export function startTrial(learner: AnyQuantileLearner, seed: number): Trial {
   const training = simulate(800, deriveSeed(seed, "training"));
   const test = simulate(300, deriveSeed(seed, "test"));
-  const fit = async (data: TrainingData, fitter: QuantileLearner = learner): Promise<QuantileModel> => {
+  const fit = async (data: TrainingData, fitter: AnyQuantileLearner = learner): Promise<AnyQuantileModel> => {
     const model = await fitter.fit(structuredClone(data), { seed, threads: 1 });
-    demand(typeof model?.quantile === "function", "fit must return an object with a quantile function.");
+    demand(hasQuantiles(model), "fit must return an object with a quantile function, or a quantileGrid.");
     return model;
   };
-  let fitted: Promise<QuantileModel> | undefined;
-  const model = (): Promise<QuantileModel> => {
+  let fitted: Promise<AnyQuantileModel> | undefined;
+  const model = (): Promise<AnyQuantileModel> => {
     fitted ??= fit({ x: training.x, y: training.y });
     return fitted;
   };
   return { learner, seed, training, test, fit, model };
+}
+
+/** Puts questions to a model of any kind as if it were a plain one. */
+export function examine<Result>(model: AnyQuantileModel, ask: (model: QuantileModel) => Result): Promise<Result> {
+  return awaitAnswers((view) => ask(view(model)));
 }
 
 export function demand(holds: unknown, problem: string): asserts holds {

@@ -1,23 +1,23 @@
 import { FairError } from "@fair/core";
 import { checkOptions, is } from "@fair/core/internal";
-import type { QuantileLearner } from "../learner.js";
+import type { AnyQuantileLearner, QuantileLearner } from "../learner.js";
 import { isLearner } from "../learner-input.js";
 
 const MOST_COMBINATIONS = 1000;
 
 /** A learner to try with every combination of some options. */
-export interface LearnerGrid {
+export interface LearnerGrid<Learner extends AnyQuantileLearner = QuantileLearner> {
   /** A function that makes the learner from its options, such as `forest`. */
-  readonly learner: (options: never) => QuantileLearner;
+  readonly learner: (options: never) => Learner;
   /** The values to try for each option. Default: only the learner's defaults. */
   readonly grid?: Readonly<Record<string, readonly unknown[]>>;
 }
 
 /** Something to try: a ready learner, or a grid of them. */
-export type Candidate = QuantileLearner | LearnerGrid;
+export type Candidate<Learner extends AnyQuantileLearner = QuantileLearner> = Learner | LearnerGrid<Learner>;
 
 export interface Combination {
-  readonly learner: QuantileLearner;
+  readonly learner: AnyQuantileLearner;
   readonly options: Readonly<Record<string, unknown>>;
 }
 
@@ -34,7 +34,7 @@ function checkCount(count: number): void {
   throw new FairError("too-many-candidates", message);
 }
 
-function expand(candidate: Candidate): Combination[] {
+function expand(candidate: Candidate<AnyQuantileLearner>): Combination[] {
   if (isLearner(candidate)) {
     // A learner that names its module states the options that it was made with.
     const stated = candidate.module?.options;
@@ -57,7 +57,7 @@ function expand(candidate: Candidate): Combination[] {
 }
 
 /** Every learner is made before any is fitted, so a misspelt option fails at once. */
-export function expandCandidates(candidates: readonly Candidate[]): Combination[] {
+export function expandCandidates(candidates: readonly Candidate<AnyQuantileLearner>[]): Combination[] {
   if (!Array.isArray(candidates) || candidates.length === 0) refuse("The candidates must be a list of one or more.");
   const combinations = candidates.flatMap(expand);
   checkCount(combinations.length);

@@ -8,8 +8,9 @@ import {
   quote,
   runOptionRules,
 } from "@fair/core/internal";
+import { awaitAnswers } from "../answering/views.js";
 import { takeData } from "../features.js";
-import type { QuantileLearner, TrainingData } from "../learner.js";
+import type { AnyQuantileLearner, TrainingData } from "../learner.js";
 import { checkTrainingData, isLearner } from "../learner-input.js";
 import { makeSplits, targetName } from "./folds.js";
 import { cellsAround, logLosses, pinballLosses, rankIntervals } from "./held-out.js";
@@ -46,7 +47,7 @@ export const crossValidationRules: OptionRules<CrossValidationOptions> = {
 };
 
 /** The error for a learner that cannot take this data, if it cannot. */
-export function refusalOf({ name, supports }: QuantileLearner, data: TrainingData): FairError | undefined {
+export function refusalOf({ name, supports }: AnyQuantileLearner, data: TrainingData): FairError | undefined {
   const column = targetName(data);
   const refuse = (code: string, what: string): FairError =>
     new FairError(code, `The learner ${quote(name)} cannot fit ${quote(column)}: it does not support ${what}.`, {
@@ -93,7 +94,7 @@ function rankQuality(
  * learner that does not support strata is fitted per stratum; one that does not support the weights or target is refused.
  */
 export async function crossValidate(
-  learner: QuantileLearner,
+  learner: AnyQuantileLearner,
   data: TrainingData,
   options: CrossValidationOptions = {},
 ): Promise<LearnerQuality> {
@@ -113,9 +114,11 @@ export async function crossValidate(
     try {
       const model = await learner.fit(takeData(shown, training), { seed: deriveSeed(seed, index), threads, signal });
       const held = takeData(shown, test);
-      const parts = cells
-        ? [pinballLosses(model, held), ...rankIntervals(model, held, cells)]
-        : [logLosses(model, held)];
+      const parts = await awaitAnswers((view) =>
+        cells
+          ? [pinballLosses(view(model), held), ...rankIntervals(view(model), held, cells)]
+          : [logLosses(view(model), held)],
+      );
       for (const [k, part] of parts.entries())
         for (const [i, row] of test.entries()) [losses, low, high][k][row] = part[i];
     } catch (cause) {

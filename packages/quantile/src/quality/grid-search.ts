@@ -1,6 +1,6 @@
 import type { FairError, Warning } from "@fair/core";
 import { checkOptions } from "@fair/core/internal";
-import type { QuantileLearner, TrainingData } from "../learner.js";
+import type { AnyQuantileLearner, QuantileLearner, TrainingData } from "../learner.js";
 import { type Candidate, expandCandidates } from "./candidates.js";
 import {
   type CrossValidationOptions,
@@ -18,9 +18,9 @@ export interface CandidateScore extends LearnerQuality {
 }
 
 /** What `gridSearch` returns. */
-export interface GridSearch {
+export interface GridSearch<Learner extends AnyQuantileLearner = QuantileLearner> {
   /** The learner with the least loss; among equals, the first listed. */
-  readonly learner: QuantileLearner;
+  readonly learner: Learner;
   /** Every combination's result, best first. The best loss is a little optimistic, having been selected. */
   readonly scores: readonly CandidateScore[];
   /** One for each learner that was skipped because it does not support the weights or the target. */
@@ -28,17 +28,28 @@ export interface GridSearch {
 }
 
 /** Cross-validates learners and their options on the same folds, and picks the one with the least loss. */
-export async function gridSearch(
+export function gridSearch(
   candidates: readonly Candidate[],
   data: TrainingData,
+  options?: CrossValidationOptions,
+): Promise<GridSearch>;
+/** The same, for learners whose models may answer with promises or grids. */
+export function gridSearch(
+  candidates: readonly Candidate<AnyQuantileLearner>[],
+  data: TrainingData,
+  options?: CrossValidationOptions,
+): Promise<GridSearch<AnyQuantileLearner>>;
+export async function gridSearch(
+  candidates: readonly Candidate<AnyQuantileLearner>[],
+  data: TrainingData,
   options: CrossValidationOptions = {},
-): Promise<GridSearch> {
+): Promise<GridSearch<AnyQuantileLearner>> {
   checkOptions("gridSearch", options, crossValidationRules);
   const combinations = expandCandidates(candidates);
   const refusals = combinations.map(({ learner }) => refusalOf(learner, data));
   const usable = combinations.filter((_, index) => !refusals[index]);
   if (usable.length === 0) throw refusals[0] as FairError;
-  const results: { learner: QuantileLearner; score: CandidateScore }[] = [];
+  const results: { learner: AnyQuantileLearner; score: CandidateScore }[] = [];
   for (const { learner, options: chosen } of usable) {
     const quality = await crossValidate(learner, data, {
       ...options,

@@ -1,4 +1,5 @@
 // Scores one model's answers on rows that it has not seen.
+import { checkedAnswer } from "../answering/checked-answer.js";
 import { cdf } from "../cdf.js";
 import type { QuantileModel, TrainingData } from "../learner.js";
 
@@ -6,14 +7,6 @@ const LOSS_LEVELS = [0.25, 0.5, 0.75];
 /** Keeps one surprise, such as a level that only held-out rows have, from making the loss infinite. */
 const LEAST_PROBABILITY = 1e-6;
 const ROUNDING = 1e-6;
-
-export function checkedAnswer(method: string, answer: ArrayLike<number> | undefined, length: number): Float64Array {
-  if (answer?.length !== length) throw new Error(`${method} gave ${answer?.length ?? "no"} values, not ${length}.`);
-  const values = Float64Array.from(answer);
-  const isValid = method === "quantile" ? Number.isFinite : (p: number): boolean => Math.abs(p - 0.5) <= 0.5 + ROUNDING;
-  if (!values.every(isValid)) throw new Error(`${method} gave ${values.find((value) => !isValid(value))}.`);
-  return values;
-}
 
 /** Each row's pinball loss, averaged over the quartiles. */
 export function pinballLosses(model: QuantileModel, { x, y }: TrainingData): Float64Array {
@@ -60,13 +53,7 @@ export function rankIntervals(
 ): Float64Array[] {
   const edges = [0, 1].map((side) => y.map((value) => cells.get(value)?.[side] as number));
   const [low, high] = edges.map((edge) => edge.map((at, row) => (Number.isFinite(at) ? at : y[row])));
-  const safe = model.cdf
-    ? model
-    : {
-        quantile: (_: unknown, u: Float64Array): Float64Array =>
-          checkedAnswer("quantile", model.quantile(x, u), y.length),
-      };
-  const ranks = model.cdfPair?.(x, low, high) ?? [cdf(safe, x, low), cdf(safe, x, high)];
+  const ranks = model.cdfPair?.(x, low, high) ?? [cdf(model, x, low), cdf(model, x, high)];
   return edges.map((edge, side) =>
     checkedAnswer("cdf", ranks[side], y.length).map((rank, row) => (Number.isFinite(edge[row]) ? rank : side)),
   );

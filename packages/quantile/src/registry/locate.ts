@@ -1,7 +1,9 @@
 // A plug-in gets an address only if what a worker would build from its `module` is the same learner.
+
 import { keyedUniform } from "@fair/core";
 import { writeModelFile } from "@fair/core/internal";
-import type { Features, QuantileLearner } from "../learner.js";
+import { awaitAnswers } from "../answering/views.js";
+import type { AnyQuantileLearner, AnyQuantileModel, Features } from "../learner.js";
 import { addressOf, membersOf, recordOrigin } from "./origin.js";
 import { builtInLoader, learnerAt } from "./registry.js";
 
@@ -9,14 +11,15 @@ import { builtInLoader, learnerAt } from "./registry.js";
 const TRIAL_ROWS = 200;
 
 /** What the learner saves and answers on a small sample. Closures of one source text differ only in that. */
-async function behaviourOf(learner: QuantileLearner): Promise<string> {
+async function behaviourOf(learner: AnyQuantileLearner): Promise<string> {
   const [values, u] = [0, 1].map((stream) => new Float64Array(TRIAL_ROWS).map((_, row) => keyedUniform(stream, row)));
   const x: Features = { rowCount: TRIAL_ROWS, columns: [{ name: "x", kind: "continuous", values }] };
   const saved = learner.save?.(await learner.fit({ x, y: values.map((value, row) => value + u[row]) }, { seed: 1 }));
-  return `${writeModelFile(saved)} ${learner.load?.(saved, learner.version ?? "1").quantile(x, u)}`;
+  const loaded = learner.load?.(saved, learner.version ?? "1") as AnyQuantileModel;
+  return `${writeModelFile(saved)} ${await awaitAnswers((view) => view(loaded).quantile(x, u))}`;
 }
 
-async function locate(learner: QuantileLearner): Promise<void> {
+async function locate(learner: AnyQuantileLearner): Promise<void> {
   const module = structuredClone(learner.module);
   if (!module || !learner.save || !learner.load || addressOf(learner)) return;
   // A built-in that lost its address is a copy, whose closures may hold options that a trial would not show.
@@ -28,6 +31,6 @@ async function locate(learner: QuantileLearner): Promise<void> {
 }
 
 /** Gives an address to each plug-in that its module rebuilds. The others stay on this thread, with the same result. */
-export async function locateLearners(learners: Iterable<QuantileLearner>): Promise<void> {
+export async function locateLearners(learners: Iterable<AnyQuantileLearner>): Promise<void> {
   for (const learner of new Set(learners)) await locate(learner).catch(() => undefined);
 }

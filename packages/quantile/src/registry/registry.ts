@@ -1,6 +1,6 @@
 // The one list of built-in learners, and how any learner is found from its address.
 import { FairError } from "@fair/core";
-import type { LearnerModule, QuantileLearner } from "../learner.js";
+import type { AnyQuantileLearner, LearnerModule } from "../learner.js";
 import { checkLearner } from "../learner-input.js";
 import { linear } from "../linear/linear.js";
 import { multinomial } from "../multinomial/multinomial.js";
@@ -10,7 +10,7 @@ import { forest } from "./forest.js";
 import { type LearnerAddress, recordOrigin } from "./origin.js";
 
 /** Makes a learner from its options. */
-export type LearnerFactory = (options?: object) => QuantileLearner;
+export type LearnerFactory = (options?: object) => AnyQuantileLearner;
 
 /** Those that need an optional peer are named by their entry point, which keeps them out of bundles. */
 const BUILT_IN = new Map<string, LearnerFactory | LearnerModule>([
@@ -38,7 +38,7 @@ export async function builtInFactory(name: string): Promise<LearnerFactory | und
 }
 
 /** The built-in learner that opens models saved under this name, if that needs no further import. */
-export function builtInLoader(name: string): QuantileLearner | undefined {
+export function builtInLoader(name: string): AnyQuantileLearner | undefined {
   const fit = (): never => {
     throw new FairError("invalid-learner", "To fit a network, use neural() from @fair/quantile/neural.");
   };
@@ -48,7 +48,7 @@ export function builtInLoader(name: string): QuantileLearner | undefined {
 }
 
 /** The learner at an address. */
-export async function learnerAt(address: LearnerAddress): Promise<QuantileLearner> {
+export async function learnerAt(address: LearnerAddress): Promise<AnyQuantileLearner> {
   const found = await ("builtIn" in address ? builtInFactory(address.builtIn) : importExport(address));
   return recordOrigin(checkLearner(typeof found === "function" ? await found(address.options) : found), address);
 }

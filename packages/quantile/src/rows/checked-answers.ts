@@ -1,25 +1,21 @@
-import { FairError } from "@fair/core";
+import { FairError, isFairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { cdf } from "../cdf.js";
-import type { QuantileModel } from "../learner.js";
-import { checkedAnswer } from "../quality/held-out.js";
+import { checkedAnswer } from "../answering/checked-answer.js";
+import { answerNow, type View } from "../answering/views.js";
+import type { AnyQuantileModel, Features } from "../learner.js";
 
-/** A model whose mistakes are errors that name its learner. Each answer is a copy. */
-export function withCheckedAnswers(
-  learner: string,
-  model: QuantileModel,
-): Required<Pick<QuantileModel, "quantile" | "cdf">> {
-  const ask = (method: string, length: number, call: () => Float64Array): Float64Array => {
-    try {
-      return checkedAnswer(method, call(), length);
-    } catch (cause) {
-      const message = `The learner ${quote(learner)} failed: ${(cause as Error | undefined)?.message ?? cause}`;
-      throw new FairError("learner-failed", message, { cause });
-    }
-  };
-  const quantile: QuantileModel["quantile"] = (x, u) => ask("quantile", x.rowCount, () => model.quantile(x, u));
-  return {
-    quantile,
-    cdf: (x, y) => (model.cdf ? ask("cdf", x.rowCount, () => cdf(model, x, y)) : cdf({ quantile }, x, y)),
-  };
+/** A model whose mistakes are errors that name its learner. */
+export function withCheckedAnswers(learner: string, model: AnyQuantileModel): ReturnType<View> {
+  const checked =
+    (method: "quantile" | "cdf") =>
+    (x: Features, values: Float64Array): Float64Array => {
+      try {
+        const plain = answerNow(model, "fitQuantiles needs a learner that answers at once.");
+        return checkedAnswer(method, plain[method](x, values), x.rowCount);
+      } catch (cause) {
+        const message = `The learner ${quote(learner)} failed: ${(cause as Error | undefined)?.message ?? cause}`;
+        throw new FairError(isFairError(cause) ? cause.code : "learner-failed", message, { cause });
+      }
+    };
+  return { quantile: checked("quantile"), cdf: checked("cdf") };
 }

@@ -21,7 +21,7 @@ import {
   runOptionRules,
 } from "@fair/core/internal";
 import { takeData } from "../features.js";
-import type { QuantileLearner, TrainingData } from "../learner.js";
+import type { AnyQuantileLearner, TrainingData } from "../learner.js";
 import { checkLearner } from "../learner-input.js";
 import { refusalOf } from "../quality/cross-validate.js";
 import { forest } from "../registry/forest.js";
@@ -39,8 +39,8 @@ export interface FitQuantilesOptions extends RunOptions {
   readonly kinds?: Readonly<Record<string, KindDeclaration>>;
   /** A column of weights. Rows of weight 0 are left out. */
   readonly weights?: string;
-  /** Default: `forest()`. */
-  readonly learner?: QuantileLearner;
+  /** Any learner whose models answer without a promise. Default: `forest()`. */
+  readonly learner?: AnyQuantileLearner;
   /** Holds rows out of the fit, to give `interval` a coverage of at least `level` on new rows like them. */
   readonly conformal?: {
     /** The coverage to guarantee, such as 0.9. */

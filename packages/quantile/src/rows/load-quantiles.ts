@@ -1,7 +1,7 @@
 import type { ColumnSchema } from "@fair/core";
 import { FairError, type Saved } from "@fair/core";
 import { checkOptions, corruptModel, is, isNotation, readModelFile } from "@fair/core/internal";
-import type { QuantileLearner, QuantileModel } from "../learner.js";
+import type { AnyQuantileLearner, AnyQuantileModel } from "../learner.js";
 import { checkLearner } from "../learner-input.js";
 import { findLoader } from "../registry/loader.js";
 import { isSignature } from "../signature.js";
@@ -16,7 +16,7 @@ interface Content extends Outline {
 /** Options of `loadQuantiles`. */
 export interface LoadQuantilesOptions {
   /** The learner that the model was fitted with, if that is a plug-in or `mlRandomForest()`. */
-  readonly learners?: readonly QuantileLearner[];
+  readonly learners?: readonly AnyQuantileLearner[];
 }
 
 /** Opens what a `QuantilePredictor` saved. */
@@ -34,5 +34,5 @@ export function loadQuantiles(bytes: Uint8Array | ArrayBuffer, options: LoadQuan
   }
   if (![saved?.name, saved?.version].every(is.text.accepts)) throw corruptModel("it does not name its learner");
   const learner = findLoader(saved.name, saved.version, (options.learners ?? []).map(checkLearner));
-  return createPredictor({ inputs, conformal }, learner, learner.load?.(state, saved.version) as QuantileModel);
+  return createPredictor({ inputs, conformal }, learner, learner.load?.(state, saved.version) as AnyQuantileModel);
 }

@@ -1,6 +1,6 @@
 import { type ColumnSchema, type Data, FairError, toTable, type Warning } from "@fair/core";
 import { encodeColumn, is, type OptionRule, plural, quote, writeModelFile } from "@fair/core/internal";
-import type { Features, QuantileLearner, QuantileModel } from "../learner.js";
+import type { AnyQuantileLearner, AnyQuantileModel, Features } from "../learner.js";
 import { requireSavable } from "../registry/loader.js";
 import { withCheckedAnswers } from "./checked-answers.js";
 import { intervalsOf, type QuantileInterval } from "./conformal.js";
@@ -49,7 +49,11 @@ function checkList(what: string, values: readonly number[], { accepts, expected 
   if (stray >= 0) throw new FairError("invalid-option", `A ${what} must be ${expected}, not ${quote(values[stray])}.`);
 }
 
-export function createPredictor(outline: Outline, learner: QuantileLearner, fitted: QuantileModel): QuantilePredictor {
+export function createPredictor(
+  outline: Outline,
+  learner: AnyQuantileLearner,
+  fitted: AnyQuantileModel,
+): QuantilePredictor {
   const { inputs, conformal } = outline;
   const model = withCheckedAnswers(learner.name, fitted);
   return {

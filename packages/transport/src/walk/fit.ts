@@ -1,7 +1,7 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
-import type { QuantileLearner, TrainingData } from "@fair/quantile";
-import { addressOf, type LearnerAddress, takeData } from "@fair/quantile/internal";
+import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
+import { addressOf, awaitAnswers, type LearnerAddress, takeData, type View } from "@fair/quantile/internal";
 import { findAlike } from "./alike.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
@@ -42,7 +42,7 @@ export interface FittedWalk {
 }
 
 async function fitOne(
-  learner: QuantileLearner,
+  learner: AnyQuantileLearner,
   data: TrainingData,
   seed: number,
   settings: FitSettings,
@@ -74,6 +74,14 @@ async function inTurn<Result>(jobs: readonly (() => Promise<Result>)[], width: n
   };
   await Promise.all(Array.from({ length: width }, lane));
   return results;
+}
+
+function forEachGroup<Result>(groups: number, measure: (view: View, group: number) => Result): Promise<Result[]> {
+  const jobs = Array.from(
+    { length: groups },
+    (_, group) => (): Promise<Result> => awaitAnswers((view) => measure(view, group)),
+  );
+  return inTurn(jobs, 1);
 }
 
 /** What the learner is fitted to: the values, or with an anchor the values off it and then who is at it. */
@@ -133,21 +141,20 @@ async function fitMechanism(
   const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);
   const plain: Mechanism = { ...task, ...validity, foldOf, shares };
   const maySmear = rule === "rank" && hasTies(plain.support) && !learner.supports?.ties;
-  const warps = maySmear
-    ? layout.groups.map((_, group) =>
-        fitWarp(conditionalOf(plain, 0), parts[0].data, supportIn(plain, group), group, seed),
-      )
-    : [];
+  const warps = await forEachGroup(groups, (view, group) =>
+    maySmear ? fitWarp(conditionalOf(plain, view, 0), parts[0].data, supportIn(plain, group), group, seed) : null,
+  );
   // Fits finish in any order, and the summary must not depend on it.
   const ordered = [...warnings.keys()].sort().map((key) => warnings.get(key) as Warning);
   const form = [...forms].sort().join("; ") || undefined;
   const warped: Mechanism = { ...plain, form, warps: warps.some(Boolean) ? warps : undefined };
   const mayBeTooSure = rule === "rank" && !learner.supports?.ties && task.given.length > 0;
-  const rankSpreads = Float64Array.from(
-    layout.groups.flatMap((_, group) =>
-      mayBeTooSure && group !== restingGroup(layout) ? measureRankSpreads(warped, parts[0].data, group, seed) : [1, 1],
-    ),
+  const spreads = await forEachGroup(groups, (view, group) =>
+    mayBeTooSure && group !== restingGroup(layout)
+      ? measureRankSpreads(warped, view, parts[0].data, group, seed)
+      : [1, 1],
   );
+  const rankSpreads = Float64Array.from(spreads.flat());
   return {
     mechanism: rankSpreads.some((spread) => spread > 1) ? { ...warped, rankSpreads } : warped,
     warnings: ordered,

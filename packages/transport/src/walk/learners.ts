@@ -1,15 +1,15 @@
 import { type ColumnSchema, FairError } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
-import { forest, multinomial, type QuantileLearner } from "@fair/quantile";
+import { type AnyQuantileLearner, forest, multinomial } from "@fair/quantile";
 import { checkLearner, requireSavable } from "@fair/quantile/internal";
 import type { MechanismData } from "./mechanism/mechanism.js";
 
 /** Which learner fits which variable. */
 export interface LearnerOptions {
   /** The learner of every variable that `learners` does not name. Default: `forest()`. */
-  readonly learner?: QuantileLearner;
+  readonly learner?: AnyQuantileLearner;
   /** A learner per variable. */
-  readonly learners?: Readonly<Record<string, QuantileLearner>>;
+  readonly learners?: Readonly<Record<string, AnyQuantileLearner>>;
   /** Set this if the model will be saved: a learner that cannot be saved is then refused before any fitting. */
   readonly savable?: boolean;
 }
@@ -29,7 +29,7 @@ export function chooseLearner(
   { name }: ColumnSchema,
   rule: MechanismData["rule"],
   options: LearnerOptions & { readonly weights?: string },
-): QuantileLearner {
+): AnyQuantileLearner {
   const own = new Map(Object.entries(options.learners ?? {})).get(name);
   let learner = checkLearner(own ?? options.learner ?? forest());
   if (rule === "redraw" && !own?.supports?.classes) learner = multinomial();

@@ -2,7 +2,7 @@
 import { deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
@@ -53,16 +53,16 @@ function inPlaces(order: Int32Array, spans: readonly Span[]): Span[] {
   return runs;
 }
 
-function lawAt(mechanism: Mechanism, classes: number, place: Place, rows: Int32Array): Law {
+function lawAt(mechanism: Mechanism, view: View, classes: number, place: Place, rows: Int32Array): Law {
   const { anchor, order } = mechanism;
   const x = rows.length === place.x.rowCount ? place.x : takeFeatures(place.x, rows);
   const spans = place.allowed && Array.from(rows, (row) => place.allowed?.[row]);
   const allowed = order ? spans?.map((codes) => codes && inPlaces(order, codes)) : spans;
-  const law = lawOf(mechanism, conditionalOf(mechanism, classes), x);
+  const law = lawOf(mechanism, conditionalOf(mechanism, view, classes), x);
   if (!anchor) return restrictLaw(law, allowed);
   const parent = x.columns.find(({ name }) => name === anchor.parent)?.values as Float64Array;
   // The learner knows who sits at the anchor as 1, and everyone else as 0.
-  const off = conditionalOf(mechanism, 0, true).cdf(
+  const off = conditionalOf(mechanism, view, 0, true).cdf(
     x,
     parent.map(() => 0.5),
   );
@@ -116,8 +116,10 @@ function moveNumbers(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: L
   return [twins, ranks];
 }
 
+/** It changes nothing, so it can be run again when a model has made it wait. */
 export function moveVariable(
   mechanism: Mechanism,
+  view: View,
   worlds: Worlds,
   turn: Turn,
 ): { twins: Float64Array; ranks: Float64Array } {
@@ -128,7 +130,7 @@ export function moveVariable(
     !Number.isNaN(observed[row]) && !targets.every((place) => isSame(own, place, row));
   const rows = rowsWhere(observed.length, moves);
   const classes = schemaOf(worlds.layout, variable).levels?.length ?? 0;
-  const [ownLaw, ...laws] = [own, ...targets].map((place) => lawAt(mechanism, classes, place, rows));
+  const [ownLaw, ...laws] = [own, ...targets].map((place) => lawAt(mechanism, view, classes, place, rows));
   const [values, keys] = [observed, worlds.records.keys].map((column) => takeValues(column, rows));
   const lookup: Lookup = { own: ownLaw, targets: laws, rows, values, keys, stream };
   const [moved, found] =

@@ -2,7 +2,7 @@
 import { type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
 import { cellNumber, DEFAULT_SEED, is, type OptionRules, quote, runOptionRules, suggest } from "@fair/core/internal";
 import { type Graph, isGraph, planWalk, type WalkOptions, type WalkPlan } from "@fair/graph";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { takeFeatures, takeValues } from "@fair/quantile/internal";
 import { NO_RULES } from "../rules/rule-book.js";
 import {
@@ -76,7 +76,7 @@ export interface WalkSettings extends SequentialOptions, WalkOptions {
 
 /** One variable to fit. */
 export interface Task extends Step, Pick<MechanismData, "rule" | "order"> {
-  readonly learner: QuantileLearner;
+  readonly learner: AnyQuantileLearner;
 }
 
 /** What fitting reads. */

@@ -43,24 +43,26 @@ export interface Refitted<Model = Walk> {
 }
 
 /** Walks each row once, however many copies of it were drawn. */
-function walkSample(walk: Walk, records: Records, rows: Int32Array | undefined): Moves {
+async function walkSample(walk: Walk, records: Records, rows: Int32Array | undefined): Promise<Moves> {
   if (!rows) return runWalk(walk, records);
   const distinct = rows.filter((row, i) => row !== rows[i - 1]);
   let place = -1;
   const places = rows.map((row, i) => (row === rows[i - 1] ? place : ++place));
-  return takeMoves(runWalk(walk, takeRecords(records, distinct)), places);
+  return takeMoves(await runWalk(walk, takeRecords(records, distinct)), places);
 }
 
-function outcomesOn(routes: Routes, walk: Walk, records: Records, rows?: Int32Array): Float64Array[] {
+async function outcomesOn(routes: Routes, walk: Walk, records: Records, rows?: Int32Array): Promise<Float64Array[]> {
   const outcome = walk.layout.outcome as string;
-  return routes.map((steps) => {
+  const outcomes: Float64Array[] = [];
+  for (const steps of routes) {
     const mechanisms = steps.map(({ variable, observed }) => ({
       ...(walk.mechanisms.find((mechanism) => mechanism.variable === variable) as Mechanism),
       observed,
     }));
-    const twins = walkSample({ ...walk, mechanisms }, records, rows).values.get(outcome);
-    return twins ?? valuesOf(rows ? takeRecords(records, rows) : records, outcome);
-  });
+    const twins = (await walkSample({ ...walk, mechanisms }, records, rows)).values.get(outcome);
+    outcomes.push(twins ?? valuesOf(rows ? takeRecords(records, rows) : records, outcome));
+  }
+  return outcomes;
 }
 
 /** The outcomes of all rows on each route. Only the mechanisms that `fitted` lacks are fitted. */
@@ -95,9 +97,9 @@ export function createRefitter(job: RefitJob, signal?: AbortSignal): (sample: Sa
       rows,
       outline: { ...walk, mechanisms: walk.mechanisms.map(({ learner: _, shares: __, ...data }) => data) },
       walk: keepModels ? walk : undefined,
-      moves: walkSample(routes ? { ...walk, mechanisms: [] } : walk, problem.records, rows),
-      testMoves: test && runWalk(walk, test),
-      outcomes: outcomesOn(routes ?? [], walk, problem.records, rows),
+      moves: await walkSample(routes ? { ...walk, mechanisms: [] } : walk, problem.records, rows),
+      testMoves: test && (await runWalk(walk, test)),
+      outcomes: await outcomesOn(routes ?? [], walk, problem.records, rows),
       warnings,
     };
   };

@@ -1,7 +1,7 @@
 // Decides which thread fits and moves what. No result depends on it.
 import type { RunOptions } from "@fair/core";
 import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, type LearnerAddress, locateLearners } from "@fair/quantile/internal";
 import { spawnWorker } from "../spawn.js";
 import { type FittedWalk, fitWalk } from "./fit.js";
@@ -19,7 +19,7 @@ const FEWEST_CELLS_FOR_WORKERS = 60_000;
 const ROWS_PER_TASK = 1024;
 
 /** The address of every learner, unless one of them cannot run on a worker. */
-function addressesOf(owners: readonly { readonly learner: QuantileLearner }[]): LearnerAddress[] | undefined {
+function addressesOf(owners: readonly { readonly learner: AnyQuantileLearner }[]): LearnerAddress[] | undefined {
   const addresses = owners.flatMap(({ learner }) => addressOf(learner) ?? []);
   return addresses.length === owners.length ? addresses : undefined;
 }
@@ -48,7 +48,7 @@ async function moveTrainingRows(
   for (const [i, rows] of slices.entries()) {
     run.onProgress?.({ stage: "Moving rows", done: i, total: slices.length });
     await checkpoint(run.signal);
-    parts.push({ rows, moves: pending ? await pending[i] : walkSlice(walk, takeRecords(records, rows)) });
+    parts.push({ rows, moves: await (pending?.[i] ?? walkSlice(walk, takeRecords(records, rows))) });
   }
   run.onProgress?.({ stage: "Moving rows", done: slices.length, total: slices.length });
   return assembleMoves(records, parts);

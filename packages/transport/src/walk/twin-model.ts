@@ -54,6 +54,13 @@ export interface TwinModel {
   transform<Input extends Data>(data: Input, options?: TransformOptions): SameShape<Input>;
   /** The same twins, with each row's ranks and overlap flags. */
   transformDetailed<Input extends Data>(data: Input, options?: DetailedTransformOptions): Transformed<SameShape<Input>>;
+  /** `transform` for any learner, including one whose models answer with promises. */
+  transformAsync<Input extends Data>(data: Input, options?: TransformOptions): Promise<SameShape<Input>>;
+  /** `transformDetailed` for any learner, including one whose models answer with promises. */
+  transformDetailedAsync<Input extends Data>(
+    data: Input,
+    options?: DetailedTransformOptions,
+  ): Promise<Transformed<SameShape<Input>>>;
   /** The model as the bytes of a model file. */
   save(): Uint8Array;
 }
@@ -64,6 +71,8 @@ export interface Mover extends Outline {
   readonly outcomeInputs?: readonly string[];
   /** The full twins. */
   move(records: Records, drawSeed: number): Moves;
+  /** The same, for a method that may have to wait for its learners. */
+  moveAsync?(records: Records, drawSeed: number): Promise<Moves>;
   save(): Uint8Array;
 }
 
@@ -106,21 +115,45 @@ export function describeMoves(
   return { ...whole, data, ranks, sources: takeValues(kept, firsts) };
 }
 
-function transformTable(mover: Mover, table: Table, options: DetailedTransformOptions): Transformed<Table> {
+/** Rows that have been read, and what makes a table of their moves. */
+interface Request {
+  readonly records: Records;
+  readonly drawSeed: number;
+  describe(moves: Moves): Transformed<Table>;
+}
+
+function readRequest(mover: Mover, table: Table, options: DetailedTransformOptions): Request | undefined {
   const { id = mover.layout.id, missing = mover.layout.missing, adaptOutcome = false } = options;
   const layout = { ...mover.layout, id, missing };
   const names = adaptOutcome ? mover.outcomeInputs : layout.inputs;
   if (!names)
     throw new FairError("no-outcome", "This model was not fitted to adapt an outcome. Leave that option out.");
   // An empty array of rows names no columns, and there is nothing to ask of them.
-  if (table.columns.length === 0 && table.rowCount === 0) {
-    return { data: table, ranks: {}, outside: [], dropped: [], rejected: [] };
-  }
+  if (table.columns.length === 0 && table.rowCount === 0) return undefined;
   const reading = readRecords(table, layout, names, options);
   const { drawSeed = mover.drawSeed, strength = layout.strength ?? 1 } = options;
   const finish = { strength, withOutcome: adaptOutcome };
-  const moves = finishMoves({ ...mover, drawSeed }, reading.records, mover.move(reading.records, drawSeed), finish);
-  return describeMoves(layout, reading, moves, finish);
+  const { records } = reading;
+  const describe = (moves: Moves): Transformed<Table> =>
+    describeMoves(layout, reading, finishMoves({ ...mover, drawSeed }, records, moves, finish), finish);
+  return { records, drawSeed, describe };
+}
+
+const untouched = (data: Table): Transformed<Table> => ({ data, ranks: {}, outside: [], dropped: [], rejected: [] });
+
+function transformTable(mover: Mover, table: Table, options: DetailedTransformOptions): Transformed<Table> {
+  const request = readRequest(mover, table, options);
+  return request?.describe(mover.move(request.records, request.drawSeed)) ?? untouched(table);
+}
+
+async function transformTableAsync(
+  mover: Mover,
+  table: Table,
+  options: DetailedTransformOptions,
+): Promise<Transformed<Table>> {
+  const request = readRequest(mover, table, options);
+  const move = mover.moveAsync ?? mover.move;
+  return request?.describe(await move(request.records, request.drawSeed)) ?? untouched(table);
 }
 
 export function createTwinModel(mover: Mover): TwinModel {
@@ -132,6 +165,15 @@ export function createTwinModel(mover: Mover): TwinModel {
     transformDetailed(data, options = {}) {
       checkOptions("transformDetailed", options, detailedRules);
       const result = transformTable(mover, toTable(data), options);
+      return { ...result, data: inShapeOf(data, result.data) };
+    },
+    async transformAsync(data, options = {}) {
+      checkOptions("transformAsync", options, transformRules);
+      return inShapeOf(data, (await transformTableAsync(mover, toTable(data), options)).data);
+    },
+    async transformDetailedAsync(data, options = {}) {
+      checkOptions("transformDetailedAsync", options, detailedRules);
+      const result = await transformTableAsync(mover, toTable(data), options);
       return { ...result, data: inShapeOf(data, result.data) };
     },
     save: () => mover.save(),

@@ -1,13 +1,14 @@
 import { deriveSeed, FairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
+import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
 import { allowedValues } from "../rules/allowed.js";
 import type { Search } from "../rules/search.js";
 import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
 import { moveVariable, type Turn } from "./move-variable.js";
 import { type Extent, flagOutside } from "./records/extent.js";
 import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
-import { assembleMoves, type Moves } from "./records/moves.js";
+import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { featuresOf, movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
 import { WHOLE_NUMBERS } from "./values/grid.js";
 import { type Allowed, isAllowed } from "./values/spans.js";
@@ -115,20 +116,37 @@ function flagTurn(
   if (schemaOf(walk.layout, variable).kind === "nominal") flag(variable, valuesOf(records, variable), x);
 }
 
+/** A walk under way. It stops at each variable's turn, which its driver takes with or without waiting for models. */
+type Turns = Generator<(view: View) => void, Moves>;
+
 /** Walks rows that all move, at full strength. The outcome's step runs only when the rows have everything it reads. */
-export function walkSlice(walk: Walk, records: Records): Moves {
+function* turnsOfSlice(walk: Walk, records: Records): Turns {
   const worlds = new Worlds(walk.layout, records);
   const [ranks, outside] = [new Map<string, Float64Array>(), new Map<string, Uint8Array>()];
   for (const [index, mechanism] of walk.mechanisms.entries()) {
     const { variable, given } = mechanism;
     if (![variable, ...given].every((name) => records.values.has(name))) continue;
     const turn = turnOf(walk, worlds, walk.mechanisms.slice(index));
-    const moved = moveVariable(mechanism, worlds, turn);
-    worlds.move(variable, moved.twins);
-    if (mechanism.rule === "rank") ranks.set(variable, moved.ranks);
+    yield (view): void => {
+      const moved = moveVariable(mechanism, view, worlds, turn);
+      worlds.move(variable, moved.twins);
+      if (mechanism.rule === "rank") ranks.set(variable, moved.ranks);
+    };
     flagTurn(walk, worlds, variable, turn, outside);
   }
   return { values: worlds.moved, ranks, outside };
+}
+
+async function takeTurns(turns: Turns): Promise<Moves> {
+  for (let turn = turns.next(); ; turn = turns.next()) {
+    if (turn.done) return turn.value;
+    await awaitAnswers(turn.value);
+  }
+}
+
+/** Walks rows that all move. */
+export function walkSlice(walk: Walk, records: Records): Promise<Moves> {
+  return takeTurns(turnsOfSlice(walk, records));
 }
 
 /** The rows that move, in slices. There is always one, so that an idle batch still names its variables. */
@@ -138,11 +156,24 @@ export function sliceRows(layout: Layout, records: Records, size: number = ROWS_
   return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
+function* turnsOf(walk: Walk, records: Records): Turns {
+  const parts: MovedPart[] = [];
+  for (const rows of sliceRows(walk.layout, records)) {
+    parts.push({ rows, moves: yield* turnsOfSlice(walk, takeRecords(records, rows)) });
+  }
+  return assembleMoves(records, parts);
+}
+
 /** Walks any rows, on this thread. */
-export function runWalk(walk: Walk, records: Records): Moves {
-  const slices = sliceRows(walk.layout, records);
-  return assembleMoves(
-    records,
-    slices.map((rows) => ({ rows, moves: walkSlice(walk, takeRecords(records, rows)) })),
-  );
+export function runWalk(walk: Walk, records: Records): Promise<Moves> {
+  return takeTurns(turnsOf(walk, records));
+}
+
+/** The same without waiting, so that a model which answers with a promise is refused. */
+export function runWalkNow(walk: Walk, records: Records): Moves {
+  const turns = turnsOf(walk, records);
+  for (let turn = turns.next(); ; turn = turns.next()) {
+    if (turn.done) return turn.value;
+    turn.value((model) => answerNow(model, "Use transformAsync, transformDetailedAsync or transformStream."));
+  }
 }

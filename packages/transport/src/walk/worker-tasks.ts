@@ -14,7 +14,7 @@ type Addressed<Content> = Content & { readonly addresses: readonly LearnerAddres
 
 export type WalkTasks = FitTasks & {
   receiveWalk(walk: Addressed<Walk<SavedMechanism>>): Promise<void>;
-  walk(records: Records): Moves;
+  walk(records: Records): Promise<Moves>;
   receiveRefits(job: Addressed<RefitJob<FitProblem<Omit<Task, "learner">>>>): Promise<void>;
   refit(sample: Sample): Promise<Refitted<Walk<SavedMechanism>>>;
 };

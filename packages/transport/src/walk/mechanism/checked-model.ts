@@ -1,8 +1,8 @@
 // A plug-in's mistake must surface as an error that names it, never as a plausible number.
 import { FairError, isFairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { cdf, type QuantileModel, type TrainingData } from "@fair/quantile";
-import { takeFeatures } from "@fair/quantile/internal";
+import type { AnyQuantileModel, QuantileModel, TrainingData } from "@fair/quantile";
+import { takeFeatures, type View } from "@fair/quantile/internal";
 
 /** Whose model it is. */
 export interface Culprit {
@@ -46,7 +46,7 @@ function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: 
   return new Float64Array(values);
 }
 
-export function checkModel(model: QuantileModel, culprit: Culprit, classes: number): CheckedModel {
+export function checkModel(fitted: AnyQuantileModel, view: View, culprit: Culprit, classes: number): CheckedModel {
   const attempt = <Answer>(call: () => Answer): Answer => {
     try {
       return call();
@@ -54,6 +54,7 @@ export function checkModel(model: QuantileModel, culprit: Culprit, classes: numb
       throw blame(culprit, error);
     }
   };
+  const model = attempt(() => view(fitted));
   const checked: CheckedModel = {
     quantile: (x, u) =>
       checkAnswer(
@@ -63,14 +64,12 @@ export function checkModel(model: QuantileModel, culprit: Culprit, classes: numb
         x.rowCount,
       ),
     cdf: (x, y) =>
-      model.cdf
-        ? checkAnswer(
-            culprit,
-            "cdf",
-            attempt(() => model.cdf?.(x, y)),
-            x.rowCount,
-          )
-        : cdf({ quantile: checked.quantile }, x, y),
+      checkAnswer(
+        culprit,
+        "cdf",
+        attempt(() => model.cdf(x, y)),
+        x.rowCount,
+      ),
     cdfPair(x, low, high) {
       if (!model.cdfPair) return [checked.cdf(x, low), checked.cdf(x, high)];
       const pair = attempt(() => model.cdfPair?.(x, low, high));
@@ -91,18 +90,18 @@ export function checkModel(model: QuantileModel, culprit: Culprit, classes: numb
 }
 
 /** Asks a new model about a spread of its training rows, so that an unsound one is refused before it is used or saved. */
-export function probeModel(model: QuantileModel, culprit: Culprit, { x, target }: TrainingData): void {
+export function probeModel(model: AnyQuantileModel, view: View, culprit: Culprit, { x, target }: TrainingData): void {
   const count = Math.min(PROBE_ROWS, x.rowCount);
   const width = target?.kind === "nominal" ? 1 : PROBE_LEVELS.length;
   const rows = Int32Array.from({ length: count * width }, (_, i) => (Math.floor(i / width) * x.rowCount) / count);
-  const [checked, probes] = [checkModel(model, culprit, target?.levels?.length ?? 0), takeFeatures(x, rows)];
+  const [checked, probes] = [checkModel(model, view, culprit, target?.levels?.length ?? 0), takeFeatures(x, rows)];
   if (target?.kind === "nominal") {
     checked.probabilities(probes);
     return;
   }
   const levels = Float64Array.from(rows, (_, i) => PROBE_LEVELS[i % width]);
   const quantiles = checked.quantile(probes, levels);
-  if (model.cdf) checked.cdf(probes, quantiles);
+  if ("cdf" in model && model.cdf) checked.cdf(probes, quantiles);
   const slack = ROUNDING * (Math.max(...quantiles) - Math.min(...quantiles));
   const crossed = quantiles.findIndex(
     (value, i) => i % width > 0 && quantiles[i - 1] - value > slack + 4 * Number.EPSILON * Math.abs(value),

@@ -1,5 +1,5 @@
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues } from "@fair/quantile/internal";
+import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { type CheckedModel, checkModel } from "./checked-model.js";
 import { ALL_GROUPS, FOLDS, NO_FOLD } from "./fit-jobs.js";
 import type { Mechanism } from "./mechanism.js";
@@ -12,12 +12,12 @@ const portionKey = (group: number, fold: number): number => group * (FOLDS + 1) 
  * A mechanism's models as one model that takes strata and leaves rows out, whatever its learner supports.
  * `classes` is the number of levels of a nominal variable. `isAnchor` asks for the model of who sits at the anchor.
  */
-export function conditionalOf(mechanism: Mechanism, classes: number, isAnchor?: true): CheckedModel {
+export function conditionalOf(mechanism: Mechanism, view: View, classes: number, isAnchor?: true): CheckedModel {
   const { learner, variable, foldOf } = mechanism;
   const shares = mechanism.shares.filter((portion) => portion.isAnchor === isAnchor);
   const culprit = { learner: learner.name, variable };
   const models = new Map(
-    shares.map(({ group, fold, model }) => [portionKey(group, fold), checkModel(model, culprit, classes)]),
+    shares.map(({ group, fold, model }) => [portionKey(group, fold), checkModel(model, view, culprit, classes)]),
   );
   const isPooled = shares[0].group === ALL_GROUPS;
 

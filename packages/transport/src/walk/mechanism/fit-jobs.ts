@@ -2,8 +2,8 @@
 // unless it can leave a row out by itself.
 
 import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
-import type { FitContext, QuantileLearner, QuantileModel, TrainingData } from "@fair/quantile";
-import { takeData } from "@fair/quantile/internal";
+import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
+import { awaitAnswers, hasQuantiles, takeData } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { blame, learnerError, probeModel } from "./checked-model.js";
 
@@ -24,7 +24,7 @@ export interface Portion {
   readonly fold: number;
 }
 
-export interface FitResult<Model = QuantileModel> {
+export interface FitResult<Model = AnyQuantileModel> {
   readonly model: Model;
   readonly form?: string;
   readonly warnings: readonly Warning[];
@@ -48,7 +48,7 @@ export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Arra
 
 /** `unranked` is the group that does not move, if there is one, and so needs no folds. */
 export function listPortions(
-  learner: QuantileLearner,
+  learner: AnyQuantileLearner,
   groups: number,
   unranked: number | undefined,
   crossFit: boolean,
@@ -76,14 +76,14 @@ export function portionOfData(
 }
 
 /** Runs one fit, on whichever thread this is. */
-export async function runFit(learner: QuantileLearner, data: TrainingData, context: FitContext): Promise<FitResult> {
+export async function runFit(learner: AnyQuantileLearner, data: TrainingData, context: FitContext): Promise<FitResult> {
   const culprit = { learner: learner.name, variable: data.target?.name ?? "" };
   try {
     const model = await learner.fit(data, context);
     const method = data.target?.kind === "nominal" ? "probabilities" : "quantile";
-    if (typeof model?.[method] !== "function")
+    if (!(method === "quantile" ? hasQuantiles(model) : typeof model?.probabilities === "function"))
       throw learnerError(culprit, `returned a model with no ${method} method.`);
-    probeModel(model, culprit, data);
+    await awaitAnswers((view) => probeModel(model, view, culprit, data));
     return { model, form: typeof model.form === "string" ? model.form : undefined, warnings: model.warnings ?? [] };
   } catch (error) {
     context.signal?.throwIfAborted();

@@ -1,5 +1,5 @@
 import type { Saved } from "@fair/core";
-import type { QuantileLearner, QuantileModel } from "@fair/quantile";
+import type { AnyQuantileLearner, AnyQuantileModel } from "@fair/quantile";
 import type { Anchor } from "../values/anchor.js";
 import type { Dependence } from "../values/dependence.js";
 import type { Support } from "../values/support.js";
@@ -18,7 +18,7 @@ export interface Step {
   readonly observed: readonly string[];
 }
 
-export interface FittedPortion<Model = QuantileModel> extends Portion {
+export interface FittedPortion<Model = AnyQuantileModel> extends Portion {
   readonly model: Model;
   /** Set on a model of who sits at the anchor. The others then model everyone else's values. */
   readonly isAnchor?: true;
@@ -62,7 +62,7 @@ export interface MechanismData extends Step, Validity {
 
 /** How one variable depends on its conditioning set, in every group. */
 export interface Mechanism extends MechanismData {
-  readonly learner: QuantileLearner;
+  readonly learner: AnyQuantileLearner;
   /** Its models, under the name that model files have for portions. */
   readonly shares: readonly FittedPortion[];
 }

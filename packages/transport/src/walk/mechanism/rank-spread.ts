@@ -1,7 +1,7 @@
 // A model that is fitted to one small group is too sure of itself, so people it has not seen get ranks too near to 0
 // and 1. Where the target is skewed, that moves twins too far. Ranks are therefore drawn in until they are uniform.
 import { deriveSeed } from "@fair/core";
-import { logit, takeFeatures, takeValues } from "@fair/quantile/internal";
+import { logit, takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { conditionalOf } from "./conditional.js";
 import type { VariableData } from "./fit-jobs.js";
@@ -19,13 +19,19 @@ const FARTHEST = 7;
 const MOST_ROWS = 2000;
 
 /** How many times too large the log odds of a group's out-of-sample ranks are, or else 1: below the median, and above. */
-export function measureRankSpreads(mechanism: Mechanism, data: VariableData, group: number, seed: number): number[] {
+export function measureRankSpreads(
+  mechanism: Mechanism,
+  view: View,
+  data: VariableData,
+  group: number,
+  seed: number,
+): number[] {
   const members = rowsWhere(data.y.length, (row) => data.x.strata[row] === group);
   const stride = Math.ceil(members.length / MOST_ROWS);
   const rows = members.filter((_, place) => place % stride === 0);
   const x = takeFeatures({ ...data.x, leaveOut: data.clusters }, rows);
   const ranks = findRanks({
-    own: lawOf(mechanism, conditionalOf(mechanism, 0), x),
+    own: lawOf(mechanism, conditionalOf(mechanism, view, 0), x),
     values: takeValues(data.y, rows),
     keys: Float64Array.from(rows),
     stream: deriveSeed(seed, "rank spread"),

@@ -1,18 +1,18 @@
 import { FairError, isFairError, type Saved } from "@fair/core";
 import { checkOptions, corruptModel, is, readModelFile, writeModelFile } from "@fair/core/internal";
-import type { QuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner } from "@fair/quantile";
 import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
 import type { Layout } from "../records/layout.js";
 import { createTwinModel, type TwinModel } from "../twin-model.js";
-import { runWalk, type Walk } from "../walk.js";
+import { runWalk, runWalkNow, type Walk } from "../walk.js";
 import { checkSavedWalk } from "./checks.js";
 import { loadOwnMechanism, loadWalk, saveMechanisms, withoutFolds } from "./saved-walk.js";
 
 /** Options for opening a model file. */
 export interface LoadOptions {
   /** The plug-in learners that the model was fitted with. A file names them, but never says where code is. */
-  readonly learners?: readonly QuantileLearner[];
+  readonly learners?: readonly AnyQuantileLearner[];
 }
 
 export type ModelKind = "adapt" | "transport";
@@ -23,7 +23,7 @@ const LOADERS: Record<ModelKind | "quantiles", string> = {
   transport: "loadTransport from @fair/transport",
 };
 
-export function checkLoadOptions(owner: string, options: LoadOptions): readonly QuantileLearner[] {
+export function checkLoadOptions(owner: string, options: LoadOptions): readonly AnyQuantileLearner[] {
   checkOptions(owner, options, { learners: is.list });
   return (options.learners ?? []).map(checkLearner);
 }
@@ -70,7 +70,8 @@ export function createWalkModel<Summary extends Saved>(
   const model = createTwinModel({
     ...walk,
     outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
-    move: (records, drawSeed) => runWalk({ ...walk, drawSeed }, records),
+    move: (records, drawSeed) => runWalkNow({ ...walk, drawSeed }, records),
+    moveAsync: (records, drawSeed) => runWalk({ ...walk, drawSeed }, records),
     save: () =>
       writeCheckedModel(
         { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } },

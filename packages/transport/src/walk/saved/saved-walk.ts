@@ -1,5 +1,5 @@
 import { isFairError, type Saved } from "@fair/core";
-import type { QuantileLearner, QuantileModel } from "@fair/quantile";
+import type { AnyQuantileLearner, AnyQuantileModel } from "@fair/quantile";
 import { findLoader, requireSavable } from "@fair/quantile/internal";
 import { blame, learnerError } from "../mechanism/checked-model.js";
 import { NO_FOLD } from "../mechanism/fit-jobs.js";
@@ -7,7 +7,7 @@ import type { Mechanism, SavedMechanism } from "../mechanism/mechanism.js";
 import type { Walk } from "../walk.js";
 import { checkSavedWalk } from "./checks.js";
 
-export function saveLearnerModel(learner: QuantileLearner, model: QuantileModel, variable: string): Saved {
+export function saveLearnerModel(learner: AnyQuantileLearner, model: AnyQuantileModel, variable: string): Saved {
   requireSavable(learner);
   try {
     return learner.save?.(model);
@@ -17,9 +17,9 @@ export function saveLearnerModel(learner: QuantileLearner, model: QuantileModel,
 }
 
 /** Loads what the learner has just saved. No file is involved, so a failure is the learner's. */
-export function loadOwnModel(learner: QuantileLearner, saved: Saved, variable: string): QuantileModel {
+export function loadOwnModel(learner: AnyQuantileLearner, saved: Saved, variable: string): AnyQuantileModel {
   try {
-    return learner.load?.(saved, learner.version ?? "1") as QuantileModel;
+    return learner.load?.(saved, learner.version ?? "1") as AnyQuantileModel;
   } catch (error) {
     const culprit = { learner: learner.name, variable };
     if (!isFairError(error) || error.code !== "corrupt-model") throw blame(culprit, error);
@@ -35,11 +35,15 @@ export function saveMechanisms(mechanisms: readonly Mechanism[]): SavedMechanism
   }));
 }
 
-function withModels(saved: SavedMechanism, learner: QuantileLearner, load: (model: Saved) => QuantileModel): Mechanism {
+function withModels(
+  saved: SavedMechanism,
+  learner: AnyQuantileLearner,
+  load: (model: Saved) => AnyQuantileModel,
+): Mechanism {
   return { ...saved, learner, shares: saved.shares.map((portion) => ({ ...portion, model: load(portion.model) })) };
 }
 
-export function loadOwnMechanism(saved: SavedMechanism, learner: QuantileLearner): Mechanism {
+export function loadOwnMechanism(saved: SavedMechanism, learner: AnyQuantileLearner): Mechanism {
   return withModels(saved, learner, (model) => loadOwnModel(learner, model, saved.variable));
 }
 
@@ -53,13 +57,13 @@ export function withoutFolds(walk: Walk): Walk {
 }
 
 /** Checks what a model file holds, and rebuilds the walk with the caller's learners or the built-in ones. */
-export function loadWalk(content: unknown, learners: readonly QuantileLearner[]): Walk {
+export function loadWalk(content: unknown, learners: readonly AnyQuantileLearner[]): Walk {
   const walk = checkSavedWalk(content);
   const mechanisms = walk.mechanisms.map((saved) => {
     const { name, version } = saved.learner;
     const learner = findLoader(name, version, learners);
     try {
-      return withModels(saved, learner, (model) => learner.load?.(model, version) as QuantileModel);
+      return withModels(saved, learner, (model) => learner.load?.(model, version) as AnyQuantileModel);
     } catch (error) {
       throw blame({ learner: name, variable: saved.variable }, error);
     }

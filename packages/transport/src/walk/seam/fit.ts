@@ -44,8 +44,8 @@ export interface Trace {
 /** A fit on all rows. */
 export interface WholeFit extends Fit {
   readonly model: NonNullable<Fit["model"]>;
-  /** The twins of new rows, as the model gives them. The rows must have any column of weights. */
-  move(table: Table): Twins;
+  /** The twins of new rows, as the model gives them. The rows must have any column of weights. Bad rows throw at once. */
+  move(table: Table): Promise<Twins>;
   /** Uses this fit's mechanisms wherever they serve, so that a route equal to the walk gives this fit's twins. */
   trace(routes: Routes, run: RunOptions): Promise<Trace>;
 }

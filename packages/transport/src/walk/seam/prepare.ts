@@ -1,7 +1,7 @@
 // The one door into the walk: prepare a problem, fit it on all rows or on samples, and get twins and a model.
 import type { RunOptions, Table, Warning } from "@fair/core";
 import type { WalkStep } from "@fair/graph";
-import type { QuantileLearner, TrainingData } from "@fair/quantile";
+import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { arrangeSteps, derivedColumns } from "../constraints.js";
 import type { Step } from "../mechanism/mechanism.js";
@@ -31,7 +31,7 @@ export interface WalkProblem {
   /** Each group's label. */
   readonly groups: readonly string[];
   /** The variables that move, in order. Derived columns follow them, and are not among them. */
-  readonly steps: readonly (WalkStep & { readonly learner: QuantileLearner })[];
+  readonly steps: readonly (WalkStep & { readonly learner: AnyQuantileLearner })[];
   /** Each derived column, with the columns that it is made of. */
   readonly derived: ReadonlyMap<string, readonly string[]>;
   readonly fairEdges: readonly (readonly [string, string])[];
@@ -81,7 +81,7 @@ async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit
     warnings: [...fit.warnings, ...possibleRules(layout, fit.training.at(1), problem.settings.weights)],
     move(table) {
       const reading = readRecords(table, layout, layout.inputs, { weights: problem.settings.weights });
-      return twinsOf(walk, { reading, moves: runWalk(walk, reading.records) }, false);
+      return runWalk(walk, reading.records).then((moves) => twinsOf(walk, { reading, moves }, false));
     },
     async trace(planned, { signal }) {
       const along = alongRoutes(problem, planned);
