@@ -24,12 +24,12 @@ const rules: OptionRules<FindTwinsOptions> = {
 };
 
 /** People beside the twins that a model's `transform` gives them. Without an ID, pass all the rows that it was given. */
-export function findTwins(data: Data, options: FindTwinsOptions): Twin[] {
+export async function findTwins(data: Data, options: FindTwinsOptions): Promise<Twin[]> {
   checkOptions("findTwins", options, rules);
   const { model: given, learners, rows, ids, columns, ...transform } = options;
   const [model, whole] = [openModel(given, learners), toTable(data)];
   const { id = model.summary.id } = transform;
-  const result = model.transformDetailed(whole, { ...transform, badRows: rows || ids ? "reject" : "error" });
+  const result = await model.transformDetailedAsync(whole, { ...transform, badRows: rows || ids ? "reject" : "error" });
   // Somebody else's bad row is no reason to withhold this person's twin.
   const idCells = id === undefined ? undefined : findColumn(whole, id)?.cells;
   const wanted = new Set(ids?.map(cellText));

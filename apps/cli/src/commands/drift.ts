@@ -18,7 +18,7 @@ async function addRows(session: DriftSession, monitor: DriftMonitor, path: strin
   try {
     for await (const { table, warnings } of readChunks(sourceOf(session, path), readOptions(session, isUsed))) {
       tell(session, warningLines(warnings));
-      monitor.add(table);
+      await monitor.addAsync(table);
     }
   } catch (error) {
     throw inFile(error, path);

@@ -59,7 +59,7 @@ async function fitTwins(session: Session<AdaptSettings>): Promise<Shown> {
   const { baseline, warnings } = fit.summary;
   const isBarycenter = fit.summary.target === "barycenter";
   const set = test ? "test" : "training";
-  const rows = rowsToShow(settings, () => fit.twins({ set, columns: [] }), isBarycenter ? undefined : baseline);
+  const rows = await rowsToShow(settings, () => fit.twins({ set, columns: [] }), isBarycenter ? undefined : baseline);
   return { baseline, isBarycenter, twins: fit.twins({ ...pick(settings, "ids", "columns"), rows, set }), warnings };
 }
 
@@ -75,18 +75,22 @@ async function servedTwins(session: Session<AdaptSettings>, path: string): Promi
   const baseline = "method" in summary ? summary.to : summary.baseline;
   const isBarycenter = !("method" in summary) && summary.target === "barycenter";
   const options = { model, ...pick(settings, "id", "missing", "unseen", "drawSeed", "strength") };
-  const everyone = (): Twin[] =>
-    findTwins(table, { ...options, columns: [] }).filter(
+  const everyone = async (): Promise<Twin[]> =>
+    (await findTwins(table, { ...options, columns: [] })).filter(
       ({ group }) => !("method" in summary) || group === summary.from,
     );
-  const rows = rowsToShow(settings, everyone, isBarycenter ? undefined : baseline);
-  const twins = findTwins(table, { ...options, ...pick(settings, "ids", "columns"), rows });
+  const rows = await rowsToShow(settings, everyone, isBarycenter ? undefined : baseline);
+  const twins = await findTwins(table, { ...options, ...pick(settings, "ids", "columns"), rows });
   return { baseline, isBarycenter, twins, warnings: [] };
 }
 
-function rowsToShow({ rows, ids }: Settings, everyone: () => Twin[], resting?: string): number[] | undefined {
+async function rowsToShow(
+  { rows, ids }: Settings,
+  everyone: () => Twin[] | Promise<Twin[]>,
+  resting?: string,
+): Promise<number[] | undefined> {
   if (rows || ids) return rows;
-  const moved = everyone().filter(({ group }) => group !== resting);
+  const moved = (await everyone()).filter(({ group }) => group !== resting);
   return moved.slice(0, PEOPLE_BY_DEFAULT).map(({ row }) => row);
 }
 

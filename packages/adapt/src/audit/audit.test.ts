@@ -174,11 +174,11 @@ test.each([
   await expect(run(() => expect.unreachable(), options)).rejects.toMatchObject(refusal(code, message));
 });
 
-test("findTwins shows the served twin, whatever is wrong with other rows", () => {
+test("findTwins shows the served twin, whatever is wrong with other rows", async () => {
   const [row, bad] = others;
   const data = rows.map((person, i) => (i === bad ? { ...person, x: "oops" } : person));
-  expect(findTwins(data, { model, ids: [row], columns: ["y"] })).toMatchObject([
+  expect(await findTwins(data, { model, ids: [row], columns: ["y"] })).toMatchObject([
     { row, group: "other", variables: [{ observed: rows[row].y, twin: twins[row].y }] },
   ]);
-  expect(() => findTwins(data, { model, rows: [bad] })).toThrow(/"oops"/);
+  await expect(findTwins(data, { model, rows: [bad] })).rejects.toThrow(/"oops"/);
 });

@@ -1,7 +1,6 @@
 import { type Table, takeRows } from "@fair/core";
 import { findColumn, isMissing, readColumn, withoutRows } from "@fair/core/internal";
-import type { TransformOptions } from "@fair/transport";
-import type { AdaptModel } from "../model.js";
+import type { DetailedTransformOptions, Transformed, TransformOptions } from "@fair/transport";
 import type { AdaptSummary } from "../summary.js";
 import type { Comparison } from "./comparison.js";
 import { countPeople, countVariable } from "./tally.js";
@@ -26,15 +25,21 @@ function splitByOutcome(table: Table, outcome: string | undefined): [rows: Table
   ];
 }
 
-/** Adds a batch to what has been seen. A batch that is refused adds nothing. */
-export function countBatch(model: AdaptModel, comparison: Comparison, table: Table, options: TransformOptions): void {
-  const { summary, variables, reference, seen } = comparison;
-  const parts = splitByOutcome(table, summary.outcome)
+/** Rows to move, and how. */
+export interface Part {
+  readonly rows: Table;
+  readonly options: DetailedTransformOptions;
+}
+
+export function partsOf({ outcome }: AdaptSummary, table: Table, options: TransformOptions): Part[] {
+  return splitByOutcome(table, outcome)
     .filter(([rows]) => rows.rowCount > 0)
-    .map(([rows, adaptOutcome]) => ({
-      rows,
-      ...model.transformDetailed(rows, { ...options, adaptOutcome, badRows: "reject" }),
-    }));
+    .map(([rows, adaptOutcome]) => ({ rows, options: { ...options, adaptOutcome, badRows: "reject" } }));
+}
+
+/** Adds a batch to what has been seen. All its parts have been moved, so a batch that is refused adds nothing. */
+export function countBatch(comparison: Comparison, parts: readonly (Transformed<Table> & Pick<Part, "rows">)[]): void {
+  const { summary, variables, reference, seen } = comparison;
   for (const { rows, data, sources, ranks, dropped, rejected } of parts) {
     const unusable = [...dropped, ...rejected.map(({ row }) => row)];
     seen.rows[0] += rows.rowCount - unusable.length;

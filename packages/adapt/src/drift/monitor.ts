@@ -5,7 +5,7 @@ import { checkLoadOptions, detailedRules } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
 import { modelRule, openModel } from "../stream/any-model.js";
 import type { Comparison, Seen } from "./comparison.js";
-import { countBatch } from "./count-batch.js";
+import { countBatch, type Part, partsOf } from "./count-batch.js";
 import type { Reference } from "./reference.js";
 import { reportDrift } from "./report.js";
 import type { DriftReport } from "./results.js";
@@ -30,6 +30,8 @@ export interface DriftOptions extends LoadOptions, Pick<TransformOptions, "id" |
 export interface DriftMonitor {
   /** Counts a batch of rows, as they were before adapting. Bad rows are counted, not thrown. */
   add(rows: Data): void;
+  /** `add` for any learner, including one whose models answer with promises. Await each batch before the next. */
+  addAsync(rows: Data): Promise<void>;
   /** What has been counted, as JSON text that `merge` takes in any process. */
   save(): string;
   /** Adds what another monitor of the same model has saved. */
@@ -84,8 +86,20 @@ export function monitorDrift(source: AdaptModel | Uint8Array | ArrayBuffer, opti
   };
   const comparison: Comparison = { summary, variables, reference, seen, tolerance };
   const fingerprint = textKey(JSON.stringify([summary, reference]));
+  const split = (batch: Data): Part[] =>
+    partsOf(summary, toTable(batch), { id, missing, unseen, firstRow: totalOf(seen.rows) });
   return {
-    add: (rows) => countBatch(model, comparison, toTable(rows), { id, missing, unseen, firstRow: totalOf(seen.rows) }),
+    add(batch) {
+      const moved = split(batch).map(({ rows, options }) => ({ rows, ...model.transformDetailed(rows, options) }));
+      countBatch(comparison, moved);
+    },
+    async addAsync(batch) {
+      const moved = split(batch).map(async ({ rows, options }) => ({
+        rows,
+        ...(await model.transformDetailedAsync(rows, options)),
+      }));
+      countBatch(comparison, await Promise.all(moved));
+    },
     save: () => JSON.stringify({ version: STATE_VERSION, fingerprint, seen }),
     merge(saved) {
       const more = readState(saved, fingerprint, seen);

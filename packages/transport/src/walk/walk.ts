@@ -174,6 +174,6 @@ export function runWalkNow(walk: Walk, records: Records): Moves {
   const turns = turnsOf(walk, records);
   for (let turn = turns.next(); ; turn = turns.next()) {
     if (turn.done) return turn.value;
-    turn.value((model) => answerNow(model, "Use transformAsync, transformDetailedAsync or transformStream."));
+    turn.value((model) => answerNow(model, "Use transformAsync, or the Async form of this method."));
   }
 }
