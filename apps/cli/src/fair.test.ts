@@ -1,9 +1,9 @@
 // The built command as a process: what signals, pipes and limits do to it.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, openSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { BUILT_COMMAND, FIT, files, inScratchFolder, output, people, write } from "../testing/workspace.js";
+import { BUILT_COMMAND, FIT, fair, files, inScratchFolder, output, people, read, write } from "../testing/workspace.js";
 
 describe.skipIf(process.platform === "win32")("a run that is cut short leaves no file", () => {
   inScratchFolder();
@@ -13,6 +13,36 @@ describe.skipIf(process.platform === "win32")("a run that is cut short leaves no
     await output(`adapt ${FIT} --save m.fair`);
     write("long.csv", people(12_000));
     mkdirSync("made");
+  });
+
+  test
+    .skipIf(!existsSync("/dev/full"))
+    .for([
+      "apply m.fair people.csv --out",
+      `adapt ${FIT} --save`,
+      "graph people.dag --out",
+      "drift m.fair people.csv --save-state",
+    ])("a summary that cannot be printed: %s", (line) => {
+    write("older", "as it was");
+    const args = [BUILT_COMMAND, ...line.split(" "), "older", "--json"];
+    const { status, stderr } = spawnSync(process.execPath, args, {
+      stdio: ["ignore", openSync("/dev/full", "w"), "pipe"],
+    });
+    expect([status, read("older")]).toEqual([1, "as it was"]);
+    expect(String(stderr)).toMatch(/^fair: .*(full|space)/m);
+  });
+
+  test("but for SIGKILL, whose file the next run names", async () => {
+    mkdirSync("killed");
+    const child = spawn(process.execPath, [...APPLY.slice(0, -1), "killed/rejects.csv"]);
+    child.stdin.write(people(3000));
+    await once(child.stdout, "data");
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    const [left] = files("killed");
+    const { status, err } = await fair("apply m.fair people.csv --out killed/a.csv --rejects killed/b.csv --quiet");
+    expect([status, files("killed")]).toEqual([0, [left, "a.csv", "b.csv"]]);
+    expect(err.trim().split("\n")).toEqual([expect.stringContaining(`${left}", which may hold personal data`)]);
   });
 
   test("Ctrl-C", async () => {

@@ -117,6 +117,7 @@ export type ErrorCode =
 
 /** The code of every warning that they give. */
 export type WarningCode =
+  | "absent-variables"
   | "all-columns"
   | "allowed-part-unidentified"
   | "balance-unchecked"
@@ -127,8 +128,10 @@ export type WarningCode =
   | "detection-unchecked"
   | "dropped-columns"
   | "dropped-rows"
+  | "far-outside"
   | "few-neighbors"
   | "few-replicates"
+  | "few-rows"
   | "gap-remains"
   | "group-left-out"
   | "hidden-confounder"
@@ -139,6 +142,7 @@ export type WarningCode =
   | "neural-backend"
   | "no-id"
   | "no-placebo"
+  | "no-reference"
   | "not-converged"
   | "nothing-to-adapt"
   | "nothing-to-test"

@@ -28,22 +28,25 @@ export async function runAdapt(session: Session<AdaptSettings>): Promise<void> {
   const { settings } = session;
   checkCompanions(settings);
   const given = await adaptOptions(session);
-  const summary = await withRunOutputs(session, async (open) => {
-    const out = await openProduct(session, open);
-    const testOut = settings.testOut && (await open(settings.testOut));
-    const save = settings.save && (await open(settings.save));
-    const report = settings.report && (await open(settings.report));
-    const isUsed = usedInFit(settings, given.graph);
-    const { table, format } = await readData(session, settings.data, isUsed);
-    const test = settings.test === undefined ? undefined : await readData(session, settings.test, isUsed);
-    const options = { ...given, test: test?.table };
-    const fit = await adapt(table, { ...options, ...measures(settings), savable: Boolean(save) });
-    // Standard output cannot be taken back, so whatever else may fail comes first.
-    if (save) await save.write(fit.model.save());
-    if (report) await report.write(await (await import("./report.js")).makeReport(session, table, fit, options));
-    if (testOut && test && fit.test) await writeData(session, testOut, fit.test, test.format);
-    if (out) await writeData(session, out, withOutsideColumn(fit, settings), format);
-    return fit.summary;
-  });
-  await printSummary(session, summary, formatSummary({ ...summary, warnings: [] }).split("\n"));
+  await withRunOutputs(
+    session,
+    async (open) => {
+      const out = await openProduct(session, open);
+      const testOut = settings.testOut && (await open(settings.testOut));
+      const save = settings.save && (await open(settings.save));
+      const report = settings.report && (await open(settings.report));
+      const isUsed = usedInFit(settings, given.graph);
+      const { table, format } = await readData(session, settings.data, isUsed);
+      const test = settings.test === undefined ? undefined : await readData(session, settings.test, isUsed);
+      const options = { ...given, test: test?.table };
+      const fit = await adapt(table, { ...options, ...measures(settings), savable: Boolean(save) });
+      // Standard output cannot be taken back, so whatever else may fail comes first.
+      if (save) await save.write(fit.model.save());
+      if (report) await report.write(await (await import("./report.js")).makeReport(session, table, fit, options));
+      if (testOut && test && fit.test) await writeData(session, testOut, fit.test, test.format);
+      if (out) await writeData(session, out, withOutsideColumn(fit, settings), format);
+      return fit.summary;
+    },
+    (summary) => printSummary(session, summary, formatSummary({ ...summary, warnings: [] }).split("\n")),
+  );
 }

@@ -79,23 +79,27 @@ export async function runBootstrap(session: Session<AdaptSettings>): Promise<voi
   const removeIfEmpty = settings.outDir === undefined ? () => {} : makeFolder(settings.outDir);
   const written = new Set<string>();
   const isUsed = usedInFit(settings, options.graph);
-  const running = withRunOutputs(session, async (open) =>
-    bootstrap((await readData(session, settings.data, isUsed)).table, {
-      ...options,
-      ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
-      test: settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table,
-      async onReplicate(replicate) {
-        for (const name of await writeReplicate(session, open, replicate)) written.add(name);
-      },
-    }),
+  const running = withRunOutputs(
+    session,
+    async (open) =>
+      bootstrap((await readData(session, settings.data, isUsed)).table, {
+        ...options,
+        ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
+        test: settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table,
+        async onReplicate(replicate) {
+          for (const name of await writeReplicate(session, open, replicate)) written.add(name);
+        },
+      }),
+    ({ summary }) => {
+      const warnings = [...summary.warnings, ...leftoverWarnings(session, written)];
+      return printSummary(
+        session,
+        { ...summary, warnings },
+        formatBootstrapSummary({ ...summary, warnings: [] }).split("\n"),
+      );
+    },
   );
   // Added second, so that the temporary files are gone by the time it runs.
   signal.addEventListener("abort", removeIfEmpty);
-  const { summary } = await running.finally(removeIfEmpty);
-  const warnings = [...summary.warnings, ...leftoverWarnings(session, written)];
-  await printSummary(
-    session,
-    { ...summary, warnings },
-    formatBootstrapSummary({ ...summary, warnings: [] }).split("\n"),
-  );
+  await running.finally(removeIfEmpty);
 }

@@ -7,7 +7,7 @@ import { type IsUsed, usedByModel } from "../files/used-columns.js";
 import { FAILED, type Session } from "../options/command.js";
 import type { SettingsWith } from "../options/flags.js";
 import { PIPE } from "../options/values.js";
-import { printResult } from "../terminal/results.js";
+import { printResult, printSummary } from "../terminal/results.js";
 import { tell, warningLines } from "../terminal/terminal.js";
 import { pick } from "./library-options.js";
 import { readModel } from "./saved-model.js";
@@ -44,13 +44,20 @@ async function count(session: DriftSession): Promise<DriftMonitor> {
 
 export async function runDrift(session: DriftSession): Promise<number> {
   const { saveState } = session.settings;
-  return withRunOutputs(session, async (open) => {
-    const state = saveState === undefined ? undefined : await open(saveState);
-    const monitor = await count(session);
-    const report = monitor.report();
-    await state?.write(`${monitor.save()}\n`);
-    await state?.end();
-    if (saveState !== PIPE) await printResult(session, report, formatDrift({ ...report, warnings: [] }).split("\n"));
-    return report.drifted ? FAILED : 0;
-  });
+  const { drifted } = await withRunOutputs(
+    session,
+    async (open) => {
+      const state = saveState === undefined ? undefined : await open(saveState);
+      const monitor = await count(session);
+      await state?.write(`${monitor.save()}\n`);
+      return monitor.report();
+    },
+    (report) =>
+      (saveState === PIPE ? printSummary : printResult)(
+        session,
+        report,
+        formatDrift({ ...report, warnings: [] }).split("\n"),
+      ),
+  );
+  return drifted ? FAILED : 0;
 }

@@ -55,14 +55,17 @@ function describe({ protectedAttribute, from, to, method, seed, rows, solver, va
 export async function runTransport(session: TransportSession): Promise<void> {
   const { settings } = session;
   const options = await transportOptions(session);
-  const summary = await withRunOutputs(session, async (open) => {
-    const out = await openProduct(session, open);
-    const save = settings.save && (await open(settings.save));
-    const { table, format } = await readData(session, settings.data, usedInFit(settings, options.graph));
-    const moved = await transport(table, { ...options, savable: Boolean(save) });
-    if (save) await save.write(moved.model.save());
-    if (out) await writeData(session, out, withOutsideColumn(moved, settings), format);
-    return moved.summary;
-  });
-  await printSummary(session, summary, describe(summary));
+  await withRunOutputs(
+    session,
+    async (open) => {
+      const out = await openProduct(session, open);
+      const save = settings.save && (await open(settings.save));
+      const { table, format } = await readData(session, settings.data, usedInFit(settings, options.graph));
+      const moved = await transport(table, { ...options, savable: Boolean(save) });
+      if (save) await save.write(moved.model.save());
+      if (out) await writeData(session, out, withOutsideColumn(moved, settings), format);
+      return moved.summary;
+    },
+    (summary) => printSummary(session, summary, describe(summary)),
+  );
 }

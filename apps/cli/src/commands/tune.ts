@@ -69,13 +69,16 @@ export async function runTune(session: Session<AdaptSettings>): Promise<void> {
   ]);
   const candidates =
     settings.candidates && (await Promise.all(settings.candidates.map((choice) => toCandidate(choice, origins))));
-  const result = await withRunOutputs(session, async (open) => {
-    const out = await openProduct(session, open);
-    const { table } = await readData(session, settings.data, usedInFit(settings, options.graph));
-    const tuning = await tune(table, { ...options, ...pick(settings, "folds", "level"), candidates });
-    const learners = bestChoices(tuning, origins, settings);
-    await out?.write(jsonText({ learners }));
-    return { ...tuning, learners };
-  });
-  await printSummary(session, result, describe(result.variables));
+  await withRunOutputs(
+    session,
+    async (open) => {
+      const out = await openProduct(session, open);
+      const { table } = await readData(session, settings.data, usedInFit(settings, options.graph));
+      const tuning = await tune(table, { ...options, ...pick(settings, "folds", "level"), candidates });
+      const learners = bestChoices(tuning, origins, settings);
+      await out?.write(jsonText({ learners }));
+      return { ...tuning, learners };
+    },
+    (result) => printSummary(session, result, describe(result.variables)),
+  );
 }

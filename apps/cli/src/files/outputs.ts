@@ -1,9 +1,11 @@
 import { fstatSync, type Stats, statSync } from "node:fs";
 import { FairError } from "@fair/core";
+import { plural } from "@fair/core/internal";
 import { type Output, withOutputs } from "@fair/io/node";
 import type { Session } from "../options/command.js";
 import { expand, isModulePath } from "../options/learner-choice.js";
 import { PIPE } from "../options/values.js";
+import { tell, warningLines } from "../terminal/terminal.js";
 
 export type Open = (path: string) => Promise<Output>;
 
@@ -26,8 +28,21 @@ function filesRead(session: Session): Set<string | undefined> {
   return new Set(paths.map((path) => identify(path === PIPE ? session.stdin.fd : path)).filter(Boolean));
 }
 
-/** Runs `work`, whose files appear together or not at all. None may replace an input, unless that was asked for. */
-export function withRunOutputs<Result>(session: Session, work: (open: Open) => Promise<Result>): Promise<Result> {
+function leftoverLines(paths: readonly string[]): string[] {
+  const more = paths.length > 1 ? ` and ${plural(paths.length - 1, "more .fair-* file")}` : "";
+  const message = `Found the hidden temporary file ${JSON.stringify(paths[0])}${more}, which may hold personal data. A run that is killed leaves such files. Delete them, unless another run is writing there now.`;
+  return warningLines([{ code: "leftover-files", message }]);
+}
+
+/**
+ * Runs `work`, whose files appear together or not at all. None may replace an input, unless that was asked for.
+ * `print` runs once they are complete and before they appear, as standard output may fail too.
+ */
+export function withRunOutputs<Result>(
+  session: Session,
+  work: (open: Open) => Promise<Result>,
+  print: (result: Result) => Promise<void>,
+): Promise<Result> {
   const { settings, signal } = session;
   const inputs = filesRead(session);
   let isPipeTaken = Boolean(settings.json);
@@ -42,12 +57,19 @@ export function withRunOutputs<Result>(session: Session, work: (open: Open) => P
     isPipeTaken ||= path === PIPE;
   };
   return withOutputs(
-    (open) =>
-      work((path) => {
+    async (open) => {
+      const opened: Output[] = [];
+      const result = await work(async (path) => {
         check(path);
-        return open(path === PIPE ? session.stdout : path);
-      }),
-    { signal },
+        const output = await open(path === PIPE ? session.stdout : path);
+        opened.push(output);
+        return output;
+      });
+      for (const output of opened) await output.end();
+      await print(result);
+      return result;
+    },
+    { signal, onLeftovers: (paths) => tell(session, leftoverLines(paths)) },
   );
 }
 

@@ -1,4 +1,4 @@
-import { isFairError, type Table } from "@fair/core";
+import { isFairError, type Table, type Warning } from "@fair/core";
 import { checkpoint, findColumn, WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, locateLearners } from "@fair/quantile/internal";
@@ -28,6 +28,8 @@ export class ChunkMover {
   readonly #options: MoverOptions;
   readonly #columns: ReadonlySet<string>;
   readonly #seen = new Set<string>();
+  /** Those not yet passed on. */
+  readonly warnings: Warning[] = [];
   #rows = 0;
   #pool: WorkerPool<StreamTasks> | undefined;
   #hasWorkers: Promise<boolean> | undefined;
@@ -80,7 +82,9 @@ export class ChunkMover {
     if (addresses.length < learners.length) return false;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      this.#pool = (await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads, signal)).pool;
+      const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads, signal);
+      this.#pool = pool;
+      this.warnings.push(...warnings);
       await this.#pool?.broadcast("receive", { bytes, addresses });
       return this.#pool !== undefined;
     } catch (error) {

@@ -1,4 +1,4 @@
-import { type Data, FairError, type RunOptions, type SameShape, toTable } from "@fair/core";
+import { type Data, FairError, type RunOptions, type SameShape, toTable, type Warning } from "@fair/core";
 import {
   checkOptions,
   defaultThreads,
@@ -25,6 +25,8 @@ export interface TransformedChunk<Input> extends Transformed<SameShape<Input>> {
   readonly input: Input;
   /** The position of its first row in the whole input. */
   readonly firstRow: number;
+  /** What went amiss without changing any twin, such as workers that could not start. Each comes once. */
+  readonly warnings: readonly Warning[];
 }
 
 const rules: OptionRules<StreamOptions> = {
@@ -94,7 +96,7 @@ export async function* transformStream<Input extends Data>(
     if (bad && badRows !== "reject")
       throw new FairError(bad.code, bad.message, { column: bad.column, rows: [firstRow + bad.row] });
     const data = inShapeOf(input, applyChanges(table, changes));
-    return [{ ...changes, data, rejected, input, firstRow }, table.rowCount];
+    return [{ ...changes, data, rejected, input, firstRow, warnings: mover.warnings.splice(0) }, table.rowCount];
   };
   try {
     for await (const [chunk, rowCount] of mapInOrder(eachChunk(chunks), moveChunk, () => mover.window)) {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { constants, linkSync, renameSync, rmSync, type Stats, write } from "node:fs";
+import { constants, linkSync, readdirSync, renameSync, rmSync, type Stats, write } from "node:fs";
 import { access, type FileHandle, open, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -48,6 +48,17 @@ export class StagedFile {
   clean(): void {
     rmSync(this.temporary, { force: true });
     if (this.#backup) rmSync(this.#backup, { force: true });
+  }
+}
+
+/** The temporary files of other runs. A folder may allow writing and not listing, and then none are known. */
+export function leftoversIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => /^\.fair-[0-9a-f]{16}\.tmp(\.old)?$/.test(name))
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
   }
 }
 

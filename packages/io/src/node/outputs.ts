@@ -1,9 +1,10 @@
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Data, FairError, type Warning } from "@fair/core";
 import { checkOptions, is, quote } from "@fair/core/internal";
 import { type WriteOptions, writeRules } from "../options.js";
 import { type Sink, writeWhole } from "../write.js";
-import { type Destination, openDestination, type StagedFile, streamDestination } from "./destination.js";
+import { type Destination, leftoversIn, openDestination, type StagedFile, streamDestination } from "./destination.js";
 import { fileError, untilAborted } from "./file-errors.js";
 import { gzipped } from "./gzip.js";
 
@@ -72,6 +73,8 @@ function publishTogether(files: readonly StagedFile[]): void {
 export interface OutputsOptions {
   /** Stops the run. Temporary files are gone by the time `abort()` returns, so the process may then exit. */
   readonly signal?: AbortSignal;
+  /** Called for each output folder that has temporary files of another run, which was killed or is still writing. */
+  readonly onLeftovers?: (paths: readonly string[]) => void;
 }
 
 /**
@@ -82,8 +85,8 @@ export async function withOutputs<Result>(
   work: (open: OpenOutput) => Promise<Result>,
   options: OutputsOptions = {},
 ): Promise<Result> {
-  checkOptions("withOutputs", options, { signal: is.object });
-  const { signal } = options;
+  checkOptions("withOutputs", options, { signal: is.object, onLeftovers: is.function });
+  const { signal, onLeftovers } = options;
   signal?.throwIfAborted();
   const files: StagedFile[] = [];
   const opened: { output: Output; destination: Destination }[] = [];
@@ -94,6 +97,11 @@ export async function withOutputs<Result>(
         "duplicate-output",
         `Two outputs would both be written to ${JSON.stringify(file.path)}. Rename one.`,
       );
+    }
+    const folder = dirname(file.path);
+    if (onLeftovers && !files.some(({ path }) => dirname(path) === folder)) {
+      const leftovers = leftoversIn(folder);
+      if (leftovers.length > 0) onLeftovers(leftovers);
     }
     files.push(file);
   };

@@ -54,7 +54,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   let rejects: RejectsFile | undefined;
   for await (const chunk of chunks) {
     const { format, warnings, rejected: malformed } = readings.shift() as ReadResult;
-    tell(session, warningLines(warnings));
+    tell(session, warningLines([...warnings, ...chunk.warnings]));
     writer ??= out && createTableWriter(out, writeOptions(session, out, format));
     rejects ??=
       rejectsOut &&
@@ -75,6 +75,9 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
 
 export async function runApply(given: Session<SettingsWith<"model">>): Promise<void> {
   const session: ApplySession = Object.assign(given, { settings: { data: PIPE, ...given.settings } });
-  const tally = await withRunOutputs(session, (open) => applyModel(session, open));
-  await printSummary(session, tally.summary(), tally.lines());
+  await withRunOutputs(
+    session,
+    (open) => applyModel(session, open),
+    (tally) => printSummary(session, tally.summary(), tally.lines()),
+  );
 }

@@ -65,20 +65,23 @@ export async function runAudit(session: Session<SettingsWith<"data">>): Promise<
   const settings = isModelMeant ? session.settings : { ...session.settings, model: undefined };
   checkSettings(settings);
   const options = await auditOptions(session, settings);
-  const summary = await withRunOutputs(session, async (open) => {
-    const reasons = settings.reasons && (await open(settings.reasons));
-    const report = settings.report && (await open(settings.report));
-    const isUsed = usedInAudit(settings, options.model as Uint8Array | undefined, options.learners);
-    const { table } = await readData(session, settings.data, isUsed);
-    const result = await audit(table, options);
-    if (reasons && result.people) await writeData(session, reasons, result.people, "csv");
-    if (report) {
-      const { makeAuditReport } = await import("./report.js");
-      await report.write(await makeAuditReport(settings, table, result, options.model as Uint8Array | undefined));
-    }
-    return result.summary;
-  });
-  await printResult(session, summary, describeAudit(summary));
+  const summary = await withRunOutputs(
+    session,
+    async (open) => {
+      const reasons = settings.reasons && (await open(settings.reasons));
+      const report = settings.report && (await open(settings.report));
+      const isUsed = usedInAudit(settings, options.model as Uint8Array | undefined, options.learners);
+      const { table } = await readData(session, settings.data, isUsed);
+      const result = await audit(table, options);
+      if (reasons && result.people) await writeData(session, reasons, result.people, "csv");
+      if (report) {
+        const { makeAuditReport } = await import("./report.js");
+        await report.write(await makeAuditReport(settings, table, result, options.model as Uint8Array | undefined));
+      }
+      return result.summary;
+    },
+    (summary) => printResult(session, summary, describeAudit(summary)),
+  );
   tell(session, describeFailures(summary));
   return summary.passed ? 0 : FAILED;
 }

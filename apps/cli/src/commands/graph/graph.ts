@@ -46,15 +46,18 @@ export async function runGraph(session: Session): Promise<void> {
   requireWith(settings, "protectedAttribute", "resolving", "fairEdges", "spurious", "outcome");
   const graph = await readGraph(settings);
   const converted = settings.out ?? (settings.graphFormat && PIPE);
-  const found = await withRunOutputs(session, async (open) => {
-    const out = converted && (await open(converted));
-    const figure = settings.figure && (await open(settings.figure));
-    const found = await examine(session, graph);
-    if (figure) await figure.write(await draw(found, settings));
-    if (out) await out.write(convert(graph, settings));
-    return found;
-  });
   const print = converted === PIPE || settings.figure === PIPE ? printSummary : printResult;
-  await print(session, found, describeFindings(graph, found));
+  const found = await withRunOutputs(
+    session,
+    async (open) => {
+      const out = converted && (await open(converted));
+      const figure = settings.figure && (await open(settings.figure));
+      const found = await examine(session, graph);
+      if (figure) await figure.write(await draw(found, settings));
+      if (out) await out.write(convert(graph, settings));
+      return found;
+    },
+    (found) => print(session, found, describeFindings(graph, found)),
+  );
   if (found.walk?.ok === false) throw new FairError(found.walk.code, found.walk.message);
 }
