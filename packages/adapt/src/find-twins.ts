@@ -3,7 +3,7 @@ import { cellText, checkOptions, findColumn, is, type OptionRules, withoutRows }
 import type { LoadOptions, TransformOptions, TransportModel } from "@fair/transport";
 import { detailedRules } from "@fair/transport/internal";
 import type { AdaptModel } from "./model.js";
-import { groupsIn } from "./model-groups.js";
+import { groupsIn, refuseCountedRows } from "./model-groups.js";
 import { modelRule, openModel } from "./stream/any-model.js";
 import { listTwins, type Twin, type TwinOptions } from "./twins.js";
 
@@ -28,6 +28,7 @@ export async function findTwins(data: Data, options: FindTwinsOptions): Promise<
   checkOptions("findTwins", options, rules);
   const { model: given, learners, rows, ids, columns, ...transform } = options;
   const [model, whole] = [openModel(given, learners), toTable(data)];
+  refuseCountedRows(model, whole, "Or transform the rows, which lists every twin with its count.");
   const { id = model.summary.id } = transform;
   const result = await model.transformDetailedAsync(whole, { ...transform, badRows: rows || ids ? "reject" : "error" });
   // Somebody else's bad row is no reason to withhold this person's twin.

@@ -28,10 +28,12 @@ export function inspectModel(bytes: Uint8Array | ArrayBuffer): Inspection {
   const { kind, summary: saved, layout, walked, learners } = outlineModelFile(bytes);
   const { summary, reference } = kind === "adapt" ? readSummary(saved) : { summary: saved as TransportSummary };
   const isInput = ({ name }: ColumnSchema): boolean => layout.inputs.includes(name);
+  const asGiven = (schema: ColumnSchema): ColumnSchema =>
+    layout.bands?.some(({ name }) => name === schema.name) ? { name: schema.name, kind: "continuous" } : schema;
   return {
     kind,
     formatVersion: formatVersionOf(bytes),
-    inputs: [...layout.protectedColumns, ...layout.variables.filter(isInput)],
+    inputs: [...layout.protectedColumns.map(asGiven), ...layout.variables.filter(isInput)],
     outcomeInputs: layout.variables.filter((schema) => !isInput(schema) && walked.includes(schema.name)),
     learners,
     hasReference: reference !== undefined,

@@ -1,4 +1,4 @@
-import { corruptModel, is, isListOf } from "@fair/core/internal";
+import { bandsRule, corruptModel, is, isListOf } from "@fair/core/internal";
 import type { LoadOptions, TwinModel } from "@fair/transport";
 import { loadWalkModel } from "@fair/transport/internal";
 import { checkReference } from "./drift/reference.js";
@@ -19,6 +19,7 @@ function isSummary(summary: AdaptSummary): boolean {
     [summary.rules, summary.derived].every((list = []) => isListOf(list, (rule) => is.texts.accepts(rule?.columns))) &&
     [summary.graph, summary.rows].every(is.object.accepts) &&
     is.texts.accepts(summary.protectedAttribute) &&
+    bandsRule.accepts(summary.bands ?? {}) &&
     is.text.accepts(summary.baseline)
   );
 }

@@ -1,5 +1,5 @@
 import type { Data, Label } from "@fair/core";
-import { is, type OptionRules } from "@fair/core/internal";
+import { bandsRule, is, type OptionRules } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import { type SequentialOptions, sequentialRules } from "@fair/transport/internal";
 
@@ -22,6 +22,11 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
    * names the group that gaps are measured from, and whose label all twins carry. Default: the largest.
    */
   readonly baseline?: Label | readonly Label[];
+  /**
+   * Rising cuts that turn a protected number into groups, as in `{ age: [25, 40, 60] }`. The baseline is then a band's
+   * label or any number in it, and a twin gets the number of the same rank in that band.
+   */
+  readonly bands?: Readonly<Record<string, readonly number[]>>;
   /** Where people move: to the "baseline" (the default), or all to the "barycenter", the weighted middle of the groups. */
   readonly target?: "baseline" | "barycenter";
   /** The variable whose gap is reported. New rows need not have it. */
@@ -52,6 +57,7 @@ export const adaptRules: OptionRules<AdaptOptions> = {
   graph: is.required({ ...is.object, expected: 'a graph, such as parseGraph("a -> b")' }),
   protectedAttribute: is.required(is.either(is.text, is.texts)),
   baseline: { ...is.either(is.label, is.list), expected: "the group that everyone is adapted to" },
+  bands: bandsRule,
   target: is.oneOf("baseline", "barycenter"),
   outcome: is.text,
   positive: is.label,

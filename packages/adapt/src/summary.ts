@@ -34,6 +34,8 @@ export interface AdaptSummary {
   readonly graph: GraphJson;
   /** The protected columns. */
   readonly protectedAttribute: readonly string[];
+  /** The cuts of each protected column that was put into bands. */
+  readonly bands?: Readonly<Record<string, readonly number[]>>;
   /** The baseline's label. The labels of several columns are joined by " & ". */
   readonly baseline: string;
   /** Where people moved. With "barycenter", `baseline` is only the group that gaps are measured from. Default: "baseline". */
@@ -126,6 +128,7 @@ export function summarize(problem: AdaptProblem, fit: Fit, options: AdaptOptions
   return {
     graph: options.graph.toJSON(),
     protectedAttribute: layout.protectedColumns.map(({ name }) => name),
+    ...(layout.bands && { bands: Object.fromEntries(layout.bands.map(({ name, cuts }) => [name, cuts])) }),
     baseline: groups[layout.target],
     target: options.target ?? "baseline",
     strength: layout.strength,

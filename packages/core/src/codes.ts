@@ -74,6 +74,7 @@ export type ErrorCode =
   | "permission-denied"
   | "problem-too-large"
   | "row-too-long"
+  | "scorer-failed"
   | "single-group"
   | "singular-covariance"
   | "size-mismatch"

@@ -1,6 +1,16 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 export { defaultThreads, Worker } from "#threads";
-export { type Bands, bandName, bandsRule, checkBandedColumns, cutsOf, parseCuts, readBands } from "./bands.js";
+export {
+  type Bands,
+  bandLabels,
+  bandName,
+  bandOf,
+  bandsRule,
+  checkBandedColumns,
+  cutsOf,
+  parseCuts,
+  readBands,
+} from "./bands.js";
 export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
 export { isListOf } from "./is-list-of.js";
 export {
@@ -18,7 +28,7 @@ export { checkpoint } from "./progress.js";
 export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
 export { storedColumn } from "./table/arrow.js";
 export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
-export { cellNumber, cellText, isMissing, looseLabel } from "./table/cells.js";
+export { cellNumber, cellText, isMissing, looseLabel, numberLike } from "./table/cells.js";
 export { codeWarnings } from "./table/codes.js";
 export {
   decodeChanges,

@@ -151,3 +151,11 @@ test.each([
   expect(err).toContain(cause);
   expect(err).not.toMatch(/^\s+at /m);
 });
+
+test("--bands makes groups of a number, through the report and a saved model", async () => {
+  const roles = "--order age,wage --protected age --bands age=30,45 --baseline 35 --outcome wage";
+  await output(`adapt wages.csv ${roles} --learner linear --folds 2 --report bands.html --save bands.fair --json`);
+  expect(read("bands.html")).toMatch(/bands of <b>age<\/b>.*45 and over/s);
+  const twins = await rowsOf(Buffer.from(await output("apply bands.fair wages.csv --threads 2 --chunk-rows 100")));
+  expect(twins.every(({ age }) => age >= 30 && age < 45)).toBe(true);
+});

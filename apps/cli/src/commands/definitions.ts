@@ -1,7 +1,7 @@
 import type { CommandDefinition } from "../options/command.js";
 
 const POLICY = ["graph", "order", "protectedAttribute", "resolving", "fairEdges", "spurious"] as const;
-const ROLES = [...POLICY, "siblings", "baseline", "target", "strength", "outcome", "positive"] as const;
+const ROLES = [...POLICY, "siblings", "bands", "baseline", "target", "strength", "outcome", "positive"] as const;
 const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules", "derive"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
 const READING = [

@@ -100,6 +100,7 @@ export async function adaptOptions(session: Session<AdaptSettings>): Promise<Ada
     ...pick(
       settings,
       "protectedAttribute",
+      "bands",
       "target",
       "outcome",
       "positive",

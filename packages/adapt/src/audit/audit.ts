@@ -1,5 +1,5 @@
 import { type Data, FairError, type Table, toTable, type Warning } from "@fair/core";
-import { checkpoint, inShapeOf } from "@fair/core/internal";
+import { checkpoint, cutsOf, inShapeOf } from "@fair/core/internal";
 import type { Cells } from "@fair/metrics";
 import {
   chooseScale,
@@ -13,7 +13,7 @@ import {
   type Study,
   scoreCurves,
 } from "@fair/metrics/internal";
-import { groupsIn } from "../model-groups.js";
+import { bandsOf, groupsIn, refuseCountedRows } from "../model-groups.js";
 import { type AnyModel, openModel } from "../stream/any-model.js";
 import { type AuditOptions, checkAuditOptions } from "./options.js";
 import { listPeople } from "./people.js";
@@ -34,10 +34,15 @@ function withModelDefaults(options: AuditOptions, model: AnyModel, table: Table)
   const { summary } = model;
   const { protectedAttribute = summary.protectedAttribute } = options;
   const missing = options.missing ?? (summary.missing === "drop" ? "drop" : undefined);
-  const areOwnGroups = !options.bands && `${protectedAttribute}` === `${summary.protectedAttribute}`;
+  const columns = [protectedAttribute, options.within ?? []].flat();
+  const own = Object.entries(bandsOf(model) ?? {}).filter(([name]) => columns.includes(name));
+  const bands = { ...Object.fromEntries(own), ...options.bands };
+  const areOwnGroups =
+    `${protectedAttribute}` === `${summary.protectedAttribute}` &&
+    summary.protectedAttribute.every((name) => `${cutsOf(bands, name)}` === `${cutsOf(bandsOf(model), name)}`);
   const { target } = describeTwins(model);
   const baseline = options.baseline ?? (areOwnGroups && groupsIn(model, table).includes(target) ? target : undefined);
-  return { ...options, protectedAttribute, baseline, missing };
+  return { ...options, protectedAttribute, baseline, missing, bands };
 }
 
 /** What more scoring can tell of the twins: their reasons, their draws and their noise. */
@@ -97,6 +102,7 @@ export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
   const whole = toTable(data);
   if (whole.rowCount === 0) throw new FairError("no-rows", "There are no rows to audit.");
   const model = given.model && openModel(given.model, given.learners);
+  if (model) refuseCountedRows(model, whole, 'Or rename it and give it as "weights", for one twin a row.');
   const options = model ? withModelDefaults(given, model, whole) : given;
   const limits = readLimits(options, {
     baseline: options.baseline === undefined && '"baseline"',

@@ -4,7 +4,7 @@ import { findColumn, quote } from "@fair/core/internal";
 import { createGraph } from "@fair/graph";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { builtInFactory } from "@fair/quantile/internal";
-import { type TwinModel, transport } from "@fair/transport";
+import { type StatedRule, type TwinModel, transport } from "@fair/transport";
 import { adapt } from "../adapt.js";
 import type { AnyModel } from "../stream/any-model.js";
 import type { AuditOptions } from "./options.js";
@@ -24,7 +24,7 @@ async function refit({ summary }: AnyModel, table: Table, options: AuditOptions)
   const weights = summary.weights && findColumn(table, summary.weights)?.name;
   // A third group's cells were never read, and may be blank.
   const missing = summary.missing === "keep" ? summary.missing : ("drop" as const);
-  const shared = { protectedAttribute: DEALT, id, weights, missing, seed, threads, signal };
+  const shared = { protectedAttribute: DEALT, id, weights, missing, seed, threads, signal, strength: summary.strength };
   const kindsOf = (names: readonly string[]): Record<string, object> =>
     Object.fromEntries(
       summary.variables
@@ -47,7 +47,16 @@ async function refit({ summary }: AnyModel, table: Table, options: AuditOptions)
   const directed = moved.flatMap(({ name, given = [] }) => [DEALT, ...given].map((cause) => [dealtFor(cause), name]));
   const graph = createGraph({ nodes: [...new Set([DEALT, ...directed.flat()])], directed });
   const learners = moved.map(async ({ name, learner }) => [name, await learnerNamed(`${learner}`, options.learners)]);
+  // A rule on a column that new rows need not have does not bind their twins.
+  const binding = (stated: readonly StatedRule[] = []): string[] =>
+    stated
+      .filter(({ columns }) =>
+        columns.every((name) => findColumn(table, name) && (outcomeMatters || name !== summary.outcome)),
+      )
+      .map(({ text }) => text);
   const walk = {
+    rules: binding(summary.rules),
+    derive: binding(summary.derived),
     ...shared,
     graph,
     kinds: kindsOf(graph.nodes),
@@ -55,11 +64,11 @@ async function refit({ summary }: AnyModel, table: Table, options: AuditOptions)
     outcome: outcomeMatters ? summary.outcome : undefined,
   };
   if ("method" in summary) return (await transport(table, { ...walk, from: summary.from, to: summary.to })).model;
-  const { baseline, categories } = summary;
+  const { baseline, target, categories } = summary;
   const fairEdges = summary.fairEdges
     .filter(([, effect]) => moved.some(({ name }) => name === effect))
     .map(([cause, effect]) => [dealtFor(cause), effect] as const);
-  return (await adapt(table, { ...walk, baseline, categories, fairEdges })).model;
+  return (await adapt(table, { ...walk, baseline, target, categories, fairEdges })).model;
 }
 
 /** Everyone's twin, had the groups been `labels`, by a fit on the `training` rows. */

@@ -1,14 +1,17 @@
 import { type Table, takeRows } from "@fair/core";
-import { findColumn, isMissing, readColumn, withoutRows } from "@fair/core/internal";
+import { cutsOf, findColumn, isMissing, readBands, readColumn, withoutRows } from "@fair/core/internal";
 import type { DetailedTransformOptions, Transformed, TransformOptions } from "@fair/transport";
 import type { AdaptSummary } from "../summary.js";
 import type { Comparison } from "./comparison.js";
 import { countPeople, countVariable } from "./tally.js";
 
 /** For rows that the model has accepted, and so are in one of its groups. */
-function groupsOf({ protectedAttribute, variables, groups }: AdaptSummary, table: Table): Int32Array {
+function groupsOf({ protectedAttribute, bands, variables, groups }: AdaptSummary, table: Table): Int32Array {
   const schemas = protectedAttribute.flatMap((name) => variables.filter((variable) => variable.name === name));
-  const columns = schemas.map((schema) => readColumn(table, schema));
+  const columns = schemas.map((schema) => {
+    const cuts = cutsOf(bands, schema.name);
+    return cuts ? readBands(table, schema.name, cuts) : readColumn(table, schema);
+  });
   const indices = new Map(groups.map(({ label }, index) => [label, index]));
   const labelAt = (row: number): string => columns.map(({ levels, values }) => levels?.[values[row]]).join(" & ");
   return new Int32Array(table.rowCount).map((_, row) => indices.get(labelAt(row)) as number);

@@ -1,5 +1,5 @@
 import { type Data, FairError, type Table, toTable } from "@fair/core";
-import { checkOptions, findColumn, getColumn, isMissing, missingCellsError } from "@fair/core/internal";
+import { checkOptions, findColumn, isMissing, missingCellsError } from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
   counterfactualMetrics,
@@ -12,6 +12,7 @@ import {
 import { inTestData, type People, type Twins } from "@fair/transport/internal";
 import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
+import { groupCells } from "../model-groups.js";
 import type { AdaptSummary } from "../summary.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
@@ -68,10 +69,10 @@ function requireOutcomes(test: Table, name: string | undefined): void {
 
 function membersOf(
   { table, weights }: People,
-  attribute: string | readonly string[],
+  { protectedAttribute, bands }: Pick<EvaluateOptions, "protectedAttribute" | "bands">,
 ): Pick<GroupMetricsOptions, "groups" | "weights"> {
   return {
-    groups: Object.fromEntries([attribute].flat().map((name) => [name, getColumn(table, name).cells])),
+    groups: Object.fromEntries([protectedAttribute].flat().map((name) => [name, groupCells(table, name, bands)])),
     weights,
   };
 }
@@ -93,14 +94,15 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const { problem, fit, summary } = await fitAdaptation(toTable(data), { ...options, test: undefined });
   const testTwins = await inTestData(() => fit.move(testTable));
   const test = testTwins.people.table;
-  const members = membersOf(testTwins.people, options.protectedAttribute);
+  const members = membersOf(testTwins.people, options);
   const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
   const shared = { ...members, outcome, positive: outcome && options.positive, threshold, missing };
+  const baseline = options.baseline === undefined ? undefined : summary.baseline;
   const scorer = new Scorer(data, options);
 
   const judge = async (plain: Model, training: Twins, twins: Twins): Promise<[Scores, Judgement]> => {
     const metricsOf = (scores: Float64Array, more?: Partial<GroupMetricsOptions>): GroupMetrics =>
-      groupMetrics({ ...shared, scores, baseline: options.baseline, ...more });
+      groupMetrics({ ...shared, scores, baseline, ...more });
     const scoresAt = (strength: number): Promise<Float64Array> =>
       trainOn === "original"
         ? scorer.scoreTwins(plain, twins.at(strength))

@@ -12,6 +12,7 @@ import {
   toTable,
 } from "@fair/core";
 import {
+  cutsOf,
   encodeColumn,
   findGroup,
   type Group,
@@ -20,6 +21,7 @@ import {
   is,
   isMissing,
   quote,
+  readBands,
   readWeights,
 } from "@fair/core/internal";
 import { demand } from "../drawing/figure.js";
@@ -48,6 +50,8 @@ export interface BeforeAndAfter {
   readonly summary: {
     /** The column or columns that hold the groups. */
     readonly protectedAttribute: string | readonly string[];
+    /** The cuts of each protected column that was put into bands. */
+    readonly bands?: Readonly<Record<string, readonly number[]>>;
     /** The group that the others were moved to. The labels of several columns are joined by " & ". */
     readonly baseline?: string;
     /** With "barycenter" every group moved, and the baseline's twins stand for the target. */
@@ -113,6 +117,8 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
   const after = toTable(adapted);
   const before = withoutDropped(toTable(data), after.rowCount, adaptation);
   const readBefore = (name: string, fallback?: ColumnKind): Column => {
+    const cuts = cutsOf(summary.bands, name);
+    if (cuts) return readBands(before, name, cuts);
     const { kind = fallback, levels, notation } = summary.variables?.find((variable) => variable.name === name) ?? {};
     if (kind && notation) return encodeColumn(before, { name, kind, notation });
     return encodeColumn(before, inferSchema(before, name, levels ? { kind, levels } : kind));
@@ -138,7 +144,8 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
     hasCounts: counts !== undefined,
     read: (name) => {
       const column = readBefore(name);
-      return { before: column, after: encodeColumn(after, column) };
+      const cuts = cutsOf(summary.bands, name);
+      return { before: column, after: cuts ? readBands(after, name, cuts) : encodeColumn(after, column) };
     },
   };
 }

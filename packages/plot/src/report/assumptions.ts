@@ -42,6 +42,8 @@ function choices(summary: ReportSummary): Content[] {
               Where this page names a baseline, it is ${name(baseline)}, which gaps are measured from and whose label all twins carry.`
           : markup`The baseline is ${name(baseline)}: its rows stay as they are, and everyone else is replaced by their twin in that group.`
       }`,
+    !!summary.bands &&
+      markup`The groups are bands of ${names(Object.keys(summary.bands))}. A twin has the number of the same rank in the baseline's band. Differences within a band stay.`,
     strength < 1 &&
       `The strength is ${strength}: a number moves that share of the way to the full twin, and a category changes with that probability. The rest of each difference stays. The checks and the parts of the gap describe the full twins.`,
     adapted.length > 0

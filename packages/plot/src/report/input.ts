@@ -48,6 +48,8 @@ export interface ReportSummary {
   readonly graph: GraphDefinition;
   /** The columns that hold the groups. */
   readonly protectedAttribute: readonly string[];
+  /** The cuts of each protected column that was put into bands. */
+  readonly bands?: Readonly<Record<string, readonly number[]>>;
   /** The group that the others were moved to. */
   readonly baseline: string;
   /** With "barycenter" everyone moved, and `baseline` is only the group that gaps are measured from. */

@@ -1,6 +1,6 @@
 // What rules and formulas change in the plan: which columns are read, which are fitted, and in what order.
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table } from "@fair/core";
-import { findColumn, quote } from "@fair/core/internal";
+import { type Bands, cutsOf, findColumn, quote } from "@fair/core/internal";
 import { compileRules, type RuleBook } from "../rules/rule-book.js";
 import { ruleError } from "../rules/syntax.js";
 import type { Step } from "./mechanism/mechanism.js";
@@ -27,11 +27,15 @@ export function draftRules(
   constraints: Constraints,
   variables: readonly string[],
   protectedColumns: readonly string[],
-  kinds: Readonly<Record<string, KindDeclaration>> = {},
+  { kinds = {}, bands }: { readonly kinds?: Readonly<Record<string, KindDeclaration>>; readonly bands?: Bands },
 ): RuleBook {
   const declared = new Map(Object.entries(kinds));
-  const schemaOf = (name: string): ColumnSchema =>
-    inferSchema(table, name, protectedColumns.includes(name) ? "nominal" : declared.get(name));
+  const schemaOf = (name: string): ColumnSchema => {
+    if (!cutsOf(bands, name))
+      return inferSchema(table, name, protectedColumns.includes(name) ? "nominal" : declared.get(name));
+    const message = `A rule or formula cannot name ${quote(name)}, which has bands: the walk knows only each person's band.`;
+    throw new FairError("invalid-rule", message, { column: name });
+  };
   // A column goes by the graph's name for it, whatever the letter case of its header.
   const known = new Map(variables.map((name) => [findColumn(table, name), name]));
   const book = compileRules(

@@ -1,6 +1,16 @@
 // From options and a table to everything that fitting needs. All refusals happen here, before any fit.
 import { type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
-import { cellNumber, DEFAULT_SEED, is, type OptionRules, quote, runOptionRules, suggest } from "@fair/core/internal";
+import {
+  type Bands,
+  cellNumber,
+  checkBandedColumns,
+  DEFAULT_SEED,
+  is,
+  type OptionRules,
+  quote,
+  runOptionRules,
+  suggest,
+} from "@fair/core/internal";
 import { type Graph, isGraph, planWalk, type WalkOptions, type WalkPlan } from "@fair/graph";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { takeFeatures, takeValues } from "@fair/quantile/internal";
@@ -64,6 +74,7 @@ export const sequentialRules: OptionRules<SequentialOptions> = {
 
 export interface WalkSettings extends SequentialOptions, WalkOptions {
   readonly graph: Graph;
+  readonly bands?: Bands;
   readonly to?: GroupName;
   readonly target?: "baseline" | "barycenter";
   readonly from?: GroupName;
@@ -142,10 +153,11 @@ export function planTasks({ layout, records }: Training, steps: readonly Step[],
 export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
   const { graph, outcome, seed = DEFAULT_SEED, drawSeed = seed } = settings;
   const protectedColumns = [settings.protectedAttribute].flat();
+  checkBandedColumns(settings.bands, protectedColumns);
   const drawn = plan(settings, protectedColumns);
   const constraints = constraintsOf(settings);
   const book = constraints
-    ? draftRules(table, constraints, [...graph.nodes, outcome ?? []].flat(), protectedColumns, settings.kinds)
+    ? draftRules(table, constraints, [...graph.nodes, outcome ?? []].flat(), protectedColumns, settings)
     : NO_RULES;
   refuseHeldFormulas(book, drawn.steps, [
     ...(settings.resolving ?? []),

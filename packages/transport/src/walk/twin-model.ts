@@ -2,6 +2,7 @@ import { type Data, FairError, type SameShape, type Table, toTable } from "@fair
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Finish, finishMoves, type Outline } from "./finish.js";
+import { bandTwins } from "./records/bands.js";
 import { putTogether } from "./records/counts.js";
 import { type Layout, type MissingPolicy, missingRule, strengthRule } from "./records/layout.js";
 import { type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
@@ -95,10 +96,11 @@ export function describeMoves(
   layout: Layout,
   reading: Reading,
   moves: Moves,
-  { strength, withOutcome, apart }: Finish & { readonly apart?: boolean },
+  { strength, withOutcome, apart, drawSeed }: Finish & Pick<Outline, "drawSeed"> & { readonly apart?: boolean },
 ): Transformed<Table> {
   const { dropped, rejected, records, kept } = reading;
-  const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome);
+  const banded = strength === 0 ? new Map<string, Float64Array>() : bandTwins(layout, reading, drawSeed);
+  const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome, banded);
   const whole = {
     data: table,
     ranks: Object.fromEntries(moves.ranks),
@@ -110,7 +112,10 @@ export function describeMoves(
   const written = [...moves.values].flatMap(([name, values]) =>
     withOutcome || name !== layout.outcome ? [values] : [],
   );
-  const { table: data, firsts } = putTogether({ table, records, kept }, layout.counts as string, written);
+  const { table: data, firsts } = putTogether({ table, records, kept }, layout.counts as string, [
+    ...written,
+    ...banded.values(),
+  ]);
   const ranks = Object.fromEntries(mapValues(moves.ranks, (column) => takeValues(column, firsts)));
   return { ...whole, data, ranks, sources: takeValues(kept, firsts) };
 }
@@ -135,7 +140,10 @@ function readRequest(mover: Mover, table: Table, options: DetailedTransformOptio
   const finish = { strength, withOutcome: adaptOutcome };
   const { records } = reading;
   const describe = (moves: Moves): Transformed<Table> =>
-    describeMoves(layout, reading, finishMoves({ ...mover, drawSeed }, records, moves, finish), finish);
+    describeMoves(layout, reading, finishMoves({ ...mover, drawSeed }, records, moves, finish), {
+      ...finish,
+      drawSeed,
+    });
   return { records, drawSeed, describe };
 }
 

@@ -18,6 +18,7 @@ type Fields = Partial<Omit<AdaptSummary, "rows" | "variables"> & Omit<TransportS
 function settingsOf(summary: Fields): Entry[] {
   return [
     ["protected", summary.protectedAttribute?.join(" & ")],
+    ...Object.entries(summary.bands ?? {}).map(([name, cuts]): Entry => [`bands of ${name}`, cuts.join(", ")]),
     ...(["method", "from", "to", "baseline", "outcome", "id", "weights", "counts", "missing"] as const).map(
       (key): Entry => [key, summary[key]],
     ),

@@ -1,6 +1,6 @@
-import { type ColumnSchema, FairError, type Table, type Warning } from "@fair/core";
-import type { WithLevels } from "@fair/core/internal";
+import { FairError, type Table, type Warning } from "@fair/core";
 import {
+  bandName,
   findGroup,
   type Group,
   type GroupName,
@@ -12,6 +12,7 @@ import {
   readColumn,
   replaceCells,
 } from "@fair/core/internal";
+import { readProtected } from "./bands.js";
 import { BYSTANDER, groupLabels, type Layout } from "./layout.js";
 import { clustersOf, inFittingOrder, type Records } from "./records.js";
 
@@ -21,8 +22,6 @@ const FEWEST_ROWS = 2;
 const FEW_ROWS = 50;
 
 export type { GroupName } from "@fair/core/internal";
-
-type ProtectedColumns = readonly WithLevels<ColumnSchema>[];
 
 /** The table with nothing in the named columns for rows that take no part. Row numbers stay, for messages. */
 export function withoutBystanders(
@@ -43,15 +42,17 @@ export function withoutBystanders(
 /** Everyone moves to `to`, unless `from` names the one group that does. Without `to`, the first group stands in. */
 export function chooseGroups(
   table: Table,
-  protectedColumns: ProtectedColumns,
+  { protectedColumns, bands }: Pick<Layout, "protectedColumns" | "bands">,
   to: GroupName | undefined,
   from: GroupName | undefined,
 ): Pick<Layout, "groups" | "target" | "hasBystanders"> {
-  const all = groupRows(protectedColumns.map((schema) => readColumn(table, schema)));
+  const columns = readProtected(table, { protectedColumns, bands });
+  const all = groupRows(protectedColumns.map((schema, i) => ({ ...schema, values: columns[i].values })));
   const names = protectedColumns.map(({ name }) => name);
   const [column] = names;
   const find = (name: GroupName, role: string): Group => {
-    if ([name].flat().length === names.length) return findGroup(all, name, { role, column });
+    const labels = [name].flat().map((part, i) => bandName(bands?.find((band) => band.name === names[i])?.cuts, part));
+    if (labels.length === names.length) return findGroup(all, labels, { role, column });
     throw new FairError(
       "invalid-option",
       `The ${role} needs one value for each protected column: ${quoteList(names)}.`,

@@ -23,6 +23,12 @@ export interface Constraints {
 /** How a model reads and writes rows. It is frozen at fit time, and saved as it is. */
 export interface Layout {
   readonly protectedColumns: readonly WithLevels<ColumnSchema>[];
+  /** The protected numbers whose levels are bands, with evenly spaced quantiles of each band that training saw. */
+  readonly bands?: readonly {
+    readonly name: string;
+    readonly cuts: readonly number[];
+    readonly quantiles: readonly (readonly number[])[];
+  }[];
   /** The groups that take part, each as one level code per protected column. */
   readonly groups: readonly (readonly number[])[];
   /** The group that rows move to. With `shares`, it only lends its label to twins and its mean to gaps. */

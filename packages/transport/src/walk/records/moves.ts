@@ -1,5 +1,5 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelCell, replaceCells } from "@fair/core/internal";
+import { decodeChanges, getColumn, levelCell, numberLike, replaceCells } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import { padLike } from "./padding.js";
@@ -72,7 +72,13 @@ export function takeMoves({ values, ranks, outside }: Moves, rows: Int32Array): 
 }
 
 /** The table of twins. Moved rows get the target's group, so that a later model cannot see their own. */
-export function writeMoves(layout: Layout, { table, records }: Reading, moves: Moves, withOutcome: boolean): Table {
+export function writeMoves(
+  layout: Layout,
+  { table, records }: Reading,
+  moves: Moves,
+  withOutcome: boolean,
+  banded: ReadonlyMap<string, Float64Array>,
+): Table {
   const cells = new Map<string, unknown[]>();
   for (const [name, after] of moves.values) {
     if (name === layout.outcome && !withOutcome) continue;
@@ -86,9 +92,11 @@ export function writeMoves(layout: Layout, { table, records }: Reading, moves: M
   for (const [i, { name, levels }] of layout.protectedColumns.entries()) {
     const target = layout.groups[layout.target][i];
     const column = Array.from(getColumn(table, name).cells);
+    const numbers = banded.get(name);
     for (const row of moving) {
       const own = layout.groups[records.group[row]][i];
-      if (own !== target) column[row] = levelCell(column[row], levels, own, target);
+      if (own === target) continue;
+      column[row] = numbers ? numberLike(column[row], numbers[row]) : levelCell(column[row], levels, own, target);
     }
     cells.set(name, column);
   }

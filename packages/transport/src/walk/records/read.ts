@@ -16,6 +16,7 @@ import {
 } from "@fair/core/internal";
 import { findBreaches } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
+import { readProtected } from "./bands.js";
 import { invalidCounts, takeApart } from "./counts.js";
 import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
 import { idText } from "./people.js";
@@ -81,7 +82,7 @@ class Screen {
 
 function readGroups(screen: Screen): Int32Array {
   const { table, layout } = screen;
-  const columns = layout.protectedColumns.map((schema) => readColumn(table, schema));
+  const columns = readProtected(table, layout);
   for (const column of columns) {
     screen.missing(column.name, column.missing, 'Every row needs a group: fill them in, or set missing to "drop".');
     screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows, true));

@@ -1,8 +1,20 @@
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table, type Warning } from "@fair/core";
 import type { WithLevels } from "@fair/core/internal";
-import { codeWarnings, findColumn, getColumn, isMissing, plural, quote, withoutRows } from "@fair/core/internal";
+import {
+  type Bands,
+  codeWarnings,
+  cutsOf,
+  findColumn,
+  getColumn,
+  isMissing,
+  plural,
+  quote,
+  readBands,
+  withoutRows,
+} from "@fair/core/internal";
 import { measureRounding } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
+import { withBandQuantiles } from "./bands.js";
 import { countsWarnings } from "./counts.js";
 import { checkGroupSizes, chooseGroups, type GroupName, groupShares, withoutBystanders } from "./groups.js";
 import { BYSTANDER, type Constraints, type Layout, type MissingPolicy, schemaOf } from "./layout.js";
@@ -38,6 +50,7 @@ export interface TableOptions {
 
 export interface TrainingRoles extends TableOptions {
   readonly protectedColumns: readonly string[];
+  readonly bands?: Bands;
   readonly to?: GroupName;
   /** With "barycenter", `to` only names the reference group, and defaults to the largest. */
   readonly target?: "baseline" | "barycenter";
@@ -112,11 +125,15 @@ export function inTestData<Result>(read: () => Result): Result {
 function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles): Layout {
   const kinds = new Map(Object.entries(roles.kinds ?? {}));
   const protectedColumns = roles.protectedColumns.map((name): WithLevels<ColumnSchema> => {
+    const cuts = cutsOf(roles.bands, name);
+    if (cuts) return { name, kind: "nominal", levels: readBands(train, name, cuts).levels };
     const declared = kinds.get(name);
     const levels = typeof declared === "object" ? declared.levels : undefined;
     return inferSchema(train, name, { kind: "nominal", levels }) as WithLevels<ColumnSchema>;
   });
-  const sides = { protectedColumns, ...chooseGroups(train, protectedColumns, roles.to, roles.from) };
+  const bands = Object.entries(roles.bands ?? {}).map(([name, cuts]) => ({ name, cuts: [...cuts], quantiles: [] }));
+  const attribute = { protectedColumns, ...(bands.length > 0 && { bands }) };
+  const sides = { ...attribute, ...chooseGroups(train, attribute, roles.to, roles.from) };
   const modelled = withoutBystanders(train, sides, roles.variables);
   const infer = (name: string): ColumnSchema =>
     inferFromBoth(modelled, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
@@ -221,7 +238,7 @@ export function readTraining(table: Table, testTable: Table | undefined, roles: 
     ...repeatedIdWarnings(table, roles.id),
     ...read.warnings,
   );
-  return { ...read, warnings };
+  return { ...read, layout: withBandQuantiles(read.layout, read.train), warnings };
 }
 
 /** Reads again what is left, so that a level or group that occurs only in dropped rows leaves no trace. */

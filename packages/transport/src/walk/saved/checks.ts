@@ -5,6 +5,7 @@ import { corruptModel, is, isListOf, isNotation } from "@fair/core/internal";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { ALL_GROUPS, NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { SavedMechanism } from "../mechanism/mechanism.js";
+import { hasSoundBands } from "../records/bands.js";
 import type { Extent } from "../records/extent.js";
 import { type Layout, missingRule, strengthRule } from "../records/layout.js";
 import { MOST_DECIMALS } from "../values/grid.js";
@@ -74,6 +75,7 @@ export function checkSavedLayout(content: unknown): Layout {
     isAbsentOr(layout.strength, strengthRule.accepts) &&
     isAbsentOr(layout.shares, (shares) => areShares(shares, groups.length)) &&
     isAbsentOr(layout.padding, (all) => isListOf(all, is.whole(0, MOST_DECIMALS).accepts, variables.length)) &&
+    isAbsentOr(layout.bands, () => hasSoundBands(layout)) &&
     isAbsentOr(layout.constraints, () => hasSoundRules(layout));
   if (!isValid) throw corruptModel("its description of the columns and groups is malformed");
   return layout;
