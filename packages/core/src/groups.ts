@@ -64,6 +64,10 @@ export function findGroup<Found extends { readonly label: string }>(
   const labels = groups.map(({ label }) => label);
   const found = groups[findLabel(labels, name, anyCase)];
   if (found) return found;
-  const message = `The ${role} ${quote([name].flat().join(JOINT))} does not occur. The groups are ${quoteList(labels, 30)}.`;
+  const known =
+    labels.length > 0
+      ? `The groups are ${quoteList(labels, 30)}.`
+      : "No row has a group: each has a missing cell there.";
+  const message = `The ${role} ${quote([name].flat().join(JOINT))} does not occur. ${known}`;
   throw new FairError(code, message, { column });
 }

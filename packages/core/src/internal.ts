@@ -42,7 +42,7 @@ export {
   readWeights,
 } from "./table/encode.js";
 export { inferAmounts } from "./table/infer.js";
-export { isNotation, quantityReader } from "./table/notation/notation.js";
+export { isNotation, quantityReader, quantityText } from "./table/notation/notation.js";
 export type { WithLevels } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";

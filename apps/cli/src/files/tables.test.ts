@@ -1,4 +1,6 @@
 import { createRandom } from "@fair/core";
+import { ARROW } from "@fair/core/internal";
+import { readTable, writeTable } from "@fair/io/node";
 import { beforeAll, describe, expect, it } from "vitest";
 import { sheetRows, workbook } from "../../../../packages/io/testing/workbook.js";
 import { fair, inScratchFolder, lines, output, read, rowsOf, write } from "../../testing/workspace.js";
@@ -69,6 +71,33 @@ it("a report draws dates and money", async () => {
       .match(/Mean [^<]*/g)
       .join(),
   ).toMatch(/Mean 201\d-\d\d-\d\d/);
+});
+
+it("an audit of money is that of the plain numbers", async () => {
+  const audited = (rows) => output("audit - --protected sex --scores pay --outcome bonus --json", { input: csv(rows) });
+  const formatted = respell(
+    respell(PEOPLE, "pay", (pay) => `$${pay}`),
+    "bonus",
+    (bonus) => `${bonus}%`,
+  );
+  expect(await audited(formatted)).toBe(await audited(PEOPLE));
+});
+
+it("drift speaks of dates as dates", async () => {
+  const input = csv(respell(PEOPLE, "hired", (date) => date.replace(/^201/, "205")));
+  const { out, err } = await fair("drift clean.fair", { input });
+  expect(out).toMatch(/hired .* (at most|below) 201\d-\d\d-\d\d/);
+  expect(err).toMatch(/training range, 2011-\d\d-\d\d to 2016-/);
+});
+
+it("dates of a typed file move, and keep their type", async () => {
+  const { table } = await readTable(Buffer.from(csv(PEOPLE)));
+  const storage = { name: "hired", nullable: true, type: { typeId: ARROW.date, unit: 0 } };
+  const columns = table.columns.map((column) => (column.name === "hired" ? { ...column, storage } : column));
+  await writeTable("typed.parquet", { ...table, columns });
+  await output(`adapt typed.parquet ${ROLES} --out twins.parquet`);
+  const hired = (await readTable("twins.parquet")).table.columns[2];
+  expect(hired).toMatchObject({ cells: twins.map((twin) => twin.hired), storage: { type: storage.type } });
 });
 
 describe("headers", () => {

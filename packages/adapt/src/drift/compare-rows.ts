@@ -1,4 +1,4 @@
-import { quote } from "@fair/core/internal";
+import { quantityText, quote } from "@fair/core/internal";
 import type { Comparison, Pending } from "./comparison.js";
 import type { DriftCheck } from "./results.js";
 import { RANK_BINS, totalOf } from "./tally.js";
@@ -22,9 +22,9 @@ function yesOrNo(event: string, training: readonly number[], now: readonly numbe
   return { event: () => event, isOrdered: true, training: training.toReversed(), now: now.toReversed() };
 }
 
-function valueEvent({ kind, levels }: Watched, cuts: readonly number[], bin: number): string {
+function valueEvent({ kind, levels, notation }: Watched, cuts: readonly number[], bin: number): string {
   if (levels) return `${kind === "ordinal" ? "at most " : ""}${quote(levels[bin])}`;
-  return bin === 0 ? `below ${cuts[1]}` : `at most ${cuts[bin]}`;
+  return bin === 0 ? `below ${quantityText(cuts[1], notation)}` : `at most ${quantityText(cuts[bin], notation)}`;
 }
 
 function aboutRows({ summary, seen }: Comparison): Question[] {

@@ -1,5 +1,5 @@
 import type { Warning } from "@fair/core";
-import { plural, quote, quoteList } from "@fair/core/internal";
+import { plural, quantityText, quote, quoteList } from "@fair/core/internal";
 import { correctByHolm } from "../checks/holm.js";
 import { compareGaps } from "./compare-gaps.js";
 import { compareRows } from "./compare-rows.js";
@@ -30,10 +30,10 @@ function limitWarnings({ summary, variables, reference, seen }: Comparison): War
 }
 
 function rowWarnings({ summary, variables, reference, seen }: Comparison): Warning[] {
-  const far = variables.flatMap(({ name }, i): Warning[] => {
+  const far = variables.flatMap(({ name, notation }, i): Warning[] => {
     const count = totalOf(seen.cells[i].map(({ reach }) => reach[1]));
     if (count === 0) return [];
-    const message = `${quote(name)} lies far outside its training range, ${reference?.scales[i].range.join(" to ")}, in ${plural(count, "row")}. Check for a wrong unit or a code for missing.`;
+    const message = `${quote(name)} lies far outside its training range, ${reference?.scales[i].range.map((end) => quantityText(end, notation)).join(" to ")}, in ${plural(count, "row")}. Check for a wrong unit or a code for missing.`;
     return [{ code: "far-outside", message, column: name }];
   });
   if (seen.rows[1] === 0) return far;

@@ -1,6 +1,7 @@
 import { FairError } from "../errors.js";
 import { checkOptions, is } from "../options.js";
 import { quote, quoteList } from "../wording.js";
+import type { StoredField } from "./arrow-types.js";
 import { cellNumber, cellText, isBooleanText, isMissing, looseLabel } from "./cells.js";
 import { DATE_ORDERS } from "./notation/date-text.js";
 import { readDate } from "./notation/dates.js";
@@ -157,7 +158,8 @@ function notationOf(
   const source = typeof column.declared === "object" ? column.declared : {};
   const spelling = { decimal: stated.decimal ?? source.decimal, dateOrder: stated.dateOrder ?? source.dateOrder };
   const texts = cells.map((cell) => ({ text: textOf(cell), count: cell.count }));
-  return findNotation(texts, spelling, (code, text, problem) =>
+  const zone = (column.storage as Partial<StoredField> | undefined)?.type?.timezone ?? undefined;
+  return findNotation(texts, { ...spelling, zone }, (code, text, problem) =>
     refuseCell(code, table, column.name, cells.find((cell) => textOf(cell) === text) ?? cells[0], problem),
   );
 }

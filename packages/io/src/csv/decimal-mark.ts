@@ -48,6 +48,9 @@ interface NumericColumn {
   readonly hasCommas: boolean;
   /** Whether a cell such as "1.234,5" shows that points group thousands. */
   readonly hasGroups: boolean;
+  readonly hasPoints: boolean;
+  /** Whether two cells are one number, as the IDs "1.1" and "1.10" are. */
+  readonly hasAliases: boolean;
 }
 
 function numericColumn(name: string, cells: readonly string[], delimiter: string): NumericColumn | undefined {
@@ -61,7 +64,16 @@ function numericColumn(name: string, cells: readonly string[], delimiter: string
   }
   if (readings.has(".") && readings.has(",")) return undefined;
   const hasCommas = cells.some((cell) => cell.includes(","));
-  return { name, mark: soleMark(readings), hasCommas, hasGroups: cells.some((cell) => GROUPED_WITH_COMMA.test(cell)) };
+  const pointed = cells.filter((cell) => /^\d+\.\d+$/.test(cell));
+  const [hasPoints, hasAliases] = [pointed.length > 0, new Set(pointed.map(Number)).size < pointed.length];
+  return {
+    name,
+    mark: soleMark(readings),
+    hasPoints,
+    hasAliases,
+    hasCommas,
+    hasGroups: cells.some((cell) => GROUPED_WITH_COMMA.test(cell)),
+  };
 }
 
 /** Gives a cell's clean form. */
@@ -89,21 +101,27 @@ function statedCleaner(mark: Mark): NumberCleaner {
   return (cell) => (WITH_MARK[mark].test(cell.trim()) ? plainNumber(cell.trim(), mark) : cell);
 }
 
-/** For each column, what rewrites its numbers with a decimal point; nothing for a column that is left as it is. */
+/**
+ * For each column, what rewrites its numbers with a decimal point; nothing for a column that is left as it is. `codes` are
+ * the verbatim columns whose points may be no decimal marks, and which must stay text in a format with types.
+ */
 export function numberCleaners(
   names: readonly string[],
   sample: readonly CsvRecord[],
   delimiter: string,
   { decimal: stated, verbatim }: ReadOptions,
-): { cleaners: (NumberCleaner | undefined)[]; warnings: Warning[] } {
+): { cleaners: (NumberCleaner | undefined)[]; codes: Set<string>; warnings: Warning[] } {
   const cellsOf = (index: number): string[] => [...new Set(sample.map(({ cells }) => cells[index].trim()))];
   const columns = names.map((name, index) => numericColumn(name, cellsOf(index), delimiter));
   const fileMark = soleMark(new Set(columns.map((column) => column?.mark)));
   const left: string[] = [];
+  const codes = new Set<string>();
   const cleaners = columns.map((column) => {
     if (!column) return undefined;
     const mark = column.mark ?? stated ?? fileMark;
     const isCleaned = stated ? mark === stated : delimiter === "," ? fileMark === "," && mark === "," : mark !== ".";
+    const mayBeCodes = column.hasAliases || (isCleaned && mark !== "." && column.hasPoints);
+    if (mayBeCodes && verbatim?.(column.name)) codes.add(column.name);
     if (!(isCleaned || column.hasCommas) || verbatim?.(column.name)) return undefined;
     if (isCleaned) return stated ? statedCleaner(stated) : inferredCleaner(column, mark, delimiter);
     // A model reads a comma that stays by the notation of its whole column.
@@ -111,5 +129,5 @@ export function numberCleaners(
     return undefined;
   });
   const message = `The cells of ${quoteList(left)} hold digits and commas, and were left as they are. A model takes "1,234" for thousands unless other cells show a decimal comma. Set decimal (--decimal) to "." or "," to settle it.`;
-  return { cleaners, warnings: left.length > 0 ? [{ code: "commas-in-numbers", message }] : [] };
+  return { cleaners, codes, warnings: left.length > 0 ? [{ code: "commas-in-numbers", message }] : [] };
 }

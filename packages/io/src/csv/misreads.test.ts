@@ -112,3 +112,13 @@ it("reads decimal commas around an error cell, and leaves verbatim columns alone
     pay: ["1.5", "#NV"],
   });
 });
+
+it.each([
+  ["id;n\n1.100;1,5\n1.200;2\n", '{"id":"1.100","n":1.5}'],
+  ["id,n\n1.10,1.5\n1.1,2\n", '{"id":"1.10","n":1.5}'],
+  ["id,n\n7,1.5\n8,2\n", '{"id":7,"n":1.5}'],
+])("keeps dotted codes as text in a format with types: %j", async (file, first) => {
+  const { table } = await readTable(file, { verbatim: (name) => name === "id" });
+  const { bytes } = await encodeTable(table, { format: "ndjson" });
+  expect(Buffer.from(bytes).toString().split("\n")[0]).toBe(first);
+});

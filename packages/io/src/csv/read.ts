@@ -81,8 +81,11 @@ export async function* readCsv(
   const header = findHeader(records, options);
   const sound = records.filter((record) => record.line > header.lastLine && !problemOf(record, header, dialect));
   const verbatim = (name: string): boolean => Boolean(options.verbatim?.(header.repeats.get(name) ?? name));
-  const { cleaners, warnings } = numberCleaners(header.names, sound, dialect.delimiter, { ...options, verbatim });
-  const rows = new RowReader(header, dialect);
+  const { cleaners, codes, warnings } = numberCleaners(header.names, sound, dialect.delimiter, {
+    ...options,
+    verbatim,
+  });
+  const rows = new RowReader(header, dialect, codes);
   yield { ...rows.read([]), warnings: [...header.warnings, ...oneColumnWarnings(header, options), ...warnings] };
   const splitter = new RecordSplitter(dialect, sample.firstLine);
   const cleaned = new Set<string>();

@@ -62,11 +62,13 @@ function columnCells(rows: readonly CsvRecord[], column: number): string[] {
 export class RowReader {
   readonly #header: Header;
   readonly #dialect: Dialect | undefined;
+  readonly #codes: ReadonlySet<string>;
   #last: CsvRecord | undefined;
   #emptyCount = 0;
   readonly #emptyLines: number[] = [];
 
-  constructor(header: Header, dialect?: Dialect) {
+  constructor(header: Header, dialect?: Dialect, codes: ReadonlySet<string> = new Set()) {
+    this.#codes = codes;
     this.#header = header;
     this.#dialect = dialect;
   }
@@ -91,7 +93,7 @@ export class RowReader {
     const columns = names.map((name, column) => ({
       name,
       cells: columnCells(rows, column),
-      storage: UNTYPED,
+      ...(!this.#codes.has(name) && { storage: UNTYPED }),
       ...(repeats.has(name) && { repeats: repeats.get(name) }),
     }));
     return { table: { columns, rowCount: rows.length, lines: rows.map(({ line }) => line) }, rejected };

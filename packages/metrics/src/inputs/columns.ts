@@ -6,6 +6,7 @@ import {
   cellText,
   encodeColumn,
   findLabel,
+  inferAmounts,
   isMissing,
   looseLabel,
   quote,
@@ -42,8 +43,15 @@ export function numbersIn(cells: Cells): Float64Array | undefined {
   return values.every((value, row) => !Number.isNaN(value) || isMissing(cells[row])) ? values : undefined;
 }
 
+/** The numbers of a column of money, percentages or grouped thousands; or nothing if it is not one. */
+export function amountsIn(name: string, cells: Cells): Float64Array | undefined {
+  const table = tableOf(name, cells);
+  const schema = inferAmounts(table, name);
+  return schema.notation && encodeColumn(table, schema).values;
+}
+
 export function readNumbers(name: string, cells: Cells): Float64Array {
-  const values = numbersIn(cells);
+  const values = numbersIn(cells) ?? amountsIn(name, cells);
   if (values) return values;
   const readable = Array.from(cells, (cell) => (Number.isNaN(numberIn(cell)) ? cell : 0));
   return encodeColumn(tableOf(name, readable), { name, kind: "continuous" }).values;

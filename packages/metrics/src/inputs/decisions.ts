@@ -1,7 +1,7 @@
 // Which way is good, and who gets the favorable decision.
 import { FairError, type Label, type Warning } from "@fair/core";
 import { cellText, findLabel, isMissing, looseLabel, plural, quote, quoteList } from "@fair/core/internal";
-import { type Cells, numbersIn, readLabels, readNumbers } from "./columns.js";
+import { amountsIn, type Cells, numbersIn, readLabels, readNumbers } from "./columns.js";
 import { isZeroOrOne } from "./outcome.js";
 
 /** How a model's output becomes numbers. */
@@ -25,7 +25,8 @@ export interface DecisionRule {
 export const isNumeric = (cell: unknown): boolean => Number.isFinite(numbersIn([cell])?.[0]);
 
 function readDirected(name: string, cells: Cells): Float64Array {
-  const present = numbersIn(cells) ? [] : Array.from(cells).filter((cell) => !isMissing(cell));
+  const present =
+    (numbersIn(cells) ?? amountsIn(name, cells)) ? [] : Array.from(cells).filter((cell) => !isMissing(cell));
   if (present.length === 0 || present.some(isNumeric)) return readNumbers(name, cells);
   const labels = quoteList([...new Set(present.map(cellText))]);
   const message = `The column ${quote(name)} holds ${labels}, and no number. Name the good decision in the option "favorable".`;

@@ -1,6 +1,6 @@
 import { FairError, type Label } from "@fair/core";
 import { cellText, findLabel, quoteList } from "@fair/core/internal";
-import { type Cells, findLevel, numbersIn, readLabels, readNumbers } from "./columns.js";
+import { amountsIn, type Cells, findLevel, numbersIn, readLabels, readNumbers } from "./columns.js";
 
 /** The outcome as numbers. NaN is missing. */
 export interface Outcome {
@@ -29,7 +29,7 @@ export function readOutcome(
   const numbers = numbersIn(cells);
   const number = positive === undefined ? Number(!isLow) : numbersIn([positive])?.[0];
   if (numbers && isZeroOrOne(numbers) && (number === 0 || number === 1)) return classes(numbers, number, `${number}`);
-  if (positive === undefined) return { values: numbers ?? refuseWords(cells) };
+  if (positive === undefined) return { values: numbers ?? amountsIn("outcome", cells) ?? refuseWords(cells) };
   const { levels, values } = readLabels("outcome", cells);
   const code = findLevel("positive", positive, levels);
   return classes(values, code, levels[code]);

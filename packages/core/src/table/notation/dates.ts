@@ -11,6 +11,7 @@ import {
   replaceFields,
   splitDate,
 } from "./date-text.js";
+import { instantIn, isZone, offsetIn } from "./time-zone.js";
 
 /** How a column spells its dates, which count as days since 1970, or its times of day, which count as hours. */
 export interface DateNotation {
@@ -22,6 +23,8 @@ export interface DateNotation {
   readonly order?: DateOrder;
   /** The first of the hundred years that two digits stand for, if the column has such years. */
   readonly firstYear?: number;
+  /** The time zone whose days the cells keep to, if they are stored in UTC. */
+  readonly zone?: string;
   /** Which of "day", "month" and "hour" go without a leading zero, and "name" if months' names are cut short. */
   readonly short: readonly string[];
 }
@@ -72,6 +75,11 @@ export function readDate(cell: unknown, notation: Reading): number {
   return fields ? (wallTime(fields, notation) - zoneOffset(fields)) / unitOf(notation) : Number.NaN;
 }
 
+/** Days since 1970 in ISO 8601, to the second. */
+export function isoDate(days: number): string {
+  return new Date(Math.round((days * DAY) / 1000) * 1000).toJSON()?.replace(/(T00:00:00)?\.000Z$/, "") ?? String(days);
+}
+
 /** The century starts in the middle of the longest run of years that do not occur, so that 55 can come before 98 and 03. */
 function findFirstYear(cells: readonly Fields[]): number | undefined {
   const short = cells.flatMap(({ year }) => (year && year.length <= 2 ? [+year] : []));
@@ -93,14 +101,33 @@ function findStep(times: readonly number[], type: DateNotation["type"]): DateNot
   return times.length >= FEWEST_FOR_WEEKDAYS && !times.some(isWeekend) ? "weekday" : DAY;
 }
 
+/** The times on a zone's clocks, if they are whole days apart there. */
+function localDays(times: readonly number[], zone: string | undefined): number[] | undefined {
+  if (zone === "UTC" || !isZone(zone)) return undefined;
+  const local: number[] = [];
+  for (const time of times) {
+    local.push(time + offsetIn(zone, time));
+    if ((local[local.length - 1] - local[0]) % DAY !== 0) return undefined;
+  }
+  return local;
+}
+
 /** The notation of distinct cells, all of which are dates in that order. */
-export function measureDates(all: readonly Fields[], { type, order }: Reading): DateNotation {
+export function measureDates(all: readonly Fields[], { type, order }: Reading, zone?: string): DateNotation {
   const cells = all.map((fields) => inOrder(fields, order) ?? fields);
   const firstYear = findFirstYear(cells);
   const times = all.map((fields) => wallTime(fields, { type, order, firstYear }));
   const short = ["day", "month", "hour"].filter((key) => cells.some((fields) => fields[key]?.length === 1));
   if (cells.some(({ name }) => name && !MONTHS.includes(name.toLowerCase()))) short.push("name");
-  return { type, step: findStep(times, type), ...(order && { order }), ...(firstYear && { firstYear }), short };
+  const local = localDays(times, zone);
+  return {
+    type,
+    step: findStep(local ?? times, type),
+    ...(local && { zone }),
+    ...(order && { order }),
+    ...(firstYear && { firstYear }),
+    short,
+  };
 }
 
 /** The time nearest to `wanted` that is a whole number of steps from the person's own. */
@@ -164,7 +191,10 @@ export function writeDate(original: unknown, value: number, notation: DateNotati
   const [first, last] = spellable(own, notation);
   const within = (time: number): number => Math.max(first, Math.min(last, time));
   const wanted = within(value * unitOf(notation) + zoneOffset(own));
-  const time = within(stepTo(wallTime(cell, notation), wanted, notation.step));
+  const zone = text.endsWith("Z") ? notation.zone : undefined;
+  const [from, to] = [wallTime(cell, notation), wanted].map((time) => (zone ? time + offsetIn(zone, time) : time));
+  const stepped = stepTo(from, to, notation.step);
+  const time = within(zone ? instantIn(zone, stepped) : stepped);
   if (original instanceof Date) return new Date(time);
   // ISO 8601 has every leading zero, whatever the rows of the fit had.
   const short = /^\d{4}(-\d\d|\d{4})/.test(text) && !/ \d:/.test(text) ? [] : notation.short;
@@ -172,12 +202,13 @@ export function writeDate(original: unknown, value: number, notation: DateNotati
   return typeof original === "string" ? written : typeof original === "bigint" ? BigInt(written) : Number(written);
 }
 
-export function isDateNotation({ type, step, order, firstYear, short }: DateNotation): boolean {
+export function isDateNotation({ type, step, order, firstYear, zone, short }: DateNotation): boolean {
   return (
     (type === "date" || type === "time") &&
     (typeof step === "number" ? STEPS.includes(step) : is.oneOf("month", "month-end", "weekday").accepts(step)) &&
     (order === undefined || DATE_ORDERS.includes(order)) &&
     (firstYear === undefined || is.whole(POSIX_FIRST_YEAR - 100, POSIX_FIRST_YEAR + 100).accepts(firstYear)) &&
+    (zone === undefined || isZone(zone)) &&
     is.texts.accepts(short)
   );
 }

@@ -10,6 +10,11 @@ export interface Spelling {
   readonly dateOrder?: DateOrder;
 }
 
+interface Hints extends Spelling {
+  /** The time zone of the column's stored type. */
+  readonly zone?: string;
+}
+
 /** One distinct cell, and the rows that hold it. */
 interface Counted {
   readonly text: string;
@@ -42,7 +47,11 @@ function findOrder(cells: readonly Counted[], dates: readonly (Fields | undefine
   return refuse("ambiguous-date", cells[dates.indexOf(unordered[0])].text, problem);
 }
 
-function findDates(cells: readonly Counted[], stated: DateOrder | undefined, refuse: Refuse): Notation | undefined {
+function findDates(
+  cells: readonly Counted[],
+  { dateOrder: stated, zone }: Hints,
+  refuse: Refuse,
+): Notation | undefined {
   const dates: (Fields | undefined)[] = [];
   if (!isMost(cells, (index) => dates.push(splitDate(cells[index].text)) > 0 && dates[index] !== undefined))
     return undefined;
@@ -53,7 +62,7 @@ function findDates(cells: readonly Counted[], stated: DateOrder | undefined, ref
   const exists = dates.map((fields) => !Number.isNaN(wallTime(fields, reading)));
   // A stated order that most dates contradict is a mistake to name, not a sign that they are labels.
   if (!(hasOrder && stated) && !isMost(cells, (index) => exists[index])) return undefined;
-  return measureDates(dates.filter((_, index) => exists[index]) as Fields[], reading);
+  return measureDates(dates.filter((_, index) => exists[index]) as Fields[], reading, zone);
 }
 
 /** "1,2" and "3,4" may be ticked boxes. */
@@ -94,6 +103,6 @@ function findNumbers(cells: readonly Counted[], stated: DecimalMark | undefined,
 }
 
 /** The notation of a column's distinct cells, if most are dates, times or formatted numbers. */
-export function findNotation(cells: readonly Counted[], spelling: Spelling, refuse: Refuse): Notation | undefined {
-  return findDates(cells, spelling.dateOrder, refuse) ?? findNumbers(cells, spelling.decimal, refuse);
+export function findNotation(cells: readonly Counted[], hints: Hints, refuse: Refuse): Notation | undefined {
+  return findDates(cells, hints, refuse) ?? findNumbers(cells, hints.decimal, refuse);
 }

@@ -102,6 +102,15 @@ test("a column of working days gets no weekend", () => {
   expect(moved(x, days("2024-06-01", "2024-06-02", "2024-06-04"))).toEqual(["2024-05-31", "2024-06-03", "2024-06-04"]);
 });
 
+test("local midnights that are stored in UTC stay local midnights", () => {
+  const cells = ["2020-01-09T23:00:00.000Z", "2020-06-30T22:00:00.000Z", "2021-02-03T23:00:00.000Z"];
+  const table = { columns: [{ name: "x", cells, storage: { type: { timezone: "Europe/Berlin" } } }], rowCount: 3 };
+  const column = encodeColumn(table, inferSchema(table, "x"));
+  const twins = decodeChanges(cells, column, Float64Array.from(days("2022-07-05T03:00Z", "2022-12-05T15:00Z")));
+  expect(twins).toEqual(["2022-07-04T22:00:00.000Z", "2022-12-05T23:00:00.000Z"]);
+  expect([isNotation(column.notation), isNotation({ ...column.notation, zone: "Nowhere" })]).toEqual([true, false]);
+});
+
 test("times of day count as hours, and stay within the day", () => {
   const x = ["08:30", "17:00", "09:15"];
   expect([...read(x).values]).toEqual([8.5, 17, 9.25]);

@@ -1,6 +1,6 @@
 import { is } from "../../options.js";
 import { cellNumber, numberLike } from "../cells.js";
-import { type DateNotation, isDateNotation, readDate, writeDate } from "./dates.js";
+import { type DateNotation, isDateNotation, isoDate, readDate, writeDate } from "./dates.js";
 import { isNumberNotation, type NumberNotation, readNumber, writeNumber } from "./numbers.js";
 
 /** How a column spells its quantities, where they are not plain numbers. */
@@ -16,6 +16,11 @@ export function quantityReader(notation: Notation | undefined): (cell: unknown) 
 export function quantityLike(original: unknown, value: number, notation: Notation | undefined): unknown {
   if (notation && notation.type !== "number") return writeDate(original, value, notation);
   return (notation && writeNumber(original, value, notation)) ?? numberLike(original, value);
+}
+
+/** A value for a message, where a count of days would mean nothing. */
+export function quantityText(value: number, notation: Notation | undefined): string {
+  return notation?.type === "date" ? isoDate(value) : String(value);
 }
 
 /** What a cell has to be, for a message. */
