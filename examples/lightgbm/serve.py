@@ -29,7 +29,9 @@ def fit(request: dict[str, Any]) -> dict[str, Any]:
     # LightGBM keeps its labels in single precision.
     center, scale = float(y.mean()), float(y.std()) or 1.0
     weights = None if request["weights"] is None else np.array(request["weights"]) / np.mean(request["weights"])
-    data = lightgbm.Dataset(matrix(request), (y - center) / scale, weight=weights, categorical_feature=request["nominal"])
+    data = lightgbm.Dataset(
+        matrix(request), (y - center) / scale, weight=weights, categorical_feature=request["nominal"]
+    )
     parameters = {**PARAMETERS, **REPEATABLE, "seed": request["seed"]}
     boosters = [lightgbm.train({**parameters, "alpha": level}, data, TREES) for level in request["levels"]]
     return {"center": center, "scale": scale, "boosters": [booster.model_to_string() for booster in boosters]}
