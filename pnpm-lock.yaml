@@ -128,9 +128,6 @@ importers:
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
-      ml-random-forest:
-        specifier: 2.1.0
-        version: 2.1.0
       react:
         specifier: ^19.3.1
         version: 19.3.1

@@ -21,7 +21,7 @@ export function App(): ReactElement {
   const adaptation = useAdaptation(workspace);
   const { openExample } = opener;
   useEffect(() => openExample("wages"), [openExample]);
-  const isDropping = useFileDrop((file) => {
+  const dropHint = useFileDrop("Drop the file to open it.", (file) => {
     goTo("data");
     opener.openFile({ file, reading: {} });
   });
@@ -35,7 +35,7 @@ export function App(): ReactElement {
           <DatasetView workspace={workspace} opener={opener} />
         </View>
         {workspace && (
-          <div key={workspace.serial}>
+          <div key={workspace.dataset.key}>
             <View name="graph" current={view}>
               <GraphView workspace={workspace} />
             </View>
@@ -49,7 +49,9 @@ export function App(): ReactElement {
               <JudgeView workspace={workspace} />
             </View>
             <View name="take-away" current={view}>
-              <NeedsResult adaptation={adaptation}>{(result) => <TakeAwayView result={result} />}</NeedsResult>
+              <NeedsResult adaptation={adaptation}>
+                {(result) => <TakeAwayView result={result} isStale={adaptation.isStale} />}
+              </NeedsResult>
             </View>
           </div>
         )}
@@ -58,7 +60,7 @@ export function App(): ReactElement {
         </View>
       </main>
       <footer>A twin is an estimate, and only as right as the graph behind it.</footer>
-      {isDropping && <div className="drop-veil">Drop the file to open it. It stays on this device.</div>}
+      {dropHint && <div className="drop-veil">{dropHint} It stays on this device.</div>}
     </>
   );
 }

@@ -27,7 +27,11 @@ test("every view fits a phone, and passes axe's checks of labels, roles and cont
   }
 });
 
-test("a finger draws an arrow", async ({ demo, page, context }) => {
+test("a swipe over the graph scrolls, and a finger that first rests draws an arrow", async ({
+  demo,
+  page,
+  context,
+}) => {
   await demo.go("Graph");
   await demo.button("race").evaluate((element) => element.scrollIntoView({ block: "center" }));
   const centerOf = (name: string) =>
@@ -35,12 +39,26 @@ test("a finger draws an arrow", async ({ demo, page, context }) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       return { x: x + width / 2, y: y + height / 2 };
     });
-  const [from, to] = [await centerOf("age"), await centerOf("region")];
   const session = await context.newCDPSession(page);
-  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
-  for (const y of [(from.y + to.y) / 2, to.y]) {
-    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ ...to, y }] });
-  }
-  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const stroke = async (rests: boolean) => {
+    const [from, to] = [await centerOf("age"), await centerOf("region")];
+    // Stated times make a swipe one on a slow machine too.
+    const start = Date.now() / 1000;
+    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from], timestamp: start });
+    if (rests) await expect(demo.button("age")).toHaveAttribute("data-target", "true");
+    const timestamp = start + (rests ? 1 : 0.02);
+    for (const y of [(from.y + to.y) / 2, to.y]) {
+      await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ ...to, y }], timestamp });
+    }
+    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
+  };
+  await stroke(true);
   await expect(demo.field("The graph as text")).toHaveValue(/age -> \{ region /);
+
+  await demo.button("Undo").click();
+  await demo.button("race").evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const top = await page.evaluate(() => scrollY);
+  await stroke(false);
+  await expect.poll(() => page.evaluate(() => scrollY)).not.toBe(top);
+  await expect(demo.button("Undo")).toBeDisabled();
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -69,6 +70,33 @@ export class Demo {
     await this.button("Adapt").click();
     await expect(this.region("Summary").or(this.alert)).toBeVisible();
     expect(await this.alert.allTextContents()).toEqual([]);
+  }
+
+  /** Opens a file of staff, and describes it. */
+  async staff(count: number = 200): Promise<void> {
+    await this.open("staff.csv", toCsv(staff(count)));
+    await this.describe(STAFF_GRAPH, "group", "a", "pay");
+  }
+
+  async drop(target: Locator, name: string, text: string, hint: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await target.dispatchEvent("dragover", { dataTransfer });
+    await expect(this.page.getByText(hint)).toBeVisible();
+    await target.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** A measure of the two judged models. */
+  async measure(name: RegExp): Promise<number[]> {
+    const cells = this.page.getByRole("row", { name }).locator("td b");
+    await expect(cells).toHaveCount(2);
+    return (await cells.allTextContents()).map(numberIn);
   }
 
   async figuresDrawn(): Promise<void> {

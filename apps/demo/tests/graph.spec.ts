@@ -29,6 +29,7 @@ test("pointer, keyboard, form and text edit one graph", async ({ demo, page }) =
   await expect(demo.button(/^Hidden cause of/)).toBeAttached();
   await expect(variable(demo, "grades")).toHaveCount(0);
   await demo.field("Add a column to the graph").selectOption("grades");
+  await demo.button("Add grades").click();
   await expect(variable(demo, "grades")).toBeVisible();
 
   await demo.button("Undo").click();
@@ -97,4 +98,50 @@ test("resolving variables and fair edges keep their part of the gap", async ({ d
   const [before, after] = await demo.gap();
   expect(after).toBe(before);
   await demo.figuresDrawn();
+});
+
+/** Presses a line where no variable covers it, whatever other line lies on it. */
+async function pressLine({ page }: Demo, line: Locator): Promise<void> {
+  await line.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const point = await line.locator(".stroke").evaluate((path: SVGPathElement) =>
+    [0.5, 0.3, 0.7]
+      .map((share) => path.getPointAtLength(share * path.getTotalLength()))
+      .map(({ x, y }) => new DOMPoint(x, y).matrixTransform(path.getScreenCTM() as DOMMatrix))
+      .map(({ x, y }) => ({ x, y }))
+      .find(({ x, y }) => !document.elementFromPoint(x, y)?.closest(".variable")),
+  );
+  await page.mouse.click(point?.x as number, point?.y as number);
+}
+
+test("every line of the opening graph can be pressed, and so can the arrow that closes a cycle", async ({
+  demo,
+  page,
+}) => {
+  await variable(demo, "test").dragTo(variable(demo, "grades"));
+  await pressLine(demo, demo.button(/closes a cycle$/));
+  await demo.field("test → grades").getByRole("button", { name: "Remove" }).click();
+  await expect(demo.button("Adapt")).toBeEnabled();
+
+  await demo.example("Wage survey");
+  await demo.go("Graph");
+  await expect(demo.region("Check against the data")).toContainText("The data s");
+  const lines = await page.locator(".drawing .line:not(.suggested)").all();
+  expect(lines.length).toBeGreaterThan(15);
+  for (const line of lines) {
+    await demo.field("Edit a variable").selectOption("");
+    await pressLine(demo, line);
+    await expect(line).toHaveAttribute("data-involved", "true");
+  }
+});
+
+test("says what becomes of DAGitty's marks, and takes their roles", async ({ demo, page }) => {
+  await demo
+    .field("The graph as text")
+    .fill(
+      'dag { department [exposure,pos="1,2"] "test" [outcome] U [latent] department -> test U -> grades U -> test }',
+    );
+  await expect(page.getByText("Marked as exposure: department")).toContainText(/outcome: test.*latent.*: U\./);
+  await demo.button("Take the roles from the text").click();
+  await expect(demo.field("Protected attribute")).toHaveValue("department");
+  await expect(demo.field("Outcome")).toHaveValue("test");
 });

@@ -36,8 +36,7 @@ test("the TypeScript and the command reproduce the opening example", async ({ de
 
 for (const learner of ["forest", "linear", "neighbors", "neural"]) {
   test(`the ${learner} learner's code and model give the page's twins`, async ({ demo }) => {
-    await demo.open("staff.csv", toCsv(staff(300)));
-    await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+    await demo.staff(300);
     await demo.field("Learner").selectOption(learner);
     await demo.field("Seed").fill("42");
     await demo.adapt();
@@ -128,4 +127,87 @@ test("a file of new people that lacks a column is refused by name", async ({ dem
   const file = { name: "new.csv", mimeType: "text/csv", buffer: Buffer.from("id,sex\n1,female\n") };
   await demo.field("Choose a file of new people").setInputFiles(file);
   await expect(demo.alert).toContainText(/no column "age".*same columns/s);
+});
+
+test("new people can be dropped on their card, or be in another encoding, and the data stays", async ({
+  demo,
+  page,
+}) => {
+  await demo.staff();
+  await demo.adapt();
+  await demo.go("Take it away");
+  const card = demo.region("Give new people their twins");
+  await demo.drop(
+    page.getByText("Choose a file of new people"),
+    "new.csv",
+    toCsv(staff(10, 2)),
+    "give its people their twins",
+  );
+  await expect(card).toContainText("Adapted 10 rows of new.csv");
+  const people = toCsv(
+    staff(5, 2).map((row) => [...row, "José"]),
+    ["id", "group", "skill", "grade", "pay", "name"],
+  );
+  await demo
+    .field("Choose a file of new people")
+    .setInputFiles({ name: "old.csv", mimeType: "text/csv", buffer: Buffer.from(people, "latin1") });
+  await expect(demo.alert).toContainText("How the file is read");
+  await card.getByLabel("Encoding").selectOption("windows-1252");
+  expect(await demo.download("Download their twins")).toContain("José");
+  expect(await demo.code("the apply command")).toContain("--encoding windows-1252");
+  await expect(demo.region("Adapt")).toContainText("staff.csv");
+});
+
+test("says which rows the download lacks, where a person is in it, and which cells gain an apostrophe", async ({
+  demo,
+}) => {
+  const rows = staff(100).map(([, group, skill, grade, pay], row) => [
+    `-A${row}`,
+    group,
+    row === 4 ? "" : skill,
+    grade,
+    pay,
+  ]);
+  await demo.open("staff.csv", toCsv(rows, ["code", "group", "skill", "grade", "pay"]));
+  await demo.field("Missing cells").selectOption("drop");
+  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await demo.adapt();
+  await demo.field("Search people").fill("21");
+  await demo.button("Meet 21").click();
+  await expect(demo.region("Meet one person’s twin (row 21)")).toContainText("row 20 of the adapted CSV");
+  await demo.go("Take it away");
+  await expect(demo.region("Download")).toContainText(/apostrophe in: code\..*lacks 1 row with missing cells \(5\)/);
+  expect((await demo.download(/^Adapted CSV/)).split("\n")[20]).toMatch(/^'-A20,/);
+});
+
+test("the header line, merged spellings, the barycenter, a strength and rules reach the twins and the code", async ({
+  demo,
+  page,
+}) => {
+  const rows = staff(300).map(([id, group, skill, , pay], row) => {
+    const sex = group === "a" ? "männlich" : row % 10 ? "weiblich" : "Weiblich";
+    return [id, sex, skill, Math.min(pay, skill + 2).toFixed(3), (2 * skill).toFixed(3)];
+  });
+  await demo.open("staff.csv", `a,b,c,d,e\n${toCsv(rows, ["id", "sex", "skill", "pay", "double"])}`);
+  await page.getByText("How the file is read", { exact: true }).click();
+  await demo.field("Header line").selectOption("2");
+  await demo.button("Merge the spellings of sex").click();
+  await demo.describe("sex -> { skill pay }; skill -> pay", "sex", "männlich", "pay");
+  await page.getByText("Target, strength and rules").click();
+  await demo.field("Move people to").selectOption("barycenter");
+  await demo.field("Strength").fill("0.5");
+  await demo.field("Rules").fill("pay <= skill + 2.01\n");
+  await demo.field("Formulas").fill("double = 2 * skill");
+  await demo.adapt();
+  await demo.figuresDrawn();
+  await expect(demo.region("Summary")).toContainText(/in the middle.*300 people.*50% of the way/);
+  await expect(demo.region("Summary")).not.toContainText("Not removed");
+  await expect(page.getByText("This verdict is on full twins")).toBeVisible();
+  const [before, after] = await demo.gap();
+  expect(after / before).toBeCloseTo(0.5, 1);
+  for (const line of (await expectReproduced(demo, "staff")).trim().split("\n").slice(1)) {
+    const [, , skill, pay, double] = line.split(",").map(Number);
+    expect(pay).toBeLessThanOrEqual(skill + 2.01 + 1e-9);
+    expect(double).toBeCloseTo(2 * skill, 2);
+  }
 });

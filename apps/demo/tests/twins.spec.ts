@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { ROOT, test } from "./demo.ts";
+import { numberIn, ROOT, test } from "./demo.ts";
 import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
 
 test("opens on the wage survey, adapted, with the gap that the file holds", async ({ demo, page }) => {
@@ -24,6 +24,11 @@ test("searches the twins, pages through them, and shows one person's ranks", asy
   await demo.button("Next").click();
   await expect(table).toContainText("9 to 16 of 245");
   await demo.field("Search people").fill("male");
+  await expect(table).toContainText("1 to 8 of 289");
+  await demo.field("Search people").fill("3");
+  await demo.button("Meet 3").click();
+  await expect(demo.region("Meet one person’s twin (id 3)")).toContainText("their own twin");
+  await demo.field("Search people").fill("astronaut");
   await expect(table).toContainText("Nobody matches");
   await demo.field("Search people").fill("Hispanic 35 5.1");
   await expect(table).toContainText("1 to 1 of 1");
@@ -47,8 +52,7 @@ test("the other examples arrive adapted", async ({ demo }) => {
 });
 
 test("every learner closes a known gap, and only the neural one loads TensorFlow", async ({ demo }) => {
-  await demo.open("staff.csv", toCsv(staff(600)));
-  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await demo.staff(600);
   for (const learner of ["forest", "linear", "neighbors", "neural"]) {
     await demo.field("Learner").selectOption(learner);
     await demo.adapt();
@@ -65,6 +69,20 @@ test("says when the result is older than the settings", async ({ demo, page }) =
   await expect(notice).toBeVisible();
   await demo.field("Seed").fill("1");
   await expect(notice).toBeHidden();
+
+  await demo.field("Seed").fill("-5");
+  await demo.button("Adapt").click();
+  await expect(page.getByText("Use a whole number from 0 to")).toBeVisible();
+  await expect(demo.field("Seed")).toHaveValue("-5");
+  await expect(demo.button("Cancel")).toBeHidden();
+
+  await demo.go("Take it away");
+  await demo.field("Seed").fill("2");
+  await demo.field("Learner").selectOption("neural");
+  await demo.button("Adapt").click();
+  await expect(demo.button("Cancel")).toBeVisible();
+  await expect(notice).toBeVisible();
+  await expect(demo.button(/^Adapted CSV/)).toBeDisabled();
 });
 
 test("on 30,000 rows the page keeps painting, and a cancel keeps the last result", async ({ demo, page }) => {
@@ -108,4 +126,57 @@ test("reloads and adapts with no connection", async ({ demo, page, context }) =>
   await demo.figuresDrawn();
   await demo.go("Transports");
   await demo.figuresDrawn();
+  await demo.go("Twins");
+  await demo.field("Learner").selectOption("neural");
+  await demo.button("Adapt").click();
+  await expect(demo.alert).toContainText("The neural learner could not fetch TensorFlow");
+});
+
+test("the detector and the unremoved part show what a poor fit leaves, and every group has its parts", async ({
+  demo,
+  page,
+}) => {
+  await demo.staff(1000);
+  await demo.adapt();
+  const detector = demo.region("Do the twins give their group away?");
+  await expect(detector).toContainText("Group b: not told apart");
+  // No straight line follows a V.
+  const bent = staff(1000).map((row) => row.with(4, (row[4] / 10 + Math.abs(row[2] - 0.5) * (row[1] === "a" ? 4 : -4)).toFixed(3)));
+  await demo.field("Learner").selectOption("linear");
+  await demo.open("bent.csv", toCsv(bent));
+  await demo.adapt();
+  await expect(detector).toContainText("Group b: told apart");
+  const unremoved = await page.getByText("Not removed, and not explained").innerText();
+  // The graph has no confounder and no fair path, so all that remains is unremoved.
+  const [, after] = await demo.gap();
+  expect(after).not.toBe(0);
+  expect(numberIn(unremoved.split(": ")[1])).toBe(after);
+
+  // Group "near" is like the baseline, so each of its 14 gaps is smaller than any of the other group's.
+  const rows = Array.from({ length: 840 }, (_, row) => [
+    ["base", "near", "far"][row % 3],
+    `place ${Math.floor(row / 3) % (row % 3 === 2 ? 7 : 14)}`,
+  ]);
+  await demo.open("places.csv", toCsv(rows, ["group", "place"]));
+  await demo.describe("group -> place", "group", "base", "place");
+  await demo.adapt();
+  await expect(page.getByRole("img", { name: /^Where the gap/ })).toContainText("near");
+  await expect(demo.region(/^Meet one person/)).toBeVisible();
+  await demo.field("Search people").fill("far");
+  await demo
+    .region("Table of twins")
+    .getByRole("row")
+    .filter({ hasText: /→ place/ })
+    .getByRole("button")
+    .first()
+    .click();
+  await expect(demo.region(/^Meet one person/)).toContainText("a change in place is a random draw");
+});
+
+test("finds a person by a value as it is shown", async ({ demo }) => {
+  await demo.open("staff.csv", toCsv(staff(100).map((row, place) => (place === 50 ? row.with(2, 1.2389999) : row))));
+  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await demo.adapt();
+  await demo.field("Search people").fill("1.24");
+  await expect(demo.button("Meet 1000050")).toBeVisible();
 });

@@ -1,4 +1,5 @@
 import { type ReactElement, type ReactNode, useId, useState } from "react";
+import { formatCount } from "./wording.ts";
 
 export type Option<Value extends string = string> = readonly [value: Value, label: string];
 
@@ -87,11 +88,16 @@ interface NumberProps extends Labelled {
   readonly onChange: (value: number) => void;
 }
 
-/** Passes on only valid numbers, and shows the one in force again when the visitor leaves an invalid one. */
+/** Passes on only valid numbers. An invalid one stays, with what is wrong, and keeps its form from being sent. */
 export function NumberField({ value, limits, onChange, ...labels }: NumberProps): ReactElement {
-  const [typed, setTyped] = useState<string>();
+  const [last, setTyped] = useState<{ text: string; value: number; isValid: boolean }>();
+  const typed = last?.value === value ? last : undefined;
+  const isInvalid = typed?.isValid === false;
+  const rule = limits
+    ? `Use a whole number from ${formatCount(limits.min)} to ${formatCount(limits.max)}.`
+    : "Use a number.";
   return (
-    <Field {...labels}>
+    <Field {...labels} hint={isInvalid ? rule : labels.hint}>
       {(attributes) => (
         <input
           type="number"
@@ -99,15 +105,31 @@ export function NumberField({ value, limits, onChange, ...labels }: NumberProps)
           required
           {...attributes}
           {...limits}
-          value={typed ?? value}
-          onBlur={() => setTyped(undefined)}
+          aria-invalid={isInvalid}
+          value={typed?.text ?? value}
           onChange={({ target }) => {
-            setTyped(target.value);
-            if (target.validity.valid) onChange(target.valueAsNumber);
+            const isValid = target.validity.valid;
+            setTyped({ text: target.value, value: isValid ? target.valueAsNumber : value, isValid });
+            if (isValid) onChange(target.valueAsNumber);
           }}
         />
       )}
     </Field>
+  );
+}
+
+/** A row of fields whose submit button works only while all are valid. */
+export function FormRow({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }): ReactElement {
+  return (
+    <form
+      className="row"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+    </form>
   );
 }
 

@@ -13,7 +13,8 @@ export function JobStatus<Result>({ job, doing }: { job: Job<Result>; doing: str
       {/* Work goes on after a stage's last step, so a full bar would look stuck. */}
       <progress aria-label={doing} value={done === total ? undefined : done} max={total} />
       <span role="status">{stage}…</span>
-      <button type="button" onClick={job.cancel}>
+      {/* This can appear under the pointer, between the two clicks of a double click. */}
+      <button type="button" onClick={({ detail }) => detail < 2 && job.cancel()}>
         Cancel
       </button>
     </div>

@@ -1,5 +1,6 @@
 import type { Warning } from "@fair/core";
 import type { ReactElement, ReactNode } from "react";
+import { inPageWords } from "./page-words.ts";
 
 interface CardProps {
   readonly title: string;
@@ -31,7 +32,7 @@ export function Notice({ tone, children }: NoticeProps): ReactElement {
 }
 
 export function Warnings({ warnings }: { warnings: readonly Warning[] }): ReactNode {
-  const messages = [...new Set(warnings.map(({ message }) => message))];
+  const messages = [...new Set(warnings.map(({ message }) => inPageWords(message)))];
   if (messages.length === 0) return null;
   return (
     <details className="notice caution">

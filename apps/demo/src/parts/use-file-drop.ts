@@ -1,13 +1,18 @@
 import { useEffect, useEffectEvent, useState } from "react";
 
-/** Takes a file dropped anywhere on the page, and says whether one is being held over it. */
-export function useFileDrop(onFile: (file: File) => void): boolean {
-  const [isOver, setOver] = useState(false);
+/**
+ * Takes a file dropped anywhere on the page, and gives the hint to show while one is held over it. An element with a
+ * `data-drop-hint` has its own, and takes the file itself.
+ */
+export function useFileDrop(pageHint: string, onFile: (file: File) => void): string | undefined {
+  const [hint, setHint] = useState<string>();
   const handle = useEffectEvent((event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    setOver(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
-    if (event.type === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
+    const zone = event.target instanceof Element ? event.target.closest<HTMLElement>("[data-drop-hint]") : null;
+    const isOver = event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
+    setHint(isOver ? (zone?.dataset.dropHint ?? pageHint) : undefined);
+    if (event.type === "drop" && !zone && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
   });
   useEffect(() => {
     const listening = new AbortController();
@@ -16,5 +21,5 @@ export function useFileDrop(onFile: (file: File) => void): boolean {
     }
     return () => listening.abort();
   }, []);
-  return isOver;
+  return hint;
 }

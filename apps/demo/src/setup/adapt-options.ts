@@ -1,15 +1,34 @@
 import type { AdaptOptions } from "@fair/adapt";
 import type { Recipe } from "./choices.ts";
 
+function linesOf(text: string): string[] | undefined {
+  const lines = text.split("\n").flatMap((line) => line.trim() || []);
+  return lines.length > 0 ? lines : undefined;
+}
+
 /** The options that are plain data. The page passes them to `adapt`, and prints them in the code that it offers. */
 export function plainOptions(recipe: Recipe): Omit<AdaptOptions, "graph" | "learner" | "test"> {
   const { protectedAttribute, baseline, outcome, positive, resolving, fairEdges, id, kinds, seed } = recipe;
-  const spurious = recipe.spurious === "keep" ? undefined : recipe.spurious;
-  const missing = recipe.missing === "error" ? undefined : recipe.missing;
-  return { protectedAttribute, baseline, outcome, positive, resolving, fairEdges, spurious, id, missing, kinds, seed };
+  return {
+    protectedAttribute,
+    baseline,
+    target: recipe.target === "baseline" ? undefined : recipe.target,
+    strength: recipe.strength === 1 ? undefined : recipe.strength,
+    outcome,
+    positive,
+    resolving,
+    fairEdges,
+    spurious: recipe.spurious === "keep" ? undefined : recipe.spurious,
+    rules: linesOf(recipe.rules),
+    derive: linesOf(recipe.derive),
+    id,
+    missing: recipe.missing === "error" ? undefined : recipe.missing,
+    kinds,
+    seed,
+  };
 }
 
-/** The split of the gap, without the 50 refits that intervals would take. */
-export function decomposeOption({ outcome }: Recipe): Pick<AdaptOptions, "decompose"> {
-  return outcome === undefined ? {} : { decompose: { replicates: 0 } };
+/** The detector, and the split of the gap without the 50 refits that intervals would take. */
+export function checkingOptions({ outcome }: Recipe): Pick<AdaptOptions, "decompose" | "balance"> {
+  return { balance: true, ...(outcome !== undefined && { decompose: { replicates: 0 } }) };
 }

@@ -20,6 +20,11 @@ export interface Choices {
   readonly kinds: ReadonlyMap<string, KindDeclaration>;
   readonly learner: LearnerName;
   readonly seed: number;
+  readonly target: "baseline" | "barycenter";
+  readonly strength: number;
+  /** As typed, one to a line. */
+  readonly rules: string;
+  readonly derive: string;
 }
 
 export const DEFAULT_CHOICES: Choices = {
@@ -30,7 +35,14 @@ export const DEFAULT_CHOICES: Choices = {
   kinds: new Map(),
   learner: "forest",
   seed: 1,
+  target: "baseline",
+  strength: 1,
+  rules: "",
+  derive: "",
 };
+
+/** The slider's stops. Each is a point of the frontier, and costs one more classifier. */
+export const STRENGTHS = [0, 0.25, 0.5, 0.75, 1];
 
 /** Choices that are complete and agree with the graph: all that it takes to repeat an adaptation. */
 export interface Recipe extends Omit<Choices, "kinds"> {

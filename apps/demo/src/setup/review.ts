@@ -1,6 +1,6 @@
 import { checkWalk } from "@fair/graph";
 import { columnOf, type Dataset } from "../data/dataset.ts";
-import { type Choices, type Edge, hasEdge, type Recipe } from "./choices.ts";
+import type { Choices, Recipe } from "./choices.ts";
 import type { Draft } from "./graph-draft.ts";
 
 /** Whether the graph and the choices can be adapted with. It has either a recipe or an obstacle. */
@@ -16,21 +16,13 @@ export interface Review {
   readonly moved?: readonly string[];
 }
 
-/** Marks outlive their edge or variable, so that undoing its removal brings them back. */
-export function marksInForce({ parts }: Draft, choices: Choices): { resolving: string[]; fairEdges: Edge[] } {
-  return {
-    resolving: choices.resolving.filter((name) => parts.nodes.includes(name)),
-    fairEdges: choices.fairEdges.filter((edge) => hasEdge(parts.directed, edge)),
-  };
-}
-
 function unfinished(obstacle: string): Review {
   return { obstacle, isUnfinished: true };
 }
 
 export function review(dataset: Dataset, draft: Draft, choices: Choices): Review {
   const { graph, fault } = draft;
-  const { protectedAttribute, baseline, outcome, spurious, id } = choices;
+  const { protectedAttribute, baseline, outcome, spurious, id, resolving, fairEdges } = choices;
   if (fault) return { obstacle: fault.message };
   if (protectedAttribute === undefined) return unfinished("Choose the protected attribute: the column of groups.");
   if (baseline === undefined) return unfinished("Choose the baseline: the group that everyone is adapted to.");
@@ -44,15 +36,14 @@ export function review(dataset: Dataset, draft: Draft, choices: Choices): Review
   if (unclear !== undefined) {
     return { obstacle: `The kind of "${unclear}" is unclear. Choose it under Data, or remove it from the graph.` };
   }
-  const marks = marksInForce(draft, choices);
   try {
-    const walk = checkWalk(graph, { protectedAttribute, outcome, spurious, ...marks });
+    const walk = checkWalk(graph, { protectedAttribute, outcome, spurious, resolving, fairEdges });
     if (!walk.ok)
       return { obstacle: `The path marked in red keeps twins from being worked out. ${walk.message}`, path: walk.path };
     const kinds = Object.fromEntries([...choices.kinds].filter(([name]) => graph.has(name)));
     const source = { file: dataset.file, reading: dataset.reading };
     return {
-      recipe: { ...choices, ...marks, protectedAttribute, baseline, kinds, source, graph: graph.toJSON() },
+      recipe: { ...choices, protectedAttribute, baseline, kinds, source, graph: graph.toJSON() },
       moved: walk.steps.map((step) => step.variable),
     };
   } catch (error) {

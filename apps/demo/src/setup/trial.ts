@@ -3,8 +3,14 @@ export interface Trial {
   readonly outcome: string;
   /** The level that counts as a yes, or the number from which a value does. */
   readonly yes: string | number;
+  /** The chance from which the model says yes. Without one: "half", unless nearly everyone then gets one answer. */
+  readonly cutoff?: "half" | "average";
   readonly replicates: number;
 }
 
-/** ml-random-forest's time grows with the square of the rows, so its forest is kept small. */
-export const CLASSIFIER = { trees: 25, mostRows: 400, heldOut: 0.3, threshold: 0.5 } as const;
+export const HELD_OUT = 0.3;
+
+/** A model that gives its rarer answer to fewer than one in a hundred is at parity whatever it has learned. */
+export function isOneSided(shareOfYeses: number): boolean {
+  return Math.min(shareOfYeses, 1 - shareOfYeses) < 0.01;
+}

@@ -1,6 +1,6 @@
 import type { AdaptSummary } from "@fair/adapt";
-import { useEffect, useEffectEvent } from "react";
-import { type Job, type RemoteTasks, useJob } from "../worker/use-job.ts";
+import { useEffect, useEffectEvent, useState } from "react";
+import { forgetFailure, type Job, type RemoteTasks, useJob } from "../worker/use-job.ts";
 import { isSameRecipe, type Recipe } from "./choices.ts";
 import type { Workspace } from "./use-workspace.ts";
 
@@ -9,6 +9,8 @@ export interface Result {
   readonly key: number;
   readonly recipe: Recipe;
   readonly summary: AdaptSummary;
+  /** The rows of the file that were left out, from 0. */
+  readonly dropped: readonly number[];
   /** The worker that holds the twins. It sits in a function, since React probes objects and a proxy answers anything. */
   readonly worker: () => RemoteTasks;
 }
@@ -27,13 +29,15 @@ let runs = 0;
 export function useAdaptation(workspace: Workspace | undefined): Adaptation {
   const job = useJob<Result>();
   const recipe = workspace?.review.recipe;
+  const [tried, setTried] = useState<Recipe>();
   const run = (onDone?: () => void): void => {
     if (!recipe) return;
+    setTried(recipe);
     job.start(
       async (worker, onProgress) => ({
         key: ++runs,
         recipe,
-        summary: await worker.adapt(recipe, onProgress),
+        ...(await worker.adapt(recipe, onProgress)),
         worker: () => worker,
       }),
       { keepsWorker: true, onDone },
@@ -47,5 +51,11 @@ export function useAdaptation(workspace: Workspace | undefined): Adaptation {
   const dataset = workspace?.dataset;
   useEffect(() => dataset && startAfresh(), [dataset]);
   const result = job.result?.recipe.source.file === dataset?.file ? job.result : undefined;
-  return { job, result, isStale: !!result && !(recipe && isSameRecipe(recipe, result.recipe)), run };
+  const isCurrent = (other?: Recipe): boolean => !!recipe && !!other && isSameRecipe(recipe, other);
+  return {
+    job: isCurrent(tried) ? job : forgetFailure(job),
+    result,
+    isStale: !!result && !isCurrent(result.recipe),
+    run,
+  };
 }

@@ -1,106 +1,91 @@
-import { parseGraph } from "@fair/graph";
-import { useCallback, useMemo, useState } from "react";
-import { columnOf, type Dataset, type Source } from "../data/dataset.ts";
-import { EXAMPLES, type ExampleName } from "../data/examples.ts";
+import { useCallback, useEffect, useMemo, useState } from "react";
+import type { Dataset, Source } from "../data/dataset.ts";
+import type { ExampleName } from "../data/examples.ts";
 import { type Job, useJob } from "../worker/use-job.ts";
-import { type Choices, DEFAULT_CHOICES } from "./choices.ts";
-import { type Draft, draftFromParts } from "./graph-draft.ts";
+import type { Choices } from "./choices.ts";
+import type { Draft } from "./graph-draft.ts";
+import { advance, type History, redo, undo } from "./history.ts";
 import { type Review, review } from "./review.ts";
+import { type Change, changed, exampleSetup, fileSetup, type Setup } from "./setup.ts";
 
-interface State {
-  /** Counts the data sets opened, so that views can start afresh with each. */
-  readonly serial: number;
-  readonly dataset: Dataset;
-  readonly example?: ExampleName;
-  readonly choices: Choices;
-  readonly draft: Draft;
-  /** Earlier drafts, the latest last. */
-  readonly history: readonly Draft[];
-}
-
-/** The data that is open, and what the visitor has said about it. */
-export interface Workspace extends State {
+/** The present set-up, and the ways to change it. Each change is one step, unless it continues a `run`. */
+export interface Workspace extends Setup {
   readonly review: Review;
-  choose(changes: Partial<Choices>): void;
-  /** `isContinued` joins the edit to the one before, so that a run of typing is undone at once. */
-  edit(draft: Draft, isContinued?: boolean): void;
-  undo(): void;
+  change(step: (setup: Setup) => Change, run?: string): void;
+  choose(choices: Partial<Choices>, run?: string): void;
+  edit(draft: Draft): void;
+  /** Absent when there is no such step. */
+  readonly undo?: () => void;
+  readonly redo?: () => void;
 }
 
 export interface Opener {
   readonly job: Job<Dataset>;
-  /** The visitor's file that was last tried, whether or not it could be read. */
-  readonly lastSource?: Source;
+  /** The visitor's file that is being read or could not be, or else the one that is open. */
+  readonly source?: Source;
   openExample(name: ExampleName): void;
   openFile(source: Source): void;
 }
 
-const MOST_STARTING_VARIABLES = 20;
-const MOST_UNDOS = 100;
-
-function exampleState(dataset: Dataset, example: ExampleName): Omit<State, "serial"> {
-  const { graph, choices } = EXAMPLES[example];
-  const draft = draftFromParts(parseGraph(graph).toJSON());
-  return { dataset, example, choices: { ...DEFAULT_CHOICES, ...choices }, draft, history: [] };
-}
-
-/** Whether a file is much the same table, such as a corrected copy, so that the work done so far applies to it. */
-function fits(dataset: Dataset, { draft, choices }: State): boolean {
-  const { protectedAttribute, baseline = "", outcome, id } = choices;
-  const needed = [...draft.graph.nodes, outcome, id].filter((name) => name !== undefined);
-  const groups = columnOf(dataset, protectedAttribute)?.values ?? [];
-  return groups.includes(baseline) && needed.every((name) => columnOf(dataset, name));
-}
-
-/** Arrows and roles are the visitor's assumptions, so none is guessed. */
-function fileState(dataset: Dataset, previous: State | undefined): Omit<State, "serial"> {
-  if (previous && fits(dataset, previous)) return { ...previous, dataset, example: undefined };
-  const id = dataset.columns.find(({ name }) => name.toLowerCase() === "id")?.name;
-  const usable = dataset.columns.filter(({ name, kind }) => kind && name && name !== id).map(({ name }) => name);
-  const draft = draftFromParts({ nodes: usable.slice(0, MOST_STARTING_VARIABLES), directed: [], bidirected: [] });
-  return { dataset, choices: { ...DEFAULT_CHOICES, id }, draft, history: [] };
+/** Nothing is stored, so the browser asks before the page is left. */
+function useLeavingPrompt(hasWork: boolean): void {
+  useEffect(() => {
+    if (!hasWork) return;
+    const ask = (event: Event): void => event.preventDefault();
+    window.addEventListener("beforeunload", ask);
+    return () => window.removeEventListener("beforeunload", ask);
+  }, [hasWork]);
 }
 
 export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
-  const [state, setState] = useState<State>();
+  const [history, setHistory] = useState<History<Setup>>();
   const job = useJob<Dataset>();
-  const { start } = job;
-  const [lastSource, setLastSource] = useState<Source>();
+  const { start, reset } = job;
+  const [tried, setTried] = useState<Source>();
   const begin = useCallback(
-    (open: (previous: State | undefined) => Omit<State, "serial">): void =>
-      setState((state) => ({ ...open(state), serial: (state?.serial ?? 0) + 1 })),
+    (open: (earlier: readonly Setup[]) => Setup): void =>
+      setHistory((history) =>
+        history
+          ? advance(history, (present) => open([...history.past, present]))
+          : { past: [], present: open([]), future: [] },
+      ),
     [],
   );
   const openExample = useCallback(
     (name: ExampleName): void => {
-      setLastSource(undefined);
-      start((worker) => worker.openExample(name), { onDone: (dataset) => begin(() => exampleState(dataset, name)) });
+      setTried(undefined);
+      start((worker) => worker.openExample(name), { onDone: (dataset) => begin(() => exampleSetup(dataset, name)) });
     },
     [start, begin],
   );
   const openFile = (source: Source): void => {
-    setLastSource(source);
+    setTried(source);
     start((worker) => worker.openFile(source), {
-      onDone: (dataset) => begin((previous) => fileState(dataset, previous)),
+      onDone: (dataset) => begin((earlier) => fileSetup(dataset, earlier)),
     });
   };
+  useLeavingPrompt(!!history && [...history.past, history.present, ...history.future].some((step) => step.isEdited));
 
   const workspace = useMemo((): Workspace | undefined => {
-    const update = (change: (state: State) => Partial<State>): void =>
-      setState((state) => state && { ...state, ...change(state) });
-    return (
-      state && {
-        ...state,
-        review: review(state.dataset, state.draft, state.choices),
-        choose: (changes) => update(({ choices }) => ({ choices: { ...choices, ...changes } })),
-        edit: (next, isContinued) =>
-          update(({ draft, history }) => ({
-            draft: next,
-            history: isContinued ? history : [...history, draft].slice(-MOST_UNDOS),
-          })),
-        undo: () => update(({ draft, history }) => ({ draft: history.at(-1) ?? draft, history: history.slice(0, -1) })),
-      }
-    );
-  }, [state]);
-  return { workspace, opener: { job, lastSource, openExample, openFile } };
+    if (!history) return undefined;
+    const { past, present, future } = history;
+    const change: Workspace["change"] = (step, run) =>
+      setHistory((history) => history && advance(history, (setup) => changed(setup, step(setup)), run));
+    const travel = (move: typeof undo) => (): void => {
+      reset();
+      setHistory((history) => history && move(history));
+    };
+    return {
+      ...present,
+      review: review(present.dataset, present.draft, present.choices),
+      change,
+      choose: (choices, run) => change(() => ({ choices }), run),
+      edit: (draft) => change(() => ({ draft })),
+      undo: past.length > 0 ? travel(undo) : undefined,
+      redo: future.length > 0 ? travel(redo) : undefined,
+    };
+  }, [history, reset]);
+  const ownFile = workspace?.example ? undefined : workspace?.dataset;
+  const source = job.isRunning || job.problem ? tried : ownFile;
+  return { workspace, opener: { job, source, openExample, openFile } };
 }

@@ -1,5 +1,5 @@
-import type { ReactElement } from "react";
-import { NumberField, type Option, Select } from "../parts/fields.tsx";
+import { type ReactElement, useRef } from "react";
+import { FormRow, NumberField, type Option, Select } from "../parts/fields.tsx";
 import { JobStatus } from "../parts/job-status.tsx";
 import { Notice } from "../parts/layout.tsx";
 import { counted } from "../parts/wording.ts";
@@ -29,7 +29,13 @@ interface Props {
 }
 
 /** What the graph and the roles allow, as they are edited. */
-function Readiness({ workspace: { review, draft } }: { workspace: Workspace }): ReactElement {
+function Readiness({
+  workspace: { review, draft },
+  hasTwins,
+}: {
+  workspace: Workspace;
+  hasTwins: boolean;
+}): ReactElement {
   if (review.obstacle) {
     return (
       <Notice tone={review.isUnfinished ? "plain" : "error"}>
@@ -41,21 +47,24 @@ function Readiness({ workspace: { review, draft } }: { workspace: Workspace }): 
     <Notice tone="good">
       {review.moved?.length
         ? `Ready. These will move: ${review.moved.join(", ")}.`
-        : "Every path counts as fair, so nothing would move."}
+        : "Every path counts as fair, so nothing would move."}{" "}
+      {hasTwins && <a href="#twins">See the twins</a>}
     </Notice>
   );
 }
 
 export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
   const { dataset, choices, choose, review } = workspace;
-  const { job, isStale, run } = adaptation;
+  const { job, result, isStale, run } = adaptation;
+  const button = useRef<HTMLButtonElement>(null);
+  // A visitor who has gone on to something else is left there.
   const showTwins = (): void => {
-    if (view === "graph" && location.hash === "#graph") goTo("twins");
+    if (location.hash === "#graph" && document.activeElement === button.current) goTo("twins");
   };
   return (
     <section className="adapt-bar" aria-label="Adapt">
-      {view === "graph" && <Readiness workspace={workspace} />}
-      <div className="row">
+      {view === "graph" && <Readiness workspace={workspace} hasTwins={!!result && !isStale && !job.isRunning} />}
+      <FormRow onSubmit={() => run(showTwins)}>
         <p>
           <b>{dataset.file.name}</b>, {counted(dataset.rowCount, "row")}
           <small>The learner works out ranks from the data. {ADVICE[choices.learner]}</small>
@@ -64,21 +73,23 @@ export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
           label="Learner"
           value={choices.learner}
           options={LEARNERS}
-          onChange={(learner) => choose({ learner })}
+          onChange={(learner) => choose({ learner }, "learner")}
         />
-        <NumberField label="Seed" value={choices.seed} limits={SEEDS} onChange={(seed) => choose({ seed })} />
-        <button type="button" className="primary" disabled={!review.recipe} onClick={() => run(showTwins)}>
+        <NumberField label="Seed" value={choices.seed} limits={SEEDS} onChange={(seed) => choose({ seed }, "seed")} />
+        <button type="submit" ref={button} className="primary" disabled={!review.recipe}>
           Adapt
         </button>
-      </div>
+      </FormRow>
       <JobStatus job={job} doing="Adapting" />
       {view !== "graph" && review.obstacle && (
         <Notice tone="caution">
           {review.obstacle} <a href="#graph">Go to the graph</a>
         </Notice>
       )}
-      {view !== "graph" && isStale && !job.isRunning && (
-        <Notice tone="caution">What you see below is from before your last change. Press Adapt to renew it.</Notice>
+      {view !== "graph" && isStale && (
+        <Notice tone="caution">
+          What you see below is from before your last change. {!job.isRunning && "Press Adapt to renew it."}
+        </Notice>
       )}
     </section>
   );

@@ -1,57 +1,52 @@
 // The visitor's stand-in for a model of their own. Fair sees it only through `train` and `predict`.
-import { type ColumnSchema, type Table, takeRows } from "@fair/core";
-import { RandomForestClassifier } from "ml-random-forest";
-import { CLASSIFIER } from "../setup/trial.ts";
+import type { ColumnSchema, Table } from "@fair/core";
+import { readColumn } from "@fair/core/internal";
+import { chanceOf, fitLogistic, type Terms } from "./logistic.ts";
 
-/** Trees compare with "<", so a missing cell goes below every value. */
-const MISSING = -1e300;
+/** Gives each row's chance of a yes. */
+export type Classifier = (table: Table) => number[];
+
+/** Fitting takes the cube of the coefficients, so a column's rarer levels share one. */
+const MOST_LEVELS = 20;
 
 /** A column as numbers: the value, or the place of the level. NaN is missing. */
-export function numbersOf(table: Table, { name, levels }: ColumnSchema): number[] {
-  const cells = table.columns.find((column) => column.name === name)?.cells ?? [];
-  const places = new Map(levels?.map((level, place) => [level.toLowerCase(), place]));
-  return Array.from(cells, (cell) => {
-    const text = String(cell ?? "").trim();
-    const number = text !== "" && Number.isFinite(Number(text)) ? Number(text) : Number.NaN;
-    if (!levels) return number;
-    return places.get(text.normalize().toLowerCase()) ?? places.get(String(number)) ?? Number.NaN;
-  });
+export function numbersOf(table: Table, schema: ColumnSchema): number[] {
+  return Array.from(readColumn(table, schema).values);
 }
 
-function matrixOf(table: Table, features: readonly ColumnSchema[]): number[][] {
-  const columns = features.map((feature) => numbersOf(table, feature));
-  return Array.from({ length: table.rowCount }, (_, row) =>
-    columns.map((values) => (Number.isNaN(values[row]) ? MISSING : values[row])),
-  );
+interface Coding {
+  readonly size: number;
+  /** A value's term, with its place counted from the column's first. */
+  termOf(value: number): Terms[number];
 }
 
-/** `label` names a column of 0 and 1. */
-export function trainClassifier(
-  table: Table,
-  features: readonly ColumnSchema[],
-  label: string,
-): RandomForestClassifier {
-  const count = Math.min(table.rowCount, CLASSIFIER.mostRows);
-  const evenlySpaced = Array.from({ length: count }, (_, i) => Math.floor((i * table.rowCount) / count));
-  const sample = takeRows(table, evenlySpaced);
-  const classifier = new RandomForestClassifier({
-    nEstimators: CLASSIFIER.trees,
-    // A whole number above 1 is a count, and 1 means all.
-    maxFeatures: Math.ceil(0.6 * features.length),
-    replacement: false,
-    noOOB: true,
-    seed: 1,
-    treeOptions: { maxDepth: 3, minNumSamples: 20 },
-  });
-  classifier.train(matrixOf(sample, features), numbersOf(sample, { name: label, kind: "integer" }));
-  return classifier;
+/** The last place is for missing cells, and for rare levels. */
+function codingOf(values: readonly number[], { levels }: ColumnSchema): Coding {
+  const known = values.filter((value) => !Number.isNaN(value));
+  if (levels) {
+    const falling = [...Map.groupBy(known, (level) => level)].sort(([, a], [, b]) => b.length - a.length);
+    const places = new Map(falling.slice(0, MOST_LEVELS).map(([level], place) => [level, place]));
+    return { size: places.size + 1, termOf: (level) => [places.get(level) ?? places.size, 1] };
+  }
+  const mean = known.reduce((sum, value) => sum + value, 0) / known.length || 0;
+  const spread = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length) || 1;
+  return { size: 2, termOf: (value) => (Number.isNaN(value) ? [1, 1] : [0, (value - mean) / spread]) };
 }
 
-/** The share of trees that say yes. The package's predictProbability miscounts the first tree's vote. */
-export function scoreRows(
-  classifier: RandomForestClassifier,
-  table: Table,
-  features: readonly ColumnSchema[],
-): number[] {
-  return classifier.predictionValues(matrixOf(table, features)).mean("row");
+/** A logistic regression. `label` names a column of 0 and 1. */
+export function trainClassifier(training: Table, features: readonly ColumnSchema[], label: string): Classifier {
+  const codings = features.map((feature) => codingOf(numbersOf(training, feature), feature));
+  // The intercept has the first place.
+  const starts = [1];
+  for (const [column, { size }] of codings.entries()) starts.push(starts[column] + size);
+  const termsOf = (table: Table): Terms[] => {
+    const columns = features.map((feature) => numbersOf(table, feature));
+    return Array.from({ length: table.rowCount }, (_, row): Terms => {
+      const terms = codings.map(({ termOf }, column) => termOf(columns[column][row]));
+      return [[0, 1], ...terms.map(([place, value], column) => [starts[column] + place, value] as const)];
+    });
+  };
+  const labels = numbersOf(training, { name: label, kind: "integer" });
+  const coefficients = fitLogistic(termsOf(training), labels, starts[codings.length]);
+  return (table) => termsOf(table).map((terms) => chanceOf(coefficients, terms));
 }

@@ -1,6 +1,7 @@
 import type { Table, Warning } from "@fair/core";
 import { encodeTable } from "@fair/io";
 import { renderReport } from "@fair/plot";
+import type { Source } from "../data/dataset.ts";
 import { fitted } from "./fit.ts";
 import { readSource } from "./open.ts";
 
@@ -9,6 +10,8 @@ export type FileKind = "twins" | "model" | "report";
 export interface NewTwins {
   readonly fileName: string;
   readonly csv: Blob;
+  /** The columns in which a cell gained an apostrophe. */
+  readonly escaped: readonly string[];
   readonly rowCount: number;
   readonly dropped: number;
   readonly outside: number;
@@ -25,6 +28,21 @@ async function toCsv(table: Table, escapeFormulas: boolean): Promise<Blob> {
   return new Blob([bytes], { type: "text/csv" });
 }
 
+/** The columns that writing with `escapeFormulas` changes. The writer is asked, so that its rule is not repeated. */
+async function escapedColumns(table: Table): Promise<string[]> {
+  const names: string[] = [];
+  for (const column of table.columns) {
+    const write = async (escapes: boolean): Promise<string> =>
+      (await toCsv({ ...table, columns: [column] }, escapes)).text();
+    if ((await write(true)) !== (await write(false))) names.push(column.name);
+  }
+  return names;
+}
+
+export function findEscapedColumns(): Promise<string[]> {
+  return escapedColumns(fitted.fit.data);
+}
+
 export async function makeFile(kind: FileKind, escapeFormulas: boolean): Promise<Blob> {
   const { fit, beforeAndAfter } = fitted;
   if (kind === "twins") return toCsv(fit.data, escapeFormulas);
@@ -32,9 +50,9 @@ export async function makeFile(kind: FileKind, escapeFormulas: boolean): Promise
   return new Blob([renderReport({ ...beforeAndAfter, summary: fit.summary })], { type: "text/html" });
 }
 
-export async function adaptNewRows(file: File, escapeFormulas: boolean): Promise<NewTwins> {
-  const { fit, recipe } = fitted;
-  const { table, warnings } = await readSource({ file, reading: recipe.source.reading });
+export async function adaptNewRows(source: Source, escapeFormulas: boolean): Promise<NewTwins> {
+  const { fit } = fitted;
+  const { table, warnings } = await readSource(source);
   const { data, dropped, outside } = fit.model.transformDetailed(table);
   const gone = new Set(dropped);
   const kept = Array.from({ length: table.rowCount }, (_, row) => row).filter((row) => !gone.has(row));
@@ -47,7 +65,8 @@ export async function adaptNewRows(file: File, escapeFormulas: boolean): Promise
     })),
   }));
   return {
-    fileName: file.name,
+    fileName: source.file.name,
+    escaped: escapeFormulas ? await escapedColumns(data) : [],
     csv: await toCsv(data, escapeFormulas),
     rowCount: data.rowCount,
     dropped: dropped.length,

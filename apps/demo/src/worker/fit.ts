@@ -1,7 +1,7 @@
 import { type Adaptation, type AdaptSummary, adapt } from "@fair/adapt";
 import type { Table } from "@fair/core";
 import type { BeforeAndAfter } from "@fair/plot";
-import { decomposeOption } from "../setup/adapt-options.ts";
+import { checkingOptions } from "../setup/adapt-options.ts";
 import type { Recipe } from "../setup/choices.ts";
 import { fittingOptions } from "./learners.ts";
 import { readSource } from "./open.ts";
@@ -18,17 +18,20 @@ interface Fitted {
 export let fitted: Fitted;
 let search: TwinSearch | undefined;
 
-export async function adaptRows(recipe: Recipe, onProgress: OnProgress): Promise<AdaptSummary> {
+export async function adaptRows(
+  recipe: Recipe,
+  onProgress: OnProgress,
+): Promise<{ summary: AdaptSummary; dropped: readonly number[] }> {
   const { table } = await readSource(recipe.source);
-  const options = { ...(await fittingOptions(recipe)), ...decomposeOption(recipe) };
+  const options = { ...(await fittingOptions(recipe)), ...checkingOptions(recipe) };
   const fit = await adapt(table, { ...options, onProgress: (progress) => onProgress(progress) });
   const { data: adapted, summary, dropped } = fit;
   fitted = { recipe, fit, beforeAndAfter: { data: table, adapted, summary, dropped } };
-  return summary;
+  return { summary, dropped };
 }
 
 export function findTwins(query: string, page: number): TwinPage {
   const { fit } = fitted;
-  search ??= searchTwins(fit.twins().filter(({ group }) => group !== fit.summary.baseline));
+  search ??= searchTwins(fit.twins(), fit.summary);
   return search(query, page);
 }

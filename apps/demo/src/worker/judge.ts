@@ -1,14 +1,19 @@
 import { type Evaluation, evaluate } from "@fair/adapt";
 import { type ColumnSchema, deriveSeed, FairError, inferSchema, keyedUniform, type Table, takeRows } from "@fair/core";
-import type { Recipe } from "../setup/choices.ts";
-import { CLASSIFIER, type Trial } from "../setup/trial.ts";
-import { numbersOf, scoreRows, trainClassifier } from "./classifier.ts";
+import { type Recipe, STRENGTHS } from "../setup/choices.ts";
+import { HELD_OUT, isOneSided, type Trial } from "../setup/trial.ts";
+import { numbersOf, trainClassifier } from "./classifier.ts";
 import { fittingOptions } from "./learners.ts";
 import { readSource } from "./open.ts";
 import type { OnProgress } from "./progress.ts";
 
-export interface Verdict extends Pick<Evaluation, "before" | "after" | "counterfactual" | "stability" | "summary"> {
+export interface Verdict
+  extends Pick<Evaluation, "before" | "after" | "counterfactual" | "stability" | "frontier" | "summary"> {
   readonly trial: Trial;
+  /** The chance from which the models say yes. */
+  readonly threshold: number;
+  /** The share of yeses among the people trained on. */
+  readonly baseRate: number;
   /** The rows left out because they have no outcome. */
   readonly unlabelled: number;
 }
@@ -33,10 +38,12 @@ function withDecisions(table: Table, outcome: ColumnSchema, { yes }: Trial): Tab
 function split(table: Table, seed: number): [training: Table, test: Table] {
   const key = deriveSeed(seed, "held out");
   const rows = Array.from({ length: table.rowCount }, (_, row) => row);
-  const isHeldOut = (row: number): boolean => keyedUniform(key, row) < CLASSIFIER.heldOut;
+  const isHeldOut = (row: number): boolean => keyedUniform(key, row) < HELD_OUT;
   const training = rows.filter((row) => !isHeldOut(row));
   return [takeRows(table, training), takeRows(table, rows.filter(isHeldOut))];
 }
+
+const meanOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 export async function judge(recipe: Recipe, trial: Trial, onProgress: OnProgress): Promise<Verdict> {
   const { table } = await readSource(recipe.source);
@@ -50,19 +57,26 @@ export async function judge(recipe: Recipe, trial: Trial, onProgress: OnProgress
   const features = options.graph.nodes.filter((name) => !unknownAtDecision.includes(name)).map(schemaOf);
   // Levels come from all rows, as a rare one may fall among the held-out rows alone.
   const kinds = Object.fromEntries(features.map(({ name, kind, levels }) => [name, levels ? { kind, levels } : kind]));
+  const baseRate = meanOf(numbersOf(training, { name: outcome, kind: "integer" }));
+  const shareOverHalf = (): number =>
+    meanOf(trainClassifier(training, features, outcome)(training).map((chance) => Number(chance >= 0.5)));
+  const cutoff = trial.cutoff ?? (isOneSided(shareOverHalf()) ? "average" : "half");
+  const threshold = cutoff === "half" ? 0.5 : baseRate;
   let trained = 0;
-  const { before, after, counterfactual, stability, summary } = await evaluate(training, {
+  const { before, after, counterfactual, stability, frontier, summary } = await evaluate(training, {
     ...options,
     kinds: { ...recipe.kinds, ...kinds, [outcome]: "binary" },
     positive: undefined,
     test,
     replicates,
-    threshold: CLASSIFIER.threshold,
+    threshold,
+    strengths: STRENGTHS,
     train(rows) {
-      onProgress({ stage: "Training classifiers", done: trained++, total: 2 * (replicates + 1) });
+      onProgress({ stage: "Training classifiers", done: trained++, total: (STRENGTHS.length + 1) * (replicates + 1) });
       return trainClassifier(rows, features, outcome);
     },
-    predict: (classifier, rows) => scoreRows(classifier, rows, features),
+    predict: (classifier, rows) => classifier(rows),
   });
-  return { before, after, counterfactual, stability, summary, trial, unlabelled: table.rowCount - labelled.rowCount };
+  const unlabelled = table.rowCount - labelled.rowCount;
+  return { before, after, counterfactual, stability, frontier, summary, trial, threshold, baseRate, unlabelled };
 }

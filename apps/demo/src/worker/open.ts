@@ -1,13 +1,24 @@
-import { type ColumnKind, FairError, inferSchema, isFairError, type Table, type TableColumn } from "@fair/core";
+import {
+  type ColumnKind,
+  type ColumnSchema,
+  FairError,
+  inferSchema,
+  isFairError,
+  type Table,
+  type TableColumn,
+} from "@fair/core";
+import { readColumn } from "@fair/core/internal";
 import { encodeTable, type ReadResult, readTable } from "@fair/io";
 import wages from "../../../../examples/wages/wages.csv?raw";
 import { simulateAdmissions } from "../data/admissions.ts";
 import { type ColumnProfile, type Dataset, isNumeric, type Source } from "../data/dataset.ts";
 import type { ExampleName } from "../data/examples.ts";
+import { inPageWords } from "../parts/page-words.ts";
 
 const MOST_MEGABYTES = 100;
 const MOST_COLUMNS = 500;
 const MOST_VALUES = 60;
+const PDF = "%PDF-";
 const SAMPLES = 4;
 const SAMPLE_LENGTH = 40;
 
@@ -18,6 +29,9 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   if (file.size > MOST_MEGABYTES * 1e6) {
     refuse("too-large", `is over ${MOST_MEGABYTES} MB. Open a sample of it here, or use the fair command.`);
   }
+  if ((await file.slice(0, PDF.length).text()) === PDF) {
+    refuse("not-a-table", "is a PDF, and not a table. Get the table as CSV from the program that made it.");
+  }
   const result = await readTable(file, reading);
   const { rowCount, columns } = result.table;
   if (rowCount === 0) refuse("no-rows", "has no rows. Choose a file with a header line, and then a line per person.");
@@ -27,32 +41,56 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   return result;
 }
 
-function middleOf({ cells }: TableColumn): number | undefined {
-  const numbers = Float64Array.from(cells, (cell) => Number.parseFloat(String(cell))).filter(Number.isFinite);
+function middleOf(table: Table, schema: ColumnSchema): number | undefined {
+  const numbers = readColumn(table, schema).values.filter(Number.isFinite);
   return numbers.sort()[numbers.length >> 1];
+}
+
+/** The levels once labels that differ only by case take their commonest spelling, if that makes the column readable. */
+function mergedLevels(table: Table, { name, cells }: TableColumn): readonly string[] | undefined {
+  const spellings = Map.groupBy(Array.from(cells), (cell) => String(cell ?? "").trim());
+  const rising = [...spellings].sort(([, a], [, b]) => a.length - b.length);
+  const commonest = [...new Map(rising.map(([text]) => [text.toLowerCase(), text])).values()];
+  try {
+    const { levels } = inferSchema(
+      { rowCount: commonest.length, columns: [{ name, cells: commonest }] },
+      name,
+      "nominal",
+    );
+    return inferSchema(table, name, { kind: "nominal", levels }).levels;
+  } catch (error) {
+    if (!isFairError(error)) throw error;
+    return undefined;
+  }
 }
 
 /** Tries each kind that can be refused, so that the page can answer a change of kind at once. */
 function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   const { name, cells } = column;
   const problems: ColumnProfile["problems"] = {};
+  let hasLookAlikes = false;
   const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map((kind?: ColumnKind) => {
     try {
       return inferSchema(table, name, kind);
     } catch (error) {
       if (!isFairError(error)) throw error;
-      problems[kind ?? "inferred"] = error.message;
+      problems[kind ?? "inferred"] = inPageWords(error.message);
+      hasLookAlikes ||= error.code === "ambiguous-labels";
       return undefined;
     }
   });
+  const levels = nominal?.levels ?? (hasLookAlikes ? mergedLevels(table, column) : undefined);
+  const values = levels && levels.length <= MOST_VALUES ? levels : undefined;
   const first = Array.from({ length: Math.min(cells.length, 200) }, (_, row) => String(cells[row] ?? ""));
   return {
     name,
     samples: [...new Set(first)].slice(0, SAMPLES).map((text) => text.slice(0, SAMPLE_LENGTH)),
     kind: inferred?.kind,
     problems,
-    values: nominal?.levels && nominal.levels.length <= MOST_VALUES ? nominal.levels : undefined,
-    middle: !inferred || isNumeric(inferred.kind) ? middleOf(column) : undefined,
+    values,
+    merged: !!values && !nominal,
+    middle:
+      !inferred || isNumeric(inferred.kind) ? middleOf(table, inferred ?? { name, kind: "continuous" }) : undefined,
   };
 }
 
@@ -65,7 +103,7 @@ export async function openFile(source: Source): Promise<Dataset> {
   const columns = table.columns.map((column) => profileColumn(table, column));
   // A copy, since a browser refuses to read a file again once it has changed on disk.
   const file = new File([await source.file.arrayBuffer()], source.file.name);
-  return { ...source, file, rowCount: table.rowCount, columns, warnings };
+  return { key: Date.now(), reading: source.reading, file, rowCount: table.rowCount, columns, warnings };
 }
 
 async function simulated(name: Exclude<ExampleName, "wages">): Promise<object[]> {

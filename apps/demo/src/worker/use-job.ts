@@ -28,6 +28,11 @@ export interface Job<Result> extends Status<Result> {
   reset(): void;
 }
 
+/** The job as it is shown once its input has changed, when why it gave nothing may no longer hold. */
+export function forgetFailure<Result>(job: Job<Result>): Job<Result> {
+  return { ...job, problem: undefined, wasCancelled: false };
+}
+
 const NO_WORKER = "The page could not load a part of itself. Check your connection, and reload the page.";
 
 /** Runs work in a worker of its own. Cancelling ends the worker, which stops even code that never yields. */

@@ -27,6 +27,7 @@ const tasks = {
   // These ask about the adaptation that this worker made.
   findTwins: lazily(async () => (await import("./fit.ts")).findTwins),
   adaptNewRows: lazily(async () => (await import("./files.ts")).adaptNewRows),
+  findEscapedColumns: lazily(async () => (await import("./files.ts")).findEscapedColumns),
   makeFile: lazily(async () => (await import("./files.ts")).makeFile),
   draw: lazily(async () => (await import("./figures.ts")).draw),
 };

@@ -1,6 +1,6 @@
 import type { ColumnKind, KindDeclaration } from "@fair/core";
 import type { ReactElement } from "react";
-import { type ColumnProfile, kindOf } from "../../data/dataset.ts";
+import { type ColumnProfile, isNumeric, kindOf } from "../../data/dataset.ts";
 import { type Option, Select } from "../../parts/fields.tsx";
 
 const KINDS: Option<ColumnKind>[] = [
@@ -43,19 +43,31 @@ interface Props {
 }
 
 export function ColumnKindField({ column, declared, onChange }: Props): ReactElement {
-  const { name, values, problems } = column;
+  const { name, values, problems, merged } = column;
   const kind = kindOf(column, declared);
   const choose = (chosen: ColumnKind): void => {
     if (chosen === column.kind) onChange(undefined);
+    else if (merged && !isNumeric(chosen)) onChange({ kind: chosen, levels: values });
     else onChange(chosen === "ordinal" && values ? { levels: values } : chosen);
   };
-  const problem = problems[declared && kind ? kind : "inferred"];
   const levels = typeof declared === "object" && declared.levels?.map(String);
+  const isMiscounted = levels && kind === "binary" && levels.length !== 2;
+  const problem = levels
+    ? isMiscounted && `It has ${levels.length} values.`
+    : problems[declared && kind ? kind : "inferred"];
   return (
     <>
       <Select label={`Kind of ${name}`} hidesLabel none="Unclear" value={kind} options={KINDS} onChange={choose} />
-      {levels && <LevelOrder name={name} levels={levels} onChange={(levels) => onChange({ levels })} />}
+      {levels && kind === "ordinal" && (
+        <LevelOrder name={name} levels={levels} onChange={(levels) => onChange({ levels })} />
+      )}
       {problem && <p className="problem">{problem}</p>}
+      {merged && levels && <small className="levels">Spellings are merged into: {levels.join(", ")}.</small>}
+      {merged && !levels && (
+        <button type="button" onClick={() => choose(values?.length === 2 ? "binary" : "nominal")}>
+          Merge the spellings of {name}
+        </button>
+      )}
     </>
   );
 }

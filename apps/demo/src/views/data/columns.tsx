@@ -1,11 +1,12 @@
 import type { KindDeclaration } from "@fair/core";
 import type { ReactElement } from "react";
 import { asOptions, type Option, Select } from "../../parts/fields.tsx";
-import { Card, Warnings } from "../../parts/layout.tsx";
+import { Card, Notice, Warnings } from "../../parts/layout.tsx";
 import { counted } from "../../parts/wording.ts";
 import type { Choices } from "../../setup/choices.ts";
 import { draftFromParts, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { UndoRedo } from "../undo-redo.tsx";
 import { ColumnKindField } from "./column-kind.tsx";
 
 const MISSING: Option<Choices["missing"]>[] = [
@@ -15,23 +16,25 @@ const MISSING: Option<Choices["missing"]>[] = [
 ];
 
 export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
-  const { dataset, choices, choose, draft, edit } = workspace;
+  const { dataset, choices, choose, change, notes = [] } = workspace;
   const declare = (name: string, kind: KindDeclaration | undefined): void => {
     const kinds = new Map(choices.kinds);
     if (kind) kinds.set(name, kind);
     else kinds.delete(name);
     choose({ kinds });
   };
-  const chooseId = (id: string): void => {
-    choose({ id });
-    if (draft.graph.has(id) && !draft.fault?.isInText) edit(draftFromParts(setVariable(draft.parts, id, false)));
-  };
+  const chooseId = (id?: string): void =>
+    change(({ draft }) => {
+      const isDrawn = id !== undefined && draft.graph.has(id) && !draft.fault?.isInText;
+      return { choices: { id }, draft: isDrawn ? draftFromParts(setVariable(draft.parts, id, false)) : draft };
+    }, "id");
   const size = `${counted(dataset.rowCount, "row")} and ${counted(dataset.columns.length, "column")}`;
   return (
     <Card
       title={`Columns of ${dataset.file.name}`}
       lead={`${size}. A column’s kind decides how its values can move, so correct any that is wrong.`}
     >
+      {notes.length > 0 && <Notice tone="plain">{notes.join(" ")}</Notice>}
       <Warnings warnings={dataset.warnings} />
       <ul className="columns">
         {dataset.columns.map((column) => (
@@ -63,7 +66,7 @@ export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
           options={asOptions(dataset.columns.map(({ name }) => name).filter(Boolean))}
           onChange={chooseId}
           none="None"
-          onNone={() => choose({ id: undefined })}
+          onNone={() => chooseId()}
         />
         <Select
           label="Missing cells"
@@ -73,9 +76,12 @@ export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
           onChange={(missing) => choose({ missing })}
         />
       </div>
-      <a className="button primary" href="#graph">
-        Next: the graph
-      </a>
+      <div className="row">
+        <a className="button primary" href="#graph">
+          Next: the graph
+        </a>
+        <UndoRedo workspace={workspace} />
+      </div>
     </Card>
   );
 }

@@ -8,7 +8,7 @@ import { Columns } from "./columns.tsx";
 import { ReadingOptions } from "./reading-options.tsx";
 
 export function DatasetView({ workspace, opener }: { workspace?: Workspace; opener: Opener }): ReactElement {
-  const { job, lastSource, openExample, openFile } = opener;
+  const { job, source, openExample, openFile } = opener;
   return (
     <>
       <Card title="Choose data" lead="Start from an example, or bring a table with one row per person.">
@@ -32,7 +32,7 @@ export function DatasetView({ workspace, opener }: { workspace?: Workspace; open
           </div>
         </div>
         {workspace && <JobStatus job={job} doing="Reading the file" />}
-        {lastSource && <ReadingOptions source={lastSource} isNeeded={!!job.problem} onChange={openFile} />}
+        {source && <ReadingOptions source={source} isNeeded={!!job.problem} onChange={openFile} />}
       </Card>
       {workspace && <Columns workspace={workspace} />}
     </>

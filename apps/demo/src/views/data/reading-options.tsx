@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import type { Reading, Source } from "../../data/dataset.ts";
-import { type Option, Select } from "../../parts/fields.tsx";
+import { asOptions, type Option, Select } from "../../parts/fields.tsx";
 
-const SETTINGS: { key: keyof Reading; label: string; none: string; options: Option[] }[] = [
+const SETTINGS: { key: Exclude<keyof Reading, "headerLine">; label: string; none: string; options: Option[] }[] = [
   {
     key: "encoding",
     label: "Encoding",
@@ -38,6 +38,9 @@ const SETTINGS: { key: keyof Reading; label: string; none: string; options: Opti
   },
 ];
 
+/** Titles and notes above a table are seldom longer. */
+const HEADER_LINES = Array.from({ length: 50 }, (_, index) => String(index + 1));
+
 interface Props {
   readonly source: Source;
   readonly isNeeded: boolean;
@@ -55,6 +58,14 @@ export function ReadingOptions({ source, isNeeded, onChange }: Props): ReactElem
           const set = (value?: string): void => onChange({ file, reading: { ...reading, [key]: value } });
           return <Select key={key} {...setting} value={reading[key]} onChange={set} onNone={set} />;
         })}
+        <Select
+          label="Header line"
+          none="The first that is not a title"
+          value={reading.headerLine?.toString()}
+          options={asOptions(HEADER_LINES)}
+          onChange={(line) => onChange({ file, reading: { ...reading, headerLine: Number(line) } })}
+          onNone={() => onChange({ file, reading: { ...reading, headerLine: undefined } })}
+        />
       </div>
     </details>
   );

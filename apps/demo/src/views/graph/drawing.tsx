@@ -1,15 +1,16 @@
 import type { IndependenceTest } from "@fair/adapt";
 import type { GraphJson } from "@fair/graph";
 import type { Point } from "@fair/plot";
-import { type PointerEvent, type ReactElement, useMemo, useState } from "react";
+import { type MouseEvent, type PointerEvent, type ReactElement, useMemo, useState } from "react";
 import { svgPoint } from "../../parts/svg-point.ts";
 import { NARROWEST, useWidth } from "../../parts/use-width.ts";
 import { type Edge, hasEdge } from "../../setup/choices.ts";
 import { draftFromParts, setArrow, setHiddenCause, setVariable, splitCycle } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { arrange } from "./arrange.ts";
-import { edgesOf, isInvolved, type Line, type Selection } from "./selection.ts";
+import { edgesOf, isInvolved, type Link, type Selection } from "./selection.ts";
 import { Arrowhead, type Box, CycleArrow, LineShape, rectangle, VariableShape } from "./shapes.tsx";
+import { useHold } from "./use-hold.ts";
 
 /** The layout is made for a figure. Enlarged, its parts are easier to hit. */
 const MOST_ZOOM = 1.3;
@@ -32,19 +33,11 @@ function covers({ x, y, width, height }: Box, point: Point): boolean {
   return Math.abs(point.x - x) <= width / 2 + 2 && Math.abs(point.y - y) <= height / 2 + 2;
 }
 
-/** A finger on a variable draws, and elsewhere scrolls. Browsers ignore touch-action on the shapes inside an SVG. */
-function holdScrolling(svg: SVGSVGElement): () => void {
-  const hold = (event: TouchEvent): void => {
-    if ((event.target as Element).closest(".variable")) event.preventDefault();
-  };
-  svg.addEventListener("touchstart", hold, { passive: false });
-  return () => svg.removeEventListener("touchstart", hold);
-}
-
 export function Drawing({ workspace, missingEdges, selection, onSelect }: Props): ReactElement {
   const { draft, choices, review, edit } = workspace;
   const [ref, width = NARROWEST] = useWidth();
   const [drag, setDrag] = useState<{ from: Box; to: Point }>();
+  const [watchTouches, isHeld] = useHold();
   const room = Math.max(NARROWEST, width / MOST_ZOOM - 2 * MARGIN);
   const cycle = useMemo(() => splitCycle(draft), [draft]);
   const highlight = cycle.path ?? review.path;
@@ -59,7 +52,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
   const connect = (edge: Edge): void => {
     if (edge[0] !== edge[1] && !hasEdge(draft.parts.directed, edge)) change(setArrow(draft.parts, edge, true));
   };
-  const remove = (line: Line): void => {
+  const remove = (line: Link): void => {
     const set = line.kind === "bidirected" ? setHiddenCause : setArrow;
     if (line.kind !== "suggested") change(edgesOf(line).reduce((parts, edge) => set(parts, edge, false), draft.parts));
   };
@@ -71,9 +64,19 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
   const release = (event: PointerEvent<SVGGElement>): void => {
     const target = boxAt(pointOf(event));
     if (drag && target?.name === drag.from.name) toggle(target.name);
-    else if (drag && target) connect([drag.from.name, target.name]);
+    else if (drag && target && (isHeld || event.pointerType !== "touch")) connect([drag.from.name, target.name]);
     setDrag(undefined);
   };
+  const pressLines = ({ clientX, clientY }: MouseEvent, pressed: Link): void => {
+    const under = document.elementsFromPoint(clientX, clientY).map((shape) => shape.parentElement?.dataset.line);
+    const others = layout.edges.filter((line, place) => line !== pressed && under.includes(String(place)));
+    onSelect({ lines: [pressed, ...others] });
+  };
+  const controlsOf = (line: Link) => ({
+    onClick: (event: MouseEvent) => pressLines(event, line),
+    onPress: () => onSelect({ lines: [line] }),
+    onDelete: () => remove(line),
+  });
 
   const atFault = draft.fault?.cycle ?? review.path ?? [];
   const boxes = new Map(layout.nodes.map((box) => [box.name, box]));
@@ -83,7 +86,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
     <div className="drawing" ref={ref}>
       {/* biome-ignore lint/a11y/useSemanticElements: a fieldset cannot hold SVG shapes */}
       <svg
-        ref={holdScrolling}
+        ref={watchTouches}
         role="group"
         aria-label="Causal graph"
         viewBox={`${left} ${-MARGIN} ${size.width} ${size.height}`}
@@ -92,20 +95,16 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
         {layout.tiers.map((tier) => (
           <rect key={tier.variables.join()} className="tier" {...rectangle(tier)} />
         ))}
-        {layout.edges.map((line) => {
-          const select = (): void => onSelect({ edges: edgesOf(line), kind: line.kind });
-          return (
-            <LineShape
-              key={JSON.stringify([line.kind, line.from, line.to, line.highlighted])}
-              line={line}
-              className={`line ${line.kind}`}
-              data-involved={selection && isInvolved(line, selection)}
-              onClick={select}
-              onPress={select}
-              onDelete={() => remove(line)}
-            />
-          );
-        })}
+        {layout.edges.map((line, place) => (
+          <LineShape
+            key={JSON.stringify([line.kind, line.from, line.to, line.highlighted])}
+            line={line}
+            className={`line ${line.kind}`}
+            data-line={place}
+            data-involved={selection && isInvolved(line, selection)}
+            {...controlsOf(line)}
+          />
+        ))}
         {layout.nodes.map((box) => (
           <VariableShape
             key={box.name}
@@ -113,7 +112,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
             className={`variable ${roleOf(box.name, workspace)} ${box.name === choices.outcome ? "outcome" : ""}`}
             aria-pressed={box.name === selected}
             data-at-fault={atFault.includes(box.name)}
-            data-target={drag && drag.from.name !== box.name && covers(box, drag.to)}
+            data-target={drag && (isHeld || drag.from.name !== box.name) && covers(box, drag.to)}
             onPointerDown={(event) => {
               event.currentTarget.setPointerCapture(event.pointerId);
               if (event.button === 0) setDrag({ from: box, to: pointOf(event) });
@@ -127,7 +126,8 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
         ))}
         {cycle.closing.map((step) => {
           const [from, to] = step.map((name) => boxes.get(name));
-          return from && to && from !== to && <CycleArrow key={from.name} from={from} to={to} />;
+          const controls = controlsOf({ from: [step[0]], to: [step[1]], kind: "directed" });
+          return from && to && from !== to && <CycleArrow key={from.name} from={from} to={to} {...controls} />;
         })}
         {drag && !covers(drag.from, drag.to) && (
           <g className="line pending">

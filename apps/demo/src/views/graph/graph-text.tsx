@@ -3,8 +3,9 @@ import { Field } from "../../parts/fields.tsx";
 import { draftFromText } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 
-export function GraphText({ workspace: { dataset, draft, edit } }: { workspace: Workspace }): ReactElement {
-  const isTyping = useRef(false);
+export function GraphText({ workspace: { dataset, draft, choices, change } }: { workspace: Workspace }): ReactElement {
+  // All that is typed during one visit to the field is one step.
+  const visits = useRef(0);
   const columns = dataset.columns.map(({ name }) => name);
   return (
     <Field label="The graph as text" hint="a -> b is an arrow, and a <-> b a hidden common cause. DAGitty text works.">
@@ -18,11 +19,11 @@ export function GraphText({ workspace: { dataset, draft, edit } }: { workspace: 
           aria-invalid={!!draft.fault?.isInText}
           value={draft.text}
           onBlur={() => {
-            isTyping.current = false;
+            visits.current++;
           }}
           onChange={({ target }) => {
-            edit(draftFromText(target.value, draft, columns), isTyping.current);
-            isTyping.current = true;
+            const typed = draftFromText(target.value, draft, columns);
+            change(() => ({ draft: typed, choices }), `text ${visits.current}`);
           }}
         />
       )}

@@ -2,6 +2,7 @@ import { type ReactElement, useRef, useState } from "react";
 import { Card } from "../../parts/layout.tsx";
 import { draftFromParts } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { UndoRedo } from "../undo-redo.tsx";
 import { connectInOrder } from "./connect-in-order.ts";
 import { Drawing } from "./drawing.tsx";
 import { GraphText } from "./graph-text.tsx";
@@ -10,9 +11,10 @@ import { Legend } from "./legend.tsx";
 import { Roles } from "./roles.tsx";
 import type { Selection } from "./selection.ts";
 import { Suggestions, useSuggestions } from "./suggestions.tsx";
+import { TextMarks } from "./text-marks.tsx";
 
 export function GraphView({ workspace }: { workspace: Workspace }): ReactElement {
-  const { dataset, draft, choices, history, edit, undo } = workspace;
+  const { dataset, draft, choices, edit } = workspace;
   const [selection, select] = useState<Selection>();
   const form = useRef<HTMLFieldSetElement>(null);
   const reveal = (next: Selection | undefined): void => {
@@ -27,14 +29,12 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
       <Roles workspace={workspace} />
       <Card
         title="What causes what"
-        lead="An arrow says that one thing may affect another. Drag from one variable to another to draw one. Press a variable or an arrow to change it."
+        lead="An arrow says that one thing may affect another. Drag from one variable to another to draw one; with a finger, hold it first. Press a variable or an arrow to change it."
       >
         <div className="editor">
           <div>
             <div className="row">
-              <button type="button" disabled={history.length === 0} onClick={undo}>
-                Undo
-              </button>
+              <UndoRedo workspace={workspace} />
               {canConnect && (
                 <button
                   type="button"
@@ -53,6 +53,7 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
               <Inspector workspace={workspace} selection={selection} onSelect={select} />
             </fieldset>
             <GraphText workspace={workspace} />
+            <TextMarks workspace={workspace} />
           </div>
         </div>
       </Card>

@@ -1,9 +1,10 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import { asOptions, Select } from "../../parts/fields.tsx";
+import { counted } from "../../parts/wording.ts";
 import { draftFromParts, MOST_VARIABLES, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { EdgeList } from "./edge-list.tsx";
-import type { Selection } from "./selection.ts";
+import { describeLine, edgesOf, type Selection } from "./selection.ts";
 import { VariableForm } from "./variable-form.tsx";
 
 interface Props {
@@ -18,6 +19,8 @@ export function Inspector({ workspace, selection, onSelect }: Props): ReactEleme
   const variables = columns.filter((name) => draft.graph.has(name));
   const unused = columns.filter((name) => name && name !== choices.id && !draft.graph.has(name));
   const variable = selection && "variable" in selection && draft.graph.has(selection.variable) && selection.variable;
+  const [picked, pick] = useState<string>();
+  const candidate = unused.find((name) => name === picked);
   const add = (name: string): void => {
     edit(draftFromParts(setVariable(draft.parts, name, true)));
     onSelect({ variable: name });
@@ -32,7 +35,11 @@ export function Inspector({ workspace, selection, onSelect }: Props): ReactEleme
         onNone={() => onSelect(undefined)}
       />
       {variable && <VariableForm workspace={workspace} name={variable} variables={variables} />}
-      {selection && "edges" in selection && <EdgeList workspace={workspace} {...selection} />}
+      {selection &&
+        "lines" in selection &&
+        selection.lines.map((line) => (
+          <EdgeList key={describeLine(line)} workspace={workspace} edges={edgesOf(line)} kind={line.kind} />
+        ))}
       {!selection && (
         <small>
           Pick a variable to set its causes, or to accept the group’s effect on it as fair. By keyboard in the drawing:{" "}
@@ -41,13 +48,20 @@ export function Inspector({ workspace, selection, onSelect }: Props): ReactEleme
         </small>
       )}
       {unused.length > 0 && variables.length < MOST_VARIABLES && (
-        <Select
-          label="Add a column to the graph"
-          hint="Columns outside the graph are passed on unchanged."
-          value={undefined}
-          options={asOptions(unused)}
-          onChange={add}
-        />
+        <>
+          <Select
+            label="Add a column to the graph"
+            hint={`Outside the graph, and so passed on unchanged: ${counted(unused.length, "column")}.`}
+            value={candidate}
+            options={asOptions(unused)}
+            onChange={pick}
+          />
+          {candidate !== undefined && (
+            <button type="button" onClick={() => add(candidate)}>
+              Add {candidate}
+            </button>
+          )}
+        </>
       )}
     </div>
   );

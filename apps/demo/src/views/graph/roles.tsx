@@ -2,22 +2,27 @@ import type { ReactElement } from "react";
 import { columnOf, isNumeric, kindOf } from "../../data/dataset.ts";
 import { asOptions, Checkbox, Select } from "../../parts/fields.tsx";
 import { Card } from "../../parts/layout.tsx";
-import type { Choices } from "../../setup/choices.ts";
 import { draftFromParts, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { MoreOptions } from "./more-options.tsx";
 
 export function Roles({ workspace }: { workspace: Workspace }): ReactElement {
-  const { dataset, draft, choices, choose, edit } = workspace;
+  const { dataset, choices, choose, change } = workspace;
   const { protectedAttribute, outcome, id } = choices;
   const columns = dataset.columns.filter(({ name }) => name && name !== id);
   const groupings = columns.filter(({ name, values = [] }) => values.length > 1 && name !== outcome);
   const outcomeColumn = columnOf(dataset, outcome);
   const levels =
     outcomeColumn && !isNumeric(kindOf(outcomeColumn, choices.kinds.get(outcomeColumn.name))) && outcomeColumn.values;
-  const assign = (name: string, changes: Partial<Choices>): void => {
-    choose(changes);
-    if (!draft.graph.has(name) && !draft.fault?.isInText) edit(draftFromParts(setVariable(draft.parts, name, true)));
-  };
+  // The column joins the graph. Within a run, one that was only passed in the list leaves it again.
+  const assign = (role: "protectedAttribute" | "outcome", level: "baseline" | "positive", name?: string): void =>
+    change(({ draft, choices }) => {
+      const isAbsent = name !== undefined && !draft.graph.has(name) && !draft.fault?.isInText;
+      return {
+        choices: name === choices[role] ? {} : { [role]: name, [level]: undefined },
+        draft: isAbsent ? draftFromParts(setVariable(draft.parts, name, true)) : draft,
+      };
+    }, role);
   return (
     <Card title="The question">
       <div className="fields">
@@ -26,11 +31,13 @@ export function Roles({ workspace }: { workspace: Workspace }): ReactElement {
           hint="The group that should not matter."
           value={protectedAttribute}
           options={asOptions(groupings.map(({ name }) => name))}
-          onChange={(name) => assign(name, { protectedAttribute: name, baseline: undefined })}
+          onChange={(name) => assign("protectedAttribute", "baseline", name)}
         />
         <Select
           label="Baseline"
-          hint="Everyone gets a twin in this group."
+          hint={
+            choices.target === "baseline" ? "Everyone gets a twin in this group." : "Gaps are measured from this group."
+          }
           value={choices.baseline}
           options={asOptions(columnOf(dataset, protectedAttribute)?.values ?? [])}
           onChange={(baseline) => choose({ baseline })}
@@ -40,9 +47,9 @@ export function Roles({ workspace }: { workspace: Workspace }): ReactElement {
           hint="The result whose gap is measured."
           value={outcome}
           options={asOptions(columns.map(({ name }) => name).filter((name) => name !== protectedAttribute))}
-          onChange={(name) => assign(name, { outcome: name, positive: undefined })}
+          onChange={(name) => assign("outcome", "positive", name)}
           none="None"
-          onNone={() => choose({ outcome: undefined, positive: undefined })}
+          onNone={() => assign("outcome", "positive")}
         />
         {levels && (
           <Select
@@ -61,6 +68,7 @@ export function Roles({ workspace }: { workspace: Workspace }): ReactElement {
         checked={choices.spurious === "remove"}
         onChange={(removes) => choose({ spurious: removes ? "remove" : "keep" })}
       />
+      <MoreOptions workspace={workspace} />
     </Card>
   );
 }

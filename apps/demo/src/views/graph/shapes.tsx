@@ -5,7 +5,7 @@ import { describeLine, type Line } from "./selection.ts";
 
 export type Box = GraphLayout["nodes"][number];
 
-interface ButtonProps extends Omit<SVGProps<SVGGElement>, "onKeyDown"> {
+interface ButtonProps extends Omit<SVGProps<SVGGElement>, "onKeyDown" | "from" | "to"> {
   readonly onPress: (event: KeyboardEvent) => void;
   readonly onDelete: () => void;
 }
@@ -34,6 +34,13 @@ export function Arrowhead({ from, to }: { from: Point; to: Point }): ReactElemen
 const NARROW_LETTER = 6.5;
 const ALWAYS_FITS = 28;
 
+/** Cuts from the middle, since long names often differ only in their endings. */
+function shortened(name: string, room: number): string {
+  const letters = Array.from(name);
+  const half = Math.floor((room - 1) / 2);
+  return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+}
+
 export function VariableShape({ box, ...button }: ButtonProps & { box: Box }): ReactElement {
   const { name, x, y, width } = box;
   const room = Math.floor((width - 10) / NARROW_LETTER);
@@ -43,7 +50,7 @@ export function VariableShape({ box, ...button }: ButtonProps & { box: Box }): R
       <title>{name}</title>
       <rect {...rectangle(box)} />
       <text x={x} y={y}>
-        {isCut ? `${name.slice(0, room - 1)}…` : name}
+        {isCut ? shortened(name, room) : name}
       </text>
     </SvgButton>
   );
@@ -70,15 +77,21 @@ function borderOf(box: Box, toward: Point): Point {
 }
 
 /** An arrow that closes a cycle, which no layout can hold. It bows to its left, so that a way there and back makes a ring. */
-export function CycleArrow({ from, to }: { from: Box; to: Box }): ReactElement {
+export function CycleArrow({ from, to, ...button }: ButtonProps & { from: Box; to: Box }): ReactElement {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const bow = Math.min(0.5, 70 / length);
   const bend = { x: (from.x + to.x) / 2 + bow * (to.y - from.y), y: (from.y + to.y) / 2 - bow * (to.x - from.x) };
   const [start, end] = [borderOf(from, bend), borderOf(to, bend)];
+  const path = `M${start.x} ${start.y}Q${bend.x} ${bend.y} ${end.x} ${end.y}`;
   return (
-    <g className="line cycle">
-      <path className="stroke" d={`M${start.x} ${start.y}Q${bend.x} ${bend.y} ${end.x} ${end.y}`} />
+    <SvgButton
+      className="line cycle"
+      aria-label={`Arrow from ${from.name} to ${to.name}, which closes a cycle`}
+      {...button}
+    >
+      <path className="halo" d={path} />
+      <path className="stroke" d={path} />
       <Arrowhead from={bend} to={end} />
-    </g>
+    </SvgButton>
   );
 }

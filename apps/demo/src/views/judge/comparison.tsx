@@ -1,7 +1,9 @@
 import type { ReactElement } from "react";
 import { Card, Scroller, TableHead, Warnings } from "../../parts/layout.tsx";
 import { counted, formatPoints, formatShare } from "../../parts/wording.ts";
+import type { Recipe } from "../../setup/choices.ts";
 import type { Verdict } from "../../worker/judge.ts";
+import { Provenance } from "./provenance.tsx";
 
 type Metrics = Verdict["before"];
 type Estimate = Metrics["overall"]["accuracy"];
@@ -56,14 +58,17 @@ function Reading({ estimate, format }: { estimate: Estimate; format: Measure["fo
   );
 }
 
-export function Comparison({ verdict }: { verdict: Verdict }): ReactElement {
+export function Comparison({ recipe, verdict }: { recipe: Recipe; verdict: Verdict }): ReactElement {
   const { before, after, counterfactual, summary, trial, unlabelled } = verdict;
-  const flips = counterfactual.groups.filter(({ label }) => label !== summary.baseline);
+  const flips = counterfactual.groups.filter(
+    ({ label }) => summary.target === "barycenter" || label !== summary.baseline,
+  );
   return (
     <Card
       title="Accuracy and parity"
       lead="Accuracy often falls a little, because the recorded outcomes hold the very gap that adapting removes. In a small group, a gap of several points can be chance."
     >
+      <Provenance recipe={recipe} verdict={verdict} />
       <Scroller label="Comparison of the two models">
         <table className="comparison">
           <TableHead names={["Measure", "Original data", "Adapted data"]} />

@@ -44,9 +44,9 @@ export function People({ result }: { result: Result }): ReactElement {
       <div ref={personCard}>{person && <Person result={result} twin={person} keyName={keyName} />}</div>
       <Card
         title="Everyone’s twin"
-        lead="Values in blue are the twin’s. People in the baseline group are their own twins, and are not listed."
+        lead={`Values in blue are the twin’s.${summary.target === "barycenter" ? "" : " People in the baseline group are their own twins, and are listed only in a search."}`}
       >
-        <Field label="Search people" hint={`By ${keyName}, or by any recorded values.`}>
+        <Field label="Search people" hint={`By ${keyName}, or by any values in the table.`}>
           {(attributes) => (
             <input
               {...attributes}

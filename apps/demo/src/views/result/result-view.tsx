@@ -3,6 +3,7 @@ import { Figure } from "../../parts/figure.tsx";
 import { Card, Warnings } from "../../parts/layout.tsx";
 import type { Result } from "../../setup/use-adaptation.ts";
 import type { FigureName } from "../../worker/figures.ts";
+import { Detector } from "./detector.tsx";
 import { Headline } from "./headline.tsx";
 import { People } from "./people.tsx";
 
@@ -11,7 +12,7 @@ function FitFigure({ result: { worker }, name }: { result: Result; name: FigureN
 }
 
 export function ResultView({ result }: { result: Result }): ReactElement {
-  const { outcome, variables, warnings, baseline } = result.summary;
+  const { outcome, variables, warnings, baseline, target, strength = 1, detection = [] } = result.summary;
   const movesOthers = variables.some(({ name, role }) => role === "adapted" && name !== outcome);
   return (
     <>
@@ -22,23 +23,24 @@ export function ResultView({ result }: { result: Result }): ReactElement {
         <div className="pair">
           <Card
             title="The gap, before and after"
-            lead="What remains comes from chance, from background that twins keep, and from effects accepted as fair."
+            lead={`What remains comes ${strength < 1 ? "from moving only part of the way, " : ""}from chance, from background that twins keep, and from effects accepted as fair.`}
           >
             <FitFigure result={result} name="gaps" />
             <FitFigure result={result} name="outcome" />
           </Card>
           <Card
             title="The parts of the gap"
-            lead={`Direct is the group’s own effect on ${outcome}, and indirect runs through another variable: adapting removes both. Spurious is the part that the group does not cause.`}
+            lead={`Direct is the group’s own effect on ${outcome}, and indirect runs through another variable: adapting removes both. Spurious is the part that the group does not cause. Unremoved is what the fit left, and the graph does not explain.${strength < 1 ? " These are the parts at full strength." : ""}`}
           >
             <FitFigure result={result} name="decomposition" />
           </Card>
         </div>
       )}
+      {detection.length > 0 && <Detector detection={detection} strength={strength} />}
       {movesOthers && (
         <Card
           title="What else moved"
-          lead={`After adapting, each group should look much like the baseline, ${baseline}, in these variables.`}
+          lead={`After adapting, each group should look much like ${target === "barycenter" ? "the others" : `the baseline, ${baseline},`} in these variables.`}
         >
           <FitFigure result={result} name="variables" />
         </Card>

@@ -1,4 +1,5 @@
 import type { KindDeclaration } from "@fair/core";
+import type { Reading } from "../../data/dataset.ts";
 import { plainOptions } from "../../setup/adapt-options.ts";
 import type { Recipe } from "../../setup/choices.ts";
 import { draftFromParts } from "../../setup/graph-draft.ts";
@@ -22,9 +23,12 @@ function list(names: readonly unknown[]): string {
   return names.map((name) => item(String(name))).join(",");
 }
 
-function kindFlag([name, declared]: [string, KindDeclaration]): Flag {
-  if (typeof declared === "string") return ["--kind", `${list([name])}=${declared}`];
-  return ["--levels", `${list([name])}=${list(declared.levels ?? [])}`];
+function kindFlags([name, declared]: [string, KindDeclaration]): Flag[] {
+  const { kind, levels } = typeof declared === "string" ? { kind: declared, levels: undefined } : declared;
+  return [
+    ["--kind", kind && `${list([name])}=${kind}`],
+    ["--levels", levels && `${list([name])}=${list(levels)}`],
+  ];
 }
 
 function withFlags(start: string, flags: readonly Flag[]): string {
@@ -35,8 +39,9 @@ function withFlags(start: string, flags: readonly Flag[]): string {
   return [start, ...lines].join(" \\\n  ");
 }
 
-function readingFlags({ source: { reading } }: Recipe): Flag[] {
-  return Object.entries(reading).map(([name, value]) => [`--${name}`, value === "\t" ? "tab" : value]);
+function readingFlags({ headerLine, ...reading }: Reading): Flag[] {
+  const flags = Object.entries(reading).map(([name, value]): Flag => [`--${name}`, value === "\t" ? "tab" : value]);
+  return [...flags, ["--header-line", headerLine]];
 }
 
 const writeFile = (text: string, name: string): string => `printf '%s\\n' ${shellWord(text)} > ${pathWord(name)}`;
@@ -44,7 +49,7 @@ const writeFile = (text: string, name: string): string => `printf '%s\\n' ${shel
 export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
   const names = fileNames(recipe.source.file.name);
   const { fairEdges } = recipe;
-  const { spurious, missing } = plainOptions(recipe);
+  const { spurious, missing, target, strength, rules = [], derive = [] } = plainOptions(recipe);
   // The flag splits an edge at its arrow, so a name that could be misread there goes in a config file.
   const needsConfig = fairEdges.flat().some((name) => /->|→|^\s|[\s<]$/.test(name));
   const edgeFlags = fairEdges.map((edge): Flag => ["--fair-edge", edge.join("->")]);
@@ -52,18 +57,23 @@ export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
     ["--graph", names.graph],
     ["--protected", list([recipe.protectedAttribute])],
     ["--baseline", recipe.baseline],
+    ["--target", target],
+    ["--strength", strength],
     ["--outcome", recipe.outcome],
     ["--positive", recipe.positive],
     ["--resolving", list(recipe.resolving)],
     ...(needsConfig ? [["--config", names.options] as Flag] : edgeFlags),
     ["--spurious", spurious],
+    ...rules.map((rule): Flag => ["--rule", rule]),
+    ...derive.map((formula): Flag => ["--derive", formula]),
     ["--id", recipe.id],
     ["--missing", missing],
-    ...Object.entries(recipe.kinds).map(kindFlag),
-    ...readingFlags(recipe),
+    ...Object.entries(recipe.kinds).flatMap(kindFlags),
+    ...readingFlags(recipe.source.reading),
     ["--learner", recipe.learner],
     ["--learner-option", recipe.learner === "neural" && "backend=wasm"],
     ["--seed", recipe.seed],
+    ["--balance", true],
     ["--escape-formulas", escapeFormulas],
     ["--out", names.twins],
     ["--save", names.model],
@@ -73,10 +83,10 @@ export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
   return [writeFile(draftFromParts(recipe.graph).text, names.graph), ...config, command].join("\n\n");
 }
 
-export function applyCommand(recipe: Recipe, newRows: string, escapeFormulas: boolean): string {
+export function applyCommand(recipe: Recipe, newRows: string, reading: Reading, escapeFormulas: boolean): string {
   const { model } = fileNames(recipe.source.file.name);
   return withFlags(`fair apply ${pathWord(model)} ${pathWord(newRows)}`, [
-    ...readingFlags(recipe),
+    ...readingFlags(reading),
     ["--escape-formulas", escapeFormulas],
     ["--out", fileNames(newRows).twins],
   ]);

@@ -1,8 +1,11 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useCallback, useState } from "react";
 import { Checkbox } from "../../parts/fields.tsx";
 import { Card, Notice } from "../../parts/layout.tsx";
+import { useAnswer } from "../../parts/use-answer.ts";
+import { counted, formatCount } from "../../parts/wording.ts";
 import type { Result } from "../../setup/use-adaptation.ts";
 import type { FileKind } from "../../worker/files.ts";
+import { Apostrophes } from "./apostrophes.tsx";
 import { Code } from "./code.tsx";
 import { download } from "./download.ts";
 import { fileNames } from "./file-names.ts";
@@ -17,8 +20,23 @@ const FILES: { kind: FileKind | "data"; title: string; description: string }[] =
   { kind: "data", title: "Original data", description: "The file that the code below reads." },
 ];
 
-export function TakeAwayView({ result }: { result: Result }): ReactElement {
-  const { recipe, worker } = result;
+const MOST_ROWS_NAMED = 10;
+
+function LeftOut({ rows }: { rows: readonly number[] }): ReactElement {
+  const named = rows.slice(0, MOST_ROWS_NAMED).map((row) => row + 1);
+  const others = rows.length - named.length;
+  return (
+    <Notice tone="caution">
+      The adapted CSV lacks {counted(rows.length, "row")} with missing cells ({named.join(", ")}
+      {others > 0 && ` and ${formatCount(others)} more`}), so later rows move up. Match people by an ID, and not by row.
+    </Notice>
+  );
+}
+
+/** While the result is stale nothing can be downloaded, as it would pass for the result of the settings shown. */
+export function TakeAwayView({ result, isStale }: { result: Result; isStale: boolean }): ReactElement {
+  const { recipe, worker, dropped } = result;
+  const { value: escaped = [] } = useAnswer(useCallback(() => worker().findEscapedColumns(), [worker]));
   const [escapeFormulas, setEscapeFormulas] = useState(true);
   const [{ making, problem }, setStatus] = useState<{ making?: string; problem?: string }>({});
   const names = fileNames(recipe.source.file.name);
@@ -37,7 +55,7 @@ export function TakeAwayView({ result }: { result: Result }): ReactElement {
       <Card title="Download">
         <div className="choices">
           {FILES.map(({ kind, title, description }) => (
-            <button key={kind} type="button" className="choice" onClick={() => save(kind)}>
+            <button key={kind} type="button" className="choice" disabled={isStale} onClick={() => save(kind)}>
               <b>{title}</b>
               <span>{description}</span>
               <span className="file-name">{making === kind ? "Preparing…" : `↓ ${names[kind]}`}</span>
@@ -49,6 +67,8 @@ export function TakeAwayView({ result }: { result: Result }): ReactElement {
           checked={escapeFormulas}
           onChange={setEscapeFormulas}
         />
+        {escapeFormulas && <Apostrophes columns={escaped} />}
+        {dropped.length > 0 && <LeftOut rows={dropped} />}
         {problem && <Notice tone="error">{problem}</Notice>}
       </Card>
       <div className="pair">
@@ -78,7 +98,7 @@ export function TakeAwayView({ result }: { result: Result }): ReactElement {
       <small>
         Browsers and Node round some arithmetic differently, so the last digits of a twin’s values can differ.
       </small>
-      <NewRows result={result} escapeFormulas={escapeFormulas} />
+      <NewRows result={result} isStale={isStale} escapeFormulas={escapeFormulas} />
     </>
   );
 }

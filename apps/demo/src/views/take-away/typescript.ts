@@ -1,4 +1,4 @@
-import { decomposeOption, plainOptions } from "../../setup/adapt-options.ts";
+import { checkingOptions, plainOptions } from "../../setup/adapt-options.ts";
 import type { Recipe } from "../../setup/choices.ts";
 import { draftFromParts } from "../../setup/graph-draft.ts";
 import { fileNames } from "./file-names.ts";
@@ -39,7 +39,7 @@ export function typescriptCode(recipe: Recipe, escapeFormulas: boolean): string 
   const isNeural = learner === "neural";
   const options = [
     "graph",
-    ...properties({ ...plainOptions(recipe), ...decomposeOption(recipe) }),
+    ...properties({ ...plainOptions(recipe), ...checkingOptions(recipe) }),
     `learner: ${learner}(${isNeural ? literal({ backend: "wasm" }) : ""})`,
   ];
   return `import { writeFile } from "node:fs/promises";

@@ -1,0 +1,24 @@
+/** The libraries' advice names options and flags. Each is put as the page has it, or left out if the page lacks it. */
+const REWORDINGS: readonly (readonly [RegExp, string])[] = [
+  [/Set names \(--names\) to name the columns, or/g, "Add a header to the file, or set"],
+  [/Set dateOrder \(--date-order\) to say which/g, "Write them as in 2024-01-31"],
+  [/Set sheet \(--sheet\) to [^:]*:/g, "Save another sheet as CSV to use it:"],
+  [/set quotes \(--quotes\) to "backslash"/g, 'write it as "" instead'],
+  [/Declare its kind \(--kind\)/g, "Under Data, set its kind"],
+  [/headerLine \(--header-line\)/g, "“Header line” under “How the file is read”"],
+  [/encoding \(--encoding\)/g, "“Encoding”"],
+  [/delimiter \(--delimiter\)/g, "“Separator”"],
+  [/decimal \(--decimal\)/g, "“Decimal mark”"],
+  [/, or read it with "@fair\/io\/node"/g, " first"],
+  [
+    /Declare its levels: list one spelling to merge them, or both to keep them apart\./g,
+    "Merge them under Data, or correct the file.",
+  ],
+  [/Declare its levels with both to keep them apart, or use one spelling\./g, "Use one spelling in the file."],
+  [/[,;]? or set \w+ (\(--[a-z-]+\) )?(to|if) [^.]*/g, ""],
+  [/ (Set|Pass|Use) [^.]*\(--[a-z-]+\)[^.]*\./g, ""],
+];
+
+export function inPageWords(message: string): string {
+  return REWORDINGS.reduce((text, [advice, own]) => text.replace(advice, own), message);
+}
