@@ -11,6 +11,7 @@ spark.master local[2,2]
 spark.driver.host 127.0.0.1
 spark.driver.bindAddress 127.0.0.1
 spark.ui.enabled false
+spark.connect.grpc.binding.address 127.0.0.1
 spark.sql.shuffle.partitions 2
 spark.sql.execution.arrow.maxRecordsPerBatch 100
 """

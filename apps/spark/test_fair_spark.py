@@ -1,6 +1,8 @@
 import datetime
 import decimal
+import json
 import re
+import subprocess
 from pathlib import Path
 
 import fair_spark
@@ -87,6 +89,22 @@ def test_no_row_is_dropped_in_silence(people):
         apply(gaps, ["--missing=drop"])
 
 
+def test_rejects_and_summary_equal_those_of_one_process(people, shell):
+    spoiled = people.withColumn("occupation", when(col("age") > 30, col("occupation")).otherwise("astronaut"))
+    pq.write_table(spoiled.toArrow(), "spoiled.parquet")
+    shell("fair apply model.fair spoiled.parquet --out kept.parquet --rejects bad.parquet --json > tally.json")
+    drift = subprocess.run(["fair", "drift", "model.fair", "spoiled.parquet", "--json"], capture_output=True)
+    tally, report = json.loads(Path("tally.json").read_text()), json.loads(drift.stdout)
+    with fair_spark.apply_detailed(spoiled.repartition(2), "model.fair", id="id") as result:
+        assert by_id(result.twins.toArrow()) == by_id(pq.read_table("kept.parquet"))
+        rejects = result.rejects.toArrow()
+    assert by_id(rejects.drop_columns("fair_reason")) == by_id(spoiled.where("age <= 30").toArrow())
+    assert all("astronaut" in reason for reason in rejects["fair_reason"].to_pylist())
+    assert (result.summary["rows"], result.summary["outside"]) == (tally["rows"], tally["outside"])
+    assert result.summary["drift"]["drifted"]
+    assert result.summary["drift"]["checks"] == report["checks"]
+
+
 def test_twins_are_never_rounded_to_fit_a_column(people):
     with pytest.raises(PythonException, match="'wage' do not fit int32. Cast the column to double"):
         apply(people.withColumn("wage", col("wage").cast("int")))
@@ -107,7 +125,8 @@ def test_spread_replicates_equal_one_process(people, spark, shell):
     )
     expected = [by_id(pq.read_table(file)) for file in sorted(Path("single").iterdir())]
     training = spark.read.parquet("training.parquet").repartition(3)
-    twins = fair_spark.bootstrap(training, people, id="id", replicates=3, graph=GRAPH, flags=flags).toArrow()
+    twins = fair_spark.bootstrap(training, people, id="id", replicates=3, graph=GRAPH, flags=flags, tasks=2)
+    twins = twins.toArrow()
     copies = [twins.filter(pa.compute.field("replicate") == i).drop_columns("replicate") for i in range(3)]
     assert [by_id(copy) for copy in copies] == expected
     assert expected[0] != expected[1]
@@ -123,4 +142,5 @@ def test_the_manual(spark, shell):
     streamed = by_id(pq.read_table("twins.parquet"))
     assert by_id(pq.read_table("spark-twins")) == streamed
     assert by_id(pq.read_table("pipeline-twins").drop_columns("outside")) == streamed
+    assert not json.loads(Path("spark-summary.json").read_text())["drift"]["drifted"]
     assert len(pq.read_table("spark-replicates")) == 4 * len(streamed)
