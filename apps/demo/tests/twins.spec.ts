@@ -141,7 +141,9 @@ test("the detector and the unremoved part show what a poor fit leaves, and every
   const detector = demo.region("Do the twins give their group away?");
   await expect(detector).toContainText("Group b: not told apart");
   // No straight line follows a V.
-  const bent = staff(1000).map((row) => row.with(4, (row[4] / 10 + Math.abs(row[2] - 0.5) * (row[1] === "a" ? 4 : -4)).toFixed(3)));
+  const bent = staff(1000).map((row) =>
+    row.with(4, (row[4] / 10 + Math.abs(row[2] - 0.5) * (row[1] === "a" ? 4 : -4)).toFixed(3)),
+  );
   await demo.field("Learner").selectOption("linear");
   await demo.open("bent.csv", toCsv(bent));
   await demo.adapt();

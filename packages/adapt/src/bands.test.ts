@@ -51,12 +51,12 @@ test("twins' ages fill the baseline's band as its members do, in the order of th
   }
 });
 
-test("a saved model gives new rows the same twins in any order, even at ages that it never saw", () => {
+test("a saved model gives new rows the same twins in any order, even at ages that it never saw", async () => {
   const later = [...people(30, 2), { id: 90, age: "17", x: 0 }, { id: 91, age: 104.5, x: 4 }];
   const twins = fit.model.transform(later);
   expect(loadModel(fit.model.save()).transform(later.toReversed()).toReversed()).toEqual(twins);
   expect(twins.slice(-2).map(({ age }) => age)).toEqual(["25", 39]);
-  expect(findTwins(later, { model: fit.model, ids: [91] })[0].group).toBe("40 and over");
+  expect((await findTwins(later, { model: fit.model, ids: [91] }))[0].group).toBe("40 and over");
   expect(fit.model.transform(later, { strength: 0 }).map(({ age }) => age)).toEqual(later.map(({ age }) => age));
   expect(() => fit.model.transform([{ id: 1, age: "old", x: 0 }])).toThrow("which is not a number");
 });

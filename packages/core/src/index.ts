@@ -4,6 +4,7 @@ export type { Saved } from "./model-file/saved.js";
 export type { Progress, RunOptions } from "./progress.js";
 export { createRandom, deriveSeed, keyedUniform, type Random } from "./random.js";
 export type { ArrowTable } from "./table/arrow.js";
+export { toNumbers } from "./table/encode.js";
 export { inferSchema } from "./table/infer.js";
 export type { Notation } from "./table/notation/notation.js";
 export type { Column, ColumnKind, ColumnSchema, KindDeclaration, Label } from "./table/schema.js";

@@ -1,8 +1,8 @@
+import { readFileSync } from "node:fs";
 import { createRandom } from "@fair/core";
 import { ARROW } from "@fair/core/internal";
 import { readTable, writeTable } from "@fair/io/node";
 import { beforeAll, describe, expect, it } from "vitest";
-import { sheetRows, workbook } from "../../../../packages/io/testing/workbook.js";
 import { fair, inScratchFolder, lines, output, read, rowsOf, write } from "../../testing/workspace.js";
 
 inScratchFolder();
@@ -142,8 +142,8 @@ describe("headers", () => {
 });
 
 it("a workbook, and cells between spaces, give the clean file's twins", async () => {
-  const rows = PEOPLE.map(({ id, sex, hired, bonus, pay }) => [+id, sex, new Date(hired), +bonus, +pay]);
-  write("people.xlsx", workbook(sheetRows([HEADER, ...rows])));
+  // PEOPLE, in cells of numbers and dates.
+  write("people.xlsx", readFileSync(new URL("../../testing/people.xlsx", import.meta.url)));
   expect(await output(`adapt people.xlsx --sheet One ${ROLES}`)).toBe(csv(twins));
   expect(await adapted(csv(PEOPLE).replaceAll(",", " "))).toBe(csv(twins));
 });

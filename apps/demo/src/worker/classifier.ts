@@ -1,6 +1,5 @@
 // The visitor's stand-in for a model of their own. Fair sees it only through `train` and `predict`.
-import type { ColumnSchema, Table } from "@fair/core";
-import { readColumn } from "@fair/core/internal";
+import { type ColumnSchema, type Table, toNumbers } from "@fair/core";
 import { chanceOf, fitLogistic, type Terms } from "./logistic.ts";
 
 /** Gives each row's chance of a yes. */
@@ -11,7 +10,7 @@ const MOST_LEVELS = 20;
 
 /** A column as numbers: the value, or the place of the level. NaN is missing. */
 export function numbersOf(table: Table, schema: ColumnSchema): number[] {
-  return Array.from(readColumn(table, schema).values);
+  return Array.from(toNumbers(table, schema));
 }
 
 interface Coding {

@@ -6,8 +6,8 @@ import {
   isFairError,
   type Table,
   type TableColumn,
+  toNumbers,
 } from "@fair/core";
-import { readColumn } from "@fair/core/internal";
 import { encodeTable, type ReadResult, readTable } from "@fair/io";
 import wages from "../../../../examples/wages/wages.csv?raw";
 import { simulateAdmissions } from "../data/admissions.ts";
@@ -42,7 +42,7 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
 }
 
 function middleOf(table: Table, schema: ColumnSchema): number | undefined {
-  const numbers = readColumn(table, schema).values.filter(Number.isFinite);
+  const numbers = toNumbers(table, schema).filter(Number.isFinite);
   return numbers.sort()[numbers.length >> 1];
 }
 
@@ -69,18 +69,21 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   const { name, cells } = column;
   const problems: ColumnProfile["problems"] = {};
   let hasLookAlikes = false;
-  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map((kind?: ColumnKind) => {
-    try {
-      return inferSchema(table, name, kind);
-    } catch (error) {
-      if (!isFairError(error)) throw error;
-      problems[kind ?? "inferred"] = inPageWords(error.message);
-      hasLookAlikes ||= error.code === "ambiguous-labels";
-      return undefined;
-    }
-  });
+  const [inferred, nominal, integer] = ([undefined, "nominal", "integer", "binary"] as const).map(
+    (kind?: ColumnKind) => {
+      try {
+        return inferSchema(table, name, kind);
+      } catch (error) {
+        if (!isFairError(error)) throw error;
+        problems[kind ?? "inferred"] = inPageWords(error.message);
+        hasLookAlikes ||= error.code === "ambiguous-labels";
+        return undefined;
+      }
+    },
+  );
   const levels = nominal?.levels ?? (hasLookAlikes ? mergedLevels(table, column) : undefined);
   const values = levels && levels.length <= MOST_VALUES ? levels : undefined;
+  const schema = inferred ?? integer;
   const first = Array.from({ length: Math.min(cells.length, 200) }, (_, row) => String(cells[row] ?? ""));
   return {
     name,
@@ -89,8 +92,7 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
     problems,
     values,
     merged: !!values && !nominal,
-    middle:
-      !inferred || isNumeric(inferred.kind) ? middleOf(table, inferred ?? { name, kind: "continuous" }) : undefined,
+    middle: schema && isNumeric(schema.kind) ? middleOf(table, schema) : undefined,
   };
 }
 

@@ -29,5 +29,5 @@ test("the placebo moves as the model does: as far, to the same target, and with 
 test("counted rows, which do not pair off with their twins, are refused", async () => {
   const { model } = await adapt(rows, { ...options, counts: "n", threads: 1 });
   await expect(audit(rows, { model, scorer: () => [] })).rejects.toThrow("a row for each person");
-  expect(() => findTwins(rows, { model })).toThrow("a row for each person");
+  await expect(findTwins(rows, { model })).rejects.toThrow("a row for each person");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { refusal } from "../../testing/refusal.js";
-import { decodeChanges, encodeColumn, missingCellsError, readColumn, readWeights } from "./encode.js";
+import { decodeChanges, encodeColumn, missingCellsError, readColumn, readWeights, toNumbers } from "./encode.js";
 import { inferSchema } from "./infer.js";
 import { toTable } from "./shapes.js";
 
@@ -12,6 +12,13 @@ test("a fraction may arrive in a column that was whole, and a JSON round trip ch
   const x = [3.5, "4", Number.NaN];
   expect(encode(x, whole)).toEqual([3.5, 4, Number.NaN]);
   expect(encode(JSON.parse(JSON.stringify(x)), whole)).toEqual(encode(x, whole));
+});
+
+test("toNumbers reads money and labels from plain rows, and names a cell that does not fit", () => {
+  const rows = [{ x: "$1,250.50" }, { x: "" }, { x: "$980.00" }];
+  expect([...toNumbers(rows, inferSchema(rows, "x"))]).toEqual([1250.5, Number.NaN, 980]);
+  expect([...toNumbers({ x: ["green", "red"] }, colors)]).toEqual([1, 0]);
+  expect(() => toNumbers({ x: ["blue"] }, colors)).toThrow('holds "blue"');
 });
 
 test("levels match however a file spells them, unless that is ambiguous", () => {

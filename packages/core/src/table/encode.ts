@@ -4,6 +4,7 @@ import { cellText, isMissing, levelLike, looseLabel } from "./cells.js";
 import { inferAmounts } from "./infer.js";
 import { describeNotation, quantityLike, quantityReader } from "./notation/notation.js";
 import type { Column, ColumnSchema } from "./schema.js";
+import { type Data, toTable } from "./shapes.js";
 import { getColumn, nameRows, ROWS_NAMED, type Table } from "./table.js";
 
 /** A column as numbers, with the rows that gave none. Both kinds of row are NaN. */
@@ -76,6 +77,11 @@ export function encodeColumn(table: Table, schema: ColumnSchema): Column {
   const { values, invalid } = readColumn(table, schema);
   if (invalid.length > 0) throw invalidCellsError(table, schema, invalid);
   return { ...schema, values };
+}
+
+/** A column as a model reads it: amounts, dates and times as numbers, labels as their place in the levels, and NaN if missing. */
+export function toNumbers(data: Data, schema: ColumnSchema): Float64Array {
+  return encodeColumn(toTable(data), schema).values;
 }
 
 /** What replaces a cell whose level changes: the new level in that cell's type and style, if it still reads as that level. */

@@ -31,7 +31,9 @@ function LargestGap({ summary }: { summary: AdaptSummary }): ReactNode {
         <b>{format(gap.after)}</b> with twins
       </p>
       {/* The parts are those of full twins. */}
-{unremoved && strength === 1 && <small>Not removed, and not explained by the graph: {format(unremoved.value)}</small>}
+      {unremoved && strength === 1 && (
+        <small>Not removed, and not explained by the graph: {format(unremoved.value)}</small>
+      )}
     </figure>
   );
 }

@@ -5,7 +5,7 @@ import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";
 import { sumLines, sumMoments } from "./moments.js";
 import type { Lines } from "./predictor.js";
-import { findProducts, PRODUCTS_TRIED } from "./products.js";
+import { type Feature, findProducts, PRODUCTS_TRIED } from "./products.js";
 import {
   ALL_STRATA,
   type Candidate,
@@ -28,12 +28,6 @@ export interface Policy {
   readonly vagueness: number;
   /** The evidence that any other part must bring beyond its usual cost. */
   readonly caution: number;
-}
-
-/** A product of inputs, with its value in each row. */
-export interface Feature {
-  readonly factors: readonly Input[];
-  readonly values: Float64Array;
 }
 
 const keyOf = ({ feature, stratum }: Candidate): string => `${feature} ${stratum}`;

@@ -1,9 +1,14 @@
 // Screens pairs of inputs for products that the residuals ask for. The lines then decide whether they stay.
 import { dot } from "../sample.js";
 import type { Design } from "./design.js";
-import { readInputs } from "./inputs.js";
-import type { Feature } from "./lines-fit.js";
+import { type Input, readInputs } from "./inputs.js";
 import type { Working } from "./table-fit.js";
+
+/** A product of inputs, with its value in each row. */
+export interface Feature {
+  readonly factors: readonly Input[];
+  readonly values: Float64Array;
+}
 
 /** Only the strongest inputs are paired, which keeps the search linear in the number of parents. */
 const MOST_PAIRED = 12;

@@ -12,13 +12,13 @@ import {
   readColumn,
 } from "@fair/core/internal";
 import type { Layout } from "./layout.js";
-import type { Reading } from "./read.js";
-import { movingRows } from "./records.js";
+import { movingRows, type Records } from "./records.js";
 
 /** Places a twin within half a percent of its rank. */
 const QUANTILES = 200;
 
 type Banded = Pick<Layout, "protectedColumns" | "bands">;
+type Rows = { readonly table: Table; readonly records: Records };
 
 const readNumbers = (table: Table, name: string): ReadColumn => readColumn(table, { name, kind: "continuous" });
 
@@ -44,7 +44,7 @@ function quantilesOf(rows: readonly number[], values: Float64Array, weightOf: (r
   return quantiles;
 }
 
-export function withBandQuantiles(layout: Layout, { table, records }: Reading): Layout {
+export function withBandQuantiles(layout: Layout, { table, records }: Rows): Layout {
   if (!layout.bands) return layout;
   const bands = layout.bands.map(({ name, cuts }) => {
     const { values } = readNumbers(table, name);
@@ -62,7 +62,7 @@ export function withBandQuantiles(layout: Layout, { table, records }: Reading): 
 }
 
 /** Each banded column as the twins have it. A draw spreads ties, or the ages that twins never have would give them away. */
-export function bandTwins(layout: Layout, { table, records }: Reading, drawSeed: number): Map<string, Float64Array> {
+export function bandTwins(layout: Layout, { table, records }: Rows, drawSeed: number): Map<string, Float64Array> {
   const twins = (layout.bands ?? []).map(({ name, cuts, quantiles }): [string, Float64Array] => {
     const target = layout.groups[layout.target][layout.protectedColumns.findIndex((schema) => schema.name === name)];
     const knots = quantiles.map((list) => Float64Array.from(list));
