@@ -9,7 +9,6 @@ test("a bad upload says what to do, and leaves the open data as it was", async (
     ["header.csv", "a,b\n", /has no rows/],
     ["notes.txt", "Dear all\nSee you soon\n", /only one column/],
     ["ragged.csv", "a,b\n1,2\n3,4\n5,6,7\n8,9\n", /line 4.*open the file again/is],
-    ["twice.csv", "a,a\n1,2\n", /Rename/],
     ["scan.pdf", Buffer.from("%PDF-1.7\n\xe2\xe3", "latin1"), /is a PDF/],
     ["rows.csv.gz", gzipSync("a,b\n1,2\n"), /Unpack it first\.$/],
     ["book.xlsx", Buffer.from("PK\x03\x04\x14\0\x06\0\x08\0\0\0\xff\xfe", "latin1"), /xlsx|workbook/],

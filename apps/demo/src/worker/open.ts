@@ -41,9 +41,15 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   return result;
 }
 
+/** Undefined for a column that is not all numbers. */
 function middleOf(table: Table, schema: ColumnSchema): number | undefined {
-  const numbers = toNumbers(table, schema).filter(Number.isFinite);
-  return numbers.sort()[numbers.length >> 1];
+  try {
+    const numbers = toNumbers(table, schema).filter(Number.isFinite);
+    return numbers.sort()[numbers.length >> 1];
+  } catch (error) {
+    if (!isFairError(error)) throw error;
+    return undefined;
+  }
 }
 
 /** The levels once labels that differ only by case take their commonest spelling, if that makes the column readable. */
@@ -69,7 +75,7 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   const { name, cells } = column;
   const problems: ColumnProfile["problems"] = {};
   let hasLookAlikes = false;
-  const [inferred, nominal, integer] = ([undefined, "nominal", "integer", "binary"] as const).map(
+  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map(
     (kind?: ColumnKind) => {
       try {
         return inferSchema(table, name, kind);
@@ -83,7 +89,7 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   );
   const levels = nominal?.levels ?? (hasLookAlikes ? mergedLevels(table, column) : undefined);
   const values = levels && levels.length <= MOST_VALUES ? levels : undefined;
-  const schema = inferred ?? integer;
+  const schema: ColumnSchema = inferred ?? { name, kind: "continuous" };
   const first = Array.from({ length: Math.min(cells.length, 200) }, (_, row) => String(cells[row] ?? ""));
   return {
     name,
@@ -92,7 +98,7 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
     problems,
     values,
     merged: !!values && !nominal,
-    middle: schema && isNumeric(schema.kind) ? middleOf(table, schema) : undefined,
+    middle: isNumeric(schema.kind) ? middleOf(table, schema) : undefined,
   };
 }
 
