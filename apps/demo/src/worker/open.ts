@@ -75,18 +75,16 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   const { name, cells } = column;
   const problems: ColumnProfile["problems"] = {};
   let hasLookAlikes = false;
-  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map(
-    (kind?: ColumnKind) => {
-      try {
-        return inferSchema(table, name, kind);
-      } catch (error) {
-        if (!isFairError(error)) throw error;
-        problems[kind ?? "inferred"] = inPageWords(error.message);
-        hasLookAlikes ||= error.code === "ambiguous-labels";
-        return undefined;
-      }
-    },
-  );
+  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map((kind?: ColumnKind) => {
+    try {
+      return inferSchema(table, name, kind);
+    } catch (error) {
+      if (!isFairError(error)) throw error;
+      problems[kind ?? "inferred"] = inPageWords(error.message);
+      hasLookAlikes ||= error.code === "ambiguous-labels";
+      return undefined;
+    }
+  });
   const levels = nominal?.levels ?? (hasLookAlikes ? mergedLevels(table, column) : undefined);
   const values = levels && levels.length <= MOST_VALUES ? levels : undefined;
   const schema: ColumnSchema = inferred ?? { name, kind: "continuous" };

@@ -2,8 +2,9 @@
 // and growing stops when they no longer help there.
 import { createRandom, deriveSeed } from "@fair/core";
 import { checkpoint, countBelow } from "@fair/core/internal";
+import { layOut, runKernel } from "../../kernels/kernels.js";
 import type { Settings } from "../options.js";
-import { type Sample, sequence, sum } from "../sample.js";
+import { type Sample, sequence, sortByKey, sum } from "../sample.js";
 import { cutPoints } from "../search.js";
 import type { Contrast } from "./design.js";
 import type { Grove } from "./grove.js";
@@ -52,58 +53,82 @@ export function binParents({ columns }: Sample): Binned[] {
   });
 }
 
+/** The kernel's room for one histogram, and the parents that it sums at a time. */
+const HISTOGRAM = { numbers: 2 * 68, parents: 4 };
+
+/** Some rows' bins, row after row. */
+function takeBins(parents: readonly Binned[], rows: Int32Array): Uint8Array {
+  const width = parents.length;
+  const taken = new Uint8Array(rows.length * width);
+  for (let parent = 0; parent < width; parent++) {
+    const { bins } = parents[parent];
+    for (let i = 0; i < rows.length; i++) taken[i * width + parent] = bins[rows[i]];
+  }
+  return taken;
+}
+
 /** The trees of one half, with what they leave of every row. */
 class Half {
+  readonly #parents: readonly Binned[];
   readonly #rows: Int32Array;
+  readonly #bins: Uint8Array;
   readonly #others: Int32Array;
   readonly #residuals: Float64Array;
   readonly #weights: Float64Array;
   readonly #places: Int32Array;
   readonly #prior: number;
-  readonly #sums: Float64Array;
 
-  constructor({ folds }: Sample, parity: number, { residuals, weights }: Working, prior: number, depth: number) {
-    this.#rows = sequence(folds.length).filter((row) => folds[row] % 2 === parity);
-    this.#others = sequence(folds.length).filter((row) => folds[row] % 2 !== parity);
-    this.#residuals = residuals.slice();
-    this.#weights = weights;
+  constructor({ folds }: Sample, parents: readonly Binned[], parity: number, working: Working, prior: number) {
+    const { order, starts } = sortByKey(
+      folds.map((fold) => (fold + parity) % 2),
+      2,
+    );
+    this.#parents = parents;
+    this.#rows = order.subarray(0, starts[1]);
+    this.#bins = takeBins(parents, this.#rows);
+    this.#others = order.subarray(starts[1]);
+    this.#residuals = working.residuals.slice();
+    this.#weights = working.weights;
     this.#places = new Int32Array(folds.length);
     this.#prior = prior;
-    this.#sums = new Float64Array(BINS << depth);
   }
 
-  /** The best question about one parent for all `nodes` at once, and the sum of squares that it explains. */
-  #scan({ bins, points, areLevels }: Binned, nodes: number): [question: number, explained: number] {
-    const rows = this.#rows;
-    const places = this.#places;
-    const weights = this.#weights;
-    const residuals = this.#residuals;
-    const prior = this.#prior;
-    const size = points.length + 1;
-    const sums = this.#sums.fill(0, 0, 2 * nodes * size);
+  /** The best parent and question for each level in turn, from that level's choice of parents. */
+  #ask(choices: readonly Int32Array[]): Int32Array {
+    const [rows, weights, residuals] = [this.#rows, this.#weights, this.#residuals];
+    const [depth, width, each] = [choices.length, this.#parents.length, choices[0].length];
+    const { asked, pairs, bins, places, kinds, drawn, work } = layOut({
+      asked: [Int32Array, 2 * depth],
+      pairs: [Float64Array, 2 * rows.length],
+      bins: [Uint8Array, width * rows.length],
+      places: [Uint8Array, rows.length],
+      kinds: [Int32Array, 2 * width],
+      drawn: [Int32Array, depth * each],
+      work: [Float64Array, HISTOGRAM.numbers * (1 + (HISTOGRAM.parents << (depth - 1)))],
+    });
     for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      const at = 2 * (places[row] * size + bins[row]);
-      sums[at] += weights[row];
-      sums[at + 1] += weights[row] * residuals[row];
+      pairs[2 * i] = weights[rows[i]];
+      pairs[2 * i + 1] = weights[rows[i]] * residuals[rows[i]];
     }
-    const explained = new Float64Array(size);
-    for (let first = 0; first < 2 * nodes * size; first += 2 * size) {
-      let [weight, total, yesWeight, yesTotal] = [0, 0, 0, 0];
-      for (let at = first; at < first + 2 * size; at += 2) {
-        weight += sums[at];
-        total += sums[at + 1];
-      }
-      for (let bin = size - 1; bin > 0; bin--) {
-        yesWeight = (areLevels ? 0 : yesWeight) + sums[first + 2 * bin];
-        yesTotal = (areLevels ? 0 : yesTotal) + sums[first + 2 * bin + 1];
-        const noTotal = total - yesTotal;
-        explained[bin - 1] +=
-          (yesTotal * yesTotal) / (yesWeight + prior) + (noTotal * noTotal) / (weight - yesWeight + prior);
-      }
-    }
-    const best = explained.reduce((leader, value, k) => (value > explained[leader] ? k : leader), 0);
-    return [best, explained[best]];
+    bins.set(this.#bins);
+    kinds.set(this.#parents.flatMap(({ points, areLevels }) => [points.length + 1, Number(areLevels)]));
+    for (const [level, parents] of choices.entries()) drawn.set(parents, level * each);
+    runKernel(
+      "askQuestions",
+      asked,
+      depth,
+      rows.length,
+      pairs,
+      bins,
+      places,
+      width,
+      kinds,
+      drawn,
+      each,
+      this.#prior,
+      work,
+    );
+    return asked;
   }
 
   #split({ bins, areLevels }: Binned, question: number): void {
@@ -115,13 +140,12 @@ class Half {
   }
 
   /** Adds a tree to `grown`, and returns what it gains on the other half's rows. */
-  grow(parents: readonly Binned[], draw: () => Iterable<number>, depth: number, grown: Grown): number {
+  grow(draw: () => Int32Array, depth: number, grown: Grown): number {
     const [places, weights, residuals] = [this.#places.fill(0), this.#weights, this.#residuals];
+    const [parents, rows, others] = [this.#parents, this.#rows, this.#others];
+    const asked = this.#ask(Array.from({ length: depth }, draw));
     for (let level = 0; level < depth; level++) {
-      const [[column, question]] = Array.from(draw(), (parent) => [
-        parent,
-        ...this.#scan(parents[parent], 1 << level),
-      ]).sort((a, b) => b[2] - a[2]);
+      const [column, question] = asked.subarray(2 * level);
       const { points, areLevels } = parents[column];
       grown.columns.push(column);
       grown.lows.push(points[question] - (areLevels ? 0.5 : 0));
@@ -129,15 +153,18 @@ class Half {
       this.#split(parents[column], question);
     }
     const [masses, totals] = [new Float64Array(1 << depth).fill(this.#prior), new Float64Array(1 << depth)];
-    for (const row of this.#rows) {
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
       masses[places[row]] += weights[row];
       totals[places[row]] += weights[row] * residuals[row];
     }
     const leaves = totals.map((total, leaf) => (RATE * total) / masses[leaf]);
     grown.leaves.push(...leaves);
     let gain = 0;
-    for (const row of this.#others)
+    for (let i = 0; i < others.length; i++) {
+      const row = others[i];
       gain += weights[row] * leaves[places[row]] * (residuals[row] - leaves[places[row]] / 2);
+    }
     for (let row = 0; row < places.length; row++) residuals[row] -= leaves[places[row]];
     return gain;
   }
@@ -167,7 +194,7 @@ export async function growGrove(
   const working = contrast ? forContrast(sample, whole, contrast) : whole;
   const depth = Math.min(settings.maxDepth ?? DEPTH.shared, contrast ? DEPTH.contrast : DEPTH.shared);
   const prior = ((settings.leafSize ?? LEAF_ROWS) * sum(working.weights)) / sample.count + Number.EPSILON;
-  const halves = [0, 1].map((parity) => new Half(sample, parity, working, prior, depth));
+  const halves = [0, 1].map((parity) => new Half(sample, parents, parity, working, prior));
   const random = createRandom(deriveSeed(settings.seed, "boosting"));
   const draw = (): Int32Array => {
     if (settings.featuresPerSplit === undefined) return useful;
@@ -178,7 +205,7 @@ export async function growGrove(
   let [gain, best, kept] = [0, 0, 0];
   for (let trees = 2; trees <= Math.min(settings.trees ?? MOST_TREES, kept + 2 * PATIENCE); trees += 2) {
     await checkpoint(settings.signal);
-    for (const half of halves) gain += half.grow(parents, draw, depth, grown);
+    for (const half of halves) gain += half.grow(draw, depth, grown);
     if (gain > best) [best, kept] = [gain, trees];
   }
   if (!(best > LEAST_GAIN)) return undefined;

@@ -3,11 +3,8 @@ import { countBelow } from "@fair/core/internal";
 import { FOLDS, sequence } from "../sample.js";
 import { layOutSlots, POSITIONS, type Slots } from "./bins.js";
 import { classScores, slotMeans } from "./responses.js";
-import { Splitter } from "./split.js";
-import { type Plantation, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "./tree.js";
-
-/** Nodes above this depth are split even without evidence, since an interaction may show only further down. */
-const FORCED_DEPTH = 2;
+import { splitRows } from "./split.js";
+import { type Plantation, type Tree, WHOLE_LEAF } from "./tree.js";
 
 /** Consecutive trees take consecutive parts of one shuffle of the folds, so each fold is left out equally often. */
 function foldsSeen({ seed, foldsPerTree }: Plantation, index: number): number {
@@ -49,27 +46,6 @@ function lineUpLevels(plantation: Plantation, rows: Int32Array, scores: Float64A
   return layout;
 }
 
-/** Splits breadth first. Leaves are left with their ranges of the splitter's order in place of ranges of entries. */
-function growNodes(splitter: Splitter, ends: number[], maxDepth: number): Int32Array {
-  const nodes = ends.flatMap((end, root) => [~(ends[root - 1] ?? 0), end]);
-  let depth = 0;
-  let nextDepthAt = nodes.length;
-  for (let at = 0; at < nodes.length; at += 2) {
-    if (at === nextDepthAt) {
-      depth++;
-      nextDepthAt = nodes.length;
-    }
-    const start = ~nodes[at];
-    const end = nodes[at + 1];
-    if (depth >= maxDepth || !splitter.find(start, end, depth < FORCED_DEPTH)) continue;
-    const middle = splitter.partition(start, end);
-    nodes[at] = (splitter.parent << THRESHOLD_BITS) | splitter.threshold;
-    nodes[at + 1] = nodes.length >> 1;
-    nodes.push(~start, middle, ~middle, end);
-  }
-  return new Int32Array(nodes);
-}
-
 /** Reduces each leaf to the shares of its classes, so that prediction never visits a training row. */
 function summarizeLeaves(plantation: Plantation, rows: Int32Array, order: Int32Array, nodes: Int32Array): Int32Array {
   const { classes, weights } = plantation;
@@ -101,17 +77,15 @@ function summarizeLeaves(plantation: Plantation, rows: Int32Array, order: Int32A
 
 /** A function that grows the tree with a given index, which depends on no other tree. */
 export function treeGrower(plantation: Plantation): (index: number) => Tree {
-  const splitter = new Splitter(plantation);
   const drawn = new Int32Array(plantation.classes.length);
   return (index) => {
-    const random = createRandom(deriveSeed(plantation.seed, "tree", index));
+    const seed = deriveSeed(plantation.seed, "tree", index);
     const seen = foldsSeen(plantation, index);
     const { rows, ends } = drawRows(plantation, seen, drawn);
-    const scores = classScores(plantation, rows, random);
+    const scores = classScores(plantation, rows, createRandom(seed));
     const { positions, levelCount } = lineUpLevels(plantation, rows, scores[0]);
-    splitter.start(rows, positions, scores, random);
-    const nodes = growNodes(splitter, ends, plantation.maxDepth);
-    const entries = summarizeLeaves(plantation, rows, splitter.order, nodes);
+    const { nodes, order } = splitRows(plantation, { rows, ends, table: positions, scores, seed });
+    const entries = summarizeLeaves(plantation, rows, order, nodes);
     return { seen, positions: positions.slice(0, levelCount), nodes, entries };
   };
 }

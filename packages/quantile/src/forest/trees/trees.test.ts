@@ -6,7 +6,7 @@ import type { ForestOptions } from "../options.js";
 import { type Rows, sequence, toRows, toSample } from "../sample.js";
 import { growEnsemble } from "./ensemble.js";
 import { readTrees } from "./predict.js";
-import { Splitter } from "./split.js";
+import { splitRows } from "./split.js";
 import type { Ensemble, Plantation, Tree } from "./tree.js";
 
 const COUNT = 600;
@@ -82,16 +82,20 @@ test.each([1, 2, 3, 4, 5])("the split is the one that brute force finds (seed %i
   const [width, size] = [3, 10];
   const slots = Int32Array.from({ length: COUNT * width }, (_, at) => (at % width) * size + random.below(size));
   const binnings = Array.from({ length: width }, () => ({ size }));
-  const plantation = { ...target, slots, binnings, weights, featuresPerSplit: width, leafSize: 1 };
+  const plantation = {
+    ...target,
+    slots,
+    binnings,
+    weights,
+    featuresPerSplit: width,
+    leafSize: 1,
+    leastGain: 4,
+    maxDepth: 1,
+  };
   const scores = [draws(4, seed), draws(4, seed + 10)];
-  const splitter = new Splitter(plantation as unknown as Plantation);
-  splitter.start(
-    sequence(COUNT),
-    Uint8Array.from(sequence(width * size), (slot) => slot % size),
-    scores,
-    random,
-  );
-  splitter.find(0, COUNT, true);
+  const table = Uint8Array.from(sequence(width * size), (slot) => slot % size);
+  const seedling = { rows: sequence(COUNT), ends: [COUNT], table, scores, seed };
+  const { nodes, order } = splitRows(plantation as unknown as Plantation, seedling);
 
   const squares = (rows: number[]) =>
     scores.reduce((all, score) => {
@@ -106,6 +110,6 @@ test.each([1, 2, 3, 4, 5])("the split is the one that brute force finds (seed %i
     return { parent, threshold, left: side(true), loss: squares(side(true)) + squares(side(false)) };
   });
   const [best] = splits.sort((a, b) => a.loss - b.loss);
-  expect([splitter.parent, splitter.threshold]).toEqual([best.parent, best.threshold]);
-  expect([...splitter.order.subarray(0, splitter.partition(0, COUNT))]).toEqual(best.left);
+  expect([nodes[0] >> 7, nodes[0] & 127]).toEqual([best.parent, best.threshold]);
+  expect([...order.subarray(0, nodes[3])]).toEqual(best.left);
 });

@@ -1,0 +1,4 @@
+// The hot loops of fitting, in AssemblyScript. A `usize` is the address of an array that the caller has laid out.
+export { askQuestions } from "./boosting";
+export { addProducts } from "./moments";
+export { growNodes } from "./trees";

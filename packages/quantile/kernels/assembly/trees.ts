@@ -1,0 +1,218 @@
+// Splits one tree's rows, breadth first. A node is a range of `order`.
+
+/** A row holds its weight, two weighted scores and their weighted squares, as floats. A histogram cell sums them. */
+const CELL: usize = 16;
+const THRESHOLD_BITS: i32 = 7;
+/** Cells from one parent's histogram to the next. A power of two would crowd them into the same cache lines. */
+const HISTOGRAM: usize = 144;
+/** Nodes above this depth are split even without evidence, since an interaction may show only further down. */
+const FORCED_DEPTH: i32 = 2;
+/** In a large node, this many rows find a split that is clear, in variances of the node, as well as all would. */
+const ENOUGH_ROWS: i32 = 400;
+const CLEAR_GAIN: f32 = 16;
+/** Below this share of the mean square, a variance is only the rounding of floats. */
+const ROUNDING: f64 = 1e-6;
+
+let cells: usize = 0;
+let positions: usize = 0;
+let order: usize = 0;
+let sizes: usize = 0;
+let candidates: usize = 0;
+let histograms: usize = 0;
+let occupied: usize = 0;
+let width: i32 = 0;
+let featuresPerSplit: i32 = 0;
+let leafSize: f32 = 0;
+let randomState: u32 = 0;
+
+// The node that is being searched, and its best split so far.
+let total: f32 = 0;
+let firstMean: f32 = 0;
+let secondMean: f32 = 0;
+let bestGain: f32 = 0;
+let bestParent: i32 = 0;
+let bestThreshold: i32 = 0;
+
+function rowAt(place: i32): usize {
+  return load<u32>(order + 4 * usize(place));
+}
+
+function candidateAt(place: i32): usize {
+  return load<u32>(candidates + 4 * usize(place));
+}
+
+/** Totals the node and returns the variance of its scores. */
+function measure(start: i32, end: i32, stride: i32): f32 {
+  let front: v128 = f64x2.splat(0);
+  let back: v128 = f64x2.splat(0);
+  for (let i: i32 = start; i < end; i += stride) {
+    const at: usize = cells + rowAt(i) * CELL;
+    front = f64x2.add(front, f64x2.promote_low_f32x4(v128.load64_zero(at)));
+    back = f64x2.add(back, f64x2.promote_low_f32x4(v128.load64_zero(at, 8)));
+  }
+  const weight: f64 = f64x2.extract_lane(front, 0);
+  const first: f64 = f64x2.extract_lane(front, 1) / weight;
+  const second: f64 = f64x2.extract_lane(back, 0) / weight;
+  const square: f64 = f64x2.extract_lane(back, 1) / weight;
+  total = f32(weight);
+  firstMean = f32(first);
+  secondMean = f32(second);
+  const variance: f64 = square - first * first - second * second;
+  return variance > ROUNDING * square ? f32(variance) : 0;
+}
+
+/** Shuffles unused parents into these places of `candidates`. */
+function draw(from: i32, to: i32): void {
+  for (let k: i32 = from; k < to; k++) {
+    // The generator of Numerical Recipes, whose high bits are good enough to pick among parents.
+    randomState = randomState * 1664525 + 1013904223;
+    const pick: i32 = k + i32((u64(randomState) * u64(width - k)) >> 32);
+    const parent: usize = candidateAt(pick);
+    store<u32>(candidates + 4 * usize(pick), candidateAt(k));
+    store<u32>(candidates + 4 * usize(k), parent);
+  }
+}
+
+function fill(start: i32, end: i32, stride: i32, from: i32, to: i32): void {
+  // A global is read from memory at each use.
+  const sums: usize = histograms;
+  const marks: usize = occupied;
+  const first: usize = candidates + 4 * usize(from);
+  const last: usize = candidates + 4 * usize(to);
+  for (let i: i32 = start; i < end; i += stride) {
+    const row: usize = rowAt(i);
+    const cell: v128 = v128.load(cells + row * CELL);
+    const own: usize = positions + row * usize(width);
+    for (let next: usize = first; next < last; next += 4) {
+      const parent: usize = load<u32>(next);
+      const slot: usize = parent * HISTOGRAM + load<u8>(own + parent);
+      store<i8>(marks + slot, -1);
+      v128.store(sums + slot * CELL, f32x4.add(v128.load(sums + slot * CELL), cell));
+    }
+  }
+}
+
+/** Tries a threshold between each two positions that have rows, and leaves the parent's histogram empty again. */
+function scan(parent: usize): void {
+  const sums: usize = histograms + parent * HISTOGRAM * CELL;
+  const marks: usize = occupied + parent * HISTOGRAM;
+  const size: i32 = load<i32>(sizes + 4 * parent);
+  const means: v128 = f32x4(0, firstMean, secondMean, 0);
+  const none: v128 = f32x4.splat(0);
+  const whole: f32 = total;
+  const least: f32 = leafSize;
+  let gain: f32 = bestGain;
+  let left: v128 = none;
+  let previous: i32 = 0;
+  for (let block: i32 = 0; block < size; block += 16) {
+    let filled: i32 = i8x16.bitmask(v128.load(marks + block));
+    v128.store(marks + block, none);
+    for (; filled !== 0; filled &= filled - 1) {
+      const position: i32 = block + ctz(filled);
+      const weight: f32 = f32x4.extract_lane(left, 0);
+      const squares: v128 = f32x4.mul(left, left);
+      const explained: f32 = (f32x4.extract_lane(squares, 1) + f32x4.extract_lane(squares, 2)) * whole;
+      const balance: f32 = weight * (whole - weight);
+      if (i32(explained > gain * balance) & i32(weight >= least) & i32(whole - weight >= least)) {
+        gain = explained / balance;
+        bestParent = i32(parent);
+        bestThreshold = (previous + position - 1) >> 1;
+      }
+      const at: usize = sums + usize(position) * CELL;
+      left = f32x4.add(left, f32x4.sub(v128.load(at), f32x4.mul(v128.load32_splat(at), means)));
+      v128.store(at, none);
+      previous = position;
+    }
+  }
+  bestGain = gain;
+}
+
+/** Looks at every `stride`th row for a split that gains `leastGain` variances. */
+function search(start: i32, end: i32, stride: i32, leastGain: f32): bool {
+  const needed: f32 = leastGain * measure(start, end, stride);
+  if (!(needed > 0) || total < 2 * leafSize) return false;
+  bestGain = needed;
+  // Stopping because the useful parents were not drawn would flatten real effects, so the rest get a turn.
+  for (
+    let from: i32 = 0;
+    from < (stride > 1 ? min(1, width) : width) && bestGain === needed;
+    from += featuresPerSplit
+  ) {
+    const to: i32 = min(width, from + featuresPerSplit);
+    draw(from, to);
+    fill(start, end, stride, from, to);
+    for (let k: i32 = from; k < to; k++) scan(candidateAt(k));
+  }
+  return bestGain > needed;
+}
+
+/** Moves the rows that go left to the front of the node, and returns where the others start. */
+function partition(start: i32, end: i32, spare: usize): i32 {
+  const column: usize = positions + usize(bestParent);
+  const threshold: i32 = bestThreshold;
+  const stride: usize = usize(width);
+  let left: usize = order + 4 * usize(start);
+  let right: usize = spare;
+  for (let next: usize = left, last: usize = order + 4 * usize(end); next < last; next += 4) {
+    const row: usize = load<u32>(next);
+    // Writing to both sides avoids a branch that cannot be predicted.
+    const step: usize = 4 * usize(i32(load<u8>(column + row * stride)) > threshold);
+    store<u32>(left, row);
+    store<u32>(right, row);
+    left += 4 - step;
+    right += step;
+  }
+  for (let next: usize = spare; next < right; next += 4) store<u32>(left + next - spare, load<u32>(next));
+  return i32((left - order) / 4);
+}
+
+/**
+ * `nodes` starts with the roots, as leaves, and gets the layout of a saved tree, except that a leaf has its range of
+ * `rowOrder`. Returns the number of nodes. `work` holds `parents` histograms of 144 cells, then as many bytes, all zero.
+ */
+export function growNodes(
+  nodes: usize,
+  roots: i32,
+  rowCells: usize,
+  rowPositions: usize,
+  rowOrder: usize,
+  spare: usize,
+  parents: i32,
+  parentSizes: usize,
+  parentOrder: usize,
+  work: usize,
+  parentsPerSplit: i32,
+  leafWeight: f32,
+  leastGain: f32,
+  maxDepth: i32,
+  seed: u32,
+): i32 {
+  cells = rowCells;
+  positions = rowPositions;
+  order = rowOrder;
+  width = parents;
+  sizes = parentSizes;
+  candidates = parentOrder;
+  histograms = work;
+  occupied = work + usize(parents) * HISTOGRAM * CELL;
+  featuresPerSplit = parentsPerSplit;
+  leafSize = leafWeight;
+  randomState = seed;
+  let count: i32 = roots;
+  for (let depth: i32 = 0, node: i32 = 0; depth < maxDepth && node < count; depth++) {
+    for (const nextDepth: i32 = count; node < nextDepth; node++) {
+      const at: usize = nodes + 8 * usize(node);
+      const start: i32 = ~load<i32>(at);
+      const end: i32 = load<i32>(at, 4);
+      const stride: i32 = (end - start) / ENOUGH_ROWS;
+      const isClear: bool = stride > 1 && search(start, end, stride, CLEAR_GAIN);
+      if (!isClear && !search(start, end, 1, depth < FORCED_DEPTH ? 1e-6 : leastGain)) continue;
+      const middle: i32 = partition(start, end, spare);
+      store<i32>(at, (bestParent << THRESHOLD_BITS) | bestThreshold);
+      store<i32>(at, count, 4);
+      v128.store(nodes + 8 * usize(count), i32x4(~start, middle, ~middle, end));
+      count += 2;
+    }
+  }
+  return count;
+}
