@@ -293,7 +293,7 @@ def _write_rows(file: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch]
 
 
 def _locate(program: str) -> str:
-    """An archive is unpacked in the executor's working folder or among Spark's files, and the command runs in neither."""
+    """An archive is unpacked in the executor's folder or among Spark's files, and the command runs in neither."""
     found = shutil.which(program) or shutil.which(os.path.join(_spark_folder(), program))
     if found is None:
         remedy = "Install it, or ship it with --archives as a .tar.gz: Spark unpacks a plain .tar without permissions."

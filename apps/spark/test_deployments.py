@@ -22,7 +22,8 @@ from pyspark.sql import SparkSession
 CLUSTER = """
 import fcntl, os, threading, time
 
-spark = SparkSession.builder.master("local-cluster[2,1,1024]").config("spark.archives", "shipped.tar.gz#env").getOrCreate()
+cluster = SparkSession.builder.master("local-cluster[2,1,1024]")
+spark = cluster.config("spark.archives", "shipped.tar.gz#env").getOrCreate()
 rows = spark.read.parquet("few.parquet").repartition(2)
 fair_spark.apply(rows, "few.fair", id="id", fair="env/bin/fair").write.parquet("cluster-twins")
 

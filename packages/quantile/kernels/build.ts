@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
-const FLAGS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--initialMemory", "1"];
+const FLAGS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--importMemory"];
 
 function writeFile(_name: string, binary: Uint8Array | string): void {
   const text = `export const BINARY: string = "${Buffer.from(binary).toString("base64")}";\n`;

@@ -6,9 +6,8 @@ import { layOut, runKernel } from "../../kernels/kernels.js";
 import type { Settings } from "../options.js";
 import { type Sample, sequence, sortByKey, sum } from "../sample.js";
 import { cutPoints } from "../search.js";
-import type { Contrast } from "./design.js";
 import type { Grove } from "./grove.js";
-import { factorIn } from "./table.js";
+import { type Contrast, factorIn } from "./table.js";
 import type { Working } from "./table-fit.js";
 
 /** A question chooses among this many thresholds, or among the commonest levels. */

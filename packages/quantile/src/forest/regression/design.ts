@@ -2,18 +2,12 @@
 import { differIn, differInParents } from "../differences.js";
 import { type Sample, sum } from "../sample.js";
 import { type Axis, type Input, readInputs, readParent } from "./inputs.js";
-import { type Positions, positionsOn } from "./table.js";
+import { type Contrast, type Positions, positionsOn } from "./table.js";
 
 /** Beyond this many inputs, further categories go into tables, whose cost does not grow with the square. */
 const MOST_DUMMY_INPUTS = 128;
 /** Only this many of the largest strata can differ in more than level and spread. */
 const MOST_CONTRASTS = 8;
-
-/** One stratum against the others. `share` is its part of all the weight. */
-export interface Contrast {
-  readonly stratum: number;
-  readonly share: number;
-}
 
 export interface PlacedAxis extends Positions {
   readonly axis: Axis;

@@ -1,7 +1,6 @@
 // Boosted oblivious trees: every node at one depth asks the same question, so a leaf's index is a few bits.
 import { NEW_ROW, type Rows } from "../sample.js";
-import type { Contrast } from "./design.js";
-import { factorIn } from "./table.js";
+import { type Contrast, factorIn } from "./table.js";
 
 /** Even trees were grown on the even folds and odd ones on the odd. A new row gets the mean of the two halves. */
 export interface Grove {

@@ -1,8 +1,8 @@
 // One table while it is backfitted: it takes its turn at what all other parts leave unexplained.
 import { FOLDS, type Sample } from "../sample.js";
-import type { Contrast, PlacedAxis } from "./design.js";
+import type { PlacedAxis } from "./design.js";
 import { CELL_SUMS, Smoother } from "./smoother.js";
-import { factorIn, sizeOf, type Table } from "./table.js";
+import { type Contrast, factorIn, sizeOf, type Table } from "./table.js";
 
 /** A weighted least-squares problem. Each part that is fitted takes what it explains out of `residuals`. */
 export interface Working {

@@ -3,8 +3,13 @@ import { countBelow } from "@fair/core/internal";
 import { toUnits } from "../ruler.js";
 import { FOLDS, type Rows } from "../sample.js";
 import { clamp } from "../search.js";
-import type { Contrast } from "./design.js";
 import type { Axis } from "./inputs.js";
+
+/** One stratum against the others. `share` is its part of all the weight. */
+export interface Contrast {
+  readonly stratum: number;
+  readonly share: number;
+}
 
 export interface Table {
   readonly axis: Axis;

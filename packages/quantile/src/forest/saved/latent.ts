@@ -1,6 +1,6 @@
 import { areCoefficients, isIncreasing, isTyped, isWholeBetween } from "../../saved-state.js";
 import type { Latent } from "../latent/latent.js";
-import type { Contrast } from "../regression/design.js";
+import type { Contrast } from "../regression/table.js";
 import type { Grove } from "../regression/grove.js";
 import type { Input } from "../regression/inputs.js";
 import type { Lines, Predictor } from "../regression/predictor.js";
