@@ -43,6 +43,12 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+export function times(a: Float64Array, b: Float64Array): Float64Array {
+  const products = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
+  return products;
+}
+
 function foldsOf(clusters: Int32Array, seed: number): Int32Array {
   return clusters.map((cluster) => Math.floor(keyedUniform(seed, cluster) * FOLDS));
 }

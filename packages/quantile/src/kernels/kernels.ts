@@ -56,5 +56,7 @@ export function layOut<const Planned extends Plan>(plan: Planned): Arrays<Planne
 
 /** An array stands for its address, and must come from `layOut`. */
 export function runKernel(name: keyof Kernels, ...inputs: (number | ArrayBufferView)[]): number {
-  return (instance as Instance).kernels[name](...inputs.map((input) => (typeof input === "number" ? input : input.byteOffset)));
+  return (instance as Instance).kernels[name](
+    ...inputs.map((input) => (typeof input === "number" ? input : input.byteOffset)),
+  );
 }

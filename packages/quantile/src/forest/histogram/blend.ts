@@ -9,6 +9,17 @@ const STEPS = 25;
 const DOUBT = 3;
 /** A row's class counts as at least this share of its probability under the other model, so that no row decides alone. */
 const LEAST_RATIO = 0.01;
+/** Rows whose ratios of the two probabilities nearly agree are taken as one, which spares most logarithms. */
+const RATIO_CELLS = 512;
+
+/** What a weight adds to the log likelihood. Each cell has its rows' weight, and the weighted sum of their ratios. */
+function meritOf(weight: number, masses: Float64Array, ratios: Float64Array): number {
+  let merit = 0;
+  for (let cell = 0; cell < masses.length; cell++) {
+    if (masses[cell] > 0) merit += masses[cell] * log(1 + weight * (ratios[cell] / masses[cell] - 1));
+  }
+  return merit;
+}
 
 /** Blends are judged on at most this many rows, and on fewer when their histograms are long. */
 export function rowsToJudge(classCount: number): number {
@@ -27,13 +38,16 @@ export function blendWeight(
 ): number {
   const { count, weights, y } = sample;
   const [trees, smooth] = [new Float64Array(classCount), new Float64Array(classCount)];
-  const merits = new Float64Array(STEPS);
+  const [masses, ratios] = [new Float64Array(RATIO_CELLS), new Float64Array(RATIO_CELLS)];
   for (let row = 0; row < count; row++) {
     readTrees(row, trees);
     readSmooth(row, smooth);
     const ratio = clamp(trees[y[row]] / smooth[y[row]] || 1, LEAST_RATIO, 1 / LEAST_RATIO);
-    for (let step = 1; step < STEPS; step++) merits[step] += weights[row] * log(1 + (step / STEPS) * (ratio - 1));
+    const cell = Math.floor((RATIO_CELLS * ratio) / (1 + ratio));
+    masses[cell] += weights[row];
+    ratios[cell] += weights[row] * ratio;
   }
+  const merits = Array.from({ length: STEPS }, (_, step) => meritOf(step / STEPS, masses, ratios));
   const best = Math.max(...merits);
   return merits.findIndex((merit) => merit >= best - DOUBT) / STEPS;
 }

@@ -49,21 +49,36 @@ function chainEqualRows(rows: Rows): { firsts: Int32Array; next: Int32Array } {
   return { firsts: new Int32Array(firsts), next };
 }
 
-/** Calls `visit` with every row's histogram of `size` numbers, which is worked out once for each distinct row. */
+/** Some rows that all differ. Row i stands for the row `firsts[i]` of the whole, and for those chained to it in `next`. */
+interface DistinctRows {
+  readonly batch: Rows;
+  readonly firsts: Int32Array;
+  readonly next: Int32Array;
+}
+
+/** Real records repeat, so what depends on a row alone is worked out for the first of its kind. */
+export function* distinctBatches(rows: Rows): Generator<DistinctRows> {
+  if (rows.count === 1) return yield { batch: rows, firsts: Int32Array.of(0), next: Int32Array.of(-1) };
+  const { firsts: all, next } = chainEqualRows(rows);
+  for (let from = 0; from < all.length; from += ROWS_PER_BATCH) {
+    const firsts = all.subarray(from, from + ROWS_PER_BATCH);
+    yield { batch: takeRows(rows, firsts), firsts, next };
+  }
+}
+
+/** Calls `visit` with every row's histogram of `size` numbers. */
 export function visitHistograms(
   rows: Rows,
   size: number,
   prepare: (batch: Rows) => HistogramReader,
   visit: (row: number, histogram: Float64Array) => void,
 ): void {
-  const { firsts, next } = chainEqualRows(rows);
   const histogram = new Float64Array(size);
-  for (let from = 0; from < firsts.length; from += ROWS_PER_BATCH) {
-    const batch = firsts.subarray(from, from + ROWS_PER_BATCH);
-    const read = prepare(takeRows(rows, batch));
-    for (let i = 0; i < batch.length; i++) {
+  for (const { batch, firsts, next } of distinctBatches(rows)) {
+    const read = prepare(batch);
+    for (let i = 0; i < batch.count; i++) {
       read(i, histogram);
-      for (let row = batch[i]; row >= 0; row = next[row]) visit(row, histogram);
+      for (let row = firsts[i]; row >= 0; row = next[row]) visit(row, histogram);
     }
   }
 }

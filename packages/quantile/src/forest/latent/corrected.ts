@@ -3,9 +3,9 @@
 import { countBelow } from "@fair/core/internal";
 import { differIn, differInParents } from "../differences.js";
 import { blendWeight, leanToTrees, rowsToJudge } from "../histogram/blend.js";
-import { fitPooled, fitSeparate, type Histograms, readHistograms, visitRows } from "../histogram/histogram.js";
+import { fitPooled, fitSeparate, type Histograms, readHistograms } from "../histogram/histogram.js";
 import { binValues, marginalQuantile, marginalRank, type Tally } from "../histogram/marginal.js";
-import type { HistogramReader } from "../histogram/reader.js";
+import { distinctBatches, type HistogramReader } from "../histogram/reader.js";
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, thin } from "../sample.js";
 import { clamp } from "../search.js";
@@ -67,22 +67,34 @@ export async function correct(
   return weight > 0 ? { ...model, kind: "corrected", edges, histograms, weight } : model;
 }
 
-/** Visits each row with its levels at the edges: those of the latent model, and the blended ones. */
-function visitLevels(
-  model: CorrectedModel,
-  rows: Rows,
-  visit: (row: number, plain: Float64Array, blended: Float64Array, reader: ReturnType<typeof tiedReader>) => void,
-): void {
-  const reader = tiedReader(model, rows, model.edges);
-  const [plain, blended] = [model.edges.slice(), model.edges.slice()];
-  visitRows(model.histograms, rows, (row, histogram) => {
-    reader.atEdges(row, plain);
-    for (let bin = 0, below = 0; bin < histogram.length - 1; bin++) {
-      below += histogram[bin];
-      blended[bin + 1] = Math.min(1, plain[bin + 1] + model.weight * (below - plain[bin + 1]));
+/** One row's levels at the edges, in the latent model and blended. It is the row `place` of the reader. */
+interface Levels {
+  readonly plain: Float64Array;
+  readonly blended: Float64Array;
+  readonly reader: ReturnType<typeof tiedReader>;
+  place: number;
+}
+
+function blendLevels({ plain, blended }: Levels, histogram: Float64Array, weight: number): void {
+  for (let bin = 0, below = 0; bin < histogram.length - 1; bin++) {
+    below += histogram[bin];
+    blended[bin + 1] = Math.min(1, plain[bin + 1] + weight * (below - plain[bin + 1]));
+  }
+}
+
+function visitLevels(model: CorrectedModel, rows: Rows, visit: (row: number, levels: Levels) => void): void {
+  const { edges, histograms, weight } = model;
+  const histogram = new Float64Array(histograms.size);
+  for (const { batch, firsts, next } of distinctBatches(rows)) {
+    const levels = { plain: edges.slice(), blended: edges.slice(), reader: tiedReader(model, batch, edges), place: 0 };
+    const read = readHistograms(histograms, batch);
+    for (; levels.place < batch.count; levels.place++) {
+      read(levels.place, histogram);
+      levels.reader.atEdges(levels.place, levels.plain);
+      blendLevels(levels, histogram, weight);
+      for (let row = firsts[levels.place]; row >= 0; row = next[row]) visit(row, levels);
     }
-    visit(row, plain, blended, reader);
-  });
+  }
 }
 
 const binAt = (edges: Float64Array, level: number): number => clamp(countBelow(edges, level) - 1, 0, edges.length - 2);
@@ -95,12 +107,14 @@ function partOf(edges: Float64Array, bin: number, level: number): number {
 /** The distribution function at each list of values. */
 export function correctedCdf(model: CorrectedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
   const answers = lists.map(() => new Float64Array(rows.count));
-  visitLevels(model, rows, (row, plain, blended, { levelAt }) => {
+  visitLevels(model, rows, (row, { plain, blended, reader, place }) => {
     for (let k = 0; k < lists.length; k++) {
       const rank = marginalRank(model.marginal, lists[k][row]);
       const bin = binAt(model.edges, rank);
       answers[k][row] =
-        rank > 0 ? blended[bin] + partOf(plain, bin, levelAt(row, rank)) * (blended[bin + 1] - blended[bin]) : 0;
+        rank > 0
+          ? blended[bin] + partOf(plain, bin, reader.levelAt(place, rank)) * (blended[bin + 1] - blended[bin])
+          : 0;
     }
   });
   return answers;
@@ -109,9 +123,9 @@ export function correctedCdf(model: CorrectedModel, rows: Rows, lists: Float64Ar
 export function correctedQuantile(model: CorrectedModel, rows: Rows, u: Float64Array): Float64Array {
   const { edges, marginal } = model;
   const values = new Float64Array(rows.count);
-  visitLevels(model, rows, (row, plain, blended, { rankAt }) => {
+  visitLevels(model, rows, (row, { plain, blended, reader, place }) => {
     const bin = binAt(blended, u[row]);
-    const rank = rankAt(row, plain[bin] + partOf(blended, bin, u[row]) * (plain[bin + 1] - plain[bin]));
+    const rank = reader.rankAt(place, plain[bin] + partOf(blended, bin, u[row]) * (plain[bin + 1] - plain[bin]));
     values[row] = marginalQuantile(marginal, clamp(rank, edges[bin] + INSIDE, edges[bin + 1] - INSIDE));
   });
   return values;

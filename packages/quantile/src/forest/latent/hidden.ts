@@ -1,7 +1,7 @@
 // The distribution of the hidden value over each stratum's rows, from which thresholds are read.
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
-import { dot, rowsByStratum, type Sample, sum } from "../sample.js";
+import { dot, type Sample, sum } from "../sample.js";
 import { clamp } from "../search.js";
 import type { Placement } from "./latent.js";
 import type { Mixture } from "./mixture.js";
@@ -30,53 +30,84 @@ export const scoreAt = ({ values, scores }: Hidden, value: number): number =>
 export const valueAt = ({ values, scores }: Hidden, score: number): number =>
   extrapolate(scores, values, clamp(score, scores[0], scores[scores.length - 1]));
 
-function cellFinder(values: Float64Array, low: number, high: number, cells: number): (row: number) => number {
-  const factor = cells / (high - low || 1);
-  return (row) => clamp(Math.floor((values[row] - low) * factor), 0, cells - 1);
+/** A cell sums its rows' weight, and their weighted locations and scales with the squares of both. */
+const SUMS = 5;
+
+/** For each row, which of `count` equal cells between the least and the greatest value it lies in. */
+function cellsOf(values: Float64Array, count: number): Int32Array {
+  let [low, high] = [values[0], values[0]];
+  for (let row = 0; row < values.length; row++) {
+    low = Math.min(low, values[row]);
+    high = Math.max(high, values[row]);
+  }
+  const factor = count / (high - low || 1);
+  const cells = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) cells[row] = Math.min((values[row] - low) * factor, count - 1);
+  return cells;
+}
+
+/** Locations are bounded, so that one stray row cannot stretch the grid, and measured from their mean. */
+function centerLocations(locations: Float64Array, weights: Float64Array): { center: number; offsets: Float64Array } {
+  const offsets = new Float64Array(locations.length);
+  for (let row = 0; row < offsets.length; row++) offsets[row] = clamp(locations[row], -2 * GRID.reach, 2 * GRID.reach);
+  const center = dot(offsets, weights) / sum(weights);
+  for (let row = 0; row < offsets.length; row++) offsets[row] -= center;
+  return { center, offsets };
+}
+
+/** The sums of all cells, stratum after stratum. */
+function sumCells({ strata, strataCount, weights }: Sample, offsets: Float64Array, scales: Float64Array): Float64Array {
+  const [across, down] = [cellsOf(offsets, CELLS.location), cellsOf(scales, CELLS.scale)];
+  const sums = new Float64Array(SUMS * strataCount * CELLS.location * CELLS.scale);
+  for (let row = 0; row < offsets.length; row++) {
+    const at = SUMS * ((strata[row] * CELLS.location + across[row]) * CELLS.scale + down[row]);
+    sums[at] += weights[row];
+    sums[at + 1] += weights[row] * offsets[row];
+    sums[at + 2] += weights[row] * offsets[row] * offsets[row];
+    sums[at + 3] += weights[row] * scales[row];
+    sums[at + 4] += weights[row] * scales[row] * scales[row];
+  }
+  return sums;
+}
+
+function addNormal(levels: Float64Array, values: Float64Array, part: number, middle: number, spread: number): void {
+  const precision = 1 / spread;
+  for (let i = 0; i < levels.length; i++) levels[i] += part * normalCdf((values[i] - middle) * precision);
+}
+
+/** One stratum's distribution function at `values`, from its cells. */
+function levelsAt(values: Float64Array, sums: Float64Array, center: number, noise: Mixture): Float64Array {
+  const levels = new Float64Array(values.length);
+  let total = 0;
+  for (let at = 0; at < sums.length; at += SUMS) total += sums[at];
+  for (let at = 0; at < sums.length; at += SUMS) {
+    const weight = sums[at];
+    if (weight === 0) continue;
+    const offset = sums[at + 1] / weight;
+    const scatter = Math.max(0, sums[at + 2] / weight - offset * offset);
+    for (const { share, mean, spread } of noise) {
+      const middle = center + offset + (sums[at + 3] / weight) * mean;
+      const variance = scatter + (sums[at + 4] / weight) * spread * spread;
+      addNormal(levels, values, (share * weight) / total, middle, Math.sqrt(variance));
+    }
+  }
+  return levels;
 }
 
 export function hiddenByStratum(sample: Sample, { locations, scales }: Placement, noise: Mixture): Hidden[] {
-  const { weights } = sample;
-  // Locations are bounded, so that one stray row cannot stretch the grid.
-  const bounded = locations.map((location) => clamp(location, -2 * GRID.reach, 2 * GRID.reach));
-  const center = dot(bounded, weights) / sum(weights);
-  const squares = bounded.map((value, row) => (value - center) * (value - center) + scales[row] * scales[row]);
-  const spread = Math.sqrt(dot(squares, weights) / sum(weights));
+  const { weights, strataCount } = sample;
+  const { center, offsets } = centerLocations(locations, weights);
+  const sums = sumCells(sample, offsets, scales);
+  let squares = 0;
+  for (let at = 0; at < sums.length; at += SUMS) squares += sums[at + 2] + sums[at + 4];
+  const spread = Math.sqrt(squares / sum(weights));
   const values = Float64Array.from({ length: GRID.points }, (_, i) => {
     const even = (2 * i) / (GRID.points - 1) - 1;
     return center + spread * even * (GRID.middle + (GRID.reach - GRID.middle) * even * even);
   });
-  const range = (all: Float64Array): [number, number] => [
-    all.reduce((a, b) => Math.min(a, b)),
-    all.reduce((a, b) => Math.max(a, b)),
-  ];
-  const locationCell = cellFinder(bounded, ...range(bounded), CELLS.location);
-  const scaleCell = cellFinder(scales, ...range(scales), CELLS.scale);
-  return rowsByStratum(sample).map((rows) => {
-    const sums = new Float64Array(5 * CELLS.location * CELLS.scale);
-    let total = 0;
-    for (const row of rows) {
-      const at = 5 * (locationCell(row) * CELLS.scale + scaleCell(row));
-      total += weights[row];
-      sums[at] += weights[row];
-      sums[at + 1] += weights[row] * (bounded[row] - center);
-      sums[at + 2] += weights[row] * (bounded[row] - center) * (bounded[row] - center);
-      sums[at + 3] += weights[row] * scales[row];
-      sums[at + 4] += weights[row] * scales[row] * scales[row];
-    }
-    const levels = new Float64Array(GRID.points);
-    for (let at = 0; at < sums.length; at += 5) {
-      if (sums[at] === 0) continue;
-      const [location, locationSquare, scale, scaleSquare] = sums
-        .subarray(at + 1, at + 5)
-        .map((part) => part / sums[at]);
-      for (const { share, mean, spread } of noise) {
-        const variance = Math.max(0, locationSquare - location * location) + scaleSquare * spread * spread;
-        const [middle, precision] = [center + location + scale * mean, 1 / Math.sqrt(variance)];
-        const part = (share * sums[at]) / total;
-        for (let i = 0; i < levels.length; i++) levels[i] += part * normalCdf((values[i] - middle) * precision);
-      }
-    }
+  const size = sums.length / strataCount;
+  return Array.from({ length: strataCount }, (_, stratum) => {
+    const levels = levelsAt(values, sums.subarray(stratum * size, (stratum + 1) * size), center, noise);
     return { values, scores: levels.map((level, i) => toScore(level) + i * LEAST_RISE) };
   });
 }

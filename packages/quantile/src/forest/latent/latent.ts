@@ -2,7 +2,7 @@
 // their errors cancel between a person and their twin.
 import { exp } from "../../portable-math.js";
 import { type Predictor, predict } from "../regression/predictor.js";
-import type { Rows } from "../sample.js";
+import { type Rows, sequence, takeRows } from "../sample.js";
 import { clamp } from "../search.js";
 
 export interface Latent {
@@ -26,8 +26,23 @@ export function toScales(logScales: Float64Array, lowest: number, highest: numbe
   return scales;
 }
 
-export function place({ location, logScale, lowest, highest }: Latent, rows: Rows): Placement {
+/** Rows are placed this many at a time, so that their inputs stay in the processor's cache. */
+const ROWS_PER_BLOCK = 2048;
+
+function placeBlock({ location, logScale, lowest, highest }: Latent, rows: Rows): Placement {
   const columns = rows.columns.map(({ values }) => values);
   const locations = predict(location, rows, columns);
   return { locations, scales: toScales(predict(logScale, rows, [...columns, locations]), lowest, highest) };
+}
+
+export function place(latent: Latent, rows: Rows): Placement {
+  if (rows.count <= ROWS_PER_BLOCK) return placeBlock(latent, rows);
+  const [locations, scales] = [new Float64Array(rows.count), new Float64Array(rows.count)];
+  const all = sequence(rows.count);
+  for (let from = 0; from < rows.count; from += ROWS_PER_BLOCK) {
+    const block = placeBlock(latent, takeRows(rows, all.subarray(from, from + ROWS_PER_BLOCK)));
+    locations.set(block.locations, from);
+    scales.set(block.scales, from);
+  }
+  return { locations, scales };
 }

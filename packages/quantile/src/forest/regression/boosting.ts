@@ -173,7 +173,7 @@ type Grown = Record<"columns" | "lows" | "highs" | "leaves", number[]>;
 
 /** The same problem for a part that counts `factorIn` times in each row. */
 function forContrast({ strata }: Sample, { residuals, weights }: Working, contrast: Contrast): Working {
-  const factors = Float64Array.from(strata, (stratum) => factorIn(contrast, stratum));
+  const factors = new Float64Array(strata).map((stratum) => factorIn(contrast, stratum));
   return {
     residuals: residuals.map((residual, row) => (factors[row] === 0 ? 0 : residual / factors[row])),
     weights: weights.map((weight, row) => weight * factors[row] * factors[row]),

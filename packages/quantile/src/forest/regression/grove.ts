@@ -14,6 +14,16 @@ export interface Grove {
   readonly leaves: Float32Array;
 }
 
+function answer(places: Int32Array, values: Float64Array, low: number, high: number): void {
+  for (let row = 0; row < places.length; row++) {
+    places[row] = (places[row] << 1) | (+(values[row] > low) & +(values[row] <= high));
+  }
+}
+
+function addLeaves(sums: Float64Array, leaves: Float32Array, places: Int32Array): void {
+  for (let row = 0; row < places.length; row++) sums[row] += leaves[places[row]];
+}
+
 export function addGrove(grove: Grove, rows: Rows, columns: readonly Float64Array[], sums: Float64Array): void {
   const { contrast, depth, lows, highs, leaves } = grove;
   const { count, folds, strata } = rows;
@@ -21,16 +31,9 @@ export function addGrove(grove: Grove, rows: Rows, columns: readonly Float64Arra
   const places = new Int32Array(count);
   for (let tree = 0; tree * depth < lows.length; tree++) {
     places.fill(tree);
-    for (let at = tree * depth; at < (tree + 1) * depth; at++) {
-      const values = columns[grove.columns[at]];
-      const low = lows[at];
-      const high = highs[at];
-      for (let row = 0; row < count; row++) {
-        places[row] = 2 * places[row] + (Number(values[row] > low) & Number(values[row] <= high));
-      }
-    }
-    const half = halves[tree % 2];
-    for (let row = 0; row < count; row++) half[row] += leaves[places[row]];
+    for (let at = tree * depth; at < (tree + 1) * depth; at++)
+      answer(places, columns[grove.columns[at]], lows[at], highs[at]);
+    addLeaves(halves[tree % 2], leaves, places);
   }
   for (let row = 0; row < count; row++) {
     const unseen = folds[row] === NEW_ROW ? (halves[0][row] + halves[1][row]) / 2 : halves[1 - (folds[row] % 2)][row];

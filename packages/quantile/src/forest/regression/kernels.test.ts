@@ -13,7 +13,10 @@ function sampleOf(count, seed) {
   const smooth = [0, 1, 2, 3, 4].map(() => column(random.normal));
   const job = column(() => random.below(4));
   const y = column((_, i) => 3 * Number(smooth[4][i] > 0.5) + 2 * Number(job[i] === 2) + random.normal());
-  const x = features(...smooth.map((values, k) => numbers(`x${k}`, values)), categories("job", ["a", "b", "c", "d"], job));
+  const x = features(
+    ...smooth.map((values, k) => numbers(`x${k}`, values)),
+    categories("job", ["a", "b", "c", "d"], job),
+  );
   const strata = Int32Array.from(y, () => random.below(3));
   return toSample({ x: { ...x, strata }, y, weights: column(() => 0.5 + random.uniform()) }, seed);
 }

@@ -83,7 +83,8 @@ export class LinesFit {
   }
 
   #moments({ residuals, weights }: Working, curves: readonly Float64Array[]): (rows: Int32Array) => Moments {
-    const target = this.#fitted.map((value, row) => value + residuals[row]);
+    const target = this.#fitted.slice();
+    for (let row = 0; row < target.length; row++) target[row] += residuals[row];
     const dense = [...this.dense.map(({ values }) => values), ...curves, target];
     return (rows) => sumMoments(this.#design, dense, weights, rows);
   }

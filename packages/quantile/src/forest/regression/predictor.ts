@@ -1,5 +1,5 @@
 // A fitted function of the parents and the stratum. Each part answers for a training row without that row's fold.
-import type { Rows } from "../sample.js";
+import { FOLDS, type Rows } from "../sample.js";
 import { addGrove, type Grove } from "./grove.js";
 import { type Input, readInputs } from "./inputs.js";
 import { ALL_STRATA } from "./selection.js";
@@ -19,20 +19,30 @@ export interface Predictor {
   readonly groves: readonly Grove[];
 }
 
+/** Adds one term, which is the product of two inputs. */
+function addTerm(
+  { count, folds, strata }: Rows,
+  stratum: number,
+  first: Float64Array,
+  second: Float64Array,
+  coefficients: Float64Array,
+  term: number,
+  sums: Float64Array,
+): void {
+  const stride = (coefficients.length / (FOLDS + 1)) | 0;
+  const isShared = stratum === ALL_STRATA;
+  for (let row = 0; row < count; row++) {
+    if (isShared || stratum === strata[row])
+      sums[row] += coefficients[folds[row] * stride + term] * first[row] * second[row];
+  }
+}
+
 function addLines({ inputs, terms, coefficients }: Lines, rows: Rows, columns: Columns, sums: Float64Array): void {
-  const { count, folds, strata } = rows;
-  const stride = terms.length;
   const values = inputs.map((input) => readInputs(input, columns[input.column]));
   const ones = new Float64Array(sums.length).fill(1);
-  for (let k = 0; k < terms.length; k++) {
-    const { factors, stratum } = terms[k];
-    const first = factors.length > 0 ? values[factors[0]] : ones;
-    const second = factors.length > 1 ? values[factors[1]] : ones;
-    const isShared = stratum === ALL_STRATA;
-    for (let row = 0; row < count; row++) {
-      if (isShared || stratum === strata[row])
-        sums[row] += coefficients[folds[row] * stride + k] * first[row] * second[row];
-    }
+  for (const [term, { factors, stratum }] of terms.entries()) {
+    const [first = ones, second = ones] = factors.map((factor) => values[factor]);
+    addTerm(rows, stratum, first, second, coefficients, term, sums);
   }
 }
 

@@ -1,5 +1,5 @@
 // Screens pairs of inputs for products that the residuals ask for. The lines then decide whether they stay.
-import { dot } from "../sample.js";
+import { dot, sum, times } from "../sample.js";
 import type { Design } from "./design.js";
 import { type Input, readInputs } from "./inputs.js";
 import type { Working } from "./table-fit.js";
@@ -30,6 +30,12 @@ function squaredScore(a: Float64Array, b: Float64Array, { residuals, weights }: 
   return (pull * pull) / square;
 }
 
+function lessBy(values: Float64Array, amount: number): Float64Array {
+  const less = new Float64Array(values.length);
+  for (let row = 0; row < less.length; row++) less[row] = values[row] - amount;
+  return less;
+}
+
 export function findProducts(
   { sample, inputs }: Design,
   strengths: Float64Array,
@@ -37,14 +43,14 @@ export function findProducts(
   known: readonly Feature[],
 ): Feature[] {
   if (known.length >= MOST_PRODUCTS || sample.columns.length < 2) return [];
-  const total = working.weights.reduce((all, weight) => all + weight, 0);
+  const total = sum(working.weights);
   const paired = Array.from(inputs.keys())
     .sort((a, b) => strengths[b] - strengths[a])
     .slice(0, MOST_PAIRED)
     .map((index) => {
       const values = readInputs(inputs[index], sample.columns[inputs[index].column].values);
       const mean = dot(values, working.weights) / total;
-      return { input: inputs[index], values, centered: values.map((value) => value - mean) };
+      return { input: inputs[index], values, centered: lessBy(values, mean) };
     });
   return paired
     .flatMap((a, place) => paired.slice(0, place).map((b) => ({ a, b })))
@@ -54,5 +60,5 @@ export function findProducts(
     .filter(({ score }) => score > LEAST_SCORE)
     .sort((first, second) => second.score - first.score)
     .slice(0, MOST_NEW)
-    .map(({ a, b }) => ({ factors: [a.input, b.input], values: a.values.map((value, row) => value * b.values[row]) }));
+    .map(({ a, b }) => ({ factors: [a.input, b.input], values: times(a.values, b.values) }));
 }

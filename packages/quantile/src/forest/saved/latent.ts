@@ -1,10 +1,10 @@
 import { areCoefficients, isIncreasing, isTyped, isWholeBetween } from "../../saved-state.js";
 import type { Latent } from "../latent/latent.js";
-import type { Contrast } from "../regression/table.js";
 import type { Grove } from "../regression/grove.js";
 import type { Input } from "../regression/inputs.js";
 import type { Lines, Predictor } from "../regression/predictor.js";
 import { ALL_STRATA } from "../regression/selection.js";
+import type { Contrast } from "../regression/table.js";
 import { sizeOf, type Table } from "../regression/table.js";
 import { FOLDS } from "../sample.js";
 import { areAll, areBetween, isBetween, isRuler, LARGEST } from "./numbers.js";

@@ -1,6 +1,6 @@
 // The one place where a learner's model is asked anything about a person or their twin.
 import type { Features } from "@fair/quantile";
-import { interpolate, logistic, logit, takeFeatures } from "@fair/quantile/internal";
+import { interpolate, logistic, logit, takeFeatures, takeValues } from "@fair/quantile/internal";
 import { cellOf, hasTies, isAmong, type Support, toValid } from "../values/support.js";
 import { type CheckedModel, learnerError } from "./checked-model.js";
 import { type Mechanism, supportIn } from "./mechanism.js";
@@ -101,7 +101,7 @@ export function lawOf(mechanism: Mechanism, model: CheckedModel, x: Features): L
     settle: (answers, observed, slopes) =>
       answers.map((answer, row) => toValid(support(row), answer, observed[row], slopes[row])),
     probabilities: (classes) => overHeldLevels(mechanism, model.probabilities(x), classes, support),
-    spreads: () => Float64Array.from(groups, (group) => spreads[group]),
+    spreads: () => takeValues(spreads, groups),
     take: (rows) => lawOf(mechanism, model, takeFeatures(x, rows)),
   };
 }

@@ -67,7 +67,7 @@ export function takeMoves({ values, ranks, outside }: Moves, rows: Int32Array): 
   return {
     values: mapValues(values, (column) => takeValues(column, rows)),
     ranks: mapValues(ranks, (column) => takeValues(column, rows)),
-    outside: mapValues(outside, (column) => Uint8Array.from(rows, (row) => column[row])),
+    outside: mapValues(outside, (column) => new Uint8Array(rows.map((row) => column[row]))),
   };
 }
 

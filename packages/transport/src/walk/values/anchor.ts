@@ -1,5 +1,6 @@
 // A spike can sit at another column's value, as when a bill is paid in full.
 import type { Column } from "@fair/core";
+import { takeValues } from "@fair/quantile/internal";
 import { tally } from "./measure-support.js";
 
 /** Many people's value is exactly `parent` plus `offset`. */
@@ -26,6 +27,12 @@ function commonest(values: Float64Array): { value: number; count: number; runner
   return { value: distinct[counts.indexOf(count)], count, runnerUp };
 }
 
+function wholeDifferences(y: Float64Array, parent: Float64Array, rows: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) count += Number(Number.isInteger(y[rows[i]] - parent[rows[i]]));
+  return count;
+}
+
 function sideOf(y: Float64Array, parent: Float64Array, offset: number): number {
   let [below, above] = [0, 0];
   for (let row = 0; row < y.length; row++) {
@@ -40,12 +47,12 @@ export function findAnchor(y: Float64Array, parents: readonly Column[], people: 
   const stride = Math.ceil(people.length / MOST_SEARCHED);
   const sample = people.filter((_, place) => place % stride === 0);
   // Two columns that are both often zero would otherwise pass.
-  const { value: mode } = commonest(Float64Array.from(sample, (row) => y[row]));
+  const { value: mode } = commonest(takeValues(y, sample));
   let best: { anchor: Anchor; count: number } | undefined;
   for (const { name, levels, values } of parents) {
-    if (levels) continue;
+    if (levels || wholeDifferences(y, values, sample) < FEWEST_VALUES) continue;
     const rows = sample.filter((row) => y[row] !== mode && !Number.isNaN(values[row]));
-    const { value: offset, count, runnerUp } = commonest(Float64Array.from(rows, (row) => y[row] - values[row]));
+    const { value: offset, count, runnerUp } = commonest(new Float64Array(rows).map((row) => y[row] - values[row]));
     const least = Math.max(LEAST_SHARE * sample.length, LEAST_RATIO * runnerUp + FEWEST_VALUES, best?.count ?? 0);
     if (count < least || !Number.isInteger(offset)) continue;
     const held = new Set(Array.from(rows, (row) => (y[row] === values[row] + offset ? y[row] : mode)));

@@ -1,5 +1,6 @@
 // Looks for parents that determine a variable without exception, and more plainly than chance would.
 import type { Column } from "@fair/core";
+import { rowsWhere } from "../records/records.js";
 import type { Dependence, Lookup } from "./dependence.js";
 import { roundestBetween } from "./grid.js";
 
@@ -46,12 +47,18 @@ function cellsOf({ y, isWitness }: Evidence, { values, levels }: Column, rows: I
   return cells;
 }
 
-/** For each value, the logarithm of the chance that one more witness has it. */
-function logShares({ y, isWitness }: Evidence): (value: number) => number {
+interface Commonness {
+  /** The logarithm of the chance that one more witness has a value. */
+  logShare(value: number): number;
+  /** Unless witnesses share values, no table can be told from chance. */
+  readonly hasRepeats: boolean;
+}
+
+function commonnessOf({ y, isWitness }: Evidence): Commonness {
   const counts = new Map<number, number>();
   for (let row = 0; row < y.length; row++) if (isWitness[row]) counts.set(y[row], (counts.get(y[row]) ?? 0) + 1);
   const total = isWitness.reduce((sum, flag) => sum + flag, 0);
-  return (value) => Math.log((counts.get(value) ?? total) / total);
+  return { logShare: (value) => Math.log((counts.get(value) ?? total) / total), hasRepeats: counts.size < total };
 }
 
 function tableOf(parent: string, entries: [key: number, value: number][]): Lookup {
@@ -75,8 +82,13 @@ function pointsOf(
 }
 
 function countTurns(heights: readonly number[]): number {
-  const signs = heights.slice(1).flatMap((height, i) => Math.sign(height - heights[i]) || []);
-  return signs.filter((sign, i) => i > 0 && sign !== signs[i - 1]).length;
+  let [turns, direction] = [0, 0];
+  for (let i = 1; i < heights.length; i++) {
+    const sign = Math.sign(heights[i] - heights[i - 1]);
+    turns += Number(sign * direction < 0);
+    direction = sign || direction;
+  }
+  return turns;
 }
 
 /** Where a step lies between two seen values: at the roundest number, which belongs to the upper step if it is new. */
@@ -94,11 +106,8 @@ function findCurve(
 ): Lookup | undefined {
   const { y, levels, isWitness } = evidence;
   const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
-  const few = pointsOf(
-    y,
-    parent,
-    rows.filter((_, place) => place % stride === 0),
-  );
+  const some = new Int32Array(Math.ceil(rows.length / stride) || 0).map((_, place) => rows[place * stride]);
+  const few = pointsOf(y, parent, some);
   const points = few && countTurns(few.heights) < few.keys.length / 2 && pointsOf(y, parent, rows);
   if (!points) return undefined;
   const { keys, heights } = points;
@@ -126,10 +135,11 @@ function findCurve(
 }
 
 /** One parent that determines the variable in all these rows. */
-function findWhole(evidence: Evidence, rows: Int32Array, logShare: (value: number) => number): Lookup | undefined {
+function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats }: Commonness): Lookup | undefined {
   for (const parent of evidence.parents) {
     const curve = parent.levels ? undefined : findCurve(evidence, parent, rows, logShare);
     if (curve) return curve;
+    if (!hasRepeats) continue;
     const hasException = (some: Map<number, Cell>): boolean =>
       [...some.values()].some(({ value }) => Number.isNaN(value));
     if (hasException(cellsOf(evidence, parent, rows.subarray(0, POINTS_TO_DISMISS)))) continue;
@@ -171,12 +181,12 @@ function findCells(evidence: Evidence, all: Int32Array, logShare: (value: number
 /** What determines a variable in all groups, or else in the target group, whose rows `members` lists. */
 export function findDependence(evidence: Evidence, group: number, members: Int32Array): Dependence | undefined {
   if (evidence.parents.length === 0) return undefined;
-  const rows = Int32Array.from(evidence.y.keys());
-  const logShare = logShares(evidence);
-  const shared = findWhole(evidence, rows, logShare);
+  const rows = rowsWhere(evidence.y.length, () => true);
+  const commonness = commonnessOf(evidence);
+  const shared = findWhole(evidence, rows, commonness);
   if (shared) return { lookups: [shared] };
-  const own = findWhole(evidence, members, logShare);
+  const own = findWhole(evidence, members, commonness);
   if (own) return { lookups: [own], group };
-  const lookups = findCells(evidence, rows, logShare);
+  const lookups = commonness.hasRepeats ? findCells(evidence, rows, commonness.logShare) : [];
   return lookups.length > 0 ? { lookups } : undefined;
 }
