@@ -269,9 +269,6 @@ importers:
       assemblyscript:
         specifier: 0.28.20
         version: 0.28.20
-      ml-matrix:
-        specifier: ^6.15.1
-        version: 6.15.1
       ml-random-forest:
         specifier: 2.1.0
         version: 2.1.0

@@ -3,7 +3,9 @@ import type { Project } from "./project.js";
 
 /** Enough for both fitting and applying to start workers. */
 const ROWS = 32_000;
-const WORKER_WITNESS = 'data:text/javascript,process.on("worker",(w)=>w.once("message",()=>console.log("answered")))';
+/** A worker's first message only says that it has loaded. */
+const WORKER_WITNESS =
+  'data:text/javascript,process.on("worker",(w)=>w.once("message",()=>w.once("message",()=>console.log("answered"))))';
 
 /** Group b's values are group a's plus 100, so their twins are known. */
 function shiftedGroups(): string {

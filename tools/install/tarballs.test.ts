@@ -15,7 +15,7 @@ const sizes = {};
 /** Whatever else a package brings is a cost to every user, so each addition must be made here too. */
 const THIRD_PARTIES = {
   "@fair/graph": /^$/,
-  "@fair/adapt": /^(crc-32|fastest-levenshtein|is-any-array|ml-matrix|ml-array-\w+)$/,
+  "@fair/adapt": /^(crc-32|fastest-levenshtein|is-any-array|jsep|ml-matrix|ml-array-\w+)$/,
 };
 
 function withSiblings(manifest) {

@@ -3,8 +3,7 @@ import { parseGraph } from "@fair/graph";
 import { forest, linear } from "@fair/quantile";
 import { transport } from "@fair/transport";
 import { describe, expect, test } from "vitest";
-import { delayed, gridded } from "../../quantile/testing/outside-learners.js";
-import residual from "../../quantile/testing/residual-learner.js";
+import { delayed, gridded } from "../../../tools/testing/outside-learners.js";
 import { adapt, bootstrap, loadModel, transformStream, tune } from "./index.js";
 
 const random = createRandom(1);
@@ -18,7 +17,7 @@ const roles = { protectedAttribute: "g", baseline: "a", outcome: "y" };
 const small = { ...roles, graph: parseGraph("g -> {x y}; x -> y") };
 const large = { ...roles, graph: parseGraph("g -> {x hours job y}; x -> {hours job} -> y") };
 
-describe.each([residual, forest()])("$name behind promises gives exactly its own results", (plain) => {
+describe.each([linear(), forest()])("$name behind promises gives exactly its own results", (plain) => {
   const learner = delayed(plain);
 
   test.each(["baseline", "barycenter"] as const)("in adapt to the %s, a loaded model and a stream", async (target) => {
@@ -60,12 +59,12 @@ test("a grid gives nearly the same twins in few calls", async () => {
 
 test("a rejected promise names the learner and the variable", async () => {
   let isDown = false;
-  const learner = delayed(residual, () => {
+  const learner = delayed(linear(), () => {
     if (isDown) throw new Error("no connection");
   });
   const { model } = await adapt(rows, { ...small, learner });
   isDown = true;
-  const message = 'The learner "residual", on the variable "x", failed: no connection';
+  const message = 'The learner "linear", on the variable "x", failed: no connection';
   await expect(model.transformAsync(rows)).rejects.toThrow(message);
   await expect(adapt(rows, { ...small, learner })).rejects.toThrow(message);
 });

@@ -75,8 +75,11 @@ export class ChunkMover {
   }
 
   async #startWorkers(): Promise<boolean> {
-    const { learners, threads, signal } = this.#options;
+    const { threads, signal } = this.#options;
     if (threads === 1) return false;
+    // A learner that is offered but not used must not keep the model on this thread.
+    const used = new Set(this.#model.summary.variables.map(({ learner }) => learner));
+    const learners = this.#options.learners.filter(({ name }) => used.has(name));
     await locateLearners(learners);
     const addresses = learners.flatMap((learner) => addressOf(learner) ?? []);
     if (addresses.length < learners.length) return false;

@@ -33,6 +33,16 @@ test("workers give the same twins, in order", async () => {
   expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
 });
 
+test("a learner that cannot travel keeps a stream from workers only if the model uses it", async () => {
+  const long = simulate(20_000, draw, { seed: 2 }).rows;
+  const run = (name) => {
+    const options = { threads: 2, learners: [{ ...linear(), name }] };
+    return onWorkers(() => twinsOf(transformStream(model.save(), inChunks(long, 512), options)));
+  };
+  expect(await run("unused")).toHaveLength(20_000);
+  await expect(run("linear")).rejects.toThrow("No worker");
+});
+
 test("it takes the bytes of a transport", async () => {
   const moved = await transport(rows, {
     protectedAttribute: "group",

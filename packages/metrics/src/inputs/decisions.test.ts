@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { refusal } from "../../../core/testing/refusal.js";
 import r from "../../fixtures/r.json";
 import { counterfactualMetrics, groupMetrics } from "../index.js";
 
@@ -77,7 +76,9 @@ describe("a favorable label", () => {
     [{ scores: ["yes", "no"], favorable: "yes", threshold: 2 }, "invalid-option", /only one/],
     [{ scores: [1, 2], top: 3 }, "invalid-option", /2 rows/],
   ])("%j is refused", (options, code, message) => {
-    expect(() => groupMetrics({ groups: ["a", "b"], ...options })).toThrow(refusal(code, message));
+    expect(() => groupMetrics({ groups: ["a", "b"], ...options })).toThrow(
+      expect.objectContaining({ name: "FairError", code, message: expect.stringMatching(message) }),
+    );
   });
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { delayed, gridded } from "../../../../tools/testing/outside-learners.js";
 import { features, numbers } from "../../testing/learner-data.js";
-import { delayed, gridded } from "../../testing/outside-learners.js";
 import residual from "../../testing/residual-learner.js";
 import { conformanceChecks } from "../conformance/index.js";
 import { type AnyQuantileLearner, cdf, fitQuantiles, type GridModel } from "../index.js";

@@ -1,7 +1,6 @@
 // Learners that answer as a model in another process would.
 
-import type { AnyQuantileLearner, AsyncModel, GridModel, QuantileLearner, QuantileModel } from "../src/index.js";
-import { logistic } from "../src/portable-math.js";
+import type { AnyQuantileLearner, AsyncModel, GridModel, QuantileLearner, QuantileModel } from "@fair/quantile";
 
 const later = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
@@ -35,7 +34,7 @@ export function delayed(inner: QuantileLearner, onCall: () => void = (): void =>
 
 /** The same learner, which only promises a grid. */
 export function gridded(inner: QuantileLearner, onCall: () => void = (): void => undefined): AnyQuantileLearner {
-  const levels = Array.from({ length: 41 }, (_, k) => logistic((k - 20) / 4));
+  const levels = Array.from({ length: 41 }, (_, k) => 1 / (1 + Math.exp((20 - k) / 4)));
   return wrapping(inner, (model) => ({
     levels,
     async quantileGrid(x): Promise<Float64Array> {
