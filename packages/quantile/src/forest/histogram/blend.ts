@@ -54,12 +54,13 @@ export function blendWeight(
 
 /**
  * Likelihood counts the noise of trees against them as much as the bias of a smooth model. But noise only sends a twin
- * to another value that people have, while bias makes twins recognizable. So trees by stratum get this many times their due.
+ * to another value that people have, while bias makes twins recognizable. So trees by stratum get this many times their
+ * due. Categories lean less: their shared model is a forest too, and noise changes a category that could have stayed.
  */
-const LEAN = 4;
+const LEAN = { ordered: 4, nominal: 1.5 };
 
-export function leanToTrees(weight: number): number {
-  return Math.min(LEAN * weight, 1 - 1 / STEPS);
+export function leanToTrees(weight: number, kind: keyof typeof LEAN): number {
+  return Math.min(LEAN[kind] * weight, 1 - 1 / STEPS);
 }
 
 /** `weights` holds each stratum's weight for the trees. */

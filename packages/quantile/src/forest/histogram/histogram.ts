@@ -101,6 +101,8 @@ export async function fitBlended(sample: Sample, target: Classes, settings: Sett
   const judged = thin(sample, rowsToJudge(target.classCount), settings.seed);
   const best = blendWeight(judged, target.classCount, readHistograms(separate, judged), readHistograms(pooled, judged));
   // Two forests always improve on one a little, so strata that hardly differ must show more than that.
-  const weight = differIn(sample, sample.y, target.classCount) ? leanToTrees(best) : Math.max(0, 2 * best - 1);
+  const weight = differIn(sample, sample.y, target.classCount)
+    ? leanToTrees(best, "nominal")
+    : Math.max(0, 2 * best - 1);
   return weight > 0 ? { ...pooled, weights: pooled.weights.map(() => weight), ensemble: separate.ensemble } : pooled;
 }

@@ -63,7 +63,7 @@ export async function correct(
     readHistograms(histograms, judged),
     readLatent(model, edges, judged),
   );
-  const weight = forest === "separate" ? leanToTrees(best) : best;
+  const weight = forest === "separate" ? leanToTrees(best, "ordered") : best;
   return weight > 0 ? { ...model, kind: "corrected", edges, histograms, weight } : model;
 }
 
