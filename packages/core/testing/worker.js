@@ -17,6 +17,7 @@ serveTasks({
     throw new RangeError("Out of range.");
   },
   uncloneable: () => () => 1,
+  linger: () => void setInterval(() => {}, 1000),
   hang: () => new Promise(() => {}),
   exit: () => process.exit(3),
   crash: () => new Promise(() => setTimeout(() => null.field)),

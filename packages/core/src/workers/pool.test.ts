@@ -80,3 +80,13 @@ test("onWorkers passes a job only if a worker sent back work", async () => {
   expect(await onWorkers(job(() => pool.run("double", [4])))).toEqual([8]);
   await expect(onWorkers(job(async () => [8]))).rejects.toThrow("No worker");
 });
+
+test("idle workers exit by themselves, and one that a timer keeps alive is stopped", async () => {
+  const exits = [];
+  const watch = (worker) => exits.push(new Promise((exited) => worker.once("exit", exited)));
+  process.on("worker", watch);
+  await open().finally(() => process.off("worker", watch));
+  await pool.run("linger");
+  pool.close();
+  expect((await Promise.all(exits)).sort()).toEqual([0, 1]);
+});

@@ -90,7 +90,8 @@ export class WorkerPool<Offered extends Tasks> {
     this.#closed = { reason };
     this.#signal?.removeEventListener("abort", this.#abort);
     for (const { thread, running, own } of this.#slots) {
-      thread.terminate();
+      if (running || !thread.dismiss) thread.terminate();
+      else thread.dismiss();
       for (const job of [running, ...own]) job?.reject(reason);
     }
     for (const job of this.#queue) job.reject(reason);

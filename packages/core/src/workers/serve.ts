@@ -1,5 +1,6 @@
 import { parentThread } from "#threads";
 import { type ErrorDetails, FairError, isFairError } from "../errors.js";
+import { DISMISSAL } from "./thread.js";
 
 /** The functions that a worker offers, each taking and returning cloneable data. */
 export type Tasks = Record<string, (input: never) => unknown>;
@@ -31,6 +32,7 @@ function errorReply(error: unknown): Reply {
 export function serveTasks(tasks: Tasks): void {
   const port = parentThread();
   port.onmessage = async ({ data }): Promise<void> => {
+    if (data === DISMISSAL) return port.close?.();
     const { task, input } = data as Request;
     try {
       port.postMessage({ output: await tasks[task](input as never) });

@@ -2,10 +2,12 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker as NodeWorker, parentPort } from "node:worker_threads";
 import { processorQuota } from "./processor-quota.js";
-import type { Port, Thread, ThreadConstructor } from "./thread.js";
+import { DISMISSAL, type Port, type Thread, type ThreadConstructor } from "./thread.js";
 
 /** Each thread holds a copy of the model, and few graphs have more variables to fit at once. */
 const MOST_DEFAULT_THREADS = 8;
+/** A plug-in's timer or socket would keep a dismissed worker, and so the process, alive for ever. */
+const MOST_EXIT_MILLISECONDS = 2000;
 
 class NodeThread implements Thread {
   onmessage: Thread["onmessage"] = null;
@@ -28,6 +30,13 @@ class NodeThread implements Thread {
 
   terminate(): unknown {
     return this.#worker.terminate();
+  }
+
+  /** Node can abort the process, in `NodePlatform::ForIsolate`, if it terminates a worker that is still compiling. */
+  dismiss(): void {
+    this.postMessage(DISMISSAL);
+    const timer = setTimeout(() => this.terminate(), MOST_EXIT_MILLISECONDS).unref();
+    this.#worker.once("exit", () => clearTimeout(timer));
   }
 }
 
