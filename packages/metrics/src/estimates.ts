@@ -2,7 +2,7 @@
 import { deriveSeed } from "@fair/core";
 import { DEFAULT_SEED } from "@fair/core/internal";
 import type { MetricsOptions, Study } from "./inputs/study.js";
-import { percentileInterval } from "./intervals.js";
+import { confidenceInterval } from "./intervals.js";
 import { resampleWithinGroups } from "./resample.js";
 import type { Estimate } from "./results.js";
 
@@ -67,7 +67,7 @@ function addInterval({ measured, estimate, draws }: Entry, { replicates, level }
     estimate.reason = `There is no interval: too few rows count, so ${lost} of ${replicates} replicates gave no value.`;
   } else {
     estimate.interval =
-      typeof measured === "object" ? sizeInterval(measured, draws, level) : percentileInterval(draws, level);
+      typeof measured === "object" ? sizeInterval(measured, draws, level) : confidenceInterval(draws, level);
   }
 }
 

@@ -6,7 +6,7 @@ export { scoreCurves } from "./group/curves.js";
 export { compareGroups, groupMetricsRules } from "./group/group-metrics.js";
 export { chooseScale, isNumeric, namesDecision } from "./inputs/decisions.js";
 export { readStudy, type Study } from "./inputs/study.js";
-export { mean, meanOver, percentileInterval, standardDeviation } from "./intervals.js";
+export { confidenceInterval, mean, meanOver, standardDeviation } from "./intervals.js";
 export { DISPARITIES, judge, LIMITED, readLimits } from "./limits.js";
 export { measureStandIns, placeboFloor } from "./placebo.js";
 export { resampleWithinGroups } from "./resample.js";

@@ -6,6 +6,15 @@ export function percentileInterval(values: ArrayLike<number>, level: number): [n
   return [sortedQuantile(sorted, (1 - level) / 2), sortedQuantile(sorted, (1 + level) / 2)];
 }
 
+/**
+ * A percentile interval from bootstrap replicates. The k-th of n replicates stands for the level k / (n + 1); reading
+ * them as `percentileInterval` does would make a 95% interval from 50 replicates cover 91% of the time.
+ */
+export function confidenceInterval(replicates: ArrayLike<number>, level: number): [number, number] {
+  const count = replicates.length;
+  return percentileInterval(replicates, Math.min(1, (level * (count + 1)) / (count - 1)));
+}
+
 export function mean(values: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += values[i];

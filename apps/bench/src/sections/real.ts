@@ -5,7 +5,7 @@ import { findPeer } from "../running/peers.js";
 import { ROOT } from "../running/processes.js";
 import { MissingData, type Session } from "../running/session.js";
 
-type Recorded = Record<string, { "release0.1": number; R: number; reference: number }>;
+type Recorded = Record<string, { "release 0.1": number; R: number; reference: number }>;
 
 const TARGETS: Record<string, number> = {
   "census-placebo": 0.025,
@@ -30,7 +30,7 @@ export default function real(session: Session): Report[] {
   const figures = Array.from(stdout.matchAll(/^(\S+) +(\d\.\d+)/gm), ([, name, value]): Figure => {
     const peer = recorded[name];
     const target = name in TARGETS ? { most: TARGETS[name] } : undefined;
-    return { name, value: Number(value), digits: 3, beside: [peer["release0.1"], peer.R, peer.reference], target };
+    return { name, value: Number(value), digits: 3, beside: [peer["release 0.1"], peer.R, peer.reference], target };
   });
   if (status !== 0 || figures.length < Object.keys(recorded).length)
     throw new Error(`real/run.py printed:\n${stdout}${stderr}`);

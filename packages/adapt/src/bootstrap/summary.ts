@@ -1,6 +1,6 @@
 import type { Warning } from "@fair/core";
 import { plural, printable, textTable } from "@fair/core/internal";
-import { mean, percentileInterval, standardDeviation } from "@fair/metrics/internal";
+import { confidenceInterval, mean, standardDeviation } from "@fair/metrics/internal";
 import { bracketed, measureName, signed } from "../gap-text.js";
 import type { Gap } from "../gaps.js";
 import type { BootstrapMode } from "./samples.js";
@@ -57,7 +57,7 @@ export function spreadGaps(replicates: readonly (readonly Gap[])[], level: numbe
   return replicates[0].map((gap, i) => {
     const [before, after] = (["before", "after"] as const).map((when): Spread => {
       const values = replicates.map((gaps) => gaps[i][when]);
-      return { mean: mean(values), sd: standardDeviation(values), interval: percentileInterval(values, level) };
+      return { mean: mean(values), sd: standardDeviation(values), interval: confidenceInterval(values, level) };
     });
     return { ...gap, before, after };
   });

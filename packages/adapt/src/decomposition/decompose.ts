@@ -1,4 +1,4 @@
-import { percentileInterval } from "@fair/metrics/internal";
+import { confidenceInterval } from "@fair/metrics/internal";
 import type { WholeFit } from "@fair/transport/internal";
 import { bootstrapSamples } from "../bootstrap/samples.js";
 import { gapsOf, measureGaps } from "../gaps.js";
@@ -66,7 +66,7 @@ export async function decomposeGap(
       variables,
       value: values[g][k],
       ...(replicates > 0 && {
-        interval: percentileInterval(
+        interval: confidenceInterval(
           resampled.map((parts) => parts[g][k]),
           level,
         ),

@@ -1,4 +1,4 @@
-import { percentileInterval } from "@fair/metrics/internal";
+import { confidenceInterval } from "@fair/metrics/internal";
 
 /** Gives each estimate in a result the interval of the same estimate in the replicates. */
 export function withIntervals<Result>(result: Result, replicates: readonly Result[], level: number): Result {
@@ -8,7 +8,7 @@ export function withIntervals<Result>(result: Result, replicates: readonly Resul
     if (result.value === null) return result;
     if (!values.every((value) => typeof value === "number"))
       return { ...result, reason: "Some replicates leave it undefined." };
-    return { ...result, interval: percentileInterval(values, level) };
+    return { ...result, interval: confidenceInterval(values, level) };
   }
   const entries = Object.entries(result).map(([key, part]) => [
     key,

@@ -28,6 +28,8 @@ export interface Moments {
 
 /** A term that earlier ones explain but for this share is only rounding. */
 const COLLINEAR = 1e-10;
+/** An intercept's prior is this many times as wide in variance, since what it shrinks away stays in the gap. */
+const LEVEL_VAGUENESS = 100;
 /** Bounds the time of a search among hundreds of real effects. */
 const MOST_EARNED_TERMS = 64;
 
@@ -113,10 +115,11 @@ export function chooseTerms(
 ): { chosen: Chosen[]; coefficients: Float64Array } {
   const elimination = new Elimination(moments, candidates);
   const { squares, pulls } = elimination;
-  for (const [index, { cost }] of candidates.entries()) {
+  for (const [index, { cost, feature }] of candidates.entries()) {
     if (cost !== undefined || !elimination.isNew(index)) continue;
-    const effect = pulls[index] / (squares[index] + 1 / vagueness);
-    elimination.take(index, 1 / (vagueness + effect * effect));
+    const variance = feature === 0 ? LEVEL_VAGUENESS * vagueness : vagueness;
+    const effect = pulls[index] / (squares[index] + 1 / variance);
+    elimination.take(index, 1 / (variance + effect * effect));
   }
   for (let earned = 0; earned < MOST_EARNED_TERMS; earned++) {
     const index = bestCandidate(elimination, candidates);
