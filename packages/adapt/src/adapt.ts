@@ -1,5 +1,5 @@
 import { type Data, type SameShape, type Table, toTable } from "@fair/core";
-import { checkOptions, inShapeOf } from "@fair/core/internal";
+import { checkOptions, checkpoint, inShapeOf } from "@fair/core/internal";
 import type { OutsideRow } from "@fair/transport";
 import type { WholeFit } from "@fair/transport/internal";
 import { measureBalance } from "./checks/check-balance.js";
@@ -51,6 +51,7 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
   checkOptions("adapt", options, adaptRules);
   const { fit, summary } = await fitAdaptation(toTable(data), options);
+  await checkpoint(options.signal);
   const { data: twins, sources, dropped, outside, ranks } = fit.training.describe();
   const reference = await measureReference(summary, fit.training, ranks, options.signal);
   let sets: Parameters<typeof listTwins>[1] | undefined;
@@ -77,6 +78,7 @@ export async function fitAdaptation(
   const problem = await prepareAdaptation(table, options);
   const decomposition = planDecomposition(problem, options);
   const fit = await problem.fit(options);
+  await checkpoint(options.signal);
   const basics = summarize(problem, fit, options);
   // Partial twins differ by design, so checks look at the full ones.
   const full = fit.training.at(1);

@@ -59,11 +59,22 @@ export function checkShape(x: Features): void {
   throw new FairError("invalid-learner-input", message);
 }
 
+/** The quick way through a column with nothing to refuse, which every call of a model takes. */
+function areSound(values: Float64Array, levels: number | undefined): boolean {
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    const isValid = levels === undefined ? Number.isFinite(value) : value >>> 0 === value && value < levels;
+    if (!isValid && !Number.isNaN(value)) return false;
+  }
+  return true;
+}
+
 /** Refuses columns of the wrong length, infinite values and codes that stand for no level. */
 export function checkFeatures(x: Features): void {
   checkShape(x);
   const { columns, rowCount, strata } = x;
   for (const { name, values, levels } of columns) {
+    if (values.length === rowCount && areSound(values, levels?.length)) continue;
     const expected = levels ? "the index of a level" : "a finite number";
     const isValid = levels ? (code: number): boolean => isIndex(code) && code < levels.length : Number.isFinite;
     checkEach(

@@ -105,6 +105,7 @@ export async function findSiblings(problem: WalkProblem, options: AdaptOptions):
   const pairs = [...candidates.values()].reduce((sum, earlier) => sum + earlier.length, 0);
   if (pairs === 0) return { joinable, apart };
   const moved = new Set(problem.steps.map(({ variable }) => variable));
+  await checkpoint(options.signal);
   const sides = testsOnBothSides(problem);
   const leaks = leakTest(problem, sides, options);
   const dummies = exclusiveSets(problem.training, [...moved]);

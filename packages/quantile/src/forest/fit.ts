@@ -1,5 +1,5 @@
 import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { checkpoint, quote } from "@fair/core/internal";
 import type { TrainingData } from "../learner.js";
 import { checkTrainingData } from "../learner-input.js";
 import { signatureOf } from "../signature.js";
@@ -48,6 +48,7 @@ export async function fitForest(data: TrainingData, settings: Settings): Promise
   const seed = deriveSeed(settings.seed, "forest");
   const sample = toSample(data, seed);
   const offsets = settings.smooth === false ? [] : findOffsets(sample);
+  await checkpoint(settings.signal);
   const fitted = await fitTarget(withOffsets(sample, offsets), data.target, {
     ...settings,
     seed,

@@ -109,7 +109,9 @@ async function fitMechanism(
   const { layout, records } = problem;
   const { learner, variable, rule, order } = task;
   const groups = layout.groups.length;
+  await checkpoint(settings.signal);
   const all = { ...variableData(layout, records, task, settings.sample), strataAlike };
+  await checkpoint(settings.signal);
   const validity = measureValidity(all, {
     groups,
     target: layout.target,

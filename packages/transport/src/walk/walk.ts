@@ -1,5 +1,5 @@
 import { deriveSeed, FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { checkpoint, quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
 import { allowedValues } from "../rules/allowed.js";
@@ -141,6 +141,7 @@ async function takeTurns(turns: Turns): Promise<Moves> {
   for (let turn = turns.next(); ; turn = turns.next()) {
     if (turn.done) return turn.value;
     await awaitAnswers(turn.value);
+    await checkpoint(undefined);
   }
 }
 

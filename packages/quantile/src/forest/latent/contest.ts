@@ -1,5 +1,5 @@
 // Chooses the form of an ordered target on a pilot sample, and then fits that form to all rows.
-import { countBelow } from "@fair/core/internal";
+import { checkpoint, countBelow } from "@fair/core/internal";
 import { log } from "../../portable-math.js";
 import { binValues, type Tally, tally } from "../histogram/marginal.js";
 import type { Settings } from "../options.js";
@@ -16,7 +16,7 @@ import {
   sharedNoise,
 } from "./continuous.js";
 import { type CorrectedModel, correct, forestFor } from "./corrected.js";
-import { type Latent, type Placement, place } from "./latent.js";
+import { type Latent, type Placement, placeWithPauses } from "./latent.js";
 import { LatentFit, type Likelihood } from "./latent-fit.js";
 import { findLogarithm } from "./logarithm.js";
 import { isNormal } from "./noise.js";
@@ -67,7 +67,7 @@ export function orderedCdf(model: OrderedModel, rows: Rows, lists: Float64Array[
 }
 
 /** A function that gives the out-of-sample log likelihood of an entry. */
-function judgeOf(sample: Sample): (entry: Entry) => number {
+function judgeOf(sample: Sample): (entry: Entry) => Promise<number> {
   const counted = tally(sample);
   const { classes, edges } = binValues(counted, JUDGED_BINS);
   const cuts = new Float64Array(edges.length).fill(-Number.MAX_VALUE);
@@ -75,16 +75,16 @@ function judgeOf(sample: Sample): (entry: Entry) => number {
   const after = (value: number): number => counted.values[countBelow(counted.values, value) + 1] ?? Number.MAX_VALUE;
   const middles = cuts.map((cut, bin) => (bin === 0 ? cut : cut / 2 + after(cut) / 2));
   const bounds = [0, 1].map((side) => Float64Array.from(classes, (bin) => middles[bin + side]));
-  return ({ form, fit }) => {
-    const { latent, placement } = fit.finish();
+  return async ({ form, fit }) => {
+    const { latent, placement } = await fit.finish();
     const [below, upTo] = orderedCdf(form.finish(sample, latent, placement), sample, bounds);
     return sum(sample.weights.map((weight, row) => weight * log(upTo[row] - below[row] + LEAST_PROBABILITY)));
   };
 }
 
 /** Whether the plainest form leaves nothing that another could explain: normal noise, and a scale by stratum alone. */
-function isPlain(sample: Sample, { form, fit }: Entry): boolean {
-  const { latent, placement } = fit.finish();
+async function isPlain(sample: Sample, { form, fit }: Entry): Promise<boolean> {
+  const { latent, placement } = await fit.finish();
   const { lines, tables } = latent.logScale;
   const isEven = tables.length === 0 && lines.inputs.length === 0;
   return isEven && (form.finish(sample, latent, placement) as ContinuousModel).noises.every(isNormal);
@@ -120,7 +120,7 @@ async function chooseForm(
   const sorted = sortedSample(all.y);
   const straight = straightRuler(sorted);
   const plain = spiky ? undefined : await enter(forms.onRuler(straight));
-  if (plain && isPlain(sample, plain)) return plain;
+  if (plain && (await isPlain(sample, plain))) return plain;
   // Any shape fits here, so these locations also show which logarithm would do.
   const probit = await enter(forms.probit);
   const logarithm = findLogarithm(sample, straight, sorted[0], probit.fit.locations);
@@ -129,7 +129,8 @@ async function chooseForm(
   if (plain || !logarithm) entries.push([plain ?? (await enter(forms.onRuler(straight))), 0]);
   if (logarithm) entries.push([await enter(forms.onRuler(logarithm)), LOGARITHM_COST]);
   const judge = judgeOf(sample);
-  const merits = entries.map(([entry, cost]) => judge(entry) - cost);
+  const merits: number[] = [];
+  for (const [entry, cost] of entries) merits.push((await judge(entry)) - cost);
   return entries[Math.max(0, merits.indexOf(Math.max(...merits)))][0];
 }
 
@@ -155,9 +156,11 @@ export async function fitOrdered(
   // With so many rows, trees by stratum take over, and the pilot only fills their gaps.
   if (pilot.sample !== all && forest !== "separate") {
     const sample = thin(all, MOST_FIT_ROWS, settings.seed);
-    ({ fit } = await enter(form, toDesign(sample), place(fit.finish().latent, sample)));
+    const start = await placeWithPauses((await fit.finish()).latent, sample, settings.signal);
+    ({ fit } = await enter(form, toDesign(sample), start));
   }
-  const latent = forest ? fit.finish().latent : await fit.boost();
-  const model = form.finish(all, latent, place(latent, all));
+  const latent = forest ? (await fit.finish()).latent : await fit.boost();
+  const model = form.finish(all, latent, await placeWithPauses(latent, all, settings.signal));
+  await checkpoint(settings.signal);
   return forest ? correct(model as TiedModel, all, counted, forest, settings) : model;
 }

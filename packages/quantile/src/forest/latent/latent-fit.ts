@@ -8,7 +8,7 @@ import { Regression } from "../regression/regression.js";
 import type { Working } from "../regression/table-fit.js";
 import { dot, type Sample, sum } from "../sample.js";
 import { clamp, sortedSample } from "../search.js";
-import { type Latent, type Placement, place, toScales } from "./latent.js";
+import { type Latent, type Placement, placeWithPauses, toScales } from "./latent.js";
 
 /** Derivatives of each row's log likelihood, in units of its scale. */
 export interface Scores {
@@ -155,25 +155,29 @@ export class LatentFit implements Placement {
   }
 
   /** The model so far, and where it puts the sample's rows without their own folds. */
-  finish(): Finished {
-    this.#finished ??= this.#finish();
+  async finish(): Promise<Finished> {
+    this.#finished ??= await this.#finish();
     return this.#finished;
   }
 
-  #finish(): Finished {
+  async #finish(): Promise<Finished> {
     const [lowest, highest] = this.#bounds();
-    const [location, logScale] = [this.#location.finish(), (this.#logScale as Regression).finish()];
-    const latent = { location, logScale, lowest, highest };
-    return { latent, placement: place(latent, this.#design.sample) };
+    const { signal } = this.#settings;
+    await checkpoint(signal);
+    const location = this.#location.finish();
+    await checkpoint(signal);
+    const latent = { location, logScale: (this.#logScale as Regression).finish(), lowest, highest };
+    return { latent, placement: await placeWithPauses(latent, this.#design.sample, signal) };
   }
 
   /** The model with trees where they help. */
   async boost(): Promise<Latent> {
     const { sample } = this.#design;
-    const { latent, placement } = this.finish();
+    const { latent, placement } = await this.finish();
     this.#likelihood.refit(placement, true);
     const working = forLocation(sample, placement, this.#likelihood.score(placement));
     if (!(await this.#location.boost(working, this.#settings))) return latent;
-    return (await this.settle()).finish().latent;
+    await this.settle();
+    return (await this.finish()).latent;
   }
 }

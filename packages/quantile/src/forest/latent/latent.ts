@@ -1,5 +1,6 @@
 // An ordered target, or a hidden value behind it, is location + scale × noise. All strata share the two functions, so
 // their errors cancel between a person and their twin.
+import { checkpoint } from "@fair/core/internal";
 import { exp } from "../../portable-math.js";
 import { type Predictor, predict } from "../regression/predictor.js";
 import { type Rows, sequence, takeRows } from "../sample.js";
@@ -35,14 +36,28 @@ function placeBlock({ location, logScale, lowest, highest }: Latent, rows: Rows)
   return { locations, scales: toScales(predict(logScale, rows, [...columns, locations]), lowest, highest) };
 }
 
-export function place(latent: Latent, rows: Rows): Placement {
-  if (rows.count <= ROWS_PER_BLOCK) return placeBlock(latent, rows);
-  const [locations, scales] = [new Float64Array(rows.count), new Float64Array(rows.count)];
+function* placeBlocks(latent: Latent, rows: Rows, { locations, scales }: Placement): Generator<void> {
   const all = sequence(rows.count);
   for (let from = 0; from < rows.count; from += ROWS_PER_BLOCK) {
     const block = placeBlock(latent, takeRows(rows, all.subarray(from, from + ROWS_PER_BLOCK)));
     locations.set(block.locations, from);
     scales.set(block.scales, from);
+    yield;
   }
-  return { locations, scales };
+}
+
+const blank = ({ count }: Rows): Placement => ({ locations: new Float64Array(count), scales: new Float64Array(count) });
+
+export function place(latent: Latent, rows: Rows): Placement {
+  if (rows.count <= ROWS_PER_BLOCK) return placeBlock(latent, rows);
+  const placement = blank(rows);
+  Array.from(placeBlocks(latent, rows, placement));
+  return placement;
+}
+
+/** The same during a fit, which must not keep its thread for long. */
+export async function placeWithPauses(latent: Latent, rows: Rows, signal: AbortSignal | undefined): Promise<Placement> {
+  const placement = blank(rows);
+  for (const _ of placeBlocks(latent, rows, placement)) await checkpoint(signal);
+  return placement;
 }

@@ -1,4 +1,5 @@
 // One predictor while it is fitted by Newton's method: each step is a weighted least-squares problem for its parts.
+import { checkpoint } from "@fair/core/internal";
 import type { Settings } from "../options.js";
 import { binParents, growGrove } from "./boosting.js";
 import { contrastCost, sharedCost } from "./costs.js";
@@ -89,6 +90,7 @@ export class Regression {
       if (!grove) continue;
       this.#groves.push(grove);
       addGrove(grove, sample, columns, added);
+      await checkpoint(settings.signal);
     }
     for (let row = 0; row < added.length; row++) this.fitted[row] += added[row];
     return this.#groves.length > before;

@@ -100,6 +100,7 @@ export async function growEnsemble(
   settings: Settings,
   pooled: boolean,
 ): Promise<Ensemble> {
+  await checkpoint(settings.signal);
   const plantation = plan(sample, target, settings, pooled);
   const { binnings, foldsPerTree } = plantation;
   const rowsPerTree = (sample.count * foldsPerTree) / FOLDS;

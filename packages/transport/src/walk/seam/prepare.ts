@@ -1,5 +1,6 @@
 // The one door into the walk: prepare a problem, fit it on all rows or on samples, and get twins and a model.
 import type { RunOptions, Table, Warning } from "@fair/core";
+import { checkpoint } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
 import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
 import { ruleBookOf } from "../../rules/rule-book.js";
@@ -72,10 +73,12 @@ async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit
     const rows = reading.kept.map((_, place) => first + place);
     return { reading, moves: test ? takeMoves(moves, rows) : moves };
   };
+  await checkpoint(run.signal);
   const fit = describeFit({
     ...{ outline: walk, walk, training: part(train, 0), test: test && part(test, train.kept.length) },
     warnings: [...problem.warnings, ...warnings],
   });
+  await checkpoint(run.signal);
   return {
     ...(fit as Required<Fit>),
     warnings: [...fit.warnings, ...possibleRules(layout, fit.training.at(1), problem.settings.weights)],
