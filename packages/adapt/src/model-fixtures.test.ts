@@ -67,6 +67,7 @@ test("the fixtures hold every variant of saved state", () => {
   const due = [
     ..."order learned correction probit tilted effects margins gower scales means partners".split(" "),
     ..."by knots leaves ceiling grid spikes anchor dependence constraints counts rankSpreads validities".split(" "),
+    ..."reference notation bands".split(" "),
     ...Object.entries(variants).flatMap(([key, values]) => values.split(" ").map((value) => `${key}=${value}`)),
   ];
   expect(due.filter((variant) => !held.has(variant))).toEqual([]);

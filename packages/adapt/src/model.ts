@@ -16,6 +16,7 @@ function isSummary(summary: AdaptSummary): boolean {
   const lists = [summary.variables, summary.groups, summary.gaps, summary.warnings, summary.fairEdges];
   return (
     lists.every((list) => Array.isArray(list) && list.every(is.object.accepts)) &&
+    summary.variables.every(({ levels = [] }) => is.texts.accepts(levels)) &&
     [summary.rules, summary.derived].every((list = []) => isListOf(list, (rule) => is.texts.accepts(rule?.columns))) &&
     [summary.graph, summary.rows].every(is.object.accepts) &&
     is.texts.accepts(summary.protectedAttribute) &&

@@ -109,6 +109,13 @@ export const CASES: Record<string, Fit> = {
     learner: trees,
     target: "barycenter",
   }),
+  "notation-v2": adapting(holders.slice(0, 200), "sex -> { hired fee pay }; hired -> fee -> pay", { learner: trees }),
+  "bands-v2": adapting(holders.slice(0, 300), "age -> { years pay }; years -> pay", {
+    learner: trees,
+    protectedAttribute: "age",
+    bands: { age: [35, 50] },
+    baseline: 40,
+  }),
   "learners-v2": adapting(holders.slice(0, 120), `${SMALL}; { job town } -> pay`, {
     learner: planes,
     learners: { years: neighbors(), pay: linear({ minLevelRows: 1 }), hours: network("tanh", [3]), job: multinomial() },

@@ -67,6 +67,8 @@ export function withAccounts(people: readonly Person[]): Person[] {
       ...{ bill, income, week, people: 1 + random.below(3) },
       paid: random.uniform() < 0.2 + 0.2 * shift ? bill : Math.round(100 * bill * random.uniform()) / 100,
       place: ["clerk", "teacher"].includes(String(person.job)) ? "desk" : "afoot",
+      fee: `$${(9 * bill).toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`,
+      hired: new Date((14_000 + income / 20) * 86_400_000).toJSON().slice(0, 10).split("-").reverse().join("/"),
       band: bill < 150 ? "low" : "high",
       burden: Math.round((1e4 * bill) / income) / 1e4,
       tenure: Math.floor(Math.max(0, age - 4) * random.uniform() ** (2 - shift)),
