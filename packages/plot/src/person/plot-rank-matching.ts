@@ -42,7 +42,7 @@ function rulers(rank: number, [observed, twin]: readonly string[], width: number
       stroke-width="2"/><path d="M${RULER_START} ${y}H${x}" stroke="${MUTED}" stroke-width="5"/>`;
   const content = [
     ruler(21, "Own group"),
-    ruler(51, "Baseline"),
+    ruler(51, "Target"),
     markup`<path d="M${x} 21v20" stroke="${INK}" stroke-width="1.5"/>`,
     arrowhead({ x, y: 21 }, { x, y: 46 }, INK),
     markup`<circle cx="${x}" cy="21" r="5" fill="#fff" stroke="${BEFORE}" stroke-width="2.5"/>`,
@@ -115,7 +115,7 @@ export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions 
     caption:
       cells.length === 0
         ? "None of these variables moves by rank."
-        : "Each ruler lines up the people with the same causes, from lowest to highest. The twin takes the baseline's value at the person's rank, given the causes as already adapted.",
+        : "Each ruler lines up the people with the same causes, from lowest to highest. The twin takes the value at the person's rank in the target, which is the baseline or the middle of all groups, given the causes as already adapted.",
     legend:
       cells.length === 0
         ? []
