@@ -28,6 +28,6 @@ export async function adaptWide(): Promise<number> {
 
 export default function wide(): Report[] {
   const { cpuSeconds } = runJob(import.meta.url, adaptWide);
-  const figures = [{ name: "Processor seconds", value: cpuSeconds, target: { most: 43 / 3 } }];
+  const figures = [{ name: "Processor seconds", value: cpuSeconds, target: { most: 14.3 } }];
   return [{ title: "100 variables in one order, 1,000 rows", figures }];
 }

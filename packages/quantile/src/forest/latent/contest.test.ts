@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { draws, features, numbers } from "../../../testing/learner-data.js";
+import { categories, draws, features, numbers } from "../../../testing/learner-data.js";
 import { forest } from "../forest.js";
 
 const z = draws(2000, 1);
@@ -18,4 +18,17 @@ test("modes stay in place while a parent moves people between them", async () =>
 test("a line keeps the smooth model, which continues beyond the data", async () => {
   const model = await fit(z.map((value, i) => 2 * value + noise[i]));
   expect(model.quantile(at(8), Float64Array.of(0.5))[0]).toBeCloseTo(16, 0);
+});
+
+test.each([
+  [6, 0],
+  [60, 3],
+])("in a level with %i rows, a gap of 3 between the strata is taken for %i", async (rows, due) => {
+  const strata = Int32Array.from(z, (_, i) => i % 2);
+  const towns = (codes) => features(categories("town", ["a", "b", "rare"], codes));
+  const x = { ...towns(z.map((value, i) => (i < rows ? 2 : Number(value > 0)))), strata };
+  const y = noise.map((value, i) => 0.5 * value + (i < rows ? 3 * strata[i] : 0));
+  const model = await forest().fit({ x, y }, { seed: 1, threads: 1 });
+  const [first, second] = model.quantile({ ...towns([2, 2]), strata: Int32Array.of(0, 1) }, Float64Array.of(0.5, 0.5));
+  expect(second - first).toBeCloseTo(due, 0);
 });

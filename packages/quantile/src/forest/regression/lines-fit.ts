@@ -15,6 +15,7 @@ import {
   type Moments,
   solveEquations,
 } from "./selection.js";
+import { canDiffer, countInputs, countValues } from "./support.js";
 import type { Working } from "./table-fit.js";
 import { thinCells } from "./thin-cells.js";
 
@@ -39,12 +40,14 @@ export class LinesFit {
   readonly #design: Design;
   readonly #policy: Policy;
   readonly #certain: Candidate[];
+  readonly #counts: Int32Array[];
   #chosen: Chosen[] = [];
 
   /** `start` is what the lines are taken to explain so far. */
   constructor(design: Design, policy: Policy, start: Float64Array) {
     this.#design = design;
     this.#policy = policy;
+    this.#counts = countInputs(design);
     this.#fitted = start.slice();
     const shared = Array.from({ length: 1 + (policy.hasParents ? design.plainCount : 0) }, (_, feature) => feature);
     const certain = [
@@ -63,11 +66,14 @@ export class LinesFit {
       (tried) => sharedCost(tried) + this.#policy.caution,
     );
     const cost = contrastCost(sample.columns.length * contrasts.length, differ) + this.#policy.caution;
+    const counts = [...this.#counts, ...this.dense.map(({ values }) => countValues(this.#design, values))];
     const certain = new Set(this.#certain.map(keyOf));
     const optional = features.flatMap((feature) => [
       { feature, stratum: ALL_STRATA, cost: isProduct(feature) ? product : plain },
       ...(feature > 0
-        ? contrasts.map(({ stratum }) => ({ feature, stratum, cost: cost + (isProduct(feature) ? product : 0) }))
+        ? contrasts
+            .filter(({ stratum }) => canDiffer(counts[feature - 1], stratum))
+            .map(({ stratum }) => ({ feature, stratum, cost: cost + (isProduct(feature) ? product : 0) }))
         : others.map((stratum) => ({ feature, stratum, cost: this.#policy.levelCost }))),
     ]);
     return [...this.#certain, ...optional.filter((term) => !certain.has(keyOf(term)))];
