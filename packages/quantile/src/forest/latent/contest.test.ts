@@ -21,6 +21,7 @@ test("a line keeps the smooth model, which continues beyond the data", async () 
 });
 
 test.each([
+  [2, 0],
   [6, 0],
   [60, 3],
 ])("in a level with %i rows, a gap of 3 between the strata is taken for %i", async (rows, due) => {

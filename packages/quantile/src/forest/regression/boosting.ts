@@ -7,6 +7,7 @@ import type { Settings } from "../options.js";
 import { type Sample, sequence, sortByKey, sum } from "../sample.js";
 import { cutPoints } from "../search.js";
 import type { Grove } from "./grove.js";
+import { FEWEST_ROWS } from "./support.js";
 import { type Contrast, factorIn } from "./table.js";
 import type { Working } from "./table-fit.js";
 
@@ -138,8 +139,8 @@ class Half {
     }
   }
 
-  /** Adds a tree to `grown`, and returns what it gains on the other half's rows. */
-  grow(draw: () => Int32Array, depth: number, grown: Grown): number {
+  /** Adds a tree to `grown`, and returns what it gains on the other half's rows. A leaf under `fewestRows` adds nothing. */
+  grow(draw: () => Int32Array, depth: number, fewestRows: number, grown: Grown): number {
     const [places, weights, residuals] = [this.#places.fill(0), this.#weights, this.#residuals];
     const [parents, rows, others] = [this.#parents, this.#rows, this.#others];
     const asked = this.#ask(Array.from({ length: depth }, draw));
@@ -152,12 +153,14 @@ class Half {
       this.#split(parents[column], question);
     }
     const [masses, totals] = [new Float64Array(1 << depth).fill(this.#prior), new Float64Array(1 << depth)];
+    const counts = new Int32Array(1 << depth);
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
+      counts[places[row]]++;
       masses[places[row]] += weights[row];
       totals[places[row]] += weights[row] * residuals[row];
     }
-    const leaves = totals.map((total, leaf) => (RATE * total) / masses[leaf]);
+    const leaves = totals.map((total, leaf) => (counts[leaf] < fewestRows ? 0 : (RATE * total) / masses[leaf]));
     grown.leaves.push(...leaves);
     let gain = 0;
     for (let i = 0; i < others.length; i++) {
@@ -204,7 +207,7 @@ export async function growGrove(
   let [gain, best, kept] = [0, 0, 0];
   for (let trees = 2; trees <= Math.min(settings.trees ?? MOST_TREES, kept + 2 * PATIENCE); trees += 2) {
     await checkpoint(settings.signal);
-    for (const half of halves) gain += half.grow(draw, depth, grown);
+    for (const half of halves) gain += half.grow(draw, depth, contrast ? FEWEST_ROWS : 0, grown);
     if (gain > best) [best, kept] = [gain, trees];
   }
   if (!(best > LEAST_GAIN)) return undefined;

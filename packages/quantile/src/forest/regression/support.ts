@@ -2,7 +2,7 @@
 import type { Design } from "./design.js";
 
 /** On each side: in the stratum, and among the others. */
-const FEWEST_ROWS = 10;
+export const FEWEST_ROWS = 10;
 
 /** For each of the design's inputs, the rows of each stratum in which it is not zero. */
 export function countInputs({ sample, inputs, sparse }: Design): Int32Array[] {
