@@ -13,36 +13,66 @@ const SURPLUS_FACTOR = 10;
 const LEAST_SHARE = 0.05;
 /** A record this many times as common as the typical one is a spike, such as all zeros. */
 const SPIKE_FACTOR = 5;
+/** Where the typical record is commoner than this, the table has few kinds of people, and was not stacked. */
+const MOST_COPIES = 24;
+/** A record's key is a sum with one part below this for each column, so that a column can be taken out exactly. */
+const PART_RANGE = 2 ** 40;
 
-/** The share of the grid's values that occur, in the middle half of a column: how likely a value is to be hit. */
+/** How likely a value of the column's grid is to occur, from the typical distance between those that do. */
 function occupancy(distinct: Float64Array): number {
   const grid = distinct.length > 0 ? findGrid(distinct) : undefined;
-  const [low, high] = [distinct.length >> 2, (3 * distinct.length) >> 2];
   if (!grid) return 0;
-  return high > low
-    ? Math.min(1, ((high - low) * stepNear(grid, distinct[low])) / (distinct[high] - distinct[low]))
-    : 1;
+  const steps = distinct.subarray(1).map((value, i) => (value - distinct[i]) / stepNear(grid, distinct[i]));
+  return steps.length > 0 ? Math.min(1, 1 / steps.sort()[(steps.length - 1) >> 1]) : 1;
 }
 
-/** For each of the distinct records at `rows`, how many others would equal it if the columns were independent. */
+/** For each value, the chance that another record has it too. */
+function matchChances(values: Float64Array, hasLevels: boolean): Float64Array {
+  const seen = tally(values.filter((value) => !Number.isNaN(value)));
+  const counts = new Map(Array.from(seen.values, (value, place) => [value, seen.counts[place]]));
+  const unseen = hasLevels ? 1 : occupancy(seen.values);
+  return values.map((value) => ((counts.get(value) ?? values.length) - 1 + unseen) / values.length);
+}
+
+/** For each key, how many others equal it. */
+function countOthers(keys: Float64Array): Float64Array {
+  const counts = new Map<number, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return keys.map((key) => (counts.get(key) as number) - 1);
+}
+
+/**
+ * For each of the distinct records at `rows`, how many others would equal it by accident. Independence says too few
+ * where columns determine each other, so the records that miss it in a single column are asked as well.
+ */
 function expectedAccidents(layout: Layout, records: Records, rows: Int32Array): Float64Array {
-  const sizes: number[] = [];
-  for (const row of rows) sizes[records.group[row]] = (sizes[records.group[row]] ?? 0) + 1;
-  const expected = Float64Array.from(rows, (row) => sizes[records.group[row]]);
-  for (const { name, levels } of layout.variables.filter(({ name }) => records.values.has(name))) {
+  const variables = layout.variables.filter(({ name }) => records.values.has(name));
+  const columnOf = (name: string): Float64Array => {
     const all = valuesOf(records, name);
-    const values = Float64Array.from(rows, (row) => all[row]);
-    const seen = tally(values.filter((value) => !Number.isNaN(value)));
-    const counts = new Map(Array.from(seen.values, (value, place) => [value, seen.counts[place]]));
-    const unseen = levels ? 1 : occupancy(seen.values);
-    for (const [i, value] of values.entries())
-      expected[i] *= ((counts.get(value) ?? rows.length) - 1 + unseen) / rows.length;
+    return Float64Array.from(rows, (row) => all[row]);
+  };
+  const partOf = (column: number, value: number): number => extendKey(column + 1, value) % PART_RANGE;
+  const keys = Float64Array.from(rows, (row) => records.group[row]);
+  const independent = countOthers(keys).map((others) => others + 1);
+  for (const [k, { name }] of variables.entries()) {
+    for (const [i, value] of columnOf(name).entries()) keys[i] += partOf(k, value);
   }
-  return expected;
+  const nearby = new Float64Array(rows.length);
+  for (const [k, { name, levels }] of variables.entries()) {
+    const values = columnOf(name);
+    const nearMisses = countOthers(keys.map((key, i) => key - partOf(k, values[i])));
+    for (const [i, chance] of matchChances(values, levels !== undefined).entries()) {
+      independent[i] *= chance;
+      nearby[i] = Math.max(nearby[i], nearMisses[i] * chance);
+    }
+  }
+  return independent.map((expected, i) => Math.max(expected, nearby[i]));
 }
 
 /** For each row, the first row that it is a copy of; undefined if identical rows are no more than chance explains. */
 export function findCopies(layout: Layout, records: Records): Int32Array | undefined {
+  // In a single column, a copy cannot be told from a tie.
+  if (records.values.size < 2) return undefined;
   const keys = Float64Array.from(records.group);
   for (const values of records.values.values())
     for (let row = 0; row < keys.length; row++) keys[row] = extendKey(keys[row] + 1, values[row]);
@@ -58,6 +88,7 @@ export function findCopies(layout: Layout, records: Records): Int32Array | undef
   const total = sizes.reduce((sum, size) => sum + size, 0);
   if (total - distinct.length < LEAST_SHARE * total) return undefined;
   const typical = distinct.map((row) => sizes[row]).sort()[distinct.length >> 1];
+  if (typical > MOST_COPIES) return undefined;
   const isCopied = new Uint8Array(keys.length);
   let [surplus, accidents] = [0, 0];
   for (const [i, expected] of expectedAccidents(layout, records, distinct).entries()) {
