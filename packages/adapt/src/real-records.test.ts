@@ -175,4 +175,37 @@ describe("the order and repetition of rows", () => {
     expect(data.slice(400).map(({ y }) => y)).toEqual(data.slice(0, 400).map(({ y }) => expect.closeTo(y, 0)));
     expect(column(summary.warnings, "code")).toContain("repeated-rows");
   });
+
+  const coarse = (e) => Math.max(-2, Math.min(2, Math.round(e)));
+  const region = (e) => Math.floor(1e4 * Math.abs(e)) % 40;
+  test.each([
+    ["one column of a few odd values", 200, (a, e) => ({ x: 1.37 * 1.7 ** coarse(e[1]) + a })],
+    ["columns that are far apart", 600, (a, e) => ({ x: coarse(e[1]) + 1e4 * a, y: coarse(e[2]) + 1e4 * a })],
+    [
+      "columns that determine each other",
+      1500,
+      (a, e) => ({ u: Math.sin(region(e[1])), v: Math.cos(region(e[1])), y: Number(e[2] + a > 0.5) }),
+    ],
+    ["a few kinds of people", 4000, (a, e) => ({ u: Math.sin(coarse(e[1]) + a), v: Math.cos(coarse(e[1]) + a) })],
+  ])("people who tie are not taken for copies: %s", async (_, count, person) => {
+    const { rows } = simulate(count, person);
+    const { summary } = await adapt(rows, roles(`group -> { ${Object.keys(person(0, [0, 0, 0])).join(" ")} }`));
+    expect(column(summary.warnings, "code")).not.toContain("repeated-rows");
+  });
+});
+
+describe("groups whose values do not overlap", () => {
+  const evenly = (e) => (1e4 * Math.abs(e)) % 10;
+  test.each([
+    ["whole numbers", 200, (e) => Math.floor(evenly(e[1]))],
+    ["whole numbers", 32_000, (e) => Math.floor(evenly(e[1]))],
+    ["a spike", 200, (e) => (e[2] > 0.8 ? 5 : evenly(e[1]))],
+    ["a spike", 2000, (e) => (e[2] > 0.8 ? 5 : evenly(e[1]))],
+    ["a spike", 32_000, (e) => (e[2] > 0.8 ? 5 : evenly(e[1]))],
+  ])("%s in %i rows: every twin lies in the baseline's range", async (_, count, value) => {
+    const { rows } = simulate(count, (a, e) => ({ x: value(e) + 1e4 * a }));
+    const { data } = await adapt(rows, roles("group -> x"));
+    expect(data.filter(({ x }) => x < 0 || x > 10)).toEqual([]);
+    expect(Math.abs(gapIn(data, rows, "x"))).toBeLessThan(0.3);
+  });
 });

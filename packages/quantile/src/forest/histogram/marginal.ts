@@ -5,6 +5,11 @@ import { fewDistinct } from "../search.js";
 /** Longer lists of values are thinned to about this many, and their spikes. */
 const MOST_VALUES = 1024;
 
+/** A gap is wider than this many values span on its two sides together, which chance gives once in a billion. */
+const VALUES_BESIDE_GAP = 15;
+/** It also takes up this share of the range, so there are few. */
+const LEAST_GAP = 0.01;
+
 /** The distinct values of a target, in ascending order. */
 export interface Tally {
   readonly values: Float64Array;
@@ -42,6 +47,14 @@ export function tally({ y, weights, clusters }: Sample): Tally {
   return { values, shares: totals.map((weight) => weight / total), tied, indices };
 }
 
+/** Whether a stretch that nobody has lies just below this value, as between two modes. No rank may lead into it. */
+function followsGap(values: Float64Array, at: number): boolean {
+  const [first, last] = [at - 1 - VALUES_BESIDE_GAP, at + VALUES_BESIDE_GAP];
+  if (first < 0 || last >= values.length) return false;
+  const gap = values[at] - values[at - 1];
+  return 2 * gap > values[last] - values[first] && gap > LEAST_GAP * (values[values.length - 1] - values[0]);
+}
+
 /** In a discrete column every value holds its share; elsewhere only the tied ones do. */
 export function toMarginal({ values, shares, tied }: Tally, discrete: boolean): Marginal {
   const kept: number[] = [];
@@ -55,8 +68,9 @@ export function toMarginal({ values, shares, tied }: Tally, discrete: boolean): 
     skipped += shares[i];
     // Values in the tails lie far apart, so more of them are kept.
     const spacing = Math.min(1, 50 * rank, 50 * (1 - next)) / MOST_VALUES;
-    if (values.length <= MOST_VALUES || skipped >= spacing) {
-      const holds = discrete || tied[i];
+    const isBesideGap = followsGap(values, i) || followsGap(values, i + 1);
+    if (values.length <= MOST_VALUES || skipped >= spacing || isBesideGap) {
+      const holds = discrete || tied[i] || isBesideGap;
       kept.push(values[i]);
       below.push(holds || i === 0 ? rank : (rank + next) / 2);
       upTo.push(holds || i === last ? next : (rank + next) / 2);
@@ -81,15 +95,18 @@ export function marginalQuantile({ values, below, upTo }: Marginal, rank: number
   return values[at - 1] + ((values[at] - values[at - 1]) * (rank - upTo[at - 1])) / (below[at] - upTo[at - 1]);
 }
 
-/** Groups the values into about `wanted` bins, narrower in the tails, and a spike alone in its bin. */
-export function binValues({ shares, indices }: Tally, wanted: number): { edges: Float64Array; classes: Uint16Array } {
+/** Groups the values into about `wanted` bins, narrower in the tails, with a spike alone in its bin and none across a gap. */
+export function binValues(
+  { values, shares, indices }: Tally,
+  wanted: number,
+): { edges: Float64Array; classes: Uint16Array } {
   const edges = [0];
   const bins = new Uint16Array(shares.length);
   let rank = 0;
   for (let i = 0; i < shares.length; i++) {
     const width = shares.length <= wanted ? 0 : (Math.PI * Math.sqrt(rank * (1 - rank) + 1e-3)) / wanted;
     const filled = rank - edges[edges.length - 1];
-    if (filled > 0 && rank < 1 - 1e-12 && filled + shares[i] > width) edges.push(rank);
+    if (filled > 0 && rank < 1 - 1e-12 && (filled + shares[i] > width || followsGap(values, i))) edges.push(rank);
     bins[i] = edges.length - 1;
     rank = Math.min(1, rank + shares[i]);
   }

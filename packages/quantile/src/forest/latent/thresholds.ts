@@ -2,7 +2,7 @@
 // shape of their thresholds. Each has its own level and spread, never shrunk, and its own shape if its rows insist.
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalDensity } from "../../numeric/normal.js";
-import { exp } from "../../portable-math.js";
+import { exp, log } from "../../portable-math.js";
 import { sum } from "../sample.js";
 import { clamp } from "../search.js";
 import { type Hidden, scoreAt, toScore, valueAt } from "./hidden.js";
@@ -19,6 +19,8 @@ const SPREAD_PRIOR = 4;
 const PEARSON_MARGIN = 3.5;
 /** The mean and the 0.5% point of Anderson and Darling's statistic, with a level fitted and without. */
 const DRIFT = { shifted: { mean: 0.48, critical: 1.8 }, alike: { mean: 1, critical: 4.5 } };
+/** A stratum's range is its own if rows like everyone's would stay inside it with less than this chance. */
+const RANGE_CHANCE = 0.002;
 
 /** One stratum's normal scores are `level + spread ×` those that the shared thresholds would give it. */
 interface Shift {
@@ -110,6 +112,15 @@ function trustIn(
   return 1 - chance * chance;
 }
 
+/** Cuts a stratum's shares off where its values end and others' go on, or a rare rank would lead into their range. */
+function withinOwnRange(shares: Float64Array, totals: Float64Array, pooledScores: Float64Array): Float64Array {
+  const [below, last] = [totals.findIndex((part) => part > 0) - 1, totals.findLastIndex((part) => part > 0)];
+  const isEnd = (score: number): boolean => exp(sum(totals) * log(normalCdf(score))) < RANGE_CHANCE;
+  const low = below >= 0 && isEnd(-pooledScores[below]) ? shares[below] : 0;
+  const high = last >= 0 && last < shares.length && isEnd(pooledScores[last]) ? shares[last] : 1;
+  return high > low ? shares.map((share) => clamp((share - low) / (high - low), 0, 1)) : shares;
+}
+
 /** `totals` holds each stratum's weight in each bin. Returns the thresholds, stratum after stratum. */
 export function fitThresholds(
   hidden: readonly Hidden[],
@@ -137,9 +148,10 @@ export function fitThresholds(
     const expected = scores[k].map((score) => normalCdf(level + spread * score));
     const trust =
       others[k] > 0 && sizes[k] > 0 ? trustIn(totals[k], expected, others[k], alike ? DRIFT.alike : DRIFT.shifted) : 0;
+    const shares = cumulativeShares(totals[k]).map((seen, bin) => expected[bin] + trust * (seen - expected[bin]));
     let last = Number.NEGATIVE_INFINITY;
-    for (const [bin, seen] of cumulativeShares(totals[k]).entries()) {
-      last = Math.max(last, valueAt(hidden[k], toScore(expected[bin] + trust * (seen - expected[bin]))));
+    for (const [bin, share] of withinOwnRange(shares, totals[k], pooled).entries()) {
+      last = Math.max(last, valueAt(hidden[k], toScore(share)));
       thresholds[k * pooled.length + bin] = last;
     }
   }
