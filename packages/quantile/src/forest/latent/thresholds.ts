@@ -112,13 +112,14 @@ function trustIn(
   return 1 - chance * chance;
 }
 
-/** Cuts a stratum's shares off where its values end and others' go on, or a rare rank would lead into their range. */
+/** Ends a stratum's shares where its values end and others' go on, or a rare rank would lead into their range. */
 function withinOwnRange(shares: Float64Array, totals: Float64Array, pooledScores: Float64Array): Float64Array {
-  const [below, last] = [totals.findIndex((part) => part > 0) - 1, totals.findLastIndex((part) => part > 0)];
+  const [first, last] = [totals.findIndex((part) => part > 0), totals.findLastIndex((part) => part > 0)];
   const isEnd = (score: number): boolean => exp(sum(totals) * log(normalCdf(score))) < RANGE_CHANCE;
-  const low = below >= 0 && isEnd(-pooledScores[below]) ? shares[below] : 0;
-  const high = last >= 0 && last < shares.length && isEnd(pooledScores[last]) ? shares[last] : 1;
-  return high > low ? shares.map((share) => clamp((share - low) / (high - low), 0, 1)) : shares;
+  const ended = shares.slice();
+  if (first > 0 && isEnd(-pooledScores[first - 1])) ended.fill(0, 0, first);
+  if (last >= 0 && last < shares.length && isEnd(pooledScores[last])) ended.fill(1, last);
+  return ended;
 }
 
 /** `totals` holds each stratum's weight in each bin. Returns the thresholds, stratum after stratum. */
