@@ -26,19 +26,19 @@ function occupancy(distinct: Float64Array): number {
   return steps.length > 0 ? Math.min(1, 1 / steps.sort()[(steps.length - 1) >> 1]) : 1;
 }
 
-/** For each value, the chance that another record has it too. */
-function matchChances(values: Float64Array, hasLevels: boolean): Float64Array {
-  const seen = tally(values.filter((value) => !Number.isNaN(value)));
-  const counts = new Map(Array.from(seen.values, (value, place) => [value, seen.counts[place]]));
-  const unseen = hasLevels ? 1 : occupancy(seen.values);
-  return values.map((value) => ((counts.get(value) ?? values.length) - 1 + unseen) / values.length);
-}
-
 /** For each key, how many others equal it. */
 function countOthers(keys: Float64Array): Float64Array {
   const counts = new Map<number, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return keys.map((key) => (counts.get(key) as number) - 1);
+}
+
+/** For each value, the chance that another record has it too. A missing value matches any. */
+function matchChances(values: Float64Array, hasLevels: boolean): Float64Array {
+  const unseen = hasLevels ? 1 : occupancy(tally(values.filter((value) => !Number.isNaN(value))).values);
+  return countOthers(values).map(
+    (others, i) => ((Number.isNaN(values[i]) ? values.length - 1 : others) + unseen) / values.length,
+  );
 }
 
 /**
