@@ -38,6 +38,10 @@ async function gatherSettings(
     settings = mergeSettings(settings, found);
   }
   settings = mergeSettings(settings, typed);
+  // Of two variables only the first can move the other. Among more, a guess could protect the wrong one.
+  if (definition.required.includes("protectedAttribute") && settings.order?.length === 2) {
+    settings = { protectedAttribute: settings.order.slice(0, 1), ...settings };
+  }
   const absent = definition.required.filter((key) => [settings[key] ?? []].flat().length === 0);
   if (absent.length === 0) return settings;
   const needs = absent
