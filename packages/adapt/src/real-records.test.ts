@@ -1,5 +1,6 @@
 // Small seeded versions of the benchmark on real records: nothing moves for no reason, and no effect is left in.
 import { createRandom } from "@fair/core";
+import { linear } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
 import { baseOf, column, mean, movedOf, roles, simulate } from "../testing/populations.js";
 import { adapt } from "./index.js";
@@ -208,4 +209,19 @@ describe("groups whose values do not overlap", () => {
     expect(data.filter(({ x }) => x < 0 || x > 10)).toEqual([]);
     expect(Math.abs(gapIn(data, rows, "x"))).toBeLessThan(0.3);
   });
+});
+
+test("a linear learner on a skewed target in small groups does not overshoot on average", async () => {
+  const earner = (a, e) => ({
+    job: `j${Math.floor(1e4 * Math.abs(e[1])) % 12}`,
+    x: e[2],
+    y: Math.exp(0.3 * e[2] + 0.6 * e[3] - 0.3 * a),
+  });
+  const overshoot = async (seed) => {
+    const { rows } = simulate(400, earner, { seed });
+    const { data } = await adapt(rows, { ...roles("{ group job x } -> y"), learner: linear() });
+    return -gapIn(data, rows) / mean(column(baseOf(rows), "y"));
+  };
+  // With ranks left as the learner gives them, twins end 10% above the baseline's mean.
+  expect(Math.abs(mean(await Promise.all(seeds(20).map(overshoot))))).toBeLessThan(0.04);
 });
