@@ -43,7 +43,7 @@ export {
 } from "./table/encode.js";
 export { inferAmounts } from "./table/infer.js";
 export { isNotation, quantityReader, quantityText } from "./table/notation/notation.js";
-export type { WithLevels } from "./table/schema.js";
+export { type WithLevels, withValues } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";

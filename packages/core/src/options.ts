@@ -83,7 +83,8 @@ export function checkOptions<Options extends object>(
     const hint = suggest(key, known) || (known.length > 0 ? ` Its options are ${quoteList(known, 40)}.` : "");
     throw new FairError("unknown-option", `${owner} has no option ${quote(key)}.${hint}`);
   }
-  for (const [key, rule] of Object.entries<OptionRule>(rules)) {
+  for (const key of known) {
+    const rule = rules[key as keyof Options];
     const value = options[key as keyof Options];
     if (value === undefined && rule.required) {
       throw new FairError("missing-option", `${owner} needs the option ${quote(key)}: ${rule.expected}.`);

@@ -1,7 +1,7 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 
 export { answerNow, awaitAnswers, hasQuantiles, type View } from "./answering/views.js";
-export { takeData, takeFeatures, takeValues } from "./features.js";
+export { takeData, takeFeatures, takeValues, toFeatures } from "./features.js";
 export { checkLearner, isLearner } from "./learner-input.js";
 export { fitGower, type Gower, gowerDistance } from "./neighbors/gower.js";
 export { cholesky, solveLower, solveUpper } from "./numeric/cholesky.js";

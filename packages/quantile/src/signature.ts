@@ -1,6 +1,7 @@
 // A model finds its columns by name and its levels by label, so that another order cannot give a wrong answer.
 import { type Column, FairError } from "@fair/core";
 import { isListOf, quote, quoteList, suggest } from "@fair/core/internal";
+import { toFeatures } from "./features.js";
 import type { Features } from "./learner.js";
 import { checkShape } from "./learner-input.js";
 
@@ -49,7 +50,7 @@ export function matchFeatures(signature: Signature, x: Features, errorCode: stri
     const message = `The model was fitted to the column ${quote(name)}, which these rows lack.${suggest(name, names)}`;
     throw new FairError(errorCode, message, { column: name });
   });
-  return { ...x, columns };
+  return toFeatures(x.rowCount, columns, x.strata, x.leaveOut);
 }
 
 type Named = readonly { readonly name: string }[];

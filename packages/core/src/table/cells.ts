@@ -20,8 +20,22 @@ export function isMissing(cell: unknown): boolean {
   return cell === null || cell === undefined || (typeof cell === "string" && MISSING.test(cell.trim()));
 }
 
+/** The number that up to nine digits spell, or -1. Most cells are such, and need no pattern. */
+function wholeNumber(text: string): number {
+  if (text.length === 0 || text.length > 9) return -1;
+  let value = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return -1;
+    value = 10 * value + digit;
+  }
+  return value;
+}
+
 /** The finite number that a cell holds or spells, or NaN. */
 export function cellNumber(cell: unknown): number {
+  const whole = typeof cell === "string" ? wholeNumber(cell) : -1;
+  if (whole >= 0) return whole;
   const isNumeric =
     typeof cell === "number" || typeof cell === "bigint" || (typeof cell === "string" && NUMERAL.test(cell.trim()));
   const value = isNumeric ? Number(cell) : Number.NaN;

@@ -35,18 +35,27 @@ export function levelFinder(levels: readonly string[]): (cell: unknown) => numbe
   return find;
 }
 
+function readCells(cells: ArrayLike<unknown>, read: (cell: unknown) => number): Float64Array {
+  const values = new Float64Array(cells.length);
+  for (let row = 0; row < values.length; row++) values[row] = read(cells[row]);
+  return values;
+}
+
+function sortGaps(cells: ArrayLike<unknown>, values: Float64Array, missing: number[], invalid: number[]): void {
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) (isMissing(cells[row]) ? missing : invalid).push(row);
+  }
+}
+
 /** Reads a column by its schema, and lists the cells that do not fit instead of throwing. */
 export function readColumn(table: Table, schema: ColumnSchema): ReadColumn {
   const { cells } = getColumn(table, schema.name);
-  const read = schema.levels ? levelFinder(schema.levels) : quantityReader(schema.notation);
-  const values = new Float64Array(table.rowCount);
+  const { name, kind, levels, notation } = schema;
+  const values = readCells(cells, levels ? levelFinder(levels) : quantityReader(notation));
   const missing: number[] = [];
   const invalid: number[] = [];
-  for (let row = 0; row < values.length; row++) {
-    values[row] = read(cells[row]);
-    if (Number.isNaN(values[row])) (isMissing(cells[row]) ? missing : invalid).push(row);
-  }
-  return { ...schema, values, missing, invalid };
+  sortGaps(cells, values, missing, invalid);
+  return { name, kind, levels, notation, values, missing, invalid };
 }
 
 export function missingCellsError(table: Table, name: string, rows: readonly number[], remedy: string): FairError {
@@ -84,8 +93,12 @@ export function toNumbers(data: Data, schema: ColumnSchema): Float64Array {
   return encodeColumn(toTable(data), schema).values;
 }
 
+const HAS_SPELLINGS = /^(-?\d|true$|false$)/i;
+
 /** What replaces a cell whose level changes: the new level in that cell's type and style, if it still reads as that level. */
 export function levelCell(cell: unknown, levels: readonly string[], from: number, to: number): unknown {
+  // A cell that is its level's own text has no style to copy, unless it is a number or a truth value.
+  if (cell === levels[from] && !HAS_SPELLINGS.test(levels[from])) return levels[to];
   const written = levelLike(cell, levels[to], levels[from] ?? "");
   return levelFinder(levels)(written) === to ? written : levels[to];
 }

@@ -38,6 +38,12 @@ export interface Column extends ColumnSchema {
   readonly values: Float64Array;
 }
 
+/** Field by field where it can be: a spread takes longer than a model needs for one row. */
+export function withValues({ name, kind, levels, notation }: ColumnSchema, values: Float64Array): Column {
+  if (notation) return { name, kind, ...(levels && { levels }), notation, values };
+  return levels ? { name, kind, levels, values } : { name, kind, values };
+}
+
 /** A schema or a column that is known to have levels. */
 export type WithLevels<Schema extends ColumnSchema> = Schema & { readonly levels: readonly string[] };
 

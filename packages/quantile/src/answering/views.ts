@@ -47,8 +47,11 @@ function fromMethods(model: AsyncModel, ask: Ask): ReturnType<View> {
 function viewThrough(ask: Ask): View {
   return (model) => {
     const probabilities = model.probabilities?.bind(model);
+    const { quantile, cdf, cdfPair } = isGridModel(model) ? fromGrid(model, ask) : fromMethods(model, ask);
     return {
-      ...(isGridModel(model) ? fromGrid(model, ask) : fromMethods(model, ask)),
+      quantile,
+      cdf,
+      cdfPair,
       probabilities: probabilities && ((x): Float64Array => ask(() => probabilities(x))),
     };
   };

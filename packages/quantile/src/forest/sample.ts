@@ -50,7 +50,9 @@ export function times(a: Float64Array, b: Float64Array): Float64Array {
 }
 
 function foldsOf(clusters: Int32Array, seed: number): Int32Array {
-  return clusters.map((cluster) => Math.floor(keyedUniform(seed, cluster) * FOLDS));
+  const folds = new Int32Array(clusters.length);
+  for (let row = 0; row < folds.length; row++) folds[row] = Math.floor(keyedUniform(seed, clusters[row]) * FOLDS);
+  return folds;
 }
 
 export function toRows(x: Features, seed: number): Rows {
@@ -90,7 +92,7 @@ export function pool({ count, columns, folds }: Rows): Rows {
   return { count, columns, strata: new Int32Array(count), folds };
 }
 
-export function takeRows({ columns, strata, folds }: Rows, rows: Int32Array): Rows {
+export function takeRows({ columns, strata, folds }: Rows, rows: ArrayLike<number>): Rows {
   return {
     count: rows.length,
     columns: columns.map(({ kind, levels, values }) => ({ kind, levels, values: takeValues(values, rows) })),

@@ -4,6 +4,7 @@ import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
+import type { CheckedModel } from "./mechanism/checked-model.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
 import { findRanks, placesIn, valuesAtRanks } from "./mechanism/match-ranks.js";
@@ -12,7 +13,7 @@ import { mixLaws } from "./mechanism/mixed-law.js";
 import { moveCategories } from "./mechanism/move-categories.js";
 import { restrictLaw } from "./mechanism/restricted-law.js";
 import { schemaOf } from "./records/layout.js";
-import { rowsWhere, valuesOf } from "./records/records.js";
+import { valuesOf } from "./records/records.js";
 import { determinedValue, withinAnchor } from "./values/settle.js";
 import { type Allowed, isAllowed, nearestAllowed, type Span } from "./values/spans.js";
 import { roundAverage } from "./values/support.js";
@@ -34,11 +35,23 @@ export interface Turn {
 
 /** A person whose two worlds are the same is their own twin, exactly. */
 function isSame(own: Place, twin: Place, row: number): boolean {
-  return (
-    own.x.strata?.[row] === twin.x.strata?.[row] &&
-    own.x.columns.every(({ values }, i) => Object.is(values[row], twin.x.columns[i].values[row])) &&
-    String(own.allowed?.[row]) === String(twin.allowed?.[row])
-  );
+  if (own.x.strata?.[row] !== twin.x.strata?.[row]) return false;
+  const { columns } = own.x;
+  for (let j = 0; j < columns.length; j++) {
+    if (!Object.is(columns[j].values[row], twin.x.columns[j].values[row])) return false;
+  }
+  return String(own.allowed?.[row]) === String(twin.allowed?.[row]);
+}
+
+function rowsToMove(observed: Float64Array, { own, targets }: Turn): Int32Array {
+  const rows = new Int32Array(observed.length);
+  let count = 0;
+  for (let row = 0; row < rows.length; row++) {
+    let same = 0;
+    while (same < targets.length && isSame(own, targets[same], row)) same++;
+    if (same < targets.length && !Number.isNaN(observed[row])) rows[count++] = row;
+  }
+  return count === rows.length ? rows : rows.slice(0, count);
 }
 
 /** Allowed level codes as places in their order. */
@@ -53,12 +66,12 @@ function inPlaces(order: Int32Array, spans: readonly Span[]): Span[] {
   return runs;
 }
 
-function lawAt(mechanism: Mechanism, view: View, classes: number, place: Place, rows: Int32Array): Law {
+function lawAt(mechanism: Mechanism, model: CheckedModel, view: View, place: Place, rows: Int32Array): Law {
   const { anchor, order } = mechanism;
   const x = rows.length === place.x.rowCount ? place.x : takeFeatures(place.x, rows);
   const spans = place.allowed && Array.from(rows, (row) => place.allowed?.[row]);
   const allowed = order ? spans?.map((codes) => codes && inPlaces(order, codes)) : spans;
-  const law = lawOf(mechanism, conditionalOf(mechanism, view, classes), x);
+  const law = lawOf(mechanism, model, x);
   if (!anchor) return restrictLaw(law, allowed);
   const parent = x.columns.find(({ name }) => name === anchor.parent)?.values as Float64Array;
   // The learner knows who sits at the anchor as 1, and everyone else as 0.
@@ -116,6 +129,33 @@ function moveNumbers(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: L
   return [twins, ranks];
 }
 
+/** Gives the twins whose parents determine them those values, where the rules allow. */
+function followParents(
+  mechanism: Mechanism,
+  worlds: Worlds,
+  place: Place,
+  rows: Int32Array,
+  twins: Float64Array,
+): void {
+  for (const row of rows) {
+    const due = determinedValue(mechanism, place.x.strata?.[row] as number, worlds.pair(mechanism, row));
+    if (!Number.isNaN(due) && isAllowed(place.allowed?.[row], due)) twins[row] = due;
+  }
+}
+
+function scatter(part: Float64Array, rows: Int32Array, whole: Float64Array): Float64Array {
+  for (let i = 0; i < rows.length; i++) whole[rows[i]] = part[i];
+  return whole;
+}
+
+function checkFinite(variable: string, observed: Float64Array, rows: Int32Array, twins: Float64Array): void {
+  for (let i = 0; i < rows.length; i++) {
+    if (Number.isFinite(twins[rows[i]])) continue;
+    const message = `The twin of the value ${observed[rows[i]]} in ${quote(variable)} is too large to be a number. Check that value.`;
+    throw new FairError("invalid-cell", message, { column: variable });
+  }
+}
+
 /** It changes nothing, so it can be run again when a model has made it wait. */
 export function moveVariable(
   mechanism: Mechanism,
@@ -126,28 +166,24 @@ export function moveVariable(
   const { variable, dependence } = mechanism;
   const { own, targets, stream } = turn;
   const observed = valuesOf(worlds.records, variable);
-  const moves = (row: number): boolean =>
-    !Number.isNaN(observed[row]) && !targets.every((place) => isSame(own, place, row));
-  const rows = rowsWhere(observed.length, moves);
+  const rows = rowsToMove(observed, turn);
   const classes = schemaOf(worlds.layout, variable).levels?.length ?? 0;
-  const [ownLaw, ...laws] = [own, ...targets].map((place) => lawAt(mechanism, view, classes, place, rows));
-  const [values, keys] = [observed, worlds.records.keys].map((column) => takeValues(column, rows));
-  const lookup: Lookup = { own: ownLaw, targets: laws, rows, values, keys, stream };
+  const model = conditionalOf(mechanism, view, classes);
+  const lookup: Lookup = {
+    own: lawAt(mechanism, model, view, own, rows),
+    targets: targets.map((place) => lawAt(mechanism, model, view, place, rows)),
+    rows,
+    values: takeValues(observed, rows),
+    keys: takeValues(worlds.records.keys, rows),
+    stream,
+  };
   const [moved, found] =
     classes > 0 ? moveLevels(mechanism, turn, lookup, classes) : moveNumbers(mechanism, worlds, turn, lookup);
-  const follows = dependence && (targets.length === 1 || dependence.group === undefined);
-  const [{ x, allowed }] = targets;
-  const twins = observed.slice();
-  const ranks = new Float64Array(twins.length).fill(Number.NaN);
-  for (const [i, row] of rows.entries()) {
-    const due = follows
-      ? determinedValue(mechanism, x.strata?.[row] as number, worlds.pair(mechanism, row))
-      : Number.NaN;
-    twins[row] = Number.isNaN(due) || !isAllowed(allowed?.[row], due) ? moved[i] : due;
-    if (found) ranks[row] = found[i];
-    if (Number.isFinite(twins[row])) continue;
-    const message = `The twin of the value ${values[i]} in ${quote(variable)} is too large to be a number. Check that value.`;
-    throw new FairError("invalid-cell", message, { column: variable });
+  const twins = scatter(moved, rows, observed.slice());
+  if (dependence && (targets.length === 1 || dependence.group === undefined)) {
+    followParents(mechanism, worlds, targets[0], rows, twins);
   }
-  return { twins, ranks };
+  checkFinite(variable, observed, rows, twins);
+  const ranks = new Float64Array(twins.length).fill(Number.NaN);
+  return { twins, ranks: found ? scatter(found, rows, ranks) : ranks };
 }

@@ -129,7 +129,8 @@ interface Request {
 
 function readRequest(mover: Mover, table: Table, options: DetailedTransformOptions): Request | undefined {
   const { id = mover.layout.id, missing = mover.layout.missing, adaptOutcome = false } = options;
-  const layout = { ...mover.layout, id, missing };
+  const isAsFitted = id === mover.layout.id && missing === mover.layout.missing;
+  const layout = isAsFitted ? mover.layout : { ...mover.layout, id, missing };
   const names = adaptOutcome ? mover.outcomeInputs : layout.inputs;
   if (!names)
     throw new FairError("no-outcome", "This model was not fitted to adapt an outcome. Leave that option out.");
@@ -137,13 +138,11 @@ function readRequest(mover: Mover, table: Table, options: DetailedTransformOptio
   if (table.columns.length === 0 && table.rowCount === 0) return undefined;
   const reading = readRecords(table, layout, names, options);
   const { drawSeed = mover.drawSeed, strength = layout.strength ?? 1 } = options;
-  const finish = { strength, withOutcome: adaptOutcome };
+  const finish = { strength, withOutcome: adaptOutcome, drawSeed };
+  const outline = { layout: mover.layout, mechanisms: mover.mechanisms, drawSeed };
   const { records } = reading;
   const describe = (moves: Moves): Transformed<Table> =>
-    describeMoves(layout, reading, finishMoves({ ...mover, drawSeed }, records, moves, finish), {
-      ...finish,
-      drawSeed,
-    });
+    describeMoves(layout, reading, finishMoves(outline, records, moves, finish), finish);
   return { records, drawSeed, describe };
 }
 

@@ -1,7 +1,7 @@
-import { deriveSeed, FairError } from "@fair/core";
-import { checkpoint, quote } from "@fair/core/internal";
+import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
+import { checkpoint, quote, withValues } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
-import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
+import { answerNow, awaitAnswers, takeValues, toFeatures, type View } from "@fair/quantile/internal";
 import { allowedValues } from "../rules/allowed.js";
 import type { Search } from "../rules/search.js";
 import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
@@ -9,7 +9,7 @@ import { moveVariable, type Turn } from "./move-variable.js";
 import { type Extent, flagOutside } from "./records/extent.js";
 import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
-import { featuresOf, movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
+import { movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
 import { WHOLE_NUMBERS } from "./values/grid.js";
 import { type Allowed, isAllowed } from "./values/spans.js";
 import { Worlds } from "./worlds.js";
@@ -63,9 +63,10 @@ function searchOf({ layout, book }: Worlds, { variable, support, groupSupports, 
 }
 
 /** What the rules allow each person, and each twin. */
-function restrictions(worlds: Worlds, [mechanism, ...rest]: readonly MechanismData[]): [Allowed?, Allowed?] {
+function restrictions(worlds: Worlds, mechanisms: readonly MechanismData[]): [Allowed?, Allowed?] {
   const { book, records } = worlds;
-  if (!book.names.includes(mechanism.variable)) return [];
+  if (!book.names.includes(mechanisms[0].variable)) return [];
+  const [mechanism, ...rest] = mechanisms;
   const later = rest.filter(({ variable }) => book.names.includes(variable)).map((other) => searchOf(worlds, other));
   const searches = { search: searchOf(worlds, mechanism), later };
   const values = valuesOf(records, mechanism.variable);
@@ -74,18 +75,47 @@ function restrictions(worlds: Worlds, [mechanism, ...rest]: readonly MechanismDa
   return [own?.map((spans, row) => (isAllowed(spans, values[row]) ? spans : undefined)), twin];
 }
 
+/** What a variable's turn needs that no row changes. */
+interface Plan {
+  readonly madeFor: Pick<Walk, "layout" | "extents">;
+  readonly schemas: readonly ColumnSchema[];
+  /** Those of the conditioning set, and then the variable's own. */
+  readonly extents: readonly Extent[];
+  readonly lookups: ReturnType<typeof lookupGroups>;
+}
+
+const plans = new WeakMap<Mechanism, Plan>();
+
+/** A plan is made once, however few rows each call brings. */
+function planOf({ layout, extents }: Walk, mechanism: Mechanism): Plan {
+  const known = plans.get(mechanism);
+  if (known?.madeFor.layout === layout && known.madeFor.extents === extents) return known;
+  const { given, variable } = mechanism;
+  const plan = {
+    madeFor: { layout, extents },
+    schemas: given.map((name) => schemaOf(layout, name)),
+    extents: [...given, variable].map((name) => extents.find((extent) => extent.variable === name) as Extent),
+    lookups: lookupGroups(layout, mechanism),
+  };
+  plans.set(mechanism, plan);
+  return plan;
+}
+
 /** The turn of the first of `mechanisms`, which the others follow. */
 function turnOf(walk: Walk, worlds: Worlds, mechanisms: readonly Mechanism[]): Turn {
-  const [{ layout }, { records }, [mechanism]] = [walk, worlds, mechanisms];
+  const { records } = worlds;
+  const mechanism = mechanisms[0];
+  const { schemas, lookups } = planOf(walk, mechanism);
   // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
-  const leaveOut = mechanism.given.length > 0 ? records.clusters : undefined;
-  const x = { ...featuresOf(layout, records, mechanism.given), leaveOut };
-  const columns = x.columns.map((column) => ({ ...column, values: worlds.seenBy(mechanism, column.name) }));
+  const leaveOut = schemas.length > 0 ? records.clusters : undefined;
+  const observed = schemas.map((schema) => withValues(schema, valuesOf(records, schema.name)));
+  const moved = schemas.map((schema) => withValues(schema, worlds.seenBy(mechanism, schema.name)));
   const [own, allowed] = restrictions(worlds, mechanisms);
+  const { group } = records;
   return {
-    own: { x, allowed: own },
-    targets: lookupGroups(layout, mechanism).map(({ groups, share }) => ({
-      x: { ...x, columns, strata: records.group.map((group) => groups[group]) },
+    own: { x: toFeatures(group.length, observed, group, leaveOut), allowed: own },
+    targets: lookups.map(({ groups, share }) => ({
+      x: toFeatures(group.length, moved, takeValues(groups, group), leaveOut),
       allowed,
       share,
     })),
@@ -96,24 +126,27 @@ function turnOf(walk: Walk, worlds: Worlds, mechanisms: readonly Mechanism[]): T
 function flagTurn(
   walk: Walk,
   { records, moved }: Worlds,
-  variable: string,
-  turn: Turn,
+  mechanism: Mechanism,
+  { own, targets }: Turn,
   outside: Map<string, Uint8Array>,
 ): void {
-  const flag = (name: string, values: Float64Array, { strata }: Features): void => {
-    const flags = outside.get(name) ?? new Uint8Array(values.length);
-    outside.set(name, flags);
-    const extent = walk.extents.find((extent) => extent.variable === name) as Extent;
-    flagOutside(extent, values, strata as Int32Array, flags);
+  const { variable, given } = mechanism;
+  const { extents } = planOf(walk, mechanism);
+  const flag = (extent: Extent, values: Float64Array, { strata }: Features): void => {
+    if (!outside.has(extent.variable)) outside.set(extent.variable, new Uint8Array(values.length));
+    flagOutside(extent, values, strata as Int32Array, outside.get(extent.variable) as Uint8Array);
   };
-  for (const { x } of [turn.own, ...turn.targets]) for (const { name, values } of x.columns) flag(name, values, x);
-  flag(variable, valuesOf(records, variable), turn.own.x);
+  for (const { x } of [own, ...targets]) {
+    for (let j = 0; j < given.length; j++) flag(extents[j], x.columns[j].values, x);
+  }
+  const extent = extents[given.length];
+  flag(extent, valuesOf(records, variable), own.x);
   // The middle of several groups is not expected to lie within each of them.
-  if (turn.targets.length > 1) return;
-  const [{ x }] = turn.targets;
-  flag(variable, moved.get(variable) as Float64Array, x);
+  if (targets.length > 1) return;
+  const { x } = targets[0];
+  flag(extent, moved.get(variable) as Float64Array, x);
   // A number is expected to lie elsewhere in the other group, but a category is not.
-  if (schemaOf(walk.layout, variable).kind === "nominal") flag(variable, valuesOf(records, variable), x);
+  if (schemaOf(walk.layout, variable).kind === "nominal") flag(extent, valuesOf(records, variable), x);
 }
 
 /** A walk under way. It stops at each variable's turn, which its driver takes with or without waiting for models. */
@@ -132,7 +165,7 @@ function* turnsOfSlice(walk: Walk, records: Records): Turns {
       worlds.move(variable, moved.twins);
       if (mechanism.rule === "rank") ranks.set(variable, moved.ranks);
     };
-    flagTurn(walk, worlds, variable, turn, outside);
+    flagTurn(walk, worlds, mechanism, turn, outside);
   }
   return { values: worlds.moved, ranks, outside };
 }
@@ -153,13 +186,14 @@ export function walkSlice(walk: Walk, records: Records): Promise<Moves> {
 /** The rows that move, in slices. There is always one, so that an idle batch still names its variables. */
 export function sliceRows(layout: Layout, records: Records, size: number = ROWS_PER_SLICE): Int32Array[] {
   const rows = movingRows(layout, records.group);
-  const count = Math.max(1, Math.ceil(rows.length / size));
-  return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
+  if (rows.length <= size) return [rows];
+  return Array.from({ length: Math.ceil(rows.length / size) }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
 function* turnsOf(walk: Walk, records: Records): Turns {
   const parts: MovedPart[] = [];
   for (const rows of sliceRows(walk.layout, records)) {
+    if (rows.length === records.group.length) return yield* turnsOfSlice(walk, records);
     parts.push({ rows, moves: yield* turnsOfSlice(walk, takeRecords(records, rows)) });
   }
   return assembleMoves(records, parts);
@@ -170,11 +204,13 @@ export function runWalk(walk: Walk, records: Records): Promise<Moves> {
   return takeTurns(turnsOf(walk, records));
 }
 
+const viewNow: View = (model) => answerNow(model, "Use transformAsync, or the Async form of this method.");
+
 /** The same without waiting, so that a model which answers with a promise is refused. */
 export function runWalkNow(walk: Walk, records: Records): Moves {
   const turns = turnsOf(walk, records);
   for (let turn = turns.next(); ; turn = turns.next()) {
     if (turn.done) return turn.value;
-    turn.value((model) => answerNow(model, "Use transformAsync, or the Async form of this method."));
+    turn.value(viewNow);
   }
 }

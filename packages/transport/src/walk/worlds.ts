@@ -22,7 +22,8 @@ export class Worlds {
     this.records = records;
     this.book = ruleBookOf(layout);
     this.own = columnsIn(layout, records, this.book.names);
-    this.twin = columnsIn(layout, { ...records, group: records.group.map(() => layout.target) }, this.book.names);
+    const group = new Int32Array(records.group.length).fill(layout.target);
+    this.twin = columnsIn(layout, { group, values: records.values }, this.book.names);
     this.#derive(() => true);
   }
 

@@ -67,7 +67,7 @@ export function readHistograms(model: Histograms, rows: Rows): HistogramReader {
 }
 
 export function visitRows(model: Histograms, rows: Rows, visit: (row: number, histogram: Float64Array) => void): void {
-  visitHistograms(rows, model.size, (batch) => readHistograms(model, batch), visit);
+  visitHistograms(model, model.size, readHistograms, rows, visit);
 }
 
 function withoutTrees(

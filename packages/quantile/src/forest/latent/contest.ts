@@ -20,7 +20,8 @@ import { type Latent, type Placement, placeWithPauses } from "./latent.js";
 import { LatentFit, type Likelihood } from "./latent-fit.js";
 import { findLogarithm } from "./logarithm.js";
 import { isNormal } from "./noise.js";
-import { finishTied, type TiedModel, tiedCdf, tiedLikelihood } from "./tied.js";
+import { finishTied, type TiedModel, tiedLikelihood } from "./tied.js";
+import { tiedCdf } from "./tied-answers.js";
 
 export type OrderedModel = ContinuousModel | TiedModel;
 

@@ -1,15 +1,14 @@
 // A target with ties, or of any shape, is a hidden value cut into bins. Its answers keep every tie and every gap in
 // the values. The hidden value is fitted as an ordered probit, or as the target itself where that does better.
-import { interpolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalDensity, normalQuantile } from "../../numeric/normal.js";
-import { binValues, type Marginal, marginalQuantile, marginalRank, tally, toMarginal } from "../histogram/marginal.js";
-import type { Rows, Sample } from "../sample.js";
+import { binValues, type Marginal, tally, toMarginal } from "../histogram/marginal.js";
+import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
 import { hiddenByStratum, toScore, valueAt } from "./hidden.js";
-import { type Latent, type Placement, place } from "./latent.js";
+import type { Latent, Placement } from "./latent.js";
 import type { Likelihood, Scores } from "./latent-fit.js";
 import { type Mixture, STANDARD_NORMAL } from "./mixture.js";
-import { type NoiseTable, noiseCdf, noiseQuantile, tabulate } from "./noise.js";
+import { type NoiseTable, tabulate } from "./noise.js";
 import { cumulativeShares, fitThresholds } from "./thresholds.js";
 
 /** Coarse bins hold nearly all that the rows say about their parents. Fine ones keep each stratum's round numbers. */
@@ -108,56 +107,4 @@ export function finishTied(
     thresholds,
     ...(noise && { noise: tabulate(noise) }),
   };
-}
-
-/** Converts between overall ranks and each row's own levels. */
-interface TiedReader {
-  levelAt(row: number, rank: number): number;
-  rankAt(row: number, level: number): number;
-  /** Writes a row's levels at the reader's `edges`, but for the first and the last. */
-  atEdges(row: number, levels: Float64Array): void;
-}
-
-export function tiedReader(
-  model: Omit<TiedModel, "kind">,
-  rows: Rows,
-  edges: Float64Array = new Float64Array(0),
-): TiedReader {
-  const { latent, noise, scores } = model;
-  const { locations, scales } = place(latent, rows);
-  const { strata } = rows;
-  const thresholdsOf = (stratum: number): Float64Array =>
-    model.thresholds.subarray(stratum * scores.length, (stratum + 1) * scores.length);
-  const [thresholds, atEdges]: Float64Array[][] = [[], []];
-  for (const stratum of strata) {
-    thresholds[stratum] ??= thresholdsOf(stratum);
-    atEdges[stratum] ??= edges.map((edge) => interpolate(scores, thresholds[stratum], normalQuantile(edge)));
-  }
-  return {
-    levelAt(row, rank) {
-      if (rank <= 0 || rank >= 1) return rank;
-      const hidden = interpolate(scores, thresholds[strata[row]], normalQuantile(rank));
-      return noiseCdf(noise, (hidden - locations[row]) / scales[row]);
-    },
-    rankAt(row, level) {
-      const hidden = locations[row] + scales[row] * noiseQuantile(noise, level);
-      return normalCdf(interpolate(thresholds[strata[row]], scores, hidden));
-    },
-    atEdges(row, levels) {
-      const hidden = atEdges[strata[row]];
-      for (let k = 1; k < hidden.length - 1; k++)
-        levels[k] = noiseCdf(noise, (hidden[k] - locations[row]) / scales[row]);
-    },
-  };
-}
-
-/** The distribution function at each list of values. */
-export function tiedCdf(model: TiedModel, rows: Rows, lists: Float64Array[]): Float64Array[] {
-  const { levelAt } = tiedReader(model, rows);
-  return lists.map((list) => list.map((value, row) => levelAt(row, marginalRank(model.marginal, value))));
-}
-
-export function tiedQuantile(model: TiedModel, rows: Rows, u: Float64Array): Float64Array {
-  const { rankAt } = tiedReader(model, rows);
-  return u.map((level, row) => marginalQuantile(model.marginal, rankAt(row, level)));
 }

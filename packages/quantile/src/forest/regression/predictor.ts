@@ -40,9 +40,10 @@ function addTerm(
 function addLines({ inputs, terms, coefficients }: Lines, rows: Rows, columns: Columns, sums: Float64Array): void {
   const values = inputs.map((input) => readInputs(input, columns[input.column]));
   const ones = new Float64Array(sums.length).fill(1);
-  for (const [term, { factors, stratum }] of terms.entries()) {
-    const [first = ones, second = ones] = factors.map((factor) => values[factor]);
-    addTerm(rows, stratum, first, second, coefficients, term, sums);
+  for (let term = 0; term < terms.length; term++) {
+    const { factors, stratum } = terms[term];
+    const first = factors.length > 0 ? values[factors[0]] : ones;
+    addTerm(rows, stratum, first, factors.length > 1 ? values[factors[1]] : ones, coefficients, term, sums);
   }
 }
 

@@ -33,17 +33,10 @@ export interface ContinuousModel {
   readonly correction?: Correction;
 }
 
-function visitCorrections(
-  { ensemble, weights }: Correction,
-  rows: Rows,
-  visit: (row: number, histogram: Float64Array) => void,
-): void {
-  const prepare = (batch: Rows): HistogramReader => {
-    const columns = [...batch.columns, { kind: "nominal" as const, values: new Float64Array(batch.strata) }];
-    const trees = readTrees(ensemble, pool({ ...batch, columns }), WIDTHS, RANK_BINS);
-    return readBlend(trees, (_, histogram) => histogram.set(WIDTHS), weights, batch.strata, RANK_BINS);
-  };
-  visitHistograms(rows, RANK_BINS, prepare, visit);
+function readCorrection({ ensemble, weights }: Correction, rows: Rows): HistogramReader {
+  const columns = [...rows.columns, { kind: "nominal" as const, values: new Float64Array(rows.strata) }];
+  const trees = readTrees(ensemble, pool({ ...rows, columns }), WIDTHS, RANK_BINS);
+  return readBlend(trees, (_, histogram) => histogram.set(WIDTHS), weights, rows.strata, RANK_BINS);
 }
 
 export function continuousCdf(
@@ -59,7 +52,7 @@ export function continuousCdf(
     }),
   );
   if (correction) {
-    visitCorrections(correction, rows, (row, histogram) => {
+    visitHistograms(correction, RANK_BINS, readCorrection, rows, (row, histogram) => {
       for (const ranks of answers) ranks[row] = massUpTo(EDGES, histogram, ranks[row]);
     });
   }
@@ -69,7 +62,7 @@ export function continuousCdf(
 export function continuousQuantile({ smooth, correction }: ContinuousModel, rows: Rows, u: Float64Array): Float64Array {
   const ranks = u.slice();
   if (correction) {
-    visitCorrections(correction, rows, (row, histogram) => {
+    visitHistograms(correction, RANK_BINS, readCorrection, rows, (row, histogram) => {
       ranks[row] = rankAtMass(EDGES, histogram, u[row]);
     });
   }

@@ -29,7 +29,9 @@ function mix(rest: Law, spike: Spike): Law {
   const restBelowSpike = (): Float64Array =>
     side === 0 ? rest.ranks(points.map((point) => point || 0))[0] : points.map(() => Number(side > 0));
   return {
-    ...rest,
+    support: (row) => rest.support(row),
+    spreads: () => rest.spreads(),
+    probabilities: (classes) => rest.probabilities(classes),
     ranks(values) {
       const [below, upTo] = rest.ranks(values);
       const start = side === 0 ? below : restBelowSpike();

@@ -31,19 +31,27 @@ export function blame(culprit: Culprit, error: unknown): FairError {
     : failure;
 }
 
+const numberOrNaN = (value: unknown): number => (typeof value === "number" ? value : Number.NaN);
+
+function firstOutside(values: Float64Array, least: number, most: number): number {
+  for (let i = 0; i < values.length; i++) if (!(values[i] >= least && values[i] <= most)) return i;
+  return -1;
+}
+
 function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: number): Float64Array {
   const values = answer as ArrayLike<number> | undefined;
   if (values?.length !== length) {
     throw learnerError(culprit, `returned ${values?.length ?? "no"} values from ${method} where ${length} are due.`);
   }
+  // A copy, since the caller changes it, and a model may write its next answer into the same array.
+  const copy = values instanceof Float64Array ? values.slice() : Float64Array.from(values, numberOrNaN);
   const isProbability = method !== "quantile";
-  for (let i = 0; i < length; i++) {
-    const value = values[i];
-    if (Number.isFinite(value) && (!isProbability || (value >= -ROUNDING && value <= 1 + ROUNDING))) continue;
-    const due = isProbability ? "a probability" : "a finite number";
-    throw learnerError(culprit, `returned ${value} from ${method}, which is not ${due}.`);
-  }
-  return new Float64Array(values);
+  const wrong = isProbability
+    ? firstOutside(copy, -ROUNDING, 1 + ROUNDING)
+    : firstOutside(copy, -Number.MAX_VALUE, Number.MAX_VALUE);
+  if (wrong < 0) return copy;
+  const due = isProbability ? "a probability" : "a finite number";
+  throw learnerError(culprit, `returned ${values[wrong]} from ${method}, which is not ${due}.`);
 }
 
 export function checkModel(fitted: AnyQuantileModel, view: View, culprit: Culprit, classes: number): CheckedModel {

@@ -1,5 +1,5 @@
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
+import { takeFeatures, takeValues, toFeatures, type View } from "@fair/quantile/internal";
 import { type CheckedModel, checkModel } from "./checked-model.js";
 import { ALL_GROUPS, FOLDS, NO_FOLD } from "./fit-jobs.js";
 import type { Mechanism } from "./mechanism.js";
@@ -16,10 +16,11 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
   const { learner, variable, foldOf } = mechanism;
   const shares = mechanism.shares.filter((portion) => portion.isAnchor === isAnchor);
   const culprit = { learner: learner.name, variable };
-  const models = new Map(
-    shares.map(({ group, fold, model }) => [portionKey(group, fold), checkModel(model, view, culprit, classes)]),
-  );
   const isPooled = shares[0].group === ALL_GROUPS;
+  const models = new Map<number, CheckedModel>();
+  for (const { group, fold, model } of shares) {
+    models.set(portionKey(group, fold), checkModel(model, view, culprit, classes));
+  }
 
   const rowsByModel = (x: Features): Map<number, number[]> => {
     const found = new Map<number, number[]>();
@@ -33,13 +34,11 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
   };
 
   const answer = (x: Features, count: number, width: number, ask: Ask): Float64Array[] => {
-    const shown: Features = {
-      rowCount: x.rowCount,
-      columns: x.columns,
-      ...(isPooled && { strata: x.strata }),
-      ...(learner.supports?.outOfSample && x.leaveOut && { leaveOut: x.leaveOut }),
-    };
-    if (shares.length === 1 && x.rowCount > 0) return ask([...models.values()][0], shown, (values) => values);
+    const leaveOut = learner.supports?.outOfSample ? x.leaveOut : undefined;
+    const shown = toFeatures(x.rowCount, x.columns, isPooled ? x.strata : undefined, leaveOut);
+    if (shares.length === 1 && x.rowCount > 0) {
+      return ask(models.get(portionKey(shares[0].group, shares[0].fold)) as CheckedModel, shown, (values) => values);
+    }
     const answers = Array.from({ length: count }, () => new Float64Array(x.rowCount * width));
     for (const [key, rows] of rowsByModel(x)) {
       const parts = ask(models.get(key) as CheckedModel, takeFeatures(shown, rows), (values) =>

@@ -25,85 +25,133 @@ export interface Law {
 /** Keeps the ratio of two probabilities defined where a learner gives a level none. */
 const FLOOR = 1e-9;
 
-function cellEdges(values: Float64Array, supportAt: Law["support"]): Float64Array[] {
-  const [low, high] = [values.slice(), values.slice()];
-  for (let row = 0; row < values.length; row++) [low[row], high[row]] = cellOf(supportAt(row), values[row]);
-  return [low, high];
+/** A learner's probabilities, kept in place to the levels that a group has. False if it gave no level any. */
+function keepHeldLevels(table: Float64Array, start: number, classes: number, atoms: Float64Array): boolean {
+  let total = 0;
+  for (let k = 0; k < atoms.length; k++) total += Math.max(table[start + (atoms[k] | 0)], FLOOR);
+  if (total < 2 * FLOOR * atoms.length && !table.subarray(start, start + classes).some((chance) => chance > FLOOR)) {
+    return false;
+  }
+  const scale = 1 / total;
+  let at = start;
+  for (let k = 0; k < atoms.length; k++, at++) {
+    for (const held = start + (atoms[k] | 0); at < held; at++) table[at] = 0;
+    table[at] = Math.max(table[at], FLOOR) * scale;
+  }
+  for (; at < start + classes; at++) table[at] = 0;
+  return true;
 }
 
-/** A learner's probabilities, kept to the levels that each row's group has. */
-function overHeldLevels(
-  mechanism: Mechanism,
-  table: Float64Array,
-  classes: number,
-  supportAt: Law["support"],
-): Float64Array {
-  const held = new Float64Array(table.length);
-  for (let start = 0; start < table.length; start += classes) {
-    const { atoms } = supportAt(start / classes);
-    let total = 0;
-    for (let k = 0; k < atoms.length; k++) total += Math.max(table[start + atoms[k]], FLOOR);
-    if (total < 2 * FLOOR * atoms.length && !table.subarray(start, start + classes).some((chance) => chance > FLOOR)) {
-      const culprit = { learner: mechanism.learner.name, variable: mechanism.variable };
+class LearnedLaw implements Law {
+  readonly #mechanism: Mechanism;
+  readonly #model: CheckedModel;
+  readonly #x: Features;
+  readonly #groups: Int32Array;
+
+  constructor(mechanism: Mechanism, model: CheckedModel, x: Features) {
+    this.#mechanism = mechanism;
+    this.#model = model;
+    this.#x = x;
+    this.#groups = x.strata as Int32Array;
+  }
+
+  support(row: number): Support {
+    return supportIn(this.#mechanism, this.#groups[row]);
+  }
+
+  #warped(values: Float64Array, from: "values" | "learned", to: "values" | "learned"): Float64Array {
+    const { warps } = this.#mechanism;
+    if (!warps) return values;
+    return values.map((value, row) => {
+      const warp = warps[this.#groups[row]];
+      return warp ? interpolate(warp[from], warp[to], value) : value;
+    });
+  }
+
+  /** Levels with their log odds multiplied by the group's spread of ranks, or divided by it. */
+  #stretched(levels: Float64Array, isDivided: boolean): Float64Array {
+    const { rankSpreads } = this.#mechanism;
+    if (!rankSpreads) return levels;
+    const stretched = levels.slice();
+    for (let row = 0; row < levels.length; row++) {
+      const level = levels[row];
+      const spread = rankSpreads[2 * this.#groups[row] + Number(level > 0.5)];
+      if (spread === 1 || !(level > 0 && level < 1)) continue;
+      stretched[row] = insideUnit(logistic((isDivided ? 1 / spread : spread) * logit(level)));
+    }
+    return stretched;
+  }
+
+  #writeCells(values: Float64Array, low: Float64Array, high: Float64Array): void {
+    for (let row = 0; row < values.length; row++) {
+      const cell = cellOf(this.support(row), values[row]);
+      low[row] = cell[0];
+      high[row] = cell[1];
+    }
+  }
+
+  /** Nobody ranks beyond a tie at an end. */
+  #closeEnds(values: Float64Array, below: Float64Array, upTo: Float64Array): void {
+    for (let row = 0; row < values.length; row++) {
+      const { min, max, atoms } = this.support(row);
+      if (values[row] === min && isAmong(atoms, min)) below[row] = 0;
+      if (values[row] === max && isAmong(atoms, max)) upTo[row] = 1;
+    }
+  }
+
+  ranks(values: Float64Array): [Float64Array, Float64Array] {
+    if (!hasTies(this.#mechanism.support)) {
+      const ranks = this.#stretched(this.#model.cdf(this.#x, values), true);
+      return [ranks, ranks];
+    }
+    const low = new Float64Array(values.length);
+    const high = new Float64Array(values.length);
+    this.#writeCells(values, low, high);
+    const pair = this.#model.cdfPair(
+      this.#x,
+      this.#warped(low, "values", "learned"),
+      this.#warped(high, "values", "learned"),
+    );
+    const below = this.#stretched(pair[0], true);
+    const upTo = this.#stretched(pair[1], true);
+    this.#closeEnds(values, below, upTo);
+    return [below, upTo];
+  }
+
+  at(levels: Float64Array): Float64Array {
+    return this.#warped(this.#model.quantile(this.#x, this.#stretched(levels, false)), "learned", "values");
+  }
+
+  settle(answers: Float64Array, observed: Float64Array, slopes: Float64Array): Float64Array {
+    const valid = new Float64Array(answers.length);
+    for (let row = 0; row < valid.length; row++) {
+      valid[row] = toValid(this.support(row), answers[row], observed[row], slopes[row]);
+    }
+    return valid;
+  }
+
+  probabilities(classes: number): Float64Array {
+    const table = this.#model.probabilities(this.#x);
+    for (let row = 0; row < this.#groups.length; row++) {
+      if (keepHeldLevels(table, row * classes, classes, this.support(row).atoms)) continue;
+      const culprit = { learner: this.#mechanism.learner.name, variable: this.#mechanism.variable };
       throw learnerError(culprit, "returned probabilities that are zero for every level.");
     }
-    const scale = 1 / total;
-    for (let k = 0; k < atoms.length; k++) held[start + atoms[k]] = Math.max(table[start + atoms[k]], FLOOR) * scale;
+    return table;
   }
-  return held;
+
+  spreads(): Float64Array {
+    return takeValues(this.#mechanism.spreads, this.#groups);
+  }
+
+  take(rows: Int32Array): Law {
+    return new LearnedLaw(this.#mechanism, this.#model, takeFeatures(this.#x, rows));
+  }
 }
 
 /** `x` carries each row's group as its stratum. */
 export function lawOf(mechanism: Mechanism, model: CheckedModel, x: Features): Law {
-  const { warps, spreads, rankSpreads } = mechanism;
-  const groups = x.strata as Int32Array;
-  const support = (row: number): Support => supportIn(mechanism, groups[row]);
-  const warped = (values: Float64Array, from: "values" | "learned", to: "values" | "learned"): Float64Array => {
-    if (!warps) return values;
-    return values.map((value, row) => {
-      const warp = warps[groups[row]];
-      return warp ? interpolate(warp[from], warp[to], value) : value;
-    });
-  };
-  const stretched = (levels: Float64Array, factor: (spread: number) => number): Float64Array => {
-    if (!rankSpreads) return levels;
-    return levels.map((level, row) => {
-      const spread = rankSpreads[2 * groups[row] + Number(level > 0.5)];
-      return spread === 1 || !(level > 0 && level < 1) ? level : insideUnit(logistic(factor(spread) * logit(level)));
-    });
-  };
-  const drawnIn = (ranks: Float64Array): Float64Array => stretched(ranks, (spread) => 1 / spread);
-  return {
-    support,
-    ranks(values) {
-      if (!hasTies(mechanism.support)) {
-        const ranks = drawnIn(model.cdf(x, values));
-        return [ranks, ranks];
-      }
-      const [low, high] = cellEdges(values, support).map((edge) => warped(edge, "values", "learned"));
-      const [below, upTo] = model.cdfPair(x, low, high).map(drawnIn);
-      const isTiedEnd = (row: number, end: "min" | "max"): boolean =>
-        values[row] === support(row)[end] && isAmong(support(row).atoms, values[row]);
-      return [
-        below.map((rank, row) => (isTiedEnd(row, "min") ? 0 : rank)),
-        upTo.map((rank, row) => (isTiedEnd(row, "max") ? 1 : rank)),
-      ];
-    },
-    at: (levels) =>
-      warped(
-        model.quantile(
-          x,
-          stretched(levels, (spread) => spread),
-        ),
-        "learned",
-        "values",
-      ),
-    settle: (answers, observed, slopes) =>
-      answers.map((answer, row) => toValid(support(row), answer, observed[row], slopes[row])),
-    probabilities: (classes) => overHeldLevels(mechanism, model.probabilities(x), classes, support),
-    spreads: () => takeValues(spreads, groups),
-    take: (rows) => lawOf(mechanism, model, takeFeatures(x, rows)),
-  };
+  return new LearnedLaw(mechanism, model, x);
 }
 
 /** Rows about to move: their values, and the law that those came from. */

@@ -15,21 +15,35 @@ const MOST_SLOPE_FACTOR = 4;
  * A tied value holds an interval of ranks. Taking its top would push everyone up, so one is drawn. A tie that is an
  * accident of rounding takes the middle, so that equal scores stay equal.
  */
-export function findRanks({ own, values, keys, stream }: Journey): Float64Array {
-  const [below, upTo] = own.ranks(values);
-  return below.map((from, row) => {
-    const [width, { spikes }] = [upTo[row] - from, own.support(row)];
-    const isDrawn = !spikes || width > LARGE_SHARE || isAmong(spikes, values[row]);
-    return from + width * (isDrawn ? keyedUniform(stream, keys[row]) : 0.5);
-  });
+export function findRanks(journey: Journey): Float64Array {
+  const [below, upTo] = journey.own.ranks(journey.values);
+  return drawRanks(journey, below, upTo);
 }
 
-function spreadRatios(support: Support, own: Law, target: Law): Float64Array {
-  const from = own.spreads();
-  return target.spreads().map((to, row) => {
-    const ratio = to / from[row];
-    return ratio > 0 && Number.isFinite(ratio) && !support.isClosed ? ratio : 1;
-  });
+function drawRanks({ own, values, keys, stream }: Journey, below: Float64Array, upTo: Float64Array): Float64Array {
+  const ranks = new Float64Array(below.length);
+  for (let row = 0; row < ranks.length; row++) {
+    const width = upTo[row] - below[row];
+    const { spikes } = own.support(row);
+    const isDrawn = !spikes || width > LARGE_SHARE || isAmong(spikes, values[row]);
+    ranks[row] = below[row] + width * (isDrawn ? keyedUniform(stream, keys[row]) : 0.5);
+  }
+  return ranks;
+}
+
+function spreadRatios(isClosed: boolean, from: Float64Array, to: Float64Array): Float64Array {
+  const ratios = new Float64Array(from.length);
+  for (let row = 0; row < ratios.length; row++) {
+    const ratio = to[row] / from[row];
+    ratios[row] = ratio > 0 && Number.isFinite(ratio) && !isClosed ? ratio : 1;
+  }
+  return ratios;
+}
+
+function withinTails(ranks: Float64Array): Float64Array {
+  const levels = new Float64Array(ranks.length);
+  for (let row = 0; row < levels.length; row++) levels[row] = Math.min(Math.max(ranks[row], TAIL), 1 - TAIL);
+  return levels;
 }
 
 /** Carries over how far a person lies beyond the last trusted quantile, so that two extreme people stay apart. */
@@ -40,8 +54,8 @@ function extendTails(
   lookup: { levels: Float64Array; slopes: Float64Array; answers: Float64Array },
 ): void {
   const { levels, slopes, answers } = lookup;
+  if (!levels.includes(TAIL) && !levels.includes(1 - TAIL)) return;
   const rows = rowsWhere(levels.length, (row) => levels[row] === TAIL || levels[row] === 1 - TAIL);
-  if (rows.length === 0) return;
   const edges = own.take(rows).at(takeValues(levels, rows));
   const halves = new Float64Array(rows.length).fill(0.5);
   const medians = hasTies(support) ? undefined : [own, target].map((law) => law.take(rows).at(halves));
@@ -56,8 +70,8 @@ function extendTails(
 
 /** The valid values that have these ranks in the target. */
 export function valuesAtRanks(support: Support, journey: Journey, ranks: Float64Array, target: Law): Float64Array {
-  const levels = ranks.map((rank) => Math.min(Math.max(rank, TAIL), 1 - TAIL));
-  const slopes = spreadRatios(support, journey.own, target);
+  const levels = withinTails(ranks);
+  const slopes = spreadRatios(support.isClosed, journey.own.spreads(), target.spreads());
   const answers = target.at(levels);
   extendTails(support, journey, target, { levels, slopes, answers });
   return target.settle(answers, journey.values, slopes);

@@ -6,48 +6,53 @@ import type { MechanismData } from "./mechanism.js";
 /** Probabilities held at once, so that memory does not grow with rows times levels. */
 const MOST_CELLS = 2 ** 17;
 
-/** Draws from the positive part of `wanted − held`. Gives -1 if there is none. */
-function drawSurplus(wanted: Float64Array, held: Float64Array, uniform: number): number {
+/** Draws from the positive part of `wanted − held`, over one row's levels. Gives -1 if there is none. */
+function drawSurplus(wanted: Float64Array, held: Float64Array, from: number, to: number, uniform: number): number {
   let total = 0;
-  for (let k = 0; k < wanted.length; k++) if (wanted[k] > held[k]) total += wanted[k] - held[k];
+  for (let at = from; at < to; at++) if (wanted[at] > held[at]) total += wanted[at] - held[at];
   let left = uniform * total;
   let last = -1;
-  for (let k = 0; k < wanted.length && left > 0; k++) {
-    if (wanted[k] <= held[k]) continue;
-    left -= wanted[k] - held[k];
-    last = k;
+  for (let at = from; at < to && left > 0; at++) {
+    if (wanted[at] <= held[at]) continue;
+    left -= wanted[at] - held[at];
+    last = at - from;
   }
   return last;
+}
+
+/** Moves the rows from `start` on, whose probabilities are `p` in their own world and `q` in their twin's. */
+function moveChunk(
+  { rule, support }: MechanismData,
+  { keys, stream }: Journey,
+  { p, q, classes }: { readonly p: Float64Array; readonly q: Float64Array; readonly classes: number },
+  start: number,
+  twins: Float64Array,
+): void {
+  const destinations = deriveSeed(stream, "destination");
+  for (let from = 0, row = start; from < q.length; from += classes, row++) {
+    const at = from + (twins[row] | 0);
+    // In format 1, a declared level that training never saw stays as it is.
+    if (rule !== "redraw" && !support.spikes && !isAmong(support.atoms, twins[row])) continue;
+    if (rule !== "redraw" && q[at] > 0 && keyedUniform(stream, keys[row]) * p[at] <= q[at]) continue;
+    if (!(p[at] > 0)) p.fill(0, from, from + classes);
+    const drawn = drawSurplus(q, p, from, from + classes, keyedUniform(destinations, keys[row]));
+    if (drawn >= 0) twins[row] = drawn;
+  }
 }
 
 /**
  * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
  * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
  */
-export function moveCategories(
-  { rule, support }: MechanismData,
-  journey: Journey,
-  target: Law,
-  classes: number,
-): Float64Array {
-  const { values, keys, stream } = journey;
-  const destinations = deriveSeed(stream, "destination");
-  const none = new Float64Array(classes);
-  // In format 1, a declared level that training never saw stays as it is.
-  const stays = (level: number): boolean => !support.spikes && !isAmong(support.atoms, level);
-  const twins = values.slice();
+export function moveCategories(mechanism: MechanismData, journey: Journey, target: Law, classes: number): Float64Array {
+  const twins = journey.values.slice();
   const chunk = Math.ceil(MOST_CELLS / classes);
-  for (let start = 0; start < values.length; start += chunk) {
-    const rows = Int32Array.from({ length: Math.min(chunk, values.length - start) }, (_, i) => start + i);
-    const own = rule === "redraw" ? undefined : journey.own.take(rows).probabilities(classes);
-    const twin = target.take(rows).probabilities(classes);
-    for (const [i, row] of rows.entries()) {
-      const [p, q] = [own, twin].map((table) => table?.subarray(i * classes, (i + 1) * classes) ?? none);
-      const level = values[row];
-      if (own && (stays(level) || (q[level] > 0 && keyedUniform(stream, keys[row]) * p[level] <= q[level]))) continue;
-      const drawn = drawSurplus(q, p[level] > 0 ? p : none, keyedUniform(destinations, keys[row]));
-      if (drawn >= 0) twins[row] = drawn;
-    }
+  for (let start = 0; start < twins.length; start += chunk) {
+    const rows = new Int32Array(Math.min(chunk, twins.length - start));
+    for (let i = 0; i < rows.length; i++) rows[i] = start + i;
+    const ask = (law: Law): Float64Array => (twins.length > chunk ? law.take(rows) : law).probabilities(classes);
+    const p = mechanism.rule === "redraw" ? new Float64Array(rows.length * classes) : ask(journey.own);
+    moveChunk(mechanism, journey, { p, q: ask(target), classes }, start, twins);
   }
   return twins;
 }

@@ -73,7 +73,8 @@ export function restrictLaw(law: Law, allowed: Allowed | undefined): Law {
   const within = (ranks: Float64Array): Float64Array =>
     perRow(ranks, (intervals, rank) => massBelow(intervals, rank) / massBelow(intervals, 1));
   return {
-    ...law,
+    support: (row) => law.support(row),
+    spreads: () => law.spreads(),
     ranks: (values) => law.ranks(values).map(within) as [Float64Array, Float64Array],
     at: (levels) => law.at(perRow(levels, (intervals, level) => insideUnit(rankInWhole(intervals, level)))),
     settle: (...args) => law.settle(...args).map((value, row) => nearestAllowed(law.support(row), allowed[row], value)),

@@ -1,5 +1,5 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelCell, numberLike, replaceCells } from "@fair/core/internal";
+import { decodeChanges, getColumn, levelCell, numberLike, replaceCells, withValues } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import { padLike } from "./padding.js";
@@ -82,7 +82,7 @@ export function writeMoves(
   const cells = new Map<string, unknown[]>();
   for (const [name, after] of moves.values) {
     if (name === layout.outcome && !withOutcome) continue;
-    const before = { ...schemaOf(layout, name), values: valuesOf(records, name) };
+    const before = withValues(schemaOf(layout, name), valuesOf(records, name));
     const original = getColumn(table, name).cells;
     const decimals = layout.padding?.[layout.variables.findIndex((schema) => schema.name === name)];
     const twins = decodeChanges(original, before, after);
@@ -111,6 +111,7 @@ export function outsideRows({ kept, unseen }: Reading, moves: Moves): OutsideRow
     for (let i = flags.indexOf(1); i >= 0; i = flags.indexOf(1, i + 1)) flag(kept[i], name);
   }
   for (const [name, rows] of unseen) for (const row of rows) flag(row, name);
+  if (columnsOf.size === 0) return [];
   const flagged = [...new Set(kept.filter((row) => columnsOf.has(row)))];
   return flagged.map((row) => ({ row, columns: [...(columnsOf.get(row) ?? [])].sort() }));
 }

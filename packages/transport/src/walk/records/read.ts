@@ -134,14 +134,15 @@ function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
   return keys;
 }
 
+function extendKeys(keys: Float64Array, column: Float64Array, rows: Int32Array): void {
+  for (let i = 0; i < rows.length; i++) keys[rows[i]] = extendKey(keys[rows[i]], column[rows[i]]);
+}
+
 /** Position is part of the key, or identical rows would all move together. */
 function contentKeys(screen: Screen, values: Records["values"], rows: Int32Array): Float64Array {
   const keys = new Float64Array(screen.table.rowCount);
   for (const row of rows) keys[row] = (screen.policy.firstRow ?? 0) + row;
-  for (const name of screen.layout.inputs) {
-    const column = valuesOf({ values }, name);
-    for (const row of rows) keys[row] = extendKey(keys[row], column[row]);
-  }
+  for (const name of screen.layout.inputs) extendKeys(keys, valuesOf({ values }, name), rows);
   return keys;
 }
 
@@ -174,9 +175,10 @@ function checkOneNameEach(table: Table, names: readonly string[]): void {
 
 /** Reads the groups and the named variables, which must include the layout's inputs. */
 export function readRecords(table: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
+  const roles = [...layout.protectedColumns.map(({ name }) => name), ...names, layout.id, layout.counts];
   checkOneNameEach(
     table,
-    [layout.protectedColumns.map(({ name }) => name), names, layout.id ?? [], layout.counts ?? []].flat(),
+    roles.filter((name) => name !== undefined),
   );
   const screen = new Screen(table, layout, policy);
   const group = readGroups(screen);
@@ -211,9 +213,16 @@ export function readRecords(table: Table, layout: Layout, names: readonly string
   const records = isWhole ? { group, values, keys } : takeRecords({ group, values, keys }, kept);
   const takesPart = (row: number): boolean => records.group[row] !== BYSTANDER;
   const weights = policy.weights === undefined ? undefined : readWeights(keptTable, policy.weights, takesPart);
-  const rows = { table: keptTable, records: { ...records, weights }, kept };
+  const whole = {
+    table: keptTable,
+    records: { group: records.group, values: records.values, keys: records.keys, weights },
+    kept,
+  };
+  const rows = counts === undefined ? whole : takeApart(whole, counts, Boolean(policy.isTraining));
   return {
-    ...(counts === undefined ? rows : takeApart(rows, counts, Boolean(policy.isTraining))),
+    table: rows.table,
+    records: rows.records,
+    kept: rows.kept,
     dropped: [...screen.dropped].filter((row) => !screen.rejected.has(row)).sort((a, b) => a - b),
     rejected: [...screen.rejected.values()].sort((a, b) => a.row - b.row),
     unseen,

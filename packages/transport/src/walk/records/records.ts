@@ -1,3 +1,4 @@
+import { withValues } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeValues } from "@fair/quantile/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./layout.js";
@@ -28,7 +29,9 @@ export function clustersOf(records: Records): Int32Array {
 }
 
 export function mapValues<From, To>(map: ReadonlyMap<string, From>, change: (value: From) => To): Map<string, To> {
-  return new Map(Array.from(map, ([name, value]) => [name, change(value)]));
+  const changed = new Map<string, To>();
+  for (const [name, value] of map) changed.set(name, change(value));
+  return changed;
 }
 
 /** The indices below `count` that pass the test. */
@@ -36,7 +39,7 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
   const rows = new Int32Array(count);
   let found = 0;
   for (let row = 0; row < count; row++) if (test(row)) rows[found++] = row;
-  return rows.slice(0, found);
+  return found === count ? rows : rows.slice(0, found);
 }
 
 /** The group whose rows stay as they are. With a barycenter there is none. */
@@ -117,7 +120,7 @@ export function joinRecords(first: Records, second: Records, shared: readonly st
 export function featuresOf(layout: Layout, records: Records, names: readonly string[]): Features {
   return {
     rowCount: records.group.length,
-    columns: names.map((name) => ({ ...schemaOf(layout, name), values: valuesOf(records, name) })),
+    columns: names.map((name) => withValues(schemaOf(layout, name), valuesOf(records, name))),
     strata: records.group,
   };
 }

@@ -67,11 +67,12 @@ export function createWalkModel<Summary extends Saved>(
   const walk = withoutFolds(trained);
   const { layout, mechanisms } = walk;
   const hasOutcome = layout.outcome !== undefined && !layout.hasBystanders;
+  const withSeed = (drawSeed: number): Walk => (drawSeed === walk.drawSeed ? walk : { ...walk, drawSeed });
   const model = createTwinModel({
     ...walk,
     outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
-    move: (records, drawSeed) => runWalkNow({ ...walk, drawSeed }, records),
-    moveAsync: (records, drawSeed) => runWalk({ ...walk, drawSeed }, records),
+    move: (records, drawSeed) => runWalkNow(withSeed(drawSeed), records),
+    moveAsync: (records, drawSeed) => runWalk(withSeed(drawSeed), records),
     save: () =>
       writeCheckedModel(
         { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } },

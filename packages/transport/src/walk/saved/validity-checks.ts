@@ -39,7 +39,10 @@ function isSupport(support: Support, { kind, levels }: ColumnSchema): boolean {
     isAbsentOr(spikes, (some) => isAscending(some, some.length) && some.every((spike) => isAmong(atoms, spike))) &&
     isAbsentOr(grid, (own) => !levels && isGrid(own)) &&
     isAbsentOr(limit, (size) => is.positive.accepts(size) && size >= Math.max(-min, max)) &&
-    (!levels || (atoms[0] === min && atoms.at(-1) === max && atoms.every((code) => isIndex(code, levels.length))))
+    (!levels ||
+      (atoms[0] === min &&
+        atoms.at(-1) === max &&
+        atoms.every((code, i) => isIndex(code, levels.length) && code !== atoms[i - 1])))
   );
 }
 
