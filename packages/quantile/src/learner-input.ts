@@ -45,6 +45,13 @@ function checkEach(
   }
 }
 
+/** The quick way through numbers with nothing to refuse, which every call of a model takes. */
+function areWithin(values: ArrayLike<number>, rowCount: number, least: number, most: number): boolean {
+  if (!ArrayBuffer.isView(values) || values.length !== rowCount) return false;
+  for (let row = 0; row < rowCount; row++) if (!(values[row] >= least && values[row] <= most)) return false;
+  return true;
+}
+
 const isIndex = (value: number): boolean => Number.isInteger(value) && value >= 0;
 
 /** Refuses what is not `{ rowCount, columns }`, such as the matrix that other libraries take. */
@@ -85,7 +92,8 @@ export function checkFeatures(x: Features): void {
       (value) => isValid(value) || Number.isNaN(value),
     );
   }
-  if (strata) checkEach("`strata`", strata, rowCount, "at least 0", isIndex);
+  if (!strata || (strata instanceof Int32Array && areWithin(strata, rowCount, 0, Infinity))) return;
+  checkEach("`strata`", strata, rowCount, "at least 0", isIndex);
 }
 
 /** Refuses data that the named learner cannot be fitted to. */
@@ -109,13 +117,17 @@ export function checkTrainingData(learner: string, data: TrainingData, takesClas
 /** Refuses the arguments of `quantile` unless there is one level for each row. */
 export function checkQuantileQuery(x: Features, u: Float64Array): void {
   checkFeatures(x);
+  if (areWithin(u, x.rowCount, Number.MIN_VALUE, 1 - Number.EPSILON)) return;
   checkEach("`u`", u, x.rowCount, "strictly between 0 and 1", (level) => level > 0 && level < 1);
 }
 
 /** Refuses the arguments of `cdf` unless there is one value for each row. */
 export function checkCdfQuery(x: Features, ...values: readonly Float64Array[]): void {
   checkFeatures(x);
-  for (const y of values) checkEach("`y`", y, x.rowCount, "a number", (value) => !Number.isNaN(value));
+  for (const y of values) {
+    if (areWithin(y, x.rowCount, -Infinity, Infinity)) continue;
+    checkEach("`y`", y, x.rowCount, "a number", (value) => !Number.isNaN(value));
+  }
 }
 
 /** The rows' weights, scaled to a mean of 1 so that their unit has no effect. */

@@ -4,15 +4,24 @@
 /** The logarithm of 2 in two parts, the first so short that its whole multiples are exact. */
 const LN2_HIGH = 2977044471 / 4294967296;
 const LN2_LOW = 1.9082149292705877e-10;
-const EXPONENT_BIAS = 1023;
 const LEAST_NORMAL = 2.2250738585072014e-308;
 const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
-function powerOfTwo(exponent: number): number {
-  bits.setInt32(0, (exponent + EXPONENT_BIAS) << 20);
-  bits.setInt32(4, 0);
-  return bits.getFloat64(0);
+/** Powers of 2 up to this far from 1 are kept in a table, since building one from its bits stalls the processor. */
+const REACH = 1024;
+
+function tabulatePowers(): Float64Array {
+  const powers = new Float64Array(2 * REACH + 1).fill(1);
+  for (let k = 1; k <= REACH; k++) {
+    powers[REACH + k] = 2 * powers[REACH + k - 1];
+    powers[REACH - k] = powers[REACH - k + 1] / 2;
+  }
+  return powers;
 }
+
+const POWERS = /* @__PURE__ */ tabulatePowers();
+
+const powerOfTwo = (exponent: number): number => POWERS[REACH + exponent];
 
 /** Math.exp to within rounding: a power of 2, times Taylor's series for what is left. */
 export function exp(x: number): number {
@@ -35,8 +44,7 @@ export function log(x: number): number {
   bits.setFloat64(0, x);
   // The offset is the high word of √½, which leaves m between that and √2.
   const doublings = (bits.getInt32(0) - 0x3fe6a09e) >> 20;
-  bits.setInt32(0, bits.getInt32(0) - (doublings << 20));
-  const m = bits.getFloat64(0);
+  const m = x * powerOfTwo(-doublings);
   const s = (m - 1) / (m + 1);
   const q = s * s;
   const high = 1 / 13 + q * (1 / 15 + q * (1 / 17 + q * (1 / 19 + q / 21)));

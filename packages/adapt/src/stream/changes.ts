@@ -4,7 +4,11 @@ import { type Table, takeRows } from "@fair/core";
 import { replaceCells, withoutRows } from "@fair/core/internal";
 import type { Transformed, TransformOptions, TwinModel } from "@fair/transport";
 
-export type Changes = Transformed<ReadonlyMap<string, ArrayLike<unknown>>>;
+export type Changes<Cells = ArrayLike<unknown>> = Transformed<ReadonlyMap<string, Cells>>;
+
+export function mapChanges<From, To>(changes: Changes<From>, convert: (cells: From) => To): Changes<To> {
+  return { ...changes, data: new Map(Array.from(changes.data, ([name, cells]) => [name, convert(cells)])) };
+}
 
 function keptRows(table: Table, { dropped, rejected, sources }: Transformed<unknown>): Table {
   if (sources) return takeRows(table, sources);

@@ -4,7 +4,8 @@ import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, locateLearners } from "@fair/quantile/internal";
 import type { TransformOptions } from "@fair/transport";
 import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
-import { type Changes, findChanges } from "./changes.js";
+import { type Changes, findChanges, mapChanges } from "./changes.js";
+import { packCells, unpackCells } from "./packed-cells.js";
 import { spawnStreamWorker } from "./spawn.js";
 import type { StreamTasks } from "./worker.js";
 
@@ -54,8 +55,11 @@ export class ChunkMover {
     if (isWorthSending) this.#hasWorkers ??= this.#startWorkers();
     if (isWorthSending && (await this.#hasWorkers) && this.#pool) {
       const used = new Set(Array.from(this.#columns, (name) => findColumn(table, name)));
-      const columns = table.columns.filter((column) => used.has(column)).map(({ name, cells }) => ({ name, cells }));
-      return this.#pool.run("move", { table: { ...table, columns }, options });
+      const columns = table.columns
+        .filter((column) => used.has(column))
+        .map(({ name, cells }) => ({ name, cells: packCells(cells) }));
+      const lines = table.lines && new Float64Array(table.lines);
+      return mapChanges(await this.#pool.run("move", { table: { ...table, columns, lines }, options }), unpackCells);
     }
     if (isTimeToPause) await checkpoint(this.#options.signal);
     return findChanges(this.#model, table, options);
@@ -85,7 +89,7 @@ export class ChunkMover {
     if (addresses.length < learners.length) return false;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads, signal);
+      const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
       this.#pool = pool;
       this.warnings.push(...warnings);
       await this.#pool?.broadcast("receive", { bytes, addresses });

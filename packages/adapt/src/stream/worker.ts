@@ -3,11 +3,16 @@ import { serveTasks } from "@fair/core/internal";
 import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
 import type { TransformOptions, TwinModel } from "@fair/transport";
 import { loadAnyModel } from "./any-model.js";
-import { type Changes, findChanges } from "./changes.js";
+import { type Changes, findChanges, mapChanges } from "./changes.js";
+import { type PackedCells, packCells, unpackCells } from "./packed-cells.js";
+
+interface PackedTable extends Omit<Table, "columns"> {
+  readonly columns: readonly { readonly name: string; readonly cells: PackedCells }[];
+}
 
 export type StreamTasks = {
   receive(saved: { bytes: Uint8Array | ArrayBuffer; addresses: readonly LearnerAddress[] }): Promise<void>;
-  move(job: { table: Table; options: TransformOptions }): Promise<Changes>;
+  move(job: { table: PackedTable; options: TransformOptions }): Promise<Changes<PackedCells>>;
 };
 
 let model: TwinModel;
@@ -16,5 +21,8 @@ serveTasks({
   async receive({ bytes, addresses }) {
     model = loadAnyModel(bytes, await Promise.all(addresses.map(learnerAt)));
   },
-  move: ({ table, options }) => findChanges(model, table, options),
+  async move({ table, options }) {
+    const columns = table.columns.map(({ name, cells }) => ({ name, cells: unpackCells(cells) }));
+    return mapChanges(await findChanges(model, { ...table, columns }, options), packCells);
+  },
 } satisfies StreamTasks);

@@ -37,7 +37,7 @@ export class WorkerPool<Offered extends Tasks> {
   #closed: { reason: unknown } | undefined;
 
   /**
-   * Starts `size` workers and waits until each has loaded. There is no pool if `size` is below 2, or if they cannot
+   * Starts `size` workers and waits until each has loaded. There is no pool if `size` is 0, or if they cannot
    * start, as in a bundled server. Bundlers for browsers find a worker only by this exact form of `spawn`, with `Worker`
    * imported from this package: `() => new Worker(new URL("../dist/worker.js", import.meta.url), { type: "module" })`.
    */
@@ -46,7 +46,7 @@ export class WorkerPool<Offered extends Tasks> {
     size: number,
     signal?: AbortSignal,
   ): Promise<OpenedPool<Offered>> {
-    if (size < 2) return { warnings: [] };
+    if (size < 1) return { warnings: [] };
     try {
       const pool = new WorkerPool<Offered>(spawn, size, signal);
       await Promise.all(pool.#greetings);

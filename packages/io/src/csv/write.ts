@@ -22,15 +22,14 @@ export function csvEncoder(delimiter: string, { escapeFormulas = false }: WriteO
   const writeCell = cellWriter(delimiter, escapeFormulas);
   const utf8 = new TextEncoder();
   const writeRows = (columns: readonly Pick<TableColumn, "cells">[], start: number, end: number): Uint8Array => {
-    const lines: string[] = [];
-    const texts = new Array<string>(columns.length);
+    let block = "";
     for (let row = start; row < end; row++) {
-      for (let column = 0; column < texts.length; column++) texts[column] = writeCell(columns[column].cells[row]);
-      const line = texts.join(delimiter);
+      let line = columns.length > 0 ? writeCell(columns[0].cells[row]) : "";
+      for (let column = 1; column < columns.length; column++) line += delimiter + writeCell(columns[column].cells[row]);
       // The quotes tell a row of missing values from a blank line.
-      lines.push(line.length < texts.length ? `""${line}` : line);
+      block += line.length < columns.length ? `""${line}\n` : `${line}\n`;
     }
-    return utf8.encode(`${lines.join("\n")}\n`);
+    return utf8.encode(block);
   };
   let names: string[] = [];
   return {

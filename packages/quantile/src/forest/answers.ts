@@ -2,7 +2,8 @@
 import { FairError } from "@fair/core";
 import type { Features, QuantileModel } from "../learner.js";
 import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
-import { type Histograms, visitRows } from "./histogram/histogram.js";
+import { type Histograms, readHistograms } from "./histogram/histogram.js";
+import { recallAll } from "./recall.js";
 import { type Rows, toRows } from "./sample.js";
 
 export type RowReader = (x: Features) => Rows;
@@ -22,9 +23,7 @@ export function nominalAnswers(histograms: Histograms, read: RowReader): Quantil
     },
     probabilities(x) {
       checkFeatures(x);
-      const all = new Float64Array(x.rowCount * histograms.size);
-      visitRows(histograms, read(x), (row, histogram) => all.set(histogram, row * histograms.size));
-      return all;
+      return recallAll(histograms, histograms.size, readHistograms, read(x));
     },
   };
 }

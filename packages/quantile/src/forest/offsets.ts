@@ -1,6 +1,7 @@
 // A parent can have its heap at another value in each stratum: 40 hours in one, 43 in the other. As recorded, the
 // strata would share nothing at the very values where most rows are, so such a parent is read from its heap.
 
+import { countAtMost, countBelow } from "@fair/core/internal";
 import { takeValues } from "../features.js";
 import { type Rows, rowsByStratum, type Sample } from "./sample.js";
 import { fewDistinct, sortedSample, spikeOf } from "./search.js";
@@ -19,7 +20,7 @@ const FEWEST_ROWS = 100;
 const RARER = 10;
 
 const shareAt = (sorted: Float64Array, value: number): number =>
-  sorted.filter((other) => other === value).length / sorted.length;
+  (countAtMost(sorted, value) - countBelow(sorted, value)) / sorted.length;
 
 export function findOffsets(sample: Sample): Offset[] {
   const strata = rowsByStratum(sample);

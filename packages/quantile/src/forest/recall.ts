@@ -15,6 +15,8 @@ const SLOT_BITS = 16;
 const MOST_ENTRIES = 2 ** (SLOT_BITS - 1);
 /** An entry starts with its owner, stratum and fold. Its parents' values follow, and then its numbers. */
 const HEAD = 3;
+/** Up to this many are copied faster by a loop than through a view. */
+const FEW_NUMBERS = 32;
 
 /** Row `from + i` has its numbers in `numbers`, from `places[i]` on. They last until the next batch is asked for. */
 export interface Recalled {
@@ -124,4 +126,24 @@ export function* recall<Owner extends object>(
     }
     yield batch;
   }
+}
+
+function copyOut({ from, places, numbers }: Recalled, width: number, all: Float64Array): void {
+  for (let i = 0; i < places.length; i++) {
+    const to = (from + i) * width;
+    if (width > FEW_NUMBERS) all.set(numbers.subarray(places[i], places[i] + width), to);
+    else for (let k = 0; k < width; k++) all[to + k] = numbers[places[i] + k];
+  }
+}
+
+/** The same numbers in an array of their own, row after row. */
+export function recallAll<Owner extends object>(
+  owner: Owner,
+  width: number,
+  prepare: (owner: Owner, rows: Rows) => RowWriter,
+  rows: Rows,
+): Float64Array {
+  const all = new Float64Array(rows.count * width);
+  for (const batch of recall(owner, width, prepare, rows)) copyOut(batch, width, all);
+  return all;
 }

@@ -1,6 +1,6 @@
 // Saved models depend on these functions: they must never change.
 import { exp, log } from "../portable-math.js";
-import { clamp } from "./search.js";
+import { clamp, isSmallWhole, SMALL_WHOLES } from "./search.js";
 
 /** Standardized values stay within this bound, so that their products are finite. */
 const FARTHEST = 1e12;
@@ -18,6 +18,21 @@ export interface Ruler {
 export function toUnits({ origin, unit, bend }: Ruler, value: number): number {
   const standard = clamp((value - origin) / unit, -FARTHEST, FARTHEST);
   return bend > 0 && standard > 0 ? log(1 + bend * standard) / bend : standard;
+}
+
+/** Every value in units, with 0 for a missing one. */
+export function allInUnits(ruler: Ruler, values: Float64Array): Float64Array {
+  const units = new Float64Array(values.length);
+  const known = values.length > SMALL_WHOLES ? new Float64Array(SMALL_WHOLES).fill(Number.NaN) : undefined;
+  for (let row = 0; row < units.length; row++) {
+    const value = values[row];
+    const isKept = known !== undefined && isSmallWhole(value);
+    units[row] = isKept ? known[value | 0] : Number.NaN;
+    if (!Number.isNaN(units[row])) continue;
+    units[row] = toUnits(ruler, value) || 0;
+    if (isKept) known[value | 0] = units[row];
+  }
+  return units;
 }
 
 export function fromUnits({ origin, unit, bend }: Ruler, units: number): number {

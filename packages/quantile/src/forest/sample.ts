@@ -43,6 +43,12 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+export function plus(a: Float64Array, b: Float64Array): Float64Array {
+  const sums = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) sums[i] = a[i] + b[i];
+  return sums;
+}
+
 export function times(a: Float64Array, b: Float64Array): Float64Array {
   const products = new Float64Array(a.length);
   for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
@@ -64,8 +70,19 @@ export function toRows(x: Features, seed: number): Rows {
   };
 }
 
+/** Each cluster's weight, and perhaps some zeros. */
 function clusterTotals(clusters: Int32Array, weights: Float64Array): Float64Array {
-  if (clusters.every((cluster, i) => i === 0 || cluster > clusters[i - 1])) return weights;
+  const totals = new Float64Array(clusters.length);
+  let runs = 0;
+  for (let i = 0; i < clusters.length; i++) {
+    if (i > 0 && clusters[i] < clusters[i - 1]) return scatteredTotals(clusters, weights);
+    runs += Number(i === 0 || clusters[i] > clusters[i - 1]);
+    totals[runs - 1] += weights[i];
+  }
+  return totals;
+}
+
+function scatteredTotals(clusters: Int32Array, weights: Float64Array): Float64Array {
   const totals = new Map<number, number>();
   for (let i = 0; i < clusters.length; i++) totals.set(clusters[i], (totals.get(clusters[i]) ?? 0) + weights[i]);
   return Float64Array.from(totals.values());
@@ -115,11 +132,16 @@ export function takeSample(sample: Sample, rows: Int32Array): Sample {
   };
 }
 
+/** Turns counts into running totals. */
+export function accumulate(counts: Int32Array): void {
+  for (let i = 1; i < counts.length; i++) counts[i] += counts[i - 1];
+}
+
 /** The rows in order of their keys, which are below `keyCount`, and where each key starts and the last one ends. */
 export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Array; starts: Int32Array } {
   const starts = new Int32Array(keyCount + 1);
   for (let row = 0; row < keys.length; row++) starts[keys[row] + 1]++;
-  for (let key = 0; key < keyCount; key++) starts[key + 1] += starts[key];
+  accumulate(starts);
   const next = starts.slice();
   const order = new Int32Array(keys.length);
   for (let row = 0; row < keys.length; row++) order[next[keys[row]]++] = row;
@@ -130,6 +152,15 @@ export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Arr
 export function rowsByStratum({ strata, strataCount }: Sample): Int32Array[] {
   const { order, starts } = sortByKey(strata, strataCount);
   return Array.from({ length: strataCount }, (_, stratum) => order.subarray(starts[stratum], starts[stratum + 1]));
+}
+
+function drawByCluster({ clusters, strata }: Sample, seed: number, sizes: Float64Array, cap: number): Int32Array {
+  const rows = new Int32Array(clusters.length);
+  let count = 0;
+  for (let row = 0; row < rows.length; row++) {
+    if (keyedUniform(seed, clusters[row]) * sizes[strata[row]] < cap) rows[count++] = row;
+  }
+  return rows.subarray(0, count);
 }
 
 /** About `most` rows, drawn by cluster. Large strata give up rows first, so that small ones stay whole. */
@@ -143,8 +174,6 @@ export function thin(sample: Sample, most: number, seed: number): Sample {
     if (size > cap) break;
     room -= size;
   }
-  const kept = sequence(sample.count).filter(
-    (i) => keyedUniform(seed + 1, sample.clusters[i]) * sizes[sample.strata[i]] < cap,
-  );
+  const kept = drawByCluster(sample, seed + 1, Float64Array.from(sizes), cap);
   return kept.length > 0 ? takeSample(sample, kept) : sample;
 }

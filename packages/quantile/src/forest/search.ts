@@ -1,5 +1,7 @@
 import { countBelow } from "@fair/core/internal";
 
+import { sortNumbers } from "../kernels/sort.js";
+
 /** Quantiles of a long column are judged from this many of its values. */
 const MOST_SORTED = 4096;
 
@@ -7,12 +9,21 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(value, high));
 }
 
+/** Counts, ages and level codes lie below this, and repeat so much that each is worth working out only once. */
+export const SMALL_WHOLES = 128;
+
+export function isSmallWhole(value: number): boolean {
+  return (value & (SMALL_WHOLES - 1)) === value;
+}
+
 /** The distinct values that are not missing, ascending, or undefined when there are more than `most`. */
 export function fewDistinct(values: Float64Array, most: number): Float64Array | undefined {
   const found = new Float64Array(most + 1).fill(Number.POSITIVE_INFINITY);
+  const isKnown = new Int32Array(SMALL_WHOLES);
   let count = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
+    if (isSmallWhole(value) && isKnown[value | 0]++ > 0) continue;
     const at = countBelow(found, value, count);
     if (found[at] === value || Number.isNaN(value)) continue;
     if (count === most) return undefined;
@@ -21,18 +32,35 @@ export function fewDistinct(values: Float64Array, most: number): Float64Array | 
   return found.subarray(0, count);
 }
 
+export function hasMissing(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (Number.isNaN(values[i])) return true;
+  return false;
+}
+
+function spacedSample(values: Float64Array): Float64Array {
+  const some = new Float64Array(MOST_SORTED);
+  for (let i = 0; i < some.length; i++) {
+    // Steps of the golden ratio fall in with no pattern in the order of the rows.
+    const turns = i * 0.6180339887498949;
+    some[i] = values[Math.floor((turns - Math.floor(turns)) * values.length)];
+  }
+  return some;
+}
+
+function stretchEnds(sorted: Float64Array, values: Float64Array): void {
+  const last = sorted.length - 1;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < sorted[0]) sorted[0] = values[i];
+    if (values[i] > sorted[last]) sorted[last] = values[i];
+  }
+}
+
 /** Some of the values that are not missing, ascending, from the least of all to the greatest. */
 export function sortedSample(values: Float64Array): Float64Array {
-  const present = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
-  if (present.length <= MOST_SORTED) return present.toSorted();
-  const some = new Float64Array(MOST_SORTED);
-  // Steps of the golden ratio fall in with no pattern in the order of the rows.
-  for (let i = 0; i < some.length; i++) some[i] = present[Math.floor(((i * 0.6180339887498949) % 1) * present.length)];
-  some.sort();
-  for (let i = 0; i < present.length; i++) {
-    if (present[i] < some[0]) some[0] = present[i];
-    if (present[i] > some[MOST_SORTED - 1]) some[MOST_SORTED - 1] = present[i];
-  }
+  const present = hasMissing(values) ? values.filter((value) => !Number.isNaN(value)) : values;
+  if (present.length <= MOST_SORTED) return sortNumbers(present);
+  const some = sortNumbers(spacedSample(present));
+  stretchEnds(some, present);
   return some;
 }
 

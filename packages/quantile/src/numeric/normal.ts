@@ -32,6 +32,16 @@ function tabulateCdf(): Float64Array {
 const DENSITY = /* @__PURE__ */ tabulateDensity();
 const CDF = /* @__PURE__ */ tabulateCdf();
 
+/** From this level on, a search of `CDF` starts a few places before its end. */
+const FIRST_GUESSED = 1e-3;
+const GUESS_STEPS = 4096;
+
+function tabulateGuesses(): Int32Array {
+  return Int32Array.from({ length: GUESS_STEPS / 2 + 1 }, (_, step) => countBelow(CDF, step / GUESS_STEPS));
+}
+
+const GUESSES = /* @__PURE__ */ tabulateGuesses();
+
 function lookUp(table: Float64Array, z: number): number {
   if (!(z > -REACH)) return table[0];
   if (z >= REACH) return table[LAST];
@@ -51,7 +61,8 @@ export function normalCdf(z: number): number {
 /** The inverse of `normalCdf`. */
 export function normalQuantile(level: number): number {
   if (level > 0.5) return -normalQuantile(1 - level);
-  const above = countBelow(CDF, level);
+  let above = level >= FIRST_GUESSED ? GUESSES[(level * GUESS_STEPS) | 0] : countBelow(CDF, level);
+  while (CDF[above] < level) above++;
   if (above === 0) return -REACH;
   return (above - (CDF[above] - level) / (CDF[above] - CDF[above - 1])) / STEPS_PER_UNIT - REACH;
 }

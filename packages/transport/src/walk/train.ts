@@ -90,7 +90,7 @@ async function refitterOn(
 export async function* refitWalk(job: RefitJob, { count, at }: Samples, run: RunOptions): AsyncGenerator<Refitted> {
   const useful = Math.min(await workersFor(job.problem, run, count), count);
   const addresses = addressesOf(job.problem.tasks);
-  const workers = addresses ? useful : 0;
+  const workers = addresses && useful > 1 ? useful : 0;
   const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, workers, run.signal);
   try {
     const refit = pool && addresses ? await refitterOn(pool, job, addresses) : createRefitter(job, run.signal);

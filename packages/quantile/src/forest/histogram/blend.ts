@@ -63,6 +63,10 @@ export function leanToTrees(weight: number, kind: keyof typeof LEAN): number {
   return Math.min(LEAN[kind] * weight, 1 - 1 / STEPS);
 }
 
+function moveTowards(shares: Float64Array, others: Float64Array, weight: number): void {
+  for (let c = 0; c < shares.length; c++) shares[c] += weight * (others[c] - shares[c]);
+}
+
 /** `weights` holds each stratum's weight for the trees. */
 export function readBlend(
   readTrees: HistogramReader,
@@ -77,6 +81,6 @@ export function readBlend(
     const weight = weights[strata[row]];
     if (weight === 0) return;
     readTrees(row, trees);
-    for (let c = 0; c < histogram.length; c++) histogram[c] += weight * (trees[c] - histogram[c]);
+    moveTowards(histogram, trees, weight);
   };
 }

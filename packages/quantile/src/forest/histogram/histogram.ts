@@ -4,7 +4,7 @@ import { differIn } from "../differences.js";
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
-import { readTrees } from "../trees/predict.js";
+import { readTrees, recallTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { blendWeight, leanToTrees, readBlend, rowsToJudge } from "./blend.js";
 import { type HistogramReader, visitHistograms } from "./reader.js";
@@ -57,10 +57,10 @@ function stratumShares(totals: Float64Array, shares: Float64Array): Float64Array
   return priors;
 }
 
-export function readHistograms(model: Histograms, rows: Rows): HistogramReader {
+export function readHistograms(model: Histograms, rows: Rows, read: typeof readTrees = readTrees): HistogramReader {
   const { ensemble, priors, weights, size } = model;
-  const shared = model.readShared?.(rows) ?? (model.tilted && readTilted(model.tilted, rows));
-  const trees = ensemble && readTrees(ensemble, rows, priors, size);
+  const shared = model.readShared?.(rows) ?? (model.tilted && readTilted(model.tilted, rows, read));
+  const trees = ensemble && read(ensemble, rows, priors, size);
   return shared && trees
     ? readBlend(trees, shared, weights, rows.strata, size)
     : ((shared ?? trees) as HistogramReader);
@@ -99,7 +99,12 @@ export async function fitBlended(sample: Sample, target: Classes, settings: Sett
   if (settings.strataAlike || sample.columns.length === 0) return pooled;
   const separate = await fitSeparate(sample, target, settings);
   const judged = thin(sample, rowsToJudge(target.classCount), settings.seed);
-  const best = blendWeight(judged, target.classCount, readHistograms(separate, judged), readHistograms(pooled, judged));
+  const best = blendWeight(
+    judged,
+    target.classCount,
+    readHistograms(separate, judged, recallTrees),
+    readHistograms(pooled, judged, recallTrees),
+  );
   // Two forests always improve on one a little, so strata that hardly differ must show more than that.
   const weight = differIn(sample, sample.y, target.classCount)
     ? leanToTrees(best, "nominal")

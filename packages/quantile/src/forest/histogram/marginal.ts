@@ -1,4 +1,5 @@
 import { countBelow } from "@fair/core/internal";
+import { sortNumbers } from "../../kernels/sort.js";
 import type { Sample } from "../sample.js";
 import { fewDistinct } from "../search.js";
 
@@ -29,7 +30,7 @@ export interface Marginal {
 }
 
 export function tally({ y, weights, clusters }: Sample): Tally {
-  const values = fewDistinct(y, 256) ?? y.toSorted().filter((value, i, sorted) => value !== sorted[i + 1]);
+  const values = fewDistinct(y, 256) ?? sortNumbers(y).filter((value, i, sorted) => value !== sorted[i + 1]);
   const count = values.length;
   const totals = new Float64Array(count);
   const tied = new Uint8Array(count);

@@ -1,10 +1,9 @@
 // The model that strata share for a nominal target: one forest for all, with each class made more or less
 // common in each stratum. Where the strata do not differ, their probabilities are then equal, and nobody moves.
-import { takeValues } from "../../features.js";
 import type { Settings } from "../options.js";
 import { dot, pool, type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
-import { readTrees } from "../trees/predict.js";
+import { type readTrees, recallShares } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
 import { rowsToJudge } from "./blend.js";
 import type { HistogramReader } from "./reader.js";
@@ -27,22 +26,24 @@ export interface Tilted {
   readonly tilts: Float64Array;
 }
 
-function readPooled({ ensemble, shares }: Omit<Tilted, "tilts">, rows: Rows): HistogramReader {
-  return readTrees(ensemble, pool(rows), shares, shares.length);
+/** Adds a row's pooled probabilities, which start at `from`, as a share of their tilted total. */
+function addShare(sums: Float64Array, pooled: Float64Array, from: number, weight: number, tilt: Float64Array): void {
+  let mass = 0;
+  for (let c = 0; c < sums.length; c++) mass += pooled[from + c] * tilt[c];
+  const factor = weight / mass;
+  for (let c = 0; c < sums.length; c++) sums[c] += factor * pooled[from + c];
 }
 
 /** The tilted probabilities of some rows, summed and scaled to the given total. */
 function expectedTotals(
-  pooled: Float64Array[],
+  pooled: Float64Array,
+  rows: Int32Array,
   weights: Float64Array,
   tilt: Float64Array,
   total: number,
 ): Float64Array {
   const sums = new Float64Array(tilt.length);
-  for (const [i, histogram] of pooled.entries()) {
-    const factor = weights[i] / dot(histogram, tilt);
-    for (let c = 0; c < sums.length; c++) sums[c] += factor * histogram[c];
-  }
+  for (const row of rows) addShare(sums, pooled, row * tilt.length, weights[row], tilt);
   const scale = total / dot(sums, tilt);
   return sums.map((part, c) => part * tilt[c] * scale);
 }
@@ -88,30 +89,29 @@ export async function fitTilted(
   const size = target.classCount;
   const ensemble = await growEnsemble(sample, target, settings, true);
   const judged = thin(sample, rowsToJudge(size), settings.seed);
-  const read = readPooled({ ensemble, shares }, judged);
+  const pooled = recallShares(ensemble, pool(judged), shares, size);
   const tilts = new Float64Array(totals.length).fill(1);
   const everyone = sum(totals);
   for (const [stratum, rows] of rowsByStratum(judged).entries()) {
     if (rows.length === 0) continue;
     const seen = totals.subarray(stratum * size, (stratum + 1) * size);
-    const pooled = Array.from(rows, () => new Float64Array(size));
-    for (const [i, histogram] of pooled.entries()) read(rows[i], histogram);
-    const weights = takeValues(judged.weights, rows);
-    const expect = (tilt: Float64Array): Float64Array => expectedTotals(pooled, weights, tilt, sum(seen));
+    const expect = (tilt: Float64Array): Float64Array => expectedTotals(pooled, rows, judged.weights, tilt, sum(seen));
     tilts.set(rake(seen, expect, 1 - sum(seen) / everyone, Boolean(settings.strataAlike)), stratum * size);
   }
   return { ensemble, shares, tilts };
 }
 
-export function readTilted(tilted: Tilted, rows: Rows): HistogramReader {
-  const { tilts } = tilted;
-  const read = readPooled(tilted, rows);
+function applyTilt(histogram: Float64Array, tilts: Float64Array, from: number): void {
+  let mass = 0;
+  for (let c = 0; c < histogram.length; c++) mass += histogram[c] * tilts[from + c];
+  const scale = 1 / mass;
+  for (let c = 0; c < histogram.length; c++) histogram[c] *= tilts[from + c] * scale;
+}
+
+export function readTilted({ ensemble, shares, tilts }: Tilted, rows: Rows, read: typeof readTrees): HistogramReader {
+  const readPooled = read(ensemble, pool(rows), shares, shares.length);
   return (row, histogram) => {
-    read(row, histogram);
-    const from = rows.strata[row] * histogram.length;
-    let mass = 0;
-    for (let c = 0; c < histogram.length; c++) mass += histogram[c] * tilts[from + c];
-    const scale = 1 / mass;
-    for (let c = 0; c < histogram.length; c++) histogram[c] *= tilts[from + c] * scale;
+    readPooled(row, histogram);
+    applyTilt(histogram, tilts, rows.strata[row] * histogram.length);
   };
 }

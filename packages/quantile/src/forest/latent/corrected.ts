@@ -7,6 +7,7 @@ import { binValues, type Tally } from "../histogram/marginal.js";
 import type { HistogramReader } from "../histogram/reader.js";
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, thin } from "../sample.js";
+import { recallTrees } from "../trees/predict.js";
 import { PLAIN, toSteps, writeLatent } from "./corrected-answers.js";
 import type { TiedModel } from "./tied.js";
 
@@ -57,7 +58,7 @@ export async function correct(
   const best = blendWeight(
     judged,
     target.classCount,
-    readHistograms(histograms, judged),
+    readHistograms(histograms, judged, recallTrees),
     readLatent(model, edges, judged),
   );
   const weight = forest === "separate" ? leanToTrees(best, "ordered") : best;

@@ -35,7 +35,8 @@ const SUMS = 5;
 
 /** For each row, which of `count` equal cells between the least and the greatest value it lies in. */
 function cellsOf(values: Float64Array, count: number): Int32Array {
-  let [low, high] = [values[0], values[0]];
+  let low = values[0];
+  let high = values[0];
   for (let row = 0; row < values.length; row++) {
     low = Math.min(low, values[row]);
     high = Math.max(high, values[row]);

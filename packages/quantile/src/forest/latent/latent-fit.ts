@@ -6,7 +6,7 @@ import { UNLIKELY_COST } from "../regression/costs.js";
 import type { Design } from "../regression/design.js";
 import { Regression } from "../regression/regression.js";
 import type { Working } from "../regression/table-fit.js";
-import { dot, type Sample, sum } from "../sample.js";
+import { dot, type Sample, sum, times } from "../sample.js";
 import { clamp, sortedSample } from "../search.js";
 import { type Latent, type Placement, placeWithPauses, toScales } from "./latent.js";
 
@@ -60,12 +60,14 @@ function forLocation({ weights }: Sample, { scales }: Placement, { pulls, curvat
 
 /** Each row's information is halfway between its own squared score and the mean, so that no row can take a long step. */
 function forScale({ weights }: Sample, { stretches }: Scores): Working {
-  const squares = stretches.map((stretch) => stretch * stretch);
+  const squares = times(stretches, stretches);
   const typical = Math.max(LEAST_STRETCHING, dot(squares, weights) / sum(weights));
-  return {
-    residuals: stretches.map((stretch, row) => (2 * stretch) / (squares[row] + typical)),
-    weights: weights.map((weight, row) => (weight * (squares[row] + typical)) / 2),
-  };
+  const working = { residuals: new Float64Array(squares.length), weights: squares };
+  for (let row = 0; row < squares.length; row++) {
+    working.residuals[row] = (2 * stretches[row]) / (squares[row] + typical);
+    working.weights[row] = (weights[row] * (squares[row] + typical)) / 2;
+  }
+  return working;
 }
 
 interface Finished {

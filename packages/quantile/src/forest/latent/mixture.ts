@@ -2,6 +2,7 @@
 
 import { normalCdf } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
+import { sum } from "../sample.js";
 import { clamp } from "../search.js";
 
 export interface Component {
@@ -53,26 +54,37 @@ export function toPoints(residuals: Float64Array, weights: Float64Array, rows: I
   return { values: sums.map((total, cell) => total / totals[cell]).filter(filled), weights: totals.filter(filled) };
 }
 
-/** Writes each component's share of the density at a value into `shares`, and returns the log density plus a constant. */
-export function attribute(mixture: Mixture, value: number, shares: Float64Array): number {
+/** Writes each component's density at a value into `shares`, as a multiple of `exp(-n)`, and returns that `n`. */
+function writeDensities(mixture: Mixture, value: number, shares: Float64Array): number {
   let nearest = Number.POSITIVE_INFINITY;
   for (let k = 0; k < mixture.length; k++) {
     const distance = (value - mixture[k].mean) / mixture[k].spread;
     shares[k] = (distance * distance) / 2;
-    nearest = Math.min(nearest, shares[k]);
+    if (shares[k] < nearest) nearest = shares[k];
   }
-  let total = 0;
   for (let k = 0; k < mixture.length; k++) {
-    shares[k] = (mixture[k].share / mixture[k].spread) * exp(nearest - shares[k]);
-    total += shares[k];
+    shares[k] = (mixture[k].share / mixture[k].spread) * (shares[k] === nearest ? 1 : exp(nearest - shares[k]));
   }
-  for (let k = 0; k < mixture.length; k++) shares[k] /= total;
-  return log(total) - nearest;
+  return nearest;
 }
 
+/** Writes each component's share of the density at a value into `shares`. */
+export function attribute(mixture: Mixture, value: number, shares: Float64Array): void {
+  writeDensities(mixture, value, shares);
+  let total = 0;
+  for (let k = 0; k < mixture.length; k++) total += shares[k];
+  for (let k = 0; k < mixture.length; k++) shares[k] /= total;
+}
+
+/** Plus a constant. */
 export function logLikelihood(mixture: Mixture, { values, weights }: Points): number {
   const shares = new Float64Array(mixture.length);
-  return values.reduce((total, value, i) => total + weights[i] * attribute(mixture, value, shares), 0);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) {
+    const nearest = writeDensities(mixture, values[i], shares);
+    total += weights[i] * (log(sum(shares)) - nearest);
+  }
+  return total;
 }
 
 /** One step of expectation-maximization. */

@@ -72,7 +72,9 @@ export function scoreNoise({ mixtures, choices }: Noise, { strata, weights }: Sa
     const mixture = mixtures[choice];
     if (mixture.length > 1) attribute(mixture, residuals[row], parts);
     else parts[0] = 1;
-    let [pull, bend, stretch] = [0, 0, 0];
+    let pull = 0;
+    let bend = 0;
+    let stretch = 0;
     for (let k = 0; k < mixture.length; k++) {
       const { mean, spread } = mixture[k];
       const distance = clamp((residuals[row] - mean) / spread, -FARTHEST, FARTHEST);

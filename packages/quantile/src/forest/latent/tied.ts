@@ -45,7 +45,9 @@ function binTotals({ strata, strataCount, weights }: Sample, bins: Uint16Array, 
 
 function scoreBins({ strata }: Sample, bins: Uint16Array, edges: Float64Array[], placement: Placement): Scores {
   const { locations, scales } = placement;
-  const [pulls, curvatures, stretches] = [0, 1, 2].map(() => new Float64Array(bins.length));
+  const pulls = new Float64Array(bins.length);
+  const curvatures = new Float64Array(bins.length);
+  const stretches = new Float64Array(bins.length);
   for (let row = 0; row < bins.length; row++) {
     const own = edges[strata[row]];
     const from = (own[bins[row]] - locations[row]) / scales[row];

@@ -7,6 +7,7 @@ import type { Settings } from "../options.js";
 import { type Sample, sequence, sortByKey, sum } from "../sample.js";
 import { cutPoints } from "../search.js";
 import type { Grove } from "./grove.js";
+import { countLevels } from "./inputs.js";
 import { FEWEST_ROWS } from "./support.js";
 import { type Contrast, factorIn } from "./table.js";
 import type { Working } from "./table-fit.js";
@@ -34,8 +35,7 @@ interface Binned {
 }
 
 function commonestLevels(values: Float64Array, levels: number): Float64Array {
-  const counts = new Int32Array(levels);
-  for (const code of values) if (code >= 0) counts[code]++;
+  const counts = countLevels(values, levels);
   const ranked = sequence(levels).sort((a, b) => counts[b] - counts[a] || a - b);
   return Float64Array.from(ranked.subarray(0, BINS - 1)).sort();
 }

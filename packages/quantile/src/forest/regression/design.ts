@@ -1,7 +1,8 @@
 // A sample as a regression reads it, worked out once for all the rounds of a fit.
 import { differIn, differInParents } from "../differences.js";
-import { type Sample, sum } from "../sample.js";
+import { accumulate, type Sample, sum } from "../sample.js";
 import { type Axis, type Input, readInputs, readParent } from "./inputs.js";
+import { countValues } from "./support.js";
 import { type Contrast, type Positions, positionsOn } from "./table.js";
 
 /** Beyond this many inputs, further categories go into tables, whose cost does not grow with the square. */
@@ -26,6 +27,10 @@ export interface Design {
   /** This many of the inputs, at the front, are plain. */
   readonly plainCount: number;
   readonly sparse: SparseInputs;
+  /** One input in every row. Those that are asked for are kept, since each round asks again. */
+  readonly valuesOf: (input: number) => Float64Array;
+  /** For each input, the rows of each stratum in which it is not zero. */
+  readonly counts: readonly Int32Array[];
   readonly axes: readonly PlacedAxis[];
   /** Every stratum but the largest. */
   readonly others: readonly number[];
@@ -34,20 +39,26 @@ export interface Design {
   readonly differ: boolean;
 }
 
-function toSparse({ count, columns }: Sample, inputs: readonly Input[]): SparseInputs {
-  const dense = inputs.map((input) => readInputs(input, columns[input.column].values));
-  const starts = new Int32Array(count + 1);
-  for (const column of dense) for (let row = 0; row < count; row++) starts[row + 1] += Number(column[row] !== 0);
-  for (let row = 0; row < count; row++) starts[row + 1] += starts[row];
-  const [next, indices, values] = [starts.slice(), new Int32Array(starts[count]), new Float64Array(starts[count])];
-  for (const [index, column] of dense.entries()) {
-    for (let row = 0; row < count; row++) {
-      if (column[row] === 0) continue;
-      indices[next[row]] = index;
-      values[next[row]++] = column[row];
-    }
+function countNonzero(column: Float64Array, starts: Int32Array): void {
+  for (let row = 0; row < column.length; row++) starts[row + 1] += Number(column[row] !== 0);
+}
+
+function appendNonzero(column: Float64Array, index: number, next: Int32Array, { indices, values }: SparseInputs): void {
+  for (let row = 0; row < column.length; row++) {
+    if (column[row] === 0) continue;
+    indices[next[row]] = index;
+    values[next[row]++] = column[row];
   }
-  return { starts, indices, values };
+}
+
+function toSparse(count: number, dense: readonly Float64Array[]): SparseInputs {
+  const starts = new Int32Array(count + 1);
+  for (const column of dense) countNonzero(column, starts);
+  accumulate(starts);
+  const sparse = { starts, indices: new Int32Array(starts[count]), values: new Float64Array(starts[count]) };
+  const next = starts.slice();
+  for (let index = 0; index < dense.length; index++) appendNonzero(dense[index], index, next, sparse);
+  return sparse;
 }
 
 function rankStrata({ count, strata, strataCount, weights }: Sample): Contrast[] {
@@ -75,11 +86,19 @@ export function toDesign(sample: Sample): Design {
   }
   const inputs = [...plain, ...optional];
   const ranked = rankStrata(sample);
+  const read = (input: Input): Float64Array => readInputs(input, sample.columns[input.column].values);
+  const kept: Float64Array[] = [];
+  const dense = inputs.map(read);
   return {
     sample,
     inputs,
     plainCount: plain.length,
-    sparse: toSparse(sample, inputs),
+    sparse: toSparse(sample.count, dense),
+    valuesOf(input) {
+      kept[input] ??= read(inputs[input]);
+      return kept[input];
+    },
+    counts: dense.map((values) => countValues(sample, values)),
     axes,
     others: ranked.slice(1).map(({ stratum }) => stratum),
     differ: differIn(sample, sample.y) || differInParents(sample),

@@ -1,8 +1,8 @@
 // The ways in which a regression reads its parents.
 import { sortedQuantile } from "@fair/core/internal";
-import { type Ruler, toUnits } from "../ruler.js";
+import { allInUnits, type Ruler, toUnits } from "../ruler.js";
 import type { Rows } from "../sample.js";
-import { fewDistinct, sortedSample, spikeOf } from "../search.js";
+import { fewDistinct, hasMissing, sortedSample, spikeOf } from "../search.js";
 
 /** A number that a parent gives each row: its value, whether it is one particular value, or whether it is missing. */
 export type Input =
@@ -72,10 +72,16 @@ function placeKnots(sorted: Float64Array, ruler: Ruler, distinct: Float64Array |
   return Float64Array.from(knots);
 }
 
+export function countLevels(codes: Float64Array, levels: number): Int32Array {
+  const counts = new Int32Array(levels);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row] | 0]++;
+  return counts;
+}
+
 /** `room` is the number of dummies that the regression can still take. */
 export function readParent({ kind, levels, values }: Rows["columns"][number], column: number, room: number): Reading {
   const equal = (value: number): Input => ({ column, as: "equal", value });
-  const missing: Input[] = values.includes(Number.NaN) ? [{ column, as: "missing" }] : [];
+  const missing: Input[] = hasMissing(values) ? [{ column, as: "missing" }] : [];
   const distinct = fewDistinct(values, MOST_KNOTS);
   const hasAtMost = (most: number): boolean => distinct !== undefined && distinct.length <= most;
   if (distinct && distinct.length + missing.length <= 1) return { plain: [], optional: [] };
@@ -84,8 +90,7 @@ export function readParent({ kind, levels, values }: Rows["columns"][number], co
   if (kind === "nominal" && levels) {
     if (!hasAtMost(Math.min(room, MOST_DUMMIES)))
       return { plain: [], optional: [], axis: { column, levels: levels.length + 1 } };
-    const counts = new Int32Array(levels.length);
-    for (let row = 0; row < values.length; row++) counts[values[row]]++;
+    const counts = countLevels(values, levels.length);
     const codes = Array.from(distinct ?? []);
     const isRare = (code: number): boolean => counts[code] < RARE_SHARE * values.length;
     return {
@@ -118,15 +123,14 @@ export function readStraight(values: Float64Array, column: number): { line: Inpu
     : undefined;
 }
 
+function flagEqual(raw: Float64Array, value: number): Float64Array {
+  const flags = new Float64Array(raw.length);
+  for (let row = 0; row < raw.length; row++) flags[row] = Number(raw[row] === value);
+  return flags;
+}
+
 /** A missing number is read as the ruler's origin. */
 export function readInputs(input: Input, raw: Float64Array): Float64Array {
-  const values = new Float64Array(raw.length);
-  if (input.as === "equal") {
-    for (let row = 0, { value } = input; row < raw.length; row++) values[row] = Number(raw[row] === value);
-  } else if (input.as === "missing") {
-    for (let row = 0; row < raw.length; row++) values[row] = Number(Number.isNaN(raw[row]));
-  } else {
-    for (let row = 0, { ruler } = input; row < raw.length; row++) values[row] = toUnits(ruler, raw[row]) || 0;
-  }
-  return values;
+  if (input.as === "number") return allInUnits(input.ruler, raw);
+  return input.as === "equal" ? flagEqual(raw, input.value) : raw.map((value) => Number(Number.isNaN(value)));
 }

@@ -1,5 +1,5 @@
 // The straight part of a regression: intercepts, slopes, dummies and products, all solved together in every round.
-import { FOLDS, sequence, sortByKey } from "../sample.js";
+import { FOLDS, plus, sequence, sortByKey } from "../sample.js";
 import { contrastCost, sharedCost } from "./costs.js";
 import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";
@@ -15,7 +15,7 @@ import {
   type Moments,
   solveEquations,
 } from "./selection.js";
-import { canDiffer, countInputs, countValues } from "./support.js";
+import { canDiffer, countValues } from "./support.js";
 import type { Working } from "./table-fit.js";
 import { thinCells } from "./thin-cells.js";
 
@@ -33,6 +33,10 @@ export interface Policy {
 
 const keyOf = ({ feature, stratum }: Candidate): string => `${feature} ${stratum}`;
 
+function takeOutChange(residuals: Float64Array, before: Float64Array, after: Float64Array): void {
+  for (let row = 0; row < residuals.length; row++) residuals[row] -= after[row] - before[row];
+}
+
 export class LinesFit {
   readonly dense: Feature[] = [];
   #fitted: Float64Array;
@@ -40,14 +44,14 @@ export class LinesFit {
   readonly #design: Design;
   readonly #policy: Policy;
   readonly #certain: Candidate[];
-  readonly #counts: Int32Array[];
+  /** Those of a dense feature, which stay the same from round to round. */
+  readonly #counts = new WeakMap<Feature, Int32Array>();
   #chosen: Chosen[] = [];
 
   /** `start` is what the lines are taken to explain so far. */
   constructor(design: Design, policy: Policy, start: Float64Array) {
     this.#design = design;
     this.#policy = policy;
-    this.#counts = countInputs(design);
     this.#fitted = start.slice();
     const shared = Array.from({ length: 1 + (policy.hasParents ? design.plainCount : 0) }, (_, feature) => feature);
     const certain = [
@@ -66,7 +70,10 @@ export class LinesFit {
       (tried) => sharedCost(tried) + this.#policy.caution,
     );
     const cost = contrastCost(sample.columns.length * contrasts.length, differ) + this.#policy.caution;
-    const counts = [...this.#counts, ...this.dense.map(({ values }) => countValues(this.#design, values))];
+    for (const feature of this.dense) {
+      if (!this.#counts.has(feature)) this.#counts.set(feature, countValues(sample, feature.values));
+    }
+    const counts = [...this.#design.counts, ...this.dense.map((feature) => this.#counts.get(feature) as Int32Array)];
     const certain = new Set(this.#certain.map(keyOf));
     const optional = features.flatMap((feature) => [
       { feature, stratum: ALL_STRATA, cost: isProduct(feature) ? product : plain },
@@ -89,9 +96,7 @@ export class LinesFit {
   }
 
   #moments({ residuals, weights }: Working, curves: readonly Float64Array[]): (rows: Int32Array) => Moments {
-    const target = this.#fitted.slice();
-    for (let row = 0; row < target.length; row++) target[row] += residuals[row];
-    const dense = [...this.dense.map(({ values }) => values), ...curves, target];
+    const dense = [...this.dense.map(({ values }) => values), ...curves, plus(this.#fitted, residuals)];
     return (rows) => sumMoments(this.#design, dense, weights, rows);
   }
 
@@ -108,7 +113,7 @@ export class LinesFit {
       this.dense.map(({ values }) => values),
       slopes,
     );
-    for (let row = 0; row < fitted.length; row++) residuals[row] -= fitted[row] - this.#fitted[row];
+    takeOutChange(residuals, this.#fitted, fitted);
     this.#fitted = fitted;
   }
 

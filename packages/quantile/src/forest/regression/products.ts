@@ -1,7 +1,7 @@
 // Screens pairs of inputs for products that the residuals ask for. The lines then decide whether they stay.
 import { dot, sum, times } from "../sample.js";
 import type { Design } from "./design.js";
-import { type Input, readInputs } from "./inputs.js";
+import type { Input } from "./inputs.js";
 import type { Working } from "./table-fit.js";
 
 /** A product of inputs, with its value in each row. */
@@ -19,15 +19,36 @@ const MOST_PRODUCTS = 12;
 /** A squared score below this cannot pay a product's cost. */
 const LEAST_SCORE = 7;
 
-function squaredScore(a: Float64Array, b: Float64Array, { residuals, weights }: Working): number {
-  let pull = 0;
-  let square = Number.EPSILON;
+/** The squared scores of `a` with two others. One pair's sums alone would leave the processor waiting on each addition. */
+function scoreTwo(a: Float64Array, b: Float64Array, c: Float64Array, { residuals, weights }: Working): number[] {
+  let firstPull = 0;
+  let firstSquare = Number.EPSILON;
+  let secondPull = 0;
+  let secondSquare = Number.EPSILON;
   for (let row = 0; row < a.length; row++) {
-    const weighted = weights[row] * a[row] * b[row];
-    pull += weighted * residuals[row];
-    square += weighted * a[row] * b[row];
+    const own = a[row];
+    const first = weights[row] * own * b[row];
+    const second = weights[row] * own * c[row];
+    firstPull += first * residuals[row];
+    firstSquare += first * own * b[row];
+    secondPull += second * residuals[row];
+    secondSquare += second * own * c[row];
   }
-  return (pull * pull) / square;
+  return [(firstPull * firstPull) / firstSquare, (secondPull * secondPull) / secondSquare];
+}
+
+interface Paired {
+  readonly input: Input;
+  readonly values: Float64Array;
+  readonly centered: Float64Array;
+}
+
+function scorePairs(a: Paired, others: readonly Paired[], working: Working): { a: Paired; b: Paired; score: number }[] {
+  const scores: number[] = [];
+  for (let k = 0; k < others.length; k += 2) {
+    scores.push(...scoreTwo(a.centered, others[k].centered, (others[k + 1] ?? a).centered, working));
+  }
+  return others.map((b, k) => ({ a, b, score: scores[k] }));
 }
 
 function lessBy(values: Float64Array, amount: number): Float64Array {
@@ -37,7 +58,7 @@ function lessBy(values: Float64Array, amount: number): Float64Array {
 }
 
 export function findProducts(
-  { sample, inputs }: Design,
+  { sample, inputs, valuesOf }: Design,
   strengths: Float64Array,
   working: Working,
   known: readonly Feature[],
@@ -48,15 +69,20 @@ export function findProducts(
     .sort((a, b) => strengths[b] - strengths[a])
     .slice(0, MOST_PAIRED)
     .map((index) => {
-      const values = readInputs(inputs[index], sample.columns[inputs[index].column].values);
+      const values = valuesOf(index);
       const mean = dot(values, working.weights) / total;
       return { input: inputs[index], values, centered: lessBy(values, mean) };
     });
+  const isNew = (a: Input, b: Input): boolean =>
+    a.column !== b.column && !known.some(({ factors }) => factors.includes(a) && factors.includes(b));
   return paired
-    .flatMap((a, place) => paired.slice(0, place).map((b) => ({ a, b })))
-    .filter(({ a, b }) => a.input.column !== b.input.column)
-    .filter(({ a, b }) => !known.some(({ factors }) => factors.includes(a.input) && factors.includes(b.input)))
-    .map(({ a, b }) => ({ a, b, score: squaredScore(a.centered, b.centered, working) }))
+    .flatMap((a, place) =>
+      scorePairs(
+        a,
+        paired.slice(0, place).filter((b) => isNew(a.input, b.input)),
+        working,
+      ),
+    )
     .filter(({ score }) => score > LEAST_SCORE)
     .sort((first, second) => second.score - first.score)
     .slice(0, MOST_NEW)

@@ -15,6 +15,17 @@ const CURVE_CAUTION = 1.5;
 /** Each curve that the lines may stretch costs them as much as a parent. */
 const MOST_STRETCHED = 6;
 
+/** Adds to `fitted` what was taken out of the residuals, and returns what that gains. */
+function addExplained(fitted: Float64Array, before: Float64Array, { residuals, weights }: Working): number {
+  let gain = 0;
+  for (let row = 0; row < fitted.length; row++) {
+    const change = before[row] - residuals[row];
+    fitted[row] += change;
+    gain += (weights[row] * change * change) / 2;
+  }
+  return gain;
+}
+
 export class Regression {
   /** Its value in each row of the sample. */
   readonly fitted: Float64Array;
@@ -68,13 +79,7 @@ export class Regression {
     for (const table of this.#tables) if (withOwnTables || !table.contrast) table.step(left);
     this.#lines.search(left);
     this.#left = left;
-    let gain = 0;
-    for (let row = 0; row < residuals.length; row++) {
-      const change = residuals[row] - left.residuals[row];
-      this.fitted[row] += change;
-      gain += (weights[row] * change * change) / 2;
-    }
-    return gain;
+    return addExplained(this.fitted, residuals, left);
   }
 
   /** Adds trees for out-of-sample residuals: first shared ones, then each contrast's. Says whether any helped. */

@@ -1,7 +1,6 @@
 // Penalized least squares for one table, with the penalty chosen by marginal likelihood (Wahba 1985). Levels are
 // pulled towards 0, and a curve towards a straight line, which is then taken out: lines are fitted together elsewhere.
 import { log } from "../../portable-math.js";
-import { sum } from "../sample.js";
 import type { Axis } from "./inputs.js";
 import { sizeOf } from "./table.js";
 
@@ -52,7 +51,11 @@ export class Smoother {
     const penalty = this.#penalty;
     const factor = this.#factor;
     const size = values.length - 2;
-    let [explained, logDeterminant, product, last, beforeLast] = [0, 0, 1, 0, 0];
+    let explained = 0;
+    let logDeterminant = 0;
+    let product = 1;
+    let last = 0;
+    let beforeLast = 0;
     for (let k = 0, at = 6; k < size; k++, at += 3) {
       const near = factor[at - 2];
       const far = factor[at - 4];
@@ -80,7 +83,8 @@ export class Smoother {
   }
 
   #rigidStiffness(sums: Float64Array): number {
-    const weight = sum(sums.filter((_, at) => at % CELL_SUMS === 0));
+    let weight = 0;
+    for (let at = 0; at < sums.length; at += CELL_SUMS) weight += sums[at];
     return Math.max(weight, Number.EPSILON) / (RIGID * this.#firstSlack);
   }
 

@@ -1,6 +1,6 @@
 // A table holds one number for each level of a parent, or for each knot of a curve along it.
 import { countBelow } from "@fair/core/internal";
-import { toUnits } from "../ruler.js";
+import { allInUnits } from "../ruler.js";
 import { FOLDS, type Rows } from "../sample.js";
 import { clamp } from "../search.js";
 import type { Axis } from "./inputs.js";
@@ -30,21 +30,25 @@ export function sizeOf(axis: Axis): number {
   return "knots" in axis ? axis.knots.length : axis.levels + 1;
 }
 
-export function positionsOn(axis: Axis, values: Float64Array): Positions {
-  const [cells, fractions] = [new Int32Array(values.length), new Float64Array(values.length)];
-  if (!("knots" in axis)) {
-    for (let row = 0; row < values.length; row++)
-      cells[row] = values[row] < axis.levels ? values[row] : axis.levels - 1;
-    return { cells, fractions };
-  }
-  const { knots, ruler } = axis;
-  for (let row = 0; row < values.length; row++) {
-    const units = Number.isNaN(values[row]) ? 0 : toUnits(ruler, values[row]);
-    const cell = clamp(countBelow(knots, units) - 1, 0, knots.length - 2);
+function amongLevels(levels: number, codes: Float64Array): Positions {
+  const cells = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) cells[row] = codes[row] < levels ? codes[row] : levels - 1;
+  return { cells, fractions: new Float64Array(codes.length) };
+}
+
+/** It turns `units` into the fractions. */
+function amongKnots(knots: Float64Array, units: Float64Array): Positions {
+  const cells = new Int32Array(units.length);
+  for (let row = 0; row < units.length; row++) {
+    const cell = clamp(countBelow(knots, units[row]) - 1, 0, knots.length - 2);
     cells[row] = cell;
-    fractions[row] = (units - knots[cell]) / (knots[cell + 1] - knots[cell]);
+    units[row] = (units[row] - knots[cell]) / (knots[cell + 1] - knots[cell]);
   }
-  return { cells, fractions };
+  return { cells, fractions: units };
+}
+
+export function positionsOn(axis: Axis, values: Float64Array): Positions {
+  return "knots" in axis ? amongKnots(axis.knots, allInUnits(axis.ruler, values)) : amongLevels(axis.levels, values);
 }
 
 /** What a part counts for in a stratum. A contrast averages to 0, so it leaves alone what the strata share. */

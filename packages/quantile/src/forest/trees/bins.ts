@@ -1,6 +1,6 @@
 import { countBelow } from "@fair/core/internal";
 import type { Rows } from "../sample.js";
-import { clamp, cutPoints, sortedSample } from "../search.js";
+import { clamp, cutPoints, hasMissing, isSmallWhole, SMALL_WHOLES, sortedSample } from "../search.js";
 import { type Binning, THRESHOLD_BITS } from "./tree.js";
 
 /** The most positions that a split can choose among, missing included. */
@@ -9,7 +9,7 @@ export const POSITIONS: number = 1 << THRESHOLD_BITS;
 export function chooseBinning({ kind, levels, values }: Rows["columns"][number]): Binning {
   if (kind === "nominal" && levels) return { size: levels.length + 1, missing: levels.length };
   const cuts = cutPoints(values, POSITIONS - 1);
-  if (values.some(Number.isNaN)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
+  if (hasMissing(values)) return { cuts, size: cuts.length + 2, missing: cuts.length + 1 };
   // Nothing was learnt about missing values, so one that comes later counts as typical.
   const sorted = sortedSample(values);
   return { cuts, size: cuts.length + 1, missing: countBelow(cuts, sorted[sorted.length >> 1]) };
@@ -42,18 +42,31 @@ export function layOutSlots(binnings: readonly Binning[]): Slots {
   return { starts, levelCount, positions };
 }
 
+/** Writes one parent's slots, `width` apart. */
+function slotColumn(
+  { cuts, missing }: Binning,
+  start: number,
+  values: Float64Array,
+  slots: Int32Array,
+  at: number,
+): void {
+  const width = (slots.length / values.length) | 0;
+  const known = cuts && values.length > SMALL_WHOLES ? new Int32Array(SMALL_WHOLES).fill(-1) : undefined;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    const isKept = known !== undefined && isSmallWhole(value);
+    let bin = isKept ? known[value | 0] : -1;
+    if (bin < 0) {
+      bin = Number.isNaN(value) ? missing : cuts ? countBelow(cuts, value) : clamp(value, 0, missing) | 0;
+      if (isKept) known[value | 0] = bin;
+    }
+    slots[at + i * width] = start + bin;
+  }
+}
+
 /** Each row's slot for each parent, row after row. */
 export function slotRows(binnings: readonly Binning[], starts: Int32Array, { columns, count }: Rows): Int32Array {
-  const width = binnings.length;
-  const slots = new Int32Array(count * width);
-  for (let j = 0; j < width; j++) {
-    const { cuts, missing } = binnings[j];
-    const { values } = columns[j];
-    for (let i = 0; i < count; i++) {
-      const value = values[i];
-      const bin = cuts ? countBelow(cuts, value) : clamp(value, 0, missing);
-      slots[i * width + j] = starts[j] + (Number.isNaN(value) ? missing : bin);
-    }
-  }
+  const slots = new Int32Array(count * binnings.length);
+  for (let j = 0; j < binnings.length; j++) slotColumn(binnings[j], starts[j], columns[j].values, slots, j);
   return slots;
 }

@@ -109,7 +109,7 @@ export async function growEnsemble(
   const threads = work < LEAST_PARALLEL_WORK ? 1 : Math.min(total, settings.threads ?? defaultThreads());
   let done = 0;
   const report = (): void => settings.onProgress?.({ stage: "Growing trees", done: ++done, total });
-  const { pool } = await WorkerPool.open<TreeTasks>(spawnWorker, threads, settings.signal);
+  const { pool } = await WorkerPool.open<TreeTasks>(spawnWorker, threads > 1 ? threads : 0, settings.signal);
   const trees = await (pool
     ? growOnWorkers(plantation, total, pool, report)
     : growHere(plantation, total, settings, report));

@@ -1,10 +1,12 @@
 import type { HistogramReader } from "../histogram/reader.js";
+import { recallAll } from "../recall.js";
 import type { Rows } from "../sample.js";
 import { layOutSlots, type Slots, slotRows } from "./bins.js";
 import { type Ensemble, THRESHOLD_BITS, type Tree, WHOLE_LEAF } from "./tree.js";
 
 /** How many trees' worth of the stratum's overall shares each answer gets, so that no class is ever impossible. */
 const PRIOR_TREES = 0.05;
+const PRIOR_WEIGHT = PRIOR_TREES * WHOLE_LEAF;
 
 /** Kept between calls, since laying out takes longer than answering for one row. */
 const layouts = /* @__PURE__ */ new WeakMap<Ensemble["binnings"], Slots>();
@@ -111,17 +113,30 @@ function addLeaves(trees: readonly Tree[], ranges: Int32Array, row: number, sums
   return total;
 }
 
+/** Empties `sums` into shares, with the prior that starts at `from`. */
+function writeShares(sums: Int32Array, total: number, priors: Float64Array, from: number, shares: Float64Array): void {
+  const scale = 1 / (PRIOR_WEIGHT + total);
+  for (let c = 0; c < shares.length; c++) {
+    shares[c] = (sums[c] + PRIOR_WEIGHT * priors[from + c]) * scale;
+    sums[c] = 0;
+  }
+}
+
 /** Class probabilities from the trees that never saw the row's fold. `priors` holds each stratum's shares. */
 export function readTrees(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): HistogramReader {
   const ranges = findLeaves(ensemble, rows);
   const sums = new Int32Array(size);
-  return (row, histogram) => {
-    const priorWeight = PRIOR_TREES * WHOLE_LEAF;
-    const scale = 1 / (priorWeight + addLeaves(ensemble.trees, ranges, row, sums));
-    const from = rows.strata[row] * size;
-    for (let c = 0; c < histogram.length; c++) {
-      histogram[c] = (sums[c] + priorWeight * priors[from + c]) * scale;
-      sums[c] = 0;
-    }
-  };
+  return (row, histogram) =>
+    writeShares(sums, addLeaves(ensemble.trees, ranges, row, sums), priors, rows.strata[row] * size, histogram);
+}
+
+/** The same, row after row, for the rows that a fit is judged on, which repeat. It cannot be used within `recall`. */
+export function recallShares(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): Float64Array {
+  return recallAll(ensemble, size, (_, batch) => readTrees(ensemble, batch, priors, size), rows);
+}
+
+/** `recallShares` as a reader. */
+export function recallTrees(ensemble: Ensemble, rows: Rows, priors: Float64Array, size: number): HistogramReader {
+  const all = recallShares(ensemble, rows, priors, size);
+  return (row, histogram) => histogram.set(all.subarray(row * size, (row + 1) * size));
 }

@@ -1,5 +1,7 @@
 // Looks for parents that determine a variable without exception, and more plainly than chance would.
 import type { Column } from "@fair/core";
+import { countBelow } from "@fair/core/internal";
+import { takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import type { Dependence, Lookup } from "./dependence.js";
 import { roundestBetween } from "./grid.js";
@@ -67,18 +69,33 @@ function tableOf(parent: string, entries: [key: number, value: number][]): Looku
   return { parent, keys, values, shape: "table" };
 }
 
+function heightsAt(
+  keys: Float64Array,
+  values: Float64Array,
+  y: Float64Array,
+  rows: Int32Array,
+): Float64Array | undefined {
+  const heights = new Float64Array(keys.length).fill(Number.NaN);
+  for (let i = 0; i < rows.length; i++) {
+    if (Number.isNaN(values[rows[i]])) continue;
+    const place = countBelow(keys, values[rows[i]]);
+    if (Number.isNaN(heights[place])) heights[place] = y[rows[i]];
+    else if (heights[place] !== y[rows[i]]) return undefined;
+  }
+  return heights;
+}
+
 /** Each distinct value of a parent in order, with the variable's value there, unless some rows disagree on it. */
 function pointsOf(
   y: Float64Array,
   { values }: Column,
   rows: Int32Array,
 ): { keys: number[]; heights: number[] } | undefined {
-  const [keys, heights]: number[][] = [[], []];
-  for (const row of rows.filter((row) => !Number.isNaN(values[row])).sort((a, b) => values[a] - values[b])) {
-    if (values[row] !== keys.at(-1)) heights[keys.push(values[row]) - 1] = y[row];
-    else if (y[row] !== heights.at(-1)) return undefined;
-  }
-  return { keys, heights };
+  const present = takeValues(values, rows).sort();
+  const keys: number[] = [];
+  for (const key of present) if (key !== keys.at(-1) && !Number.isNaN(key)) keys.push(key);
+  const heights = heightsAt(new Float64Array(keys), values, y, rows);
+  return heights && { keys, heights: Array.from(heights) };
 }
 
 function countTurns(heights: readonly number[]): number {

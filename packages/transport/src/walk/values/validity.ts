@@ -1,5 +1,6 @@
 // Measures which values a variable takes, and what its parents have to do with that.
 import type { Column, ColumnSchema } from "@fair/core";
+import { takeValues } from "@fair/quantile/internal";
 import type { Validity } from "../mechanism/mechanism.js";
 import { rowsWhere } from "../records/records.js";
 import { type Anchor, FEWEST_OFF_ANCHOR, findAnchor } from "./anchor.js";
@@ -55,6 +56,19 @@ export function offAnchor(data: Observations, anchor: Anchor): Float64Array {
   return flags.map((flag, row) => Number(!flag || counts[data.x.strata[row]] < FEWEST_OFF_ANCHOR));
 }
 
+function flagMembers(people: Int32Array, strata: Int32Array, group: number): Uint8Array {
+  const flags = new Uint8Array(strata.length);
+  for (let i = 0; i < people.length; i++) flags[people[i]] = Number(strata[people[i]] === group);
+  return flags;
+}
+
+/** The values of some rows, group by group. */
+function valuesByGroup({ x, y }: Observations, rows: Int32Array, groups: number): Float64Array[] {
+  const lists = Array.from({ length: groups }, (): number[] => []);
+  for (let i = 0; i < rows.length; i++) lists[x.strata[rows[i]]].push(y[rows[i]]);
+  return lists.map((values) => new Float64Array(values));
+}
+
 /** `target` is the group that twins must resemble. `codes` are the variable's values where `y` holds places in an order. */
 export function measureValidity(
   data: Observations,
@@ -66,8 +80,7 @@ export function measureValidity(
 ): Omit<Validity, "variable" | "observed"> {
   const { x, y, target: schema } = data;
   const people = rowsOfPeople(data);
-  const isWitness = new Uint8Array(y.length);
-  for (const row of people) isWitness[row] = Number(x.strata[row] === target);
+  const isWitness = flagMembers(people, x.strata, target);
   const evidence = { y: codes, levels: schema.levels?.length, parents: x.columns, isWitness };
   const dependence = findDependence(
     evidence,
@@ -77,11 +90,12 @@ export function measureValidity(
   const isLine = dependence?.lookups[0].shape === "line" && dependence.group === undefined;
   const anchor = schema.levels || isLine ? undefined : findAnchor(y, x.columns, people);
   const isOff = anchor && offAnchor(data, anchor);
-  const byGroup = Array.from({ length: groups }, (): number[] => []);
-  for (const row of people) if (!isOff || isOff[row]) byGroup[x.strata[row]].push(y[row]);
-  const all = tally(Float64Array.from(byGroup.flat()));
+  const counted = isOff ? people.filter((row) => isOff[row]) : people;
+  const all = tally(takeValues(y, counted));
   const support = measureSupport(schema, all);
-  const groupSupports = byGroup.map((values) => groupSupport(schema, tally(Float64Array.from(values)), all, support));
+  const groupSupports = valuesByGroup(data, counted, groups).map((own) =>
+    groupSupport(schema, tally(own), all, support),
+  );
   return {
     support,
     spreads: groupSpreads(data, groups),
