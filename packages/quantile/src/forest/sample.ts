@@ -43,6 +43,12 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+export function scaled(values: Float64Array, factor: number): Float64Array {
+  const multiples = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) multiples[i] = values[i] * factor;
+  return multiples;
+}
+
 export function plus(a: Float64Array, b: Float64Array): Float64Array {
   const sums = new Float64Array(a.length);
   for (let i = 0; i < a.length; i++) sums[i] = a[i] + b[i];
@@ -94,7 +100,7 @@ function effectiveWeights({ y, weights, clusters }: TrainingData): Float64Array 
   const relative = weights?.map((weight) => Math.max(weight / largest, 1e-12)) ?? new Float64Array(y.length).fill(1);
   const totals = clusters ? clusterTotals(clusters, relative) : relative;
   const factor = sum(relative) / dot(totals, totals);
-  return relative.map((weight) => weight * factor);
+  return scaled(relative, factor);
 }
 
 export function toSample(data: TrainingData, seed: number): Sample {
@@ -137,30 +143,30 @@ export function accumulate(counts: Int32Array): void {
   for (let i = 1; i < counts.length; i++) counts[i] += counts[i - 1];
 }
 
-/** The rows in order of their keys, which are below `keyCount`, and where each key starts and the last one ends. */
-export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Array; starts: Int32Array } {
-  const starts = new Int32Array(keyCount + 1);
-  for (let row = 0; row < keys.length; row++) starts[keys[row] + 1]++;
-  accumulate(starts);
-  const next = starts.slice();
+/** Each key's count, one place after its own. */
+function countKeys(keys: Int32Array, keyCount: number): Int32Array {
+  const counts = new Int32Array(keyCount + 1);
+  for (let row = 0; row < keys.length; row++) counts[keys[row] + 1]++;
+  return counts;
+}
+
+function dealRows(keys: Int32Array, next: Int32Array): Int32Array {
   const order = new Int32Array(keys.length);
   for (let row = 0; row < keys.length; row++) order[next[keys[row]]++] = row;
-  return { order, starts };
+  return order;
+}
+
+/** The rows in order of their keys, which are below `keyCount`, and where each key starts and the last one ends. */
+export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Array; starts: Int32Array } {
+  const starts = countKeys(keys, keyCount);
+  accumulate(starts);
+  return { order: dealRows(keys, starts.slice()), starts };
 }
 
 /** The row indices of each stratum. */
 export function rowsByStratum({ strata, strataCount }: Sample): Int32Array[] {
   const { order, starts } = sortByKey(strata, strataCount);
   return Array.from({ length: strataCount }, (_, stratum) => order.subarray(starts[stratum], starts[stratum + 1]));
-}
-
-function drawByCluster({ clusters, strata }: Sample, seed: number, sizes: Float64Array, cap: number): Int32Array {
-  const rows = new Int32Array(clusters.length);
-  let count = 0;
-  for (let row = 0; row < rows.length; row++) {
-    if (keyedUniform(seed, clusters[row]) * sizes[strata[row]] < cap) rows[count++] = row;
-  }
-  return rows.subarray(0, count);
 }
 
 /** About `most` rows, drawn by cluster. Large strata give up rows first, so that small ones stay whole. */
@@ -174,6 +180,8 @@ export function thin(sample: Sample, most: number, seed: number): Sample {
     if (size > cap) break;
     room -= size;
   }
-  const kept = drawByCluster(sample, seed + 1, Float64Array.from(sizes), cap);
+  const kept = sequence(sample.count).filter(
+    (i) => keyedUniform(seed + 1, sample.clusters[i]) * sizes[sample.strata[i]] < cap,
+  );
   return kept.length > 0 ? takeSample(sample, kept) : sample;
 }

@@ -29,23 +29,29 @@ export interface Marginal {
   readonly upTo: Float64Array;
 }
 
-export function tally({ y, weights, clusters }: Sample): Tally {
-  const values = fewDistinct(y, 256) ?? sortNumbers(y).filter((value, i, sorted) => value !== sorted[i + 1]);
-  const count = values.length;
-  const totals = new Float64Array(count);
-  const tied = new Uint8Array(count);
-  const lastCluster = new Int32Array(count).fill(-1);
-  const indices = new Int32Array(y.length);
+/** Fills in a tally whose values are known, with weights for shares, and returns the whole weight. */
+function countRows({ y, weights, clusters }: Sample, { values, shares, tied, indices }: Tally): number {
+  const lastCluster = new Int32Array(values.length).fill(-1);
   let total = 0;
   for (let i = 0; i < y.length; i++) {
     const index = countBelow(values, y[i]);
     indices[i] = index;
-    totals[index] += weights[i];
+    shares[index] += weights[i];
     total += weights[i];
     if (lastCluster[index] >= 0 && lastCluster[index] !== clusters[i]) tied[index] = 1;
     lastCluster[index] = clusters[i];
   }
-  return { values, shares: totals.map((weight) => weight / total), tied, indices };
+  return total;
+}
+
+export function tally(sample: Sample): Tally {
+  const { y } = sample;
+  const values = fewDistinct(y, 256) ?? sortNumbers(y).filter((value, i, sorted) => value !== sorted[i + 1]);
+  const shares = new Float64Array(values.length);
+  const counted = { values, shares, tied: new Uint8Array(values.length), indices: new Int32Array(y.length) };
+  const total = countRows(sample, counted);
+  for (let i = 0; i < shares.length; i++) shares[i] /= total;
+  return counted;
 }
 
 /** Whether a stretch that nobody has lies just below this value, as between two modes. No rank may lead into it. */
@@ -96,6 +102,12 @@ export function marginalQuantile({ values, below, upTo }: Marginal, rank: number
   return values[at - 1] + ((values[at] - values[at - 1]) * (rank - upTo[at - 1])) / (below[at] - upTo[at - 1]);
 }
 
+export function takeClasses(classes: Uint16Array, indices: Int32Array): Uint16Array {
+  const taken = new Uint16Array(indices.length);
+  for (let i = 0; i < taken.length; i++) taken[i] = classes[indices[i]];
+  return taken;
+}
+
 /** Groups the values into about `wanted` bins, narrower in the tails, with a spike alone in its bin and none across a gap. */
 export function binValues(
   { values, shares, indices }: Tally,
@@ -111,7 +123,5 @@ export function binValues(
     bins[i] = edges.length - 1;
     rank = Math.min(1, rank + shares[i]);
   }
-  const classes = new Uint16Array(indices.length);
-  for (let i = 0; i < indices.length; i++) classes[i] = bins[indices[i]];
-  return { edges: new Float64Array([...edges, 1]), classes };
+  return { edges: new Float64Array([...edges, 1]), classes: takeClasses(bins, indices) };
 }

@@ -19,6 +19,10 @@ export interface Scores {
   readonly stretches: Float64Array;
 }
 
+export function blankScores(count: number): Scores {
+  return { pulls: new Float64Array(count), curvatures: new Float64Array(count), stretches: new Float64Array(count) };
+}
+
 /** How a target arises from its location and scale. */
 export interface Likelihood {
   readonly leastScale: number;

@@ -28,7 +28,7 @@ export interface MixtureFit {
 export const STANDARD_NORMAL: Mixture = [{ share: 1, mean: 0, spread: 1 }];
 
 /** Enough for two modes, each with a tail. */
-const MOST_COMPONENTS = 4;
+export const MOST_COMPONENTS = 4;
 /** The evidence that a component, with its three numbers, must bring. */
 const COMPONENT_COST = 6;
 /** In units of the residuals' spread. A narrower component would be chasing a few rows. */

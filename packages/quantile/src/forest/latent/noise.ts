@@ -1,10 +1,20 @@
+import { takeValues } from "../../features.js";
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { logistic, logit } from "../../portable-math.js";
 import { rowsByStratum, type Sample, sequence, sum } from "../sample.js";
 import { clamp } from "../search.js";
-import type { Scores } from "./latent-fit.js";
-import { attribute, fitMixture, logLikelihood, logOdds, type Mixture, STANDARD_NORMAL, toPoints } from "./mixture.js";
+import { blankScores, type Scores } from "./latent-fit.js";
+import {
+  attribute,
+  fitMixture,
+  logLikelihood,
+  logOdds,
+  type Mixture,
+  MOST_COMPONENTS,
+  STANDARD_NORMAL,
+  toPoints,
+} from "./mixture.js";
 
 /** Fewer rows say nothing of a shape beyond its level and spread. */
 const LEAST_ROWS_FOR_OWN_NOISE = 40;
@@ -62,11 +72,17 @@ export function fitNoise(sample: Sample, residuals: Float64Array): Noise {
   return merit > pooled.merit ? { mixtures: [(rest ?? pooled).mixture, ...own], choices } : shared;
 }
 
-/** Fisher scoring: every row of a mixture gets its mean curvature, since a row's own can be negative between modes. */
-export function scoreNoise({ mixtures, choices }: Noise, { strata, weights }: Sample, residuals: Float64Array): Scores {
-  const [pulls, curvatures, stretches] = [0, 1, 2].map(() => new Float64Array(residuals.length));
-  const [totals, squares, bends] = [0, 1, 2].map(() => new Float64Array(mixtures.length));
-  const parts = new Float64Array(Math.max(...mixtures.map(({ length }) => length)));
+/** For each mixture: its rows' weight, and their weighted squared pulls and curvatures. */
+type Sums = Record<"totals" | "squares" | "bends", Float64Array>;
+
+function scoreRows(
+  { mixtures, choices }: Noise,
+  { strata, weights }: Sample,
+  residuals: Float64Array,
+  { pulls, stretches }: Scores,
+  { totals, squares, bends }: Sums,
+): void {
+  const parts = new Float64Array(MOST_COMPONENTS);
   for (let row = 0; row < residuals.length; row++) {
     const choice = choices[strata[row]];
     const mixture = mixtures[choice];
@@ -88,10 +104,17 @@ export function scoreNoise({ mixtures, choices }: Noise, { strata, weights }: Sa
     squares[choice] += weights[row] * pull * pull;
     bends[choice] += weights[row] * (bend + pull * pull);
   }
+}
+
+/** Fisher scoring: every row of a mixture gets its mean curvature, since a row's own can be negative between modes. */
+export function scoreNoise(noise: Noise, sample: Sample, residuals: Float64Array): Scores {
+  const [totals, squares, bends] = [0, 1, 2].map(() => new Float64Array(noise.mixtures.length));
+  const scores = blankScores(residuals.length);
+  scoreRows(noise, sample, residuals, scores, { totals, squares, bends });
   // The two agree when the mixture fits. Otherwise the larger keeps steps short and tests honest.
   const information = totals.map((total, choice) => Math.max(squares[choice], bends[choice]) / total || 1);
-  for (let row = 0; row < residuals.length; row++) curvatures[row] = information[choices[strata[row]]];
-  return { pulls, curvatures, stretches };
+  scores.curvatures.set(takeValues(takeValues(information, noise.choices), sample.strata));
+  return scores;
 }
 
 export function tabulate(mixture: Mixture): NoiseTable {

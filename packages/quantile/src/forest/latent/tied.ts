@@ -6,7 +6,7 @@ import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
 import { hiddenByStratum, toScore, valueAt } from "./hidden.js";
 import type { Latent, Placement } from "./latent.js";
-import type { Likelihood, Scores } from "./latent-fit.js";
+import { blankScores, type Likelihood, type Scores } from "./latent-fit.js";
 import { type Mixture, STANDARD_NORMAL } from "./mixture.js";
 import { type NoiseTable, tabulate } from "./noise.js";
 import { cumulativeShares, fitThresholds } from "./thresholds.js";
@@ -45,9 +45,8 @@ function binTotals({ strata, strataCount, weights }: Sample, bins: Uint16Array, 
 
 function scoreBins({ strata }: Sample, bins: Uint16Array, edges: Float64Array[], placement: Placement): Scores {
   const { locations, scales } = placement;
-  const pulls = new Float64Array(bins.length);
-  const curvatures = new Float64Array(bins.length);
-  const stretches = new Float64Array(bins.length);
+  const scores = blankScores(bins.length);
+  const { pulls, curvatures, stretches } = scores;
   for (let row = 0; row < bins.length; row++) {
     const own = edges[strata[row]];
     const from = (own[bins[row]] - locations[row]) / scales[row];
@@ -63,7 +62,7 @@ function scoreBins({ strata }: Sample, bins: Uint16Array, edges: Float64Array[],
     stretches[row] = low * atLow - high * atHigh;
     curvatures[row] = clamp(pulls[row] * pulls[row] - stretches[row], LEAST_CURVATURE, 1);
   }
-  return { pulls, curvatures, stretches };
+  return scores;
 }
 
 /** While the parents' effects are fitted, each stratum has its own thresholds, so that its shape cannot distort them. */

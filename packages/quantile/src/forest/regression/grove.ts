@@ -24,9 +24,22 @@ function addLeaves(sums: Float64Array, leaves: Float32Array, places: Int32Array)
   for (let row = 0; row < places.length; row++) sums[row] += leaves[places[row]];
 }
 
+function addUnseen(
+  { folds, strata }: Rows,
+  { contrast }: Grove,
+  even: Float64Array,
+  odd: Float64Array,
+  sums: Float64Array,
+): void {
+  for (let row = 0; row < sums.length; row++) {
+    const unseen = folds[row] === NEW_ROW ? (even[row] + odd[row]) / 2 : folds[row] % 2 ? even[row] : odd[row];
+    sums[row] += factorIn(contrast, strata[row]) * unseen;
+  }
+}
+
 export function addGrove(grove: Grove, rows: Rows, columns: readonly Float64Array[], sums: Float64Array): void {
-  const { contrast, depth, lows, highs, leaves } = grove;
-  const { count, folds, strata } = rows;
+  const { depth, lows, highs, leaves } = grove;
+  const { count } = rows;
   const halves = [new Float64Array(count), new Float64Array(count)];
   const places = new Int32Array(count);
   for (let tree = 0; tree * depth < lows.length; tree++) {
@@ -35,8 +48,5 @@ export function addGrove(grove: Grove, rows: Rows, columns: readonly Float64Arra
       answer(places, columns[grove.columns[at]], lows[at], highs[at]);
     addLeaves(halves[tree % 2], leaves, places);
   }
-  for (let row = 0; row < count; row++) {
-    const unseen = folds[row] === NEW_ROW ? (halves[0][row] + halves[1][row]) / 2 : halves[1 - (folds[row] % 2)][row];
-    sums[row] += factorIn(contrast, strata[row]) * unseen;
-  }
+  addUnseen(rows, grove, halves[0], halves[1], sums);
 }

@@ -8,6 +8,10 @@ import type { Moments } from "./selection.js";
 /** Rows that the kernel takes at a time. Their columns fit in the cache, and do not start a power of two apart. */
 const BLOCK = 120;
 
+function gather(values: Float64Array, rows: Int32Array, into: Float64Array, from: number): void {
+  for (let i = 0; i < rows.length; i++) into[from + i] = values[rows[i]];
+}
+
 /** Writes some rows' features into `columns`, which are `BLOCK` apart. */
 function spreadRows(design: Design, dense: readonly Float64Array[], rows: Int32Array, columns: Float64Array): void {
   const { starts, indices, values } = design.sparse;
@@ -18,10 +22,7 @@ function spreadRows(design: Design, dense: readonly Float64Array[], rows: Int32A
     for (let at = starts[row], end = starts[row + 1]; at < end; at++)
       columns[(indices[at] + 1) * BLOCK + i] = values[at];
   }
-  for (let k = 0; k < dense.length; k++) {
-    const column = dense[k];
-    for (let i = 0, to = (firstDense + k) * BLOCK; i < rows.length; i++) columns[to + i] = column[rows[i]];
-  }
+  for (let k = 0; k < dense.length; k++) gather(dense[k], rows, columns, (firstDense + k) * BLOCK);
 }
 
 /** The last of `dense` is the target. */
@@ -48,8 +49,7 @@ export function sumMoments(
     for (let from = starts[stratum]; from < starts[stratum + 1]; from += BLOCK) {
       const block = sorted.subarray(from, Math.min(from + BLOCK, starts[stratum + 1]));
       spreadRows(design, dense, block, columns);
-      weights.fill(0, block.length);
-      for (let i = 0; i < block.length; i++) weights[i] = rowWeights[block[i]];
+      gather(rowWeights, block, weights.fill(0, block.length), 0);
       runKernel("addProducts", products, columns, padded, BLOCK, block.length + (block.length % 2), weights, weighted);
     }
     addTriangle(products, padded, sums, size, stratum);

@@ -70,3 +70,9 @@ export function slotRows(binnings: readonly Binning[], starts: Int32Array, { col
   for (let j = 0; j < binnings.length; j++) slotColumn(binnings[j], starts[j], columns[j].values, slots, j);
   return slots;
 }
+
+export function positionsOf(slots: Int32Array, { positions }: Slots): Uint8Array {
+  const found = new Uint8Array(slots.length);
+  for (let at = 0; at < slots.length; at++) found[at] = positions[slots[at]];
+  return found;
+}

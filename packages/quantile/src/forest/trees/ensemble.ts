@@ -1,11 +1,13 @@
 import { deriveSeed } from "@fair/core";
 import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
+import { takeValues } from "../../features.js";
 import { spawnWorker } from "../../spawn.js";
 import type { TreeTasks } from "../../worker.js";
+import { takeClasses } from "../histogram/marginal.js";
 import type { Settings } from "../options.js";
-import { FOLDS, type Sample, sortByKey, sum, takeSample } from "../sample.js";
+import { FOLDS, type Sample, scaled, sortByKey, sum, takeRows } from "../sample.js";
 import { clamp } from "../search.js";
-import { chooseBinning, layOutSlots, slotRows } from "./bins.js";
+import { chooseBinning, layOutSlots, positionsOf, slotRows } from "./bins.js";
 import { treeGrower } from "./grow.js";
 import type { Ensemble, Plantation, Tree } from "./tree.js";
 
@@ -32,22 +34,31 @@ export interface Classes {
   readonly ordered: boolean;
 }
 
+function rootsAndFolds({ strata, folds }: Sample): Int32Array {
+  const keys = new Int32Array(folds.length);
+  for (let row = 0; row < keys.length; row++) keys[row] = strata[row] * FOLDS + folds[row];
+  return keys;
+}
+
 function plan(sample: Sample, target: Classes, settings: Settings, pooled: boolean): Plantation {
   const binnings = sample.columns.map(chooseBinning);
   const rowsPerEffectiveRow = sample.count / sum(sample.weights);
   const width = binnings.length;
-  const keys = pooled ? sample.folds : sample.folds.map((fold, row) => sample.strata[row] * FOLDS + fold);
+  const keys = pooled ? sample.folds : rootsAndFolds(sample);
   // A tree then reads a few long runs of memory.
   const { order, starts } = sortByKey(keys, (pooled ? 1 : sample.strataCount) * FOLDS);
-  const sorted = takeSample(sample, order);
+  const sorted = takeRows(sample, order);
+  const layout = layOutSlots(binnings);
+  const slots = slotRows(binnings, layout.starts, sorted);
   // A spread would give each plantation a new hidden class, and the hot loops would be compiled again for each.
   return {
     classCount: target.classCount,
     ordered: target.ordered,
-    classes: target.classes.map((_, i) => target.classes[order[i]]),
+    classes: takeClasses(target.classes, order),
     binnings,
-    slots: slotRows(binnings, layOutSlots(binnings).starts, sorted),
-    weights: sorted.weights.map((weight) => weight * rowsPerEffectiveRow),
+    slots,
+    bins: positionsOf(slots, layout),
+    weights: scaled(takeValues(sample.weights, order), rowsPerEffectiveRow),
     starts,
     foldsPerTree: clamp(Math.round((FOLDS / 2) * Math.sqrt(MOST_HALVED_ROWS / sample.count)), 2, FOLDS / 2),
     featuresPerSplit: settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 2)),

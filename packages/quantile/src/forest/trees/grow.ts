@@ -3,7 +3,7 @@ import { countBelow } from "@fair/core/internal";
 import { FOLDS, sequence } from "../sample.js";
 import { layOutSlots, POSITIONS, type Slots } from "./bins.js";
 import { classScores, slotMeans } from "./responses.js";
-import { splitRows } from "./split.js";
+import { type Split, splitRows } from "./split.js";
 import { type Plantation, type Tree, WHOLE_LEAF } from "./tree.js";
 
 /** Consecutive trees take consecutive parts of one shuffle of the folds, so each fold is left out equally often. */
@@ -46,10 +46,14 @@ function lineUpLevels(plantation: Plantation, rows: Int32Array, scores: Float64A
   return layout;
 }
 
-/** Reduces each leaf to the shares of its classes, so that prediction never visits a training row. */
-function summarizeLeaves(plantation: Plantation, rows: Int32Array, order: Int32Array, nodes: Int32Array): Int32Array {
+/** Reduces each leaf to the shares of its classes, so that prediction never visits a training row. Counts the entries. */
+function summarizeLeaves(
+  plantation: Plantation,
+  rows: Int32Array,
+  { nodes, order }: Split,
+  entries: Int32Array,
+): number {
   const { classes, weights } = plantation;
-  const entries = new Int32Array(rows.length + 1);
   const totals = new Float64Array(plantation.classCount);
   let count = 0;
   for (let at = 0; at < nodes.length; at += 2) {
@@ -72,20 +76,21 @@ function summarizeLeaves(plantation: Plantation, rows: Int32Array, order: Int32A
     nodes[at] = ~start;
     nodes[at + 1] = count;
   }
-  return entries.slice(0, count);
+  return count;
 }
 
 /** A function that grows the tree with a given index, which depends on no other tree. */
 export function treeGrower(plantation: Plantation): (index: number) => Tree {
   const drawn = new Int32Array(plantation.classes.length);
+  const room = new Int32Array(plantation.classes.length + 1);
   return (index) => {
     const seed = deriveSeed(plantation.seed, "tree", index);
     const seen = foldsSeen(plantation, index);
     const { rows, ends } = drawRows(plantation, seen, drawn);
     const scores = classScores(plantation, rows, createRandom(seed));
     const { positions, levelCount } = lineUpLevels(plantation, rows, scores[0]);
-    const { nodes, order } = splitRows(plantation, { rows, ends, table: positions, scores, seed });
-    const entries = summarizeLeaves(plantation, rows, order, nodes);
-    return { seen, positions: positions.slice(0, levelCount), nodes, entries };
+    const split = splitRows(plantation, { rows, ends, table: positions, scores, seed });
+    const entries = room.slice(0, summarizeLeaves(plantation, rows, split, room));
+    return { seen, positions: positions.slice(0, levelCount), nodes: split.nodes, entries };
   };
 }

@@ -20,16 +20,29 @@ export interface Seedling {
   readonly seed: number;
 }
 
-/** The rows' positions, row after row. */
-function placeRows({ slots, binnings }: Plantation, { rows, table }: Seedling, positions: Uint8Array): void {
+/** Copies the rows' positions, row after row, a run of neighbors at a time. Those of levels are yet to be written. */
+function copyBins({ bins, binnings }: Plantation, rows: Int32Array, positions: Uint8Array): void {
   const width = binnings.length;
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let at = rows[i] * width, end = at + width; at < end; at++) positions[to++] = table[slots[at]];
+  for (let first = 0, last = 0; last < rows.length; last++) {
+    if (last + 1 < rows.length && rows[last + 1] === rows[last] + 1) continue;
+    positions.set(bins.subarray(rows[first] * width, (rows[last] + 1) * width), first * width);
+    first = last + 1;
   }
 }
 
+function placeLevels(
+  { slots, binnings }: Plantation,
+  { rows, table }: Seedling,
+  parent: number,
+  positions: Uint8Array,
+): void {
+  const width = binnings.length;
+  for (let i = 0; i < rows.length; i++) positions[i * width + parent] = table[slots[rows[i] * width + parent]];
+}
+
 function scoreRows({ weights, classes }: Plantation, { rows, scores }: Seedling, cells: Float32Array): void {
-  const [firstScores, secondScores] = scores;
+  const firstScores = scores[0];
+  const secondScores = scores[1];
   for (let i = 0; i < rows.length; i++) {
     const weight = weights[rows[i]];
     const first = firstScores[classes[rows[i]]];
@@ -46,7 +59,12 @@ function countUp(indices: Int32Array): void {
 }
 
 /** A tree's nodes, in which a leaf has its range of `order`: indices into the rows, which last until the next kernel. */
-export function splitRows(plantation: Plantation, seedling: Seedling): { nodes: Int32Array; order: Int32Array } {
+export interface Split {
+  readonly nodes: Int32Array;
+  readonly order: Int32Array;
+}
+
+export function splitRows(plantation: Plantation, seedling: Seedling): Split {
   const { binnings, featuresPerSplit, leafSize, leastGain, maxDepth } = plantation;
   const { rows, ends, seed } = seedling;
   const width = binnings.length;
@@ -62,7 +80,10 @@ export function splitRows(plantation: Plantation, seedling: Seedling): { nodes: 
   });
   nodes.set(ends.flatMap((end, root) => [~(ends[root - 1] ?? 0), end]));
   scoreRows(plantation, seedling, cells);
-  placeRows(plantation, seedling, positions);
+  copyBins(plantation, rows, positions);
+  for (let parent = 0; parent < width; parent++) {
+    if (!binnings[parent].cuts) placeLevels(plantation, seedling, parent, positions);
+  }
   sizes.set(binnings.map(({ size }) => Math.min(size, POSITIONS)));
   countUp(order);
   countUp(parents);

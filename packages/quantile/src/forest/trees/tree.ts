@@ -33,6 +33,8 @@ export interface Plantation {
   readonly binnings: readonly Binning[];
   /** Each row's slot for each parent, row after row. */
   readonly slots: Int32Array;
+  /** The same as positions, as far as those are the same in every tree: for the ordered parents. */
+  readonly bins: Uint8Array;
   readonly classes: Uint16Array;
   readonly classCount: number;
   readonly ordered: boolean;
