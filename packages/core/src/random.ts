@@ -5,21 +5,22 @@
 export const DEFAULT_SEED = 1;
 
 const TWO_TO_32 = 2 ** 32;
-const GOLDEN = 0x9e3779b9;
+/** All 32-bit words here are signed, which engines hold without allocating, until a result leaves. */
+const GOLDEN = 0x9e3779b9 | 0;
 
 /** A bijection on 32 bits in which each input bit affects every output bit. */
 function scramble(bits: number): number {
   let z = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
   z = Math.imul(z ^ (z >>> 15), 0x846ca68b);
-  return (z ^ (z >>> 16)) >>> 0;
+  return z ^ (z >>> 16);
 }
 
 function absorb(state: number, word: number): number {
-  return scramble((state ^ scramble(word + GOLDEN)) + GOLDEN);
+  return scramble(((state ^ scramble((word + GOLDEN) | 0)) + GOLDEN) | 0);
 }
 
 function absorbWhole(state: number, whole: number): number {
-  return absorb(absorb(state, whole >>> 0), Math.floor(whole / TWO_TO_32));
+  return absorb(absorb(state, whole | 0), Math.floor(whole / TWO_TO_32));
 }
 
 function absorbText(state: number, text: string): number {
@@ -32,17 +33,17 @@ function absorbText(state: number, text: string): number {
 export function deriveSeed(seed: number, ...parts: readonly (string | number)[]): number {
   let state = absorbWhole(0, seed);
   for (const part of parts) state = typeof part === "string" ? absorbText(state, part) : absorbWhole(state, part);
-  return state;
+  return state >>> 0;
 }
 
 /** A uniform number strictly between 0 and 1 that depends only on a derived seed and a whole-number key. */
 export function keyedUniform(seed: number, key: number): number {
-  return (absorbWhole(seed, key) + 0.5) / TWO_TO_32;
+  return ((absorbWhole(seed | 0, key) >>> 0) + 0.5) / TWO_TO_32;
 }
 
 /** A 53-bit key for a text, wide enough that two people in a large file seldom share one. */
 export function textKey(text: string): number {
-  return (absorbText(1, text) >>> 11) * TWO_TO_32 + absorbText(2, text);
+  return (absorbText(1, text) >>> 11) * TWO_TO_32 + (absorbText(2, text) >>> 0);
 }
 
 const numberBits = new DataView(new ArrayBuffer(8));
@@ -50,8 +51,8 @@ const numberBits = new DataView(new ArrayBuffer(8));
 /** Folds any number into a 53-bit key. All NaNs count as one value, and so do both zeros. */
 export function extendKey(key: number, value: number): number {
   numberBits.setFloat64(0, Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0);
-  const low = absorb(absorb(absorbWhole(3, key), numberBits.getUint32(0)), numberBits.getUint32(4));
-  return (absorb(low, Math.floor(key / TWO_TO_32)) >>> 11) * TWO_TO_32 + low;
+  const low = absorb(absorb(absorbWhole(3, key), numberBits.getInt32(0)), numberBits.getInt32(4));
+  return (absorb(low, Math.floor(key / TWO_TO_32)) >>> 11) * TWO_TO_32 + (low >>> 0);
 }
 
 /** A seeded sequence of random numbers. */
@@ -70,7 +71,7 @@ export function createRandom(seed: number): Random {
   let counter = 0;
   const uniform = (): number => {
     counter = (counter + GOLDEN) | 0;
-    return (scramble(scramble(counter) ^ stream) + 0.5) / TWO_TO_32;
+    return ((scramble(scramble(counter) ^ stream) >>> 0) + 0.5) / TWO_TO_32;
   };
   return {
     uniform,

@@ -89,6 +89,7 @@ export class ChunkMover {
     if (addresses.length < learners.length) return false;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
+      // This thread has its own share of the work: reading and writing.
       const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
       this.#pool = pool;
       this.warnings.push(...warnings);

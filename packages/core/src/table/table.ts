@@ -93,10 +93,10 @@ export function withoutRows(table: Table, rows: readonly number[]): Table {
 
 /** The table with new cells in the named columns, and in their repeats, which would give the old ones away. Other columns are shared, not copied. */
 export function replaceCells(table: Table, cells: ReadonlyMap<string, ArrayLike<unknown>>): Table {
-  const names = new Set(table.columns.map(({ name }) => name));
-  const byHeader = new Map(
-    Array.from(cells, ([name, value]) => [names.has(name) ? name : findInAnyCase(table, name)?.name, value]),
-  );
+  const byHeader = new Map<string | undefined, ArrayLike<unknown>>();
+  const names = new Set<string>();
+  for (const { name } of table.columns) names.add(name);
+  for (const [name, value] of cells) byHeader.set(names.has(name) ? name : findInAnyCase(table, name)?.name, value);
   const replace = (column: TableColumn): TableColumn => {
     const replacement = byHeader.get(column.name) ?? byHeader.get(column.repeats ?? column.name);
     return replacement ? { ...column, cells: replacement } : column;

@@ -1,7 +1,7 @@
 // Real records repeat their parents' values, within a call and from one call to the next. So what a model works out for
 // a row is kept, in one table of fixed size for all the models of a thread, which starts afresh when it is full.
 import { FairError } from "@fair/core";
-import { type Rows, takeRows } from "./sample.js";
+import { NEW_ROW, type Rows, takeRows } from "./sample.js";
 
 /** Writes the numbers of one row of a batch. */
 export type RowWriter = (row: number, numbers: Float64Array) => void;
@@ -13,8 +13,8 @@ const CAPACITY = 2 ** 19;
 const SLOT_BITS = 16;
 /** Half the slots stay free, so that a search soon meets one. */
 const MOST_ENTRIES = 2 ** (SLOT_BITS - 1);
-/** An entry starts with its owner, stratum and fold. Its parents' values follow, and then its numbers. */
-const HEAD = 3;
+/** An entry starts with two words: its owner, and its stratum and fold. Its parents' values follow, and then its numbers. */
+const HEAD = 1;
 /** Up to this many are copied faster by a loop than through a view. */
 const FEW_NUMBERS = 32;
 
@@ -70,12 +70,12 @@ class Memory {
   /** Gives each row of a batch its place, and returns the rows whose numbers are yet to be written there. */
   find(owner: number, width: number, { columns, strata, folds }: Rows, from: number, places: Int32Array): number[] {
     const { numbers } = this;
+    const words = this.#words;
     const fresh: number[] = [];
     for (let row = from; row < from + places.length; row++) {
       const key = this.#end;
-      numbers[key] = owner;
-      numbers[key + 1] = strata[row];
-      numbers[key + 2] = folds[row];
+      words[2 * key] = owner;
+      words[2 * key + 1] = strata[row] * (NEW_ROW + 1) + folds[row];
       for (let j = 0; j < columns.length; j++) numbers[key + HEAD + j] = columns[j].values[row];
       const known = this.#enter(HEAD + columns.length, width);
       places[row - from] = known || key + HEAD + columns.length;

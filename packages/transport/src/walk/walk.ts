@@ -63,10 +63,10 @@ function searchOf({ layout, book }: Worlds, { variable, support, groupSupports, 
 }
 
 /** What the rules allow each person, and each twin. */
-function restrictions(worlds: Worlds, mechanisms: readonly MechanismData[]): [Allowed?, Allowed?] {
+function restrictions({ mechanisms }: Walk, worlds: Worlds, mechanism: Mechanism): [Allowed?, Allowed?] {
   const { book, records } = worlds;
-  if (!book.names.includes(mechanisms[0].variable)) return [];
-  const [mechanism, ...rest] = mechanisms;
+  if (!book.names.includes(mechanism.variable)) return [];
+  const rest = mechanisms.slice(mechanisms.indexOf(mechanism) + 1);
   const later = rest.filter(({ variable }) => book.names.includes(variable)).map((other) => searchOf(worlds, other));
   const searches = { search: searchOf(worlds, mechanism), later };
   const values = valuesOf(records, mechanism.variable);
@@ -101,16 +101,14 @@ function planOf({ layout, extents }: Walk, mechanism: Mechanism): Plan {
   return plan;
 }
 
-/** The turn of the first of `mechanisms`, which the others follow. */
-function turnOf(walk: Walk, worlds: Worlds, mechanisms: readonly Mechanism[]): Turn {
+function turnOf(walk: Walk, worlds: Worlds, mechanism: Mechanism): Turn {
   const { records } = worlds;
-  const mechanism = mechanisms[0];
   const { schemas, lookups } = planOf(walk, mechanism);
   // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
   const leaveOut = schemas.length > 0 ? records.clusters : undefined;
   const observed = schemas.map((schema) => withValues(schema, valuesOf(records, schema.name)));
   const moved = schemas.map((schema) => withValues(schema, worlds.seenBy(mechanism, schema.name)));
-  const [own, allowed] = restrictions(worlds, mechanisms);
+  const [own, allowed] = restrictions(walk, worlds, mechanism);
   const { group } = records;
   return {
     own: { x: toFeatures(group.length, observed, group, leaveOut), allowed: own },
@@ -155,11 +153,13 @@ type Turns = Generator<(view: View) => void, Moves>;
 /** Walks rows that all move, at full strength. The outcome's step runs only when the rows have everything it reads. */
 function* turnsOfSlice(walk: Walk, records: Records): Turns {
   const worlds = new Worlds(walk.layout, records);
-  const [ranks, outside] = [new Map<string, Float64Array>(), new Map<string, Uint8Array>()];
-  for (const [index, mechanism] of walk.mechanisms.entries()) {
+  const ranks = new Map<string, Float64Array>();
+  const outside = new Map<string, Uint8Array>();
+  const isPresent = (name: string): boolean => records.values.has(name);
+  for (const mechanism of walk.mechanisms) {
     const { variable, given } = mechanism;
-    if (![variable, ...given].every((name) => records.values.has(name))) continue;
-    const turn = turnOf(walk, worlds, walk.mechanisms.slice(index));
+    if (!isPresent(variable) || !given.every(isPresent)) continue;
+    const turn = turnOf(walk, worlds, mechanism);
     yield (view): void => {
       const moved = moveVariable(mechanism, view, worlds, turn);
       worlds.move(variable, moved.twins);

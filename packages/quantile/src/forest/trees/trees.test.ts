@@ -81,10 +81,11 @@ test.each([1, 2, 3, 4, 5])("the split is the one that brute force finds (seed %i
   const random = createRandom(seed);
   const [width, size] = [3, 10];
   const slots = Int32Array.from({ length: COUNT * width }, (_, at) => (at % width) * size + random.below(size));
-  const binnings = Array.from({ length: width }, () => ({ size }));
+  const binnings = Array.from({ length: width }, (_, parent) => ({ size, cuts: parent > 0 ? [] : undefined }));
   const plantation = {
     ...target,
     slots,
+    bins: Uint8Array.from(slots, (slot, at) => (at % width === 0 ? 0 : slot % size)),
     binnings,
     weights,
     featuresPerSplit: width,
