@@ -8,6 +8,8 @@ import { DISMISSAL, type Port, type Thread, type ThreadConstructor } from "./thr
 const MOST_DEFAULT_THREADS = 8;
 /** A plug-in's timer or socket would keep a dismissed worker, and so the process, alive for ever. */
 const MOST_EXIT_MILLISECONDS = 2000;
+/** A worker's data is in typed arrays, which lie outside the heap and are freed only when it is collected. */
+const YOUNG_MB = 6;
 
 class NodeThread implements Thread {
   onmessage: Thread["onmessage"] = null;
@@ -18,7 +20,7 @@ class NodeThread implements Thread {
     // From a bundle, the worker's path leads into the application's own folder, and what is there must not be run.
     if (!/\/workers\/threads\.node\.[jt]s$/.test(import.meta.url)) throw new Error("@fair/core is part of a bundle.");
     // The parent's flags, such as --input-type, can stop a worker from starting.
-    this.#worker = new NodeWorker(url, { execArgv: [] })
+    this.#worker = new NodeWorker(url, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } })
       .on("message", (data) => this.onmessage?.({ data }))
       .on("error", (error) => this.onerror?.(error))
       .on("exit", (code) => this.onerror?.({ message: `it exited with status ${code}` }));

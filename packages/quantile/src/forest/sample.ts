@@ -55,6 +55,12 @@ export function plus(a: Float64Array, b: Float64Array): Float64Array {
   return sums;
 }
 
+export function minus(a: Float64Array, b: Float64Array): Float64Array {
+  const differences = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) differences[i] = a[i] - b[i];
+  return differences;
+}
+
 export function times(a: Float64Array, b: Float64Array): Float64Array {
   const products = new Float64Array(a.length);
   for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];

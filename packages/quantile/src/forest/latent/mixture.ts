@@ -87,14 +87,12 @@ export function logLikelihood(mixture: Mixture, { values, weights }: Points): nu
   return total;
 }
 
-/** One step of expectation-maximization. */
-function improve(mixture: Mixture, { values, weights }: Points): Mixture {
+/** Each component's weight, and its weighted values and their squares. */
+function sumShares(mixture: Mixture, { values, weights }: Points): Float64Array {
   const shares = new Float64Array(mixture.length);
   const sums = new Float64Array(3 * mixture.length);
-  let total = 0;
   for (let i = 0; i < values.length; i++) {
     attribute(mixture, values[i], shares);
-    total += weights[i];
     for (let k = 0; k < mixture.length; k++) {
       const weight = weights[i] * shares[k];
       sums[3 * k] += weight;
@@ -102,6 +100,13 @@ function improve(mixture: Mixture, { values, weights }: Points): Mixture {
       sums[3 * k + 2] += weight * values[i] * values[i];
     }
   }
+  return sums;
+}
+
+/** One step of expectation-maximization. */
+function improve(mixture: Mixture, points: Points): Mixture {
+  const sums = sumShares(mixture, points);
+  const total = sum(points.weights);
   return mixture.map((_, k) => {
     const weight = sums[3 * k] + 1e-9;
     const mean = sums[3 * k + 1] / weight;

@@ -1,5 +1,5 @@
 // The straight part of a regression: intercepts, slopes, dummies and products, all solved together in every round.
-import { FOLDS, plus, sequence, sortByKey } from "../sample.js";
+import { FOLDS, minus, plus, sequence, sortByKey } from "../sample.js";
 import { contrastCost, sharedCost } from "./costs.js";
 import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";
@@ -154,10 +154,10 @@ export class LinesFit {
     const byFold = Array.from({ length: FOLDS }, (_, fold) =>
       equationsOf(momentsOf(order.subarray(starts[fold], starts[fold + 1])), this.#chosen),
     );
-    const all = byFold.reduce((total, part) => total.map((value, at) => value + part[at]));
+    const all = byFold.reduce((total, part) => plus(total, part));
     const coefficients = new Float64Array((FOLDS + 1) * this.#chosen.length);
     for (let fold = 0; fold <= FOLDS; fold++) {
-      const others = fold < FOLDS ? all.map((total, at) => total - byFold[fold][at]) : all;
+      const others = fold < FOLDS ? minus(all, byFold[fold]) : all;
       coefficients.set(solveEquations(others, this.#chosen), fold * this.#chosen.length);
     }
     const inputs = [...new Set(this.#chosen.flatMap(({ feature }) => this.#factorsOf(feature)))];

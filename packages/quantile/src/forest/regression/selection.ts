@@ -39,6 +39,28 @@ function product({ size, sums }: Moments, a: Term, b: Term): number {
   return sums[(block * size + Math.max(a.feature, b.feature)) * size + Math.min(a.feature, b.feature)];
 }
 
+function writeProducts(moments: Moments, terms: readonly Term[], term: Term, from: number, column: Float64Array): void {
+  for (let t = from; t < terms.length; t++) column[t] = product(moments, terms[t], term);
+}
+
+function subtractMultiple(column: Float64Array, factor: number, earlier: Float64Array, from: number): void {
+  if (factor !== 0) for (let t = from; t < column.length; t++) column[t] -= factor * earlier[t];
+}
+
+function scaleAndRemove(
+  column: Float64Array,
+  pivot: number,
+  solved: number,
+  from: number,
+  { squares, pulls }: Elimination,
+): void {
+  for (let t = from; t < column.length; t++) {
+    column[t] /= pivot;
+    squares[t] -= column[t] * column[t];
+    pulls[t] -= column[t] * solved;
+  }
+}
+
 /** A regression that takes in terms one at a time, and knows what each of the others would add. */
 class Elimination {
   /** Each term's sum of squares, and of products with the target, that the chosen terms leave. */
@@ -47,6 +69,7 @@ class Elimination {
   readonly chosen: (Chosen & { index: number; pivot: number; solved: number; column: Float64Array })[] = [];
   readonly #moments: Moments;
   readonly #terms: readonly Term[];
+  #firstOpen = 0;
 
   constructor(moments: Moments, terms: readonly Term[]) {
     const target = { feature: moments.size - 1, stratum: ALL_STRATA };
@@ -66,16 +89,12 @@ class Elimination {
     const pivot = Math.sqrt(Math.max(0, squares[index]) + precision);
     const solved = pulls[index] / pivot;
     const column = new Float64Array(terms.length);
-    for (let t = 0; t < terms.length; t++) column[t] = product(this.#moments, terms[t], terms[index]);
-    for (const { column: earlier } of this.chosen) {
-      const factor = earlier[index];
-      if (factor !== 0) for (let t = 0; t < terms.length; t++) column[t] -= factor * earlier[t];
-    }
-    for (let t = 0; t < terms.length; t++) {
-      column[t] /= pivot;
-      squares[t] -= column[t] * column[t];
-      pulls[t] -= column[t] * solved;
-    }
+    // Nothing asks about the terms that are in, and the certain ones come in the order of the list.
+    const from = this.#firstOpen;
+    writeProducts(this.#moments, terms, terms[index], from, column);
+    for (const earlier of this.chosen) subtractMultiple(column, earlier.column[index], earlier.column, from);
+    scaleAndRemove(column, pivot, solved, from, this);
+    if (index === from) this.#firstOpen++;
     squares[index] = 0;
     const { feature, stratum } = terms[index];
     this.chosen.push({ feature, stratum, precision, index, pivot, solved, column });
@@ -96,13 +115,16 @@ class Elimination {
 
 /** The candidate whose evidence exceeds its cost by most, or -1. */
 function bestCandidate(elimination: Elimination, candidates: readonly Candidate[]): number {
-  let [best, lead] = [-1, 0];
+  let best = -1;
+  let lead = 0;
   for (let index = 0; index < candidates.length; index++) {
     const { cost } = candidates[index];
     const ratio = (elimination.pulls[index] * elimination.pulls[index]) / elimination.squares[index];
     if (cost === undefined || !(ratio > 1 + 2 * (cost + lead)) || !elimination.isNew(index)) continue;
     const surplus = (ratio - 1 - log(ratio)) / 2 - cost;
-    if (surplus > lead) [best, lead] = [index, surplus];
+    if (!(surplus > lead)) continue;
+    best = index;
+    lead = surplus;
   }
   return best;
 }
@@ -136,9 +158,10 @@ export function chooseTerms(
 export function equationsOf(moments: Moments, terms: readonly Term[]): Float64Array {
   const size = terms.length;
   const equations = new Float64Array(size * (size + 1));
-  for (const [i, term] of terms.entries()) {
-    for (let j = 0; j <= i; j++) equations[i * size + j] = product(moments, term, terms[j]);
-    equations[size * size + i] = product(moments, term, { feature: moments.size - 1, stratum: ALL_STRATA });
+  const target = { feature: moments.size - 1, stratum: ALL_STRATA };
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) equations[i * size + j] = product(moments, terms[i], terms[j]);
+    equations[size * size + i] = product(moments, terms[i], target);
   }
   return equations;
 }
@@ -146,7 +169,7 @@ export function equationsOf(moments: Moments, terms: readonly Term[]): Float64Ar
 /** The coefficients of terms that are already chosen. It overwrites their equations. */
 export function solveEquations(equations: Float64Array, chosen: readonly Chosen[]): Float64Array {
   const size = chosen.length;
-  for (const [i, { precision }] of chosen.entries()) equations[i * size + i] += precision;
+  for (let i = 0; i < size; i++) equations[i * size + i] += chosen[i].precision;
   cholesky(equations, size, Number.EPSILON);
   return solveUpper(equations, solveLower(equations, equations.slice(size * size)));
 }

@@ -46,8 +46,8 @@ export class Smoother {
     this.#factor = new Float64Array(3 * (size + 2));
   }
 
-  /** Solves the banded system by LDLᵀ into `values`, and returns the log marginal likelihood, plus a constant. */
-  #solve(sums: Float64Array, stiffness: number, values: Float64Array): number {
+  /** Factors the banded system by LDLᵀ and solves it halfway, into `values`. Returns the log marginal likelihood, plus a constant. */
+  #eliminate(sums: Float64Array, stiffness: number, values: Float64Array): number {
     const penalty = this.#penalty;
     const factor = this.#factor;
     const size = values.length - 2;
@@ -77,9 +77,15 @@ export class Smoother {
       logDeterminant += log(product);
       product = 1;
     }
-    for (let k = size - 1; k >= 0; k--)
-      values[k] -= factor[3 * k + 7] * values[k + 1] + factor[3 * k + 8] * values[k + 2];
     return (explained - logDeterminant - (size - this.#rank) * log(stiffness)) / 2;
+  }
+
+  #solve(sums: Float64Array, stiffness: number, values: Float64Array): void {
+    const factor = this.#factor;
+    this.#eliminate(sums, stiffness, values);
+    for (let k = values.length - 3; k >= 0; k--) {
+      values[k] -= factor[3 * k + 7] * values[k + 1] + factor[3 * k + 8] * values[k + 2];
+    }
   }
 
   #rigidStiffness(sums: Float64Array): number {
@@ -92,10 +98,10 @@ export class Smoother {
   tune(sums: Float64Array): { stiffness: number; evidence: number } {
     const values = new Float64Array(sums.length / CELL_SUMS + 2);
     const rigid = this.#rigidStiffness(sums);
-    const none = this.#solve(sums, rigid, values);
+    const none = this.#eliminate(sums, rigid, values);
     let best = { stiffness: rigid, evidence: 0 };
     for (let tried = 0, stiffness = rigid * RIGID; tried < SLACKS_TRIED; tried++, stiffness /= SLACK_FACTOR) {
-      const evidence = this.#solve(sums, stiffness, values) - none;
+      const evidence = this.#eliminate(sums, stiffness, values) - none;
       if (evidence > best.evidence) best = { stiffness, evidence };
     }
     return best;

@@ -69,6 +69,15 @@ function tableOf(parent: string, entries: [key: number, value: number][]): Looku
   return { parent, keys, values, shape: "table" };
 }
 
+/** Moves the distinct values that are not missing to the front, and counts them. */
+function keepDistinct(sorted: Float64Array): number {
+  let count = 0;
+  for (let i = 0; i < sorted.length && !Number.isNaN(sorted[i]); i++) {
+    if (count === 0 || sorted[i] !== sorted[count - 1]) sorted[count++] = sorted[i];
+  }
+  return count;
+}
+
 function heightsAt(
   keys: Float64Array,
   values: Float64Array,
@@ -90,16 +99,16 @@ function pointsOf(
   y: Float64Array,
   { values }: Column,
   rows: Int32Array,
-): { keys: number[]; heights: number[] } | undefined {
-  const present = takeValues(values, rows).sort();
-  const keys: number[] = [];
-  for (const key of present) if (key !== keys.at(-1) && !Number.isNaN(key)) keys.push(key);
-  const heights = heightsAt(new Float64Array(keys), values, y, rows);
-  return heights && { keys, heights: Array.from(heights) };
+): { keys: Float64Array; heights: Float64Array } | undefined {
+  const sorted = takeValues(values, rows).sort();
+  const keys = sorted.subarray(0, keepDistinct(sorted));
+  const heights = heightsAt(keys, values, y, rows);
+  return heights && { keys, heights };
 }
 
-function countTurns(heights: readonly number[]): number {
-  let [turns, direction] = [0, 0];
+function countTurns(heights: Float64Array): number {
+  let turns = 0;
+  let direction = 0;
   for (let i = 1; i < heights.length; i++) {
     const sign = Math.sign(heights[i] - heights[i - 1]);
     turns += Number(sign * direction < 0);
@@ -122,10 +131,7 @@ function findCurve(
   logShare: (value: number) => number,
 ): Lookup | undefined {
   const { y, levels, isWitness } = evidence;
-  const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
-  const some = new Int32Array(Math.ceil(rows.length / stride) || 0).map((_, place) => rows[place * stride]);
-  const few = pointsOf(y, parent, some);
-  const points = few && countTurns(few.heights) < few.keys.length / 2 && pointsOf(y, parent, rows);
+  const points = pointsOf(y, parent, rows);
   if (!points) return undefined;
   const { keys, heights } = points;
   const starts = Array.from(keys.keys()).filter((place) => heights[place] !== heights[place - 1]);
@@ -135,8 +141,7 @@ function findCurve(
     starts.length > keys.length / 4
   ) {
     const every = Math.ceil(keys.length / MOST_KEYS);
-    const thinned = (all: number[]): Float64Array =>
-      Float64Array.from(all.filter((_, i) => i % every === 0 || i === all.length - 1));
+    const thinned = (all: Float64Array): Float64Array => all.filter((_, i) => i % every === 0 || i === all.length - 1);
     return { parent: parent.name, keys: thinned(keys), values: thinned(heights), shape: "line" };
   }
   // The chance of the witnesses' values, against the number of ways to place the steps and choose their heights.
@@ -153,12 +158,15 @@ function findCurve(
 
 /** One parent that determines the variable in all these rows. */
 function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats }: Commonness): Lookup | undefined {
+  const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
+  const some = new Int32Array(Math.ceil(rows.length / stride) || 0).map((_, place) => rows[place * stride]);
   for (const parent of evidence.parents) {
-    const curve = parent.levels ? undefined : findCurve(evidence, parent, rows, logShare);
+    const few = parent.levels ? undefined : pointsOf(evidence.y, parent, some);
+    const curve = few && countTurns(few.heights) < few.keys.length / 2 && findCurve(evidence, parent, rows, logShare);
     if (curve) return curve;
     if (!hasRepeats) continue;
-    const hasException = (some: Map<number, Cell>): boolean =>
-      [...some.values()].some(({ value }) => Number.isNaN(value));
+    const hasException = (cells: Map<number, Cell>): boolean =>
+      [...cells.values()].some(({ value }) => Number.isNaN(value));
     if (hasException(cellsOf(evidence, parent, rows.subarray(0, POINTS_TO_DISMISS)))) continue;
     const cells = [...cellsOf(evidence, parent, rows.subarray(0, parent.levels ? rows.length : ROWS_THAT_OPEN_CELLS))];
     const logChance = cells.reduce((sum, [, cell]) => sum + Math.max(0, cell.witnesses - 1) * logShare(cell.value), 0);
