@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { medianRun } from "./timing.js";
 
 /** What a script in `peers/` prints. When the peer cannot run, the numbers are NaN. */
 export interface PeerRun {
@@ -34,14 +33,15 @@ export function findPeer(name: keyof typeof PEERS): string | undefined {
   return programs.find((one) => spawnSync(one, probe).status === 0);
 }
 
-export function runPeer(name: keyof typeof PEERS, ...args: (string | number)[]): PeerRun {
+/** A job that runs a peer once. */
+export function peerJob(name: keyof typeof PEERS, ...args: (string | number)[]): () => PeerRun {
   const { programs, script } = PEERS[name];
   const program = findPeer(name);
-  if (!program) return absentPeer(`${programs[0]} with ${name} is not installed`);
+  if (!program) return () => absentPeer(`${programs[0]} with ${name} is not installed`);
   const path = fileURLToPath(new URL(`../../peers/${script}`, import.meta.url));
-  return medianRun((): PeerRun => {
+  return () => {
     const { status, stdout, stderr } = spawnSync(program, [path, ...args.map(String)], { encoding: "utf8" });
     if (status !== 0) throw new Error(`${script} failed:\n${stderr}`);
     return JSON.parse(stdout);
-  });
+  };
 }

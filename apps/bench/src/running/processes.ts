@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { Usage } from "./usage.js";
 
 export const ROOT = fileURLToPath(new URL("../../../../", import.meta.url));
+export const FAIR = fileURLToPath(import.meta.resolve("@fair/cli/dist/fair.js"));
 export const THREADS = 2;
 
 export interface Run<Result> extends Usage {
@@ -28,7 +29,7 @@ export function runNode(program: string, ...args: string[]): Run<string> {
 }
 
 export function runFair(...args: string[]): Run<string> {
-  return runNode(fileURLToPath(import.meta.resolve("@fair/cli/dist/fair.js")), ...args);
+  return runNode(FAIR, ...args);
 }
 
 /** Calls a function that the module at `url` exports. Its input and result must survive JSON. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { DATA_SETS, type DataName, type DataSet, roleFlags, writeRows } from "../data/data-sets.js";
-import { absentPeer, type PeerRun, runPeer } from "./peers.js";
+import { absentPeer, type PeerRun, peerJob } from "./peers.js";
 import { type Run, runFair, runJob, THREADS } from "./processes.js";
 
 /** A file of the shared folder is absent. The section that needs it is skipped, and has not failed. */
@@ -9,8 +9,6 @@ export class MissingData extends Error {}
 
 /** What the sections of one run share: the data, a scratch folder and the yardstick. */
 export class Session {
-  private ranger?: PeerRun;
-
   constructor(
     private readonly sharedFolder: string,
     private readonly scratchFolder: string,
@@ -57,14 +55,13 @@ export class Session {
     return path;
   }
 
-  /** Timed when it is first needed. */
-  get yardstick(): PeerRun {
+  /** A job that times the yardstick once. */
+  get yardstick(): () => PeerRun {
     try {
-      this.ranger ??= runPeer("ranger", this.data("census", 35_000).file);
+      return peerJob("ranger", this.data("census", 35_000).file);
     } catch (error) {
       if (!(error instanceof MissingData)) throw error;
-      this.ranger = absentPeer("the census is missing");
+      return () => absentPeer("the census is missing");
     }
-    return this.ranger;
   }
 }

@@ -12,7 +12,10 @@ export function medianOf<Run extends Timed>(runs: readonly Run[]): Run {
   return runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1];
 }
 
-/** Of three runs, the one with the median time. */
-export function medianRun<Run extends Timed>(run: () => Run): Run {
-  return medianOf([run(), run(), run()]);
+const ROUNDS = 3;
+
+/** Runs the jobs in turn, round after round, so that a slow spell falls on all of them. Gives each job's median run. */
+export function alternate<Runs extends Timed[]>(...jobs: { [Job in keyof Runs]: () => Runs[Job] }): Runs {
+  const rounds = Array.from({ length: ROUNDS }, () => jobs.map((job) => job()));
+  return jobs.map((_, job) => medianOf(rounds.map((round) => round[job]))) as Runs;
 }

@@ -3,6 +3,7 @@ import { type DataSet, load, splitCompas } from "../data/data-sets.js";
 import { type Report, timeFigures } from "../report/figures.js";
 import { runJob } from "../running/processes.js";
 import type { Session } from "../running/session.js";
+import { alternate } from "../running/timing.js";
 
 export async function resample(compas: DataSet): Promise<number> {
   const { table, options } = await load(compas);
@@ -12,9 +13,13 @@ export async function resample(compas: DataSet): Promise<number> {
 }
 
 export default function replicates(session: Session): Report[] {
-  const { seconds, megabytes, result } = runJob(import.meta.url, resample, session.data("compas"));
+  const compas = session.data("compas");
+  const [{ seconds, megabytes, result }, yardstick] = alternate(
+    () => runJob(import.meta.url, resample, compas),
+    session.yardstick,
+  );
   const figures = [
-    ...timeFigures(`${result} replicates`, seconds, session.yardstick, 2, 150),
+    ...timeFigures(`${result} replicates`, seconds, yardstick, 2, 150),
     { name: "Peak MB", value: megabytes },
   ];
   const note = "The whole process on two threads. Each replicate refits on 6,000 resampled rows and adapts 1,214 more.";

@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { createRandom } from "@fair/core";
 import { exactTransport } from "@fair/transport";
 import type { Report } from "../report/figures.js";
-import { runPeer } from "../running/peers.js";
+import { peerJob } from "../running/peers.js";
 import { runJob } from "../running/processes.js";
 import type { Session } from "../running/session.js";
-import { medianRun, type Timed, timed } from "../running/timing.js";
+import { alternate, type Timed, timed } from "../running/timing.js";
 
 const POINTS = 2000;
 const DIMENSION = 5;
@@ -23,8 +23,10 @@ export async function pairPoints(file: string): Promise<Timed & { cost: number }
 
 export default function exact(session: Session): Report[] {
   const file = session.scratch("points.bin");
-  const ours = medianRun(() => runJob(import.meta.url, pairPoints, file).result);
-  const peer = runPeer("POT", file, DIMENSION);
+  const [ours, peer] = alternate(
+    () => runJob(import.meta.url, pairPoints, file).result,
+    peerJob("POT", file, DIMENSION),
+  );
   const figures = [
     { name: "Seconds", value: ours.seconds, beside: [peer.seconds] },
     { name: "Times POT's time", value: ours.seconds / peer.seconds, target: { most: 1.5 } },

@@ -1,9 +1,9 @@
 import { explainScore, type TransportMethod, transport } from "@fair/transport";
 import { type DataSet, load } from "../data/data-sets.js";
 import { type Figure, type Report, type Target, timeFigures } from "../report/figures.js";
-import { runJob } from "../running/processes.js";
+import { type Run, runJob } from "../running/processes.js";
 import type { Session } from "../running/session.js";
-import { medianRun } from "../running/timing.js";
+import { alternate } from "../running/timing.js";
 
 /** A figure that is required to some decimals must round to it. */
 const METHODS: readonly { method: TransportMethod; parity: Target; megabytes: number }[] = [
@@ -32,11 +32,16 @@ export async function moveStudents(
 
 export default function lawSchool(session: Session): Report[] {
   const law = session.data("law");
-  const runs = METHODS.map(({ method }) => medianRun(() => runJob(import.meta.url, moveStudents, law, method)));
+  const jobs = METHODS.map(
+    ({ method }) =>
+      (): Run<Awaited<ReturnType<typeof moveStudents>>> =>
+        runJob(import.meta.url, moveStudents, law, method),
+  );
+  const [yardstick, ...runs] = alternate(session.yardstick, ...jobs);
   const attribute = { value: runs[0].result.attribute, target: { least: 0.2155, most: 0.2165 } };
   const figures = METHODS.flatMap(({ method, parity, megabytes }, k): Figure[] => [
     { name: `${method}, parity`, value: runs[k].result.total, digits: 4, target: parity },
-    ...timeFigures(method, runs[k].seconds, session.yardstick, 1),
+    ...timeFigures(method, runs[k].seconds, yardstick, 1),
     { name: `${method}, CPU seconds`, value: runs[k].cpuSeconds },
     { name: `${method}, peak MB`, value: runs[k].megabytes, target: { most: megabytes } },
   ]);

@@ -3,10 +3,10 @@ import { type Column, createRandom } from "@fair/core";
 import { linear as linearLearner } from "@fair/quantile";
 import { pinballLoss, predictLevels } from "../data/statistics.js";
 import type { Figure, Report } from "../report/figures.js";
-import { runPeer } from "../running/peers.js";
+import { peerJob } from "../running/peers.js";
 import { runJob } from "../running/processes.js";
 import type { Session } from "../running/session.js";
-import { medianRun, type Timed, timed } from "../running/timing.js";
+import { alternate, type Timed, timed } from "../running/timing.js";
 
 const ROWS = 100_000;
 const COLUMNS = 10;
@@ -33,8 +33,11 @@ export async function fitLines(levels: number[], file: string): Promise<Timed & 
 export default function linear(session: Session): Report[] {
   const file = session.scratch("regression.bin");
   const runs = Object.entries(CASES).map(([name, levels]) => {
-    const ours = medianRun(() => runJob(import.meta.url, fitLines, levels, file).result);
-    return { name, count: levels.length, ours, peer: runPeer("quantreg", file, ROWS, ...levels) };
+    const [ours, peer] = alternate(
+      () => runJob(import.meta.url, fitLines, levels, file).result,
+      peerJob("quantreg", file, ROWS, ...levels),
+    );
+    return { name, count: levels.length, ours, peer };
   });
   const figures = runs.flatMap(({ name, count, ours, peer }): Figure[] => [
     { name: `${name}, seconds a level`, value: ours.seconds / count, beside: [peer.seconds / count] },

@@ -2,11 +2,12 @@ import { adapt } from "@fair/adapt";
 import { createRandom } from "@fair/core";
 import { graphFromOrder } from "@fair/graph";
 import type { Report } from "../report/figures.js";
-import { runJob } from "../running/processes.js";
+import { runJob, THREADS } from "../running/processes.js";
+import { alternate } from "../running/timing.js";
 
 const [VARIABLES, ROWS] = [100, 1000];
 
-export async function adaptWide(): Promise<number> {
+export async function adaptWide(threads: number): Promise<number> {
   const random = createRandom(1);
   const names = Array.from({ length: VARIABLES }, (_, k) => `x${k}`);
   const rows = Array.from({ length: ROWS }, (_, id) => {
@@ -22,12 +23,19 @@ export async function adaptWide(): Promise<number> {
     protectedAttribute: "group",
     baseline: "base",
     id: "id",
+    threads,
   };
   return (await adapt(rows, options)).data.length;
 }
 
 export default function wide(): Report[] {
-  const { cpuSeconds } = runJob(import.meta.url, adaptWide);
-  const figures = [{ name: "Processor seconds", value: cpuSeconds, target: { most: 14.3 } }];
+  const [two, one] = alternate(
+    () => runJob(import.meta.url, adaptWide, THREADS),
+    () => runJob(import.meta.url, adaptWide, 1),
+  );
+  const figures = [
+    { name: "Processor seconds", value: two.cpuSeconds, target: { most: 14.3 } },
+    { name: "Processor seconds on one thread", value: one.cpuSeconds },
+  ];
   return [{ title: "100 variables in one order, 1,000 rows", figures }];
 }

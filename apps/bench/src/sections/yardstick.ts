@@ -3,10 +3,10 @@ import { type Features, forest } from "@fair/quantile";
 import { cellsOf, type DataSet, load } from "../data/data-sets.js";
 import { pinballLoss, predictLevels } from "../data/statistics.js";
 import type { Report } from "../report/figures.js";
-import { runPeer } from "../running/peers.js";
+import { peerJob } from "../running/peers.js";
 import { runJob, THREADS } from "../running/processes.js";
 import type { Session } from "../running/session.js";
-import { medianRun, type Timed, timed } from "../running/timing.js";
+import { alternate, type Timed, timed } from "../running/timing.js";
 
 const TRAINING_ROWS = 30_000;
 const LEVELS = [0.25, 0.5, 0.75];
@@ -40,9 +40,11 @@ export async function fitForest(census: DataSet): Promise<Timed & { loss: number
 
 export default function yardstick(session: Session): Report[] {
   const census = session.data("census", 35_000);
-  const ranger = session.yardstick;
-  const boosted = runPeer("LightGBM", census.file);
-  const ours = medianRun(() => runJob(import.meta.url, fitForest, census).result);
+  const [ours, ranger, boosted] = alternate(
+    () => runJob(import.meta.url, fitForest, census).result,
+    session.yardstick,
+    peerJob("LightGBM", census.file),
+  );
   const figures = [
     { name: "Fit and predict, seconds", value: ours.seconds, beside: [ranger.seconds, boosted.seconds] },
     { name: "Times as fast as ranger", value: ranger.seconds / ours.seconds, target: { least: 4 } },

@@ -116,8 +116,8 @@ export function* recall<Owner extends object>(
   for (let from = 0; from < rows.count; from += most) {
     const batch = { from, places: new Int32Array(Math.min(most, rows.count - from)), numbers: memory.numbers };
     memory.makeRoom(batch.places.length, size);
-    const fresh = memory.find(owners.get(owner) as number, width, rows, from, batch.places);
     try {
+      const fresh = memory.find(owners.get(owner) as number, width, rows, from, batch.places);
       if (fresh.length > 0) writeFresh(prepare(owner, takeRows(rows, fresh)), fresh, width, batch);
     } catch (error) {
       // An entry without its numbers would be a wrong answer later.
