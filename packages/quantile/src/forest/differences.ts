@@ -1,7 +1,8 @@
 // Whether strata plainly differ, which decides how freely a model may let them differ further.
 import { countBelow } from "@fair/core/internal";
-import { type Sample, sum } from "./sample.js";
+import type { Sample } from "./sample.js";
 import { cutPoints } from "./search.js";
+import { sum } from "./vectors.js";
 
 /** A number is compared in this many bins. */
 const BINS = 8;

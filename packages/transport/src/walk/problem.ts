@@ -32,7 +32,7 @@ import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
 import { clustersOf, featuresOf, inFittingOrder, type Records, valuesOf } from "./records/records.js";
 import { readTraining, type TableOptions, type Training } from "./records/training.js";
-import { lookupGroups } from "./walk.js";
+import { lookupGroups } from "./turn.js";
 
 /** Options of the sequential walk, shared by adaptation and sequential transport. */
 export interface SequentialOptions extends TableOptions, RuleOptions, LearnerOptions, RunOptions {

@@ -1,17 +1,12 @@
-import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
-import { checkpoint, quote, withValues } from "@fair/core/internal";
-import type { Features } from "@fair/quantile";
-import { answerNow, awaitAnswers, takeValues, toFeatures, type View } from "@fair/quantile/internal";
-import { allowedValues } from "../rules/allowed.js";
-import type { Search } from "../rules/search.js";
-import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
-import { moveVariable, type Turn } from "./move-variable.js";
-import { type Extent, flagOutside } from "./records/extent.js";
-import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
+import { checkpoint } from "@fair/core/internal";
+import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
+import type { Mechanism } from "./mechanism/mechanism.js";
+import { moveVariable } from "./move-variable.js";
+import type { Extent } from "./records/extent.js";
+import type { Layout } from "./records/layout.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
-import { movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
-import { WHOLE_NUMBERS } from "./values/grid.js";
-import { type Allowed, isAllowed } from "./values/spans.js";
+import { movingRows, type Records, takeRecords } from "./records/records.js";
+import { flagTurn, turnOf } from "./turn.js";
 import { Worlds } from "./worlds.js";
 
 /** A fitted walk along a graph. */
@@ -24,128 +19,6 @@ export interface Walk<Part = Mechanism> {
 }
 
 const ROWS_PER_SLICE = 4096;
-/** Rules are solved for values up to this many times the training range beyond it. */
-const REACH = 1000;
-
-/**
- * The groups that twins are looked up in, with their shares. For each own group, `groups` has the one to use: the
- * target, but for protected columns that the step reads as observed.
- */
-export function lookupGroups(layout: Layout, step: Step): { groups: Int32Array; share: number }[] {
-  const keepsOwn = layout.protectedColumns.map(({ name }) => step.observed.includes(name));
-  const indices = new Map(layout.groups.map((codes, group) => [codes.join(), group]));
-  const towards = (target: readonly number[]): Int32Array =>
-    Int32Array.from(layout.groups, (own) => {
-      const codes = own.map((code, i) => (keepsOwn[i] ? code : target[i]));
-      const found = indices.get(codes.join());
-      if (found !== undefined) return found;
-      const message = `The variable ${quote(step.variable)} must be looked up in the group ${quote(groupLabel(layout, codes))}, which has no rows. Mark the edges from all protected columns as fair, or none.`;
-      throw new FairError("unknown-group", message, { column: step.variable });
-    });
-  if (!layout.shares || keepsOwn.every(Boolean)) return [{ groups: towards(layout.groups[layout.target]), share: 1 }];
-  return layout.shares.map((share, group) => ({ groups: towards(layout.groups[group]), share }));
-}
-
-/** All the values that a variable's twins could take. */
-function searchOf({ layout, book }: Worlds, { variable, support, groupSupports, anchor }: MechanismData): Search {
-  const slot = book.names.indexOf(variable);
-  const { levels } = schemaOf(layout, variable);
-  if (levels) return { slot, range: [0, levels.length - 1], grid: WHOLE_NUMBERS, hasLevels: true };
-  const { min, max } = support;
-  const reach = REACH * (Math.max(max - min, Math.abs(max)) || 1);
-  const isShared = !anchor && (groupSupports ?? []).every((own) => !own || (own.grid && support.grid));
-  return {
-    slot,
-    range: [min < 0 ? min - reach : 0, max + reach],
-    grid: isShared ? support.grid : undefined,
-    hasLevels: false,
-  };
-}
-
-/** What the rules allow each person, and each twin. */
-function restrictions({ mechanisms }: Walk, worlds: Worlds, mechanism: Mechanism): [Allowed?, Allowed?] {
-  const { book, records } = worlds;
-  if (!book.names.includes(mechanism.variable)) return [];
-  const rest = mechanisms.slice(mechanisms.indexOf(mechanism) + 1);
-  const later = rest.filter(({ variable }) => book.names.includes(variable)).map((other) => searchOf(worlds, other));
-  const searches = { search: searchOf(worlds, mechanism), later };
-  const values = valuesOf(records, mechanism.variable);
-  const [own, twin] = [worlds.own, worlds.twin].map((columns) => allowedValues(book, searches, columns, values.length));
-  // A rule does not bind a person who lacks one of its later columns, and their value may show it.
-  return [own?.map((spans, row) => (isAllowed(spans, values[row]) ? spans : undefined)), twin];
-}
-
-/** What a variable's turn needs that no row changes. */
-interface Plan {
-  readonly madeFor: Pick<Walk, "layout" | "extents">;
-  readonly schemas: readonly ColumnSchema[];
-  /** Those of the conditioning set, and then the variable's own. */
-  readonly extents: readonly Extent[];
-  readonly lookups: ReturnType<typeof lookupGroups>;
-}
-
-const plans = new WeakMap<Mechanism, Plan>();
-
-/** A plan is made once, however few rows each call brings. */
-function planOf({ layout, extents }: Walk, mechanism: Mechanism): Plan {
-  const known = plans.get(mechanism);
-  if (known?.madeFor.layout === layout && known.madeFor.extents === extents) return known;
-  const { given, variable } = mechanism;
-  const plan = {
-    madeFor: { layout, extents },
-    schemas: given.map((name) => schemaOf(layout, name)),
-    extents: [...given, variable].map((name) => extents.find((extent) => extent.variable === name) as Extent),
-    lookups: lookupGroups(layout, mechanism),
-  };
-  plans.set(mechanism, plan);
-  return plan;
-}
-
-function turnOf(walk: Walk, worlds: Worlds, mechanism: Mechanism): Turn {
-  const { records } = worlds;
-  const { schemas, lookups } = planOf(walk, mechanism);
-  // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
-  const leaveOut = schemas.length > 0 ? records.clusters : undefined;
-  const observed = schemas.map((schema) => withValues(schema, valuesOf(records, schema.name)));
-  const moved = schemas.map((schema) => withValues(schema, worlds.seenBy(mechanism, schema.name)));
-  const [own, allowed] = restrictions(walk, worlds, mechanism);
-  const { group } = records;
-  return {
-    own: { x: toFeatures(group.length, observed, group, leaveOut), allowed: own },
-    targets: lookups.map(({ groups, share }) => ({
-      x: toFeatures(group.length, moved, takeValues(groups, group), leaveOut),
-      allowed,
-      share,
-    })),
-    stream: deriveSeed(walk.drawSeed, "draw", mechanism.variable),
-  };
-}
-
-function flagTurn(
-  walk: Walk,
-  { records, moved }: Worlds,
-  mechanism: Mechanism,
-  { own, targets }: Turn,
-  outside: Map<string, Uint8Array>,
-): void {
-  const { variable, given } = mechanism;
-  const { extents } = planOf(walk, mechanism);
-  const flag = (extent: Extent, values: Float64Array, { strata }: Features): void => {
-    if (!outside.has(extent.variable)) outside.set(extent.variable, new Uint8Array(values.length));
-    flagOutside(extent, values, strata as Int32Array, outside.get(extent.variable) as Uint8Array);
-  };
-  for (const { x } of [own, ...targets]) {
-    for (let j = 0; j < given.length; j++) flag(extents[j], x.columns[j].values, x);
-  }
-  const extent = extents[given.length];
-  flag(extent, valuesOf(records, variable), own.x);
-  // The middle of several groups is not expected to lie within each of them.
-  if (targets.length > 1) return;
-  const { x } = targets[0];
-  flag(extent, moved.get(variable) as Float64Array, x);
-  // A number is expected to lie elsewhere in the other group, but a category is not.
-  if (schemaOf(walk.layout, variable).kind === "nominal") flag(extent, valuesOf(records, variable), x);
-}
 
 /** A walk under way. It stops at each variable's turn, which its driver takes with or without waiting for models. */
 type Turns = Generator<(view: View) => void, Moves>;

@@ -2,10 +2,11 @@
 // that all strata share.
 import { differIn } from "../differences.js";
 import type { Settings } from "../options.js";
-import { type Rows, type Sample, sum, thin } from "../sample.js";
+import { type Rows, type Sample, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { readTrees, recallTrees } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
+import { sum } from "../vectors.js";
 import { blendWeight, leanToTrees, readBlend, rowsToJudge } from "./blend.js";
 import { type HistogramReader, visitHistograms } from "./reader.js";
 import { fitTilted, readTilted, type Tilted } from "./tilted.js";

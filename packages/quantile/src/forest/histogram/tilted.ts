@@ -1,10 +1,11 @@
 // The model that strata share for a nominal target: one forest for all, with each class made more or less
 // common in each stratum. Where the strata do not differ, their probabilities are then equal, and nobody moves.
 import type { Settings } from "../options.js";
-import { dot, pool, type Rows, rowsByStratum, type Sample, sum, thin } from "../sample.js";
+import { pool, type Rows, rowsByStratum, type Sample, thin } from "../sample.js";
 import { type Classes, growEnsemble } from "../trees/ensemble.js";
 import { type readTrees, recallShares } from "../trees/predict.js";
 import type { Ensemble } from "../trees/tree.js";
+import { dot, sum } from "../vectors.js";
 import { rowsToJudge } from "./blend.js";
 import type { HistogramReader } from "./reader.js";
 

@@ -6,8 +6,9 @@ import type { Settings } from "../options.js";
 import { type Design, toDesign } from "../regression/design.js";
 import { straightRuler } from "../regression/inputs.js";
 import type { Ruler } from "../ruler.js";
-import { type Rows, type Sample, sum, thin } from "../sample.js";
+import { type Rows, type Sample, thin } from "../sample.js";
 import { sortedSample } from "../search.js";
+import { sum } from "../vectors.js";
 import {
   type ContinuousModel,
   continuousCdf,

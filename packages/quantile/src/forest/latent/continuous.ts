@@ -1,6 +1,7 @@
 // A target without spikes is its own latent value, on a straight or a logarithmic ruler.
 import { fromUnits, type Ruler, toUnits } from "../ruler.js";
-import { type Rows, type Sample, sequence } from "../sample.js";
+import type { Rows, Sample } from "../sample.js";
+import { sequence } from "../vectors.js";
 import { type Latent, type Placement, place } from "./latent.js";
 import type { Likelihood } from "./latent-fit.js";
 import { fitMixture, type Mixture, toPoints } from "./mixture.js";

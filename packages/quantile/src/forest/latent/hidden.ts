@@ -1,8 +1,9 @@
 // The distribution of the hidden value over each stratum's rows, from which thresholds are read.
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
-import { dot, type Sample, sum } from "../sample.js";
+import type { Sample } from "../sample.js";
 import { clamp } from "../search.js";
+import { dot, sum } from "../vectors.js";
 import type { Placement } from "./latent.js";
 import type { Mixture } from "./mixture.js";
 

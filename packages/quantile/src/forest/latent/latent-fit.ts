@@ -6,8 +6,9 @@ import { UNLIKELY_COST } from "../regression/costs.js";
 import type { Design } from "../regression/design.js";
 import { Regression } from "../regression/regression.js";
 import type { Working } from "../regression/table-fit.js";
-import { dot, type Sample, sum, times } from "../sample.js";
+import type { Sample } from "../sample.js";
 import { clamp, sortedSample } from "../search.js";
+import { dot, sum, times } from "../vectors.js";
 import { type Latent, type Placement, placeWithPauses, toScales } from "./latent.js";
 
 /** Derivatives of each row's log likelihood, in units of its scale. */

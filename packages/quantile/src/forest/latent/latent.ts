@@ -3,8 +3,9 @@
 import { checkpoint } from "@fair/core/internal";
 import { exp } from "../../portable-math.js";
 import { type Predictor, predict } from "../regression/predictor.js";
-import { type Rows, sequence, takeRows } from "../sample.js";
+import { type Rows, takeRows } from "../sample.js";
 import { clamp } from "../search.js";
+import { sequence } from "../vectors.js";
 
 export interface Latent {
   readonly location: Predictor;

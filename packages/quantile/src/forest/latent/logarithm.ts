@@ -2,8 +2,9 @@
 import { log } from "../../portable-math.js";
 import { straightRuler } from "../regression/inputs.js";
 import { type Ruler, toUnits } from "../ruler.js";
-import { dot, type Sample, sum } from "../sample.js";
+import type { Sample } from "../sample.js";
 import { sortedSample } from "../search.js";
+import { dot, sum } from "../vectors.js";
 
 /** From a barely bent ruler to the logarithm of the distance from the least value, in steps of this factor. */
 const BENDS = { least: 1 / 8, most: 300, factor: 1.25 };

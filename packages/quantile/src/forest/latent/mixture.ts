@@ -2,8 +2,8 @@
 
 import { normalCdf } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
-import { sum } from "../sample.js";
 import { clamp } from "../search.js";
+import { sum } from "../vectors.js";
 
 export interface Component {
   readonly share: number;

@@ -2,8 +2,9 @@ import { takeValues } from "../../features.js";
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { logistic, logit } from "../../portable-math.js";
-import { rowsByStratum, type Sample, sequence, sum } from "../sample.js";
+import { rowsByStratum, type Sample } from "../sample.js";
 import { clamp } from "../search.js";
+import { sequence, sum } from "../vectors.js";
 import { blankScores, type Scores } from "./latent-fit.js";
 import {
   attribute,

@@ -3,8 +3,8 @@
 import { extrapolate } from "../../numeric/interpolate.js";
 import { normalCdf, normalDensity } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
-import { sum } from "../sample.js";
 import { clamp } from "../search.js";
+import { sum } from "../vectors.js";
 import { type Hidden, scoreAt, toScore, valueAt } from "./hidden.js";
 
 /** Turns between the shared thresholds and the strata's levels. Each about halves what is left to do. */

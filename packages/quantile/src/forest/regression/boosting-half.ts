@@ -1,6 +1,7 @@
 // One half of the folds grows trees, and the other half judges each of them.
 import { layOut, runKernel } from "../../kernels/kernels.js";
-import { type Sample, sortByKey } from "../sample.js";
+import type { Sample } from "../sample.js";
+import { sortByKey } from "../vectors.js";
 import type { Working } from "./table-fit.js";
 
 /** A question chooses among this many thresholds, or among the commonest levels. */

@@ -3,8 +3,9 @@
 import { createRandom, deriveSeed } from "@fair/core";
 import { checkpoint, countBelow } from "@fair/core/internal";
 import type { Settings } from "../options.js";
-import { type Sample, sequence, sum } from "../sample.js";
+import type { Sample } from "../sample.js";
 import { cutPoints } from "../search.js";
+import { sequence, sum } from "../vectors.js";
 import { BINS, type Binned, type Grown, Half } from "./boosting-half.js";
 import type { Grove } from "./grove.js";
 import { countLevels } from "./inputs.js";

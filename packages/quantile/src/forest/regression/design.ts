@@ -1,6 +1,7 @@
 // A sample as a regression reads it, worked out once for all the rounds of a fit.
 import { differIn, differInParents } from "../differences.js";
-import { accumulate, type Sample, sum } from "../sample.js";
+import type { Sample } from "../sample.js";
+import { accumulate, sum } from "../vectors.js";
 import { type Axis, type Input, readInputs, readParent } from "./inputs.js";
 import { countValues } from "./support.js";
 import { type Contrast, type Positions, positionsOn } from "./table.js";

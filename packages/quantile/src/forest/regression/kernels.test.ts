@@ -1,7 +1,8 @@
 import { createRandom } from "@fair/core";
 import { expect, test } from "vitest";
 import { categories, features, numbers } from "../../../testing/learner-data.js";
-import { sequence, toSample } from "../sample.js";
+import { toSample } from "../sample.js";
+import { sequence } from "../vectors.js";
 import { binParents, growGrove } from "./boosting.js";
 import { toDesign } from "./design.js";
 import { readInputs } from "./inputs.js";

@@ -1,5 +1,6 @@
 // The straight part of a regression: intercepts, slopes, dummies and products, all solved together in every round.
-import { FOLDS, minus, plus, sequence, sortByKey } from "../sample.js";
+import { FOLDS } from "../sample.js";
+import { minus, plus, sequence, sortByKey } from "../vectors.js";
 import { contrastCost, sharedCost } from "./costs.js";
 import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";

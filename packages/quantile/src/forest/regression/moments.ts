@@ -1,7 +1,7 @@
 // The two passes over the rows that lines need. Feature 0 is the intercept; the design's inputs follow, then dense ones.
 import { takeValues } from "../../features.js";
 import { layOut, runKernel } from "../../kernels/kernels.js";
-import { sortByKey } from "../sample.js";
+import { sortByKey } from "../vectors.js";
 import type { Design } from "./design.js";
 import type { Moments } from "./selection.js";
 

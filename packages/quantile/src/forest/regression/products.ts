@@ -1,5 +1,5 @@
 // Screens pairs of inputs for products that the residuals ask for. The lines then decide whether they stay.
-import { dot, sum, times } from "../sample.js";
+import { dot, sum, times } from "../vectors.js";
 import type { Design } from "./design.js";
 import type { Input } from "./inputs.js";
 import type { Working } from "./table-fit.js";

@@ -3,7 +3,7 @@ import { isListOf } from "@fair/core/internal";
 import { isIncreasing, isTyped } from "../../saved-state.js";
 import type { ContinuousModel } from "../latent/continuous.js";
 import type { Ruler } from "../ruler.js";
-import { sum } from "../sample.js";
+import { sum } from "../vectors.js";
 
 /** Far above any fitted number in standard units, and small enough that products of several stay finite. */
 export const LARGEST = 1e30;

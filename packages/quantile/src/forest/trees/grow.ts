@@ -1,6 +1,7 @@
 import { createRandom, deriveSeed } from "@fair/core";
 import { countBelow } from "@fair/core/internal";
-import { FOLDS, sequence } from "../sample.js";
+import { FOLDS } from "../sample.js";
+import { sequence } from "../vectors.js";
 import { layOutSlots, POSITIONS, type Slots } from "./bins.js";
 import { classScores, slotMeans } from "./responses.js";
 import { type Split, splitRows } from "./split.js";

@@ -1,7 +1,7 @@
 // A tree splits on two numeric scores of the target's class. They differ from tree to tree, so that the
 // forest as a whole responds to any change in the distribution, at the cost of a plain regression tree.
 import type { Random } from "@fair/core";
-import { sequence } from "../sample.js";
+import { sequence } from "../vectors.js";
 import type { Plantation } from "./tree.js";
 
 /** A mean is shrunk as if this many rows at the overall mean had joined it. */
