@@ -4,8 +4,7 @@ import { nominalAnswers, orderedAnswers, type RowReader, readRows } from "./answ
 import { type BinnedModel, binnedCdf, binnedQuantile } from "./histogram/binned.js";
 import type { NominalModel } from "./histogram/histogram.js";
 import { type ContinuousModel, continuousCdf, continuousQuantile } from "./latent/continuous.js";
-import type { CorrectedModel } from "./latent/corrected.js";
-import { correctedCdf, correctedQuantile } from "./latent/corrected-answers.js";
+import { type CorrectedModel, correctedCdf, correctedQuantile } from "./latent/corrected-answers.js";
 import type { TiedModel } from "./latent/tied.js";
 import { tiedCdf, tiedQuantile } from "./latent/tied-answers.js";
 import { type Offset, withOffsets } from "./offsets.js";

@@ -21,10 +21,10 @@ import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
 import { inFittingOrder, restingGroup, rowsWhere } from "./records/records.js";
 import { loadOwnModel } from "./saved/saved-walk.js";
+import type { Walk } from "./turn.js";
 import type { Anchor } from "./values/anchor.js";
 import { hasTies } from "./values/support.js";
 import { atAnchor, measureValidity, offAnchor } from "./values/validity.js";
-import type { Walk } from "./walk.js";
 
 export type FitTasks = {
   fit(job: { address: LearnerAddress; data: TrainingData; seed: number }): Promise<FitResult<Saved>>;

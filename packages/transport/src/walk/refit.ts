@@ -5,7 +5,8 @@ import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
 import type { FitProblem, Task } from "./problem.js";
 import { type Moves, takeMoves } from "./records/moves.js";
 import { type Records, takeRecords, valuesOf } from "./records/records.js";
-import { runWalk, type Walk } from "./walk.js";
+import type { Walk } from "./turn.js";
+import { runWalk } from "./walk.js";
 
 export interface Sample {
   /** The rows to fit on, ascending and with repeats, and the seed to fit with. Default: the problem's own fit. */

@@ -10,7 +10,8 @@ import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
 import { createRefitter, type RefitJob, type Refitted, type Samples } from "./refit.js";
 import { loadOwnMechanism, saveMechanisms } from "./saved/saved-walk.js";
-import { sliceRows, type Walk, walkSlice } from "./walk.js";
+import type { Walk } from "./turn.js";
+import { sliceRows, walkSlice } from "./walk.js";
 import type { WalkTasks } from "./worker-tasks.js";
 
 /** Below this many cells to fit, starting workers costs more than it saves. */

@@ -12,8 +12,16 @@ import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
 import { valuesOf } from "./records/records.js";
 import { WHOLE_NUMBERS } from "./values/grid.js";
 import { type Allowed, isAllowed } from "./values/spans.js";
-import type { Walk } from "./walk.js";
 import type { Worlds } from "./worlds.js";
+
+/** A fitted walk along a graph. */
+export interface Walk<Part = Mechanism> {
+  readonly layout: Layout;
+  /** The variables that move, in order. */
+  readonly mechanisms: readonly Part[];
+  readonly extents: readonly Extent[];
+  readonly drawSeed: number;
+}
 
 /** Rules are solved for values up to this many times the training range beyond it. */
 const REACH = 1000;

@@ -1,22 +1,11 @@
 import { checkpoint } from "@fair/core/internal";
 import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
-import type { Mechanism } from "./mechanism/mechanism.js";
 import { moveVariable } from "./move-variable.js";
-import type { Extent } from "./records/extent.js";
 import type { Layout } from "./records/layout.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { movingRows, type Records, takeRecords } from "./records/records.js";
-import { flagTurn, turnOf } from "./turn.js";
+import { flagTurn, turnOf, type Walk } from "./turn.js";
 import { Worlds } from "./worlds.js";
-
-/** A fitted walk along a graph. */
-export interface Walk<Part = Mechanism> {
-  readonly layout: Layout;
-  /** The variables that move, in order. */
-  readonly mechanisms: readonly Part[];
-  readonly extents: readonly Extent[];
-  readonly drawSeed: number;
-}
 
 const ROWS_PER_SLICE = 4096;
 

@@ -7,7 +7,8 @@ import type { Moves } from "./records/moves.js";
 import type { Records } from "./records/records.js";
 import { createRefitter, type RefitJob, type Refitted, type Sample } from "./refit.js";
 import { loadOwnMechanism, saveLearnerModel, saveMechanisms, withoutFolds } from "./saved/saved-walk.js";
-import { type Walk, walkSlice } from "./walk.js";
+import type { Walk } from "./turn.js";
+import { walkSlice } from "./walk.js";
 
 /** Learners cannot be sent, so each task's or mechanism's travels as an address, in the same order. */
 type Addressed<Content> = Content & { readonly addresses: readonly LearnerAddress[] };

@@ -16,7 +16,8 @@ import {
   finishContinuous,
   sharedNoise,
 } from "./continuous.js";
-import { type CorrectedModel, correct, forestFor } from "./corrected.js";
+import { correct, forestFor } from "./corrected.js";
+import type { CorrectedModel } from "./corrected-answers.js";
 import { type Latent, type Placement, placeWithPauses } from "./latent.js";
 import { LatentFit, type Likelihood } from "./latent-fit.js";
 import { findLogarithm } from "./logarithm.js";

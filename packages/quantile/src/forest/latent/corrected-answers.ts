@@ -1,11 +1,10 @@
 // A corrected model answers from each row's levels at the edges of the forest's bins, in the latent model and blended.
 import { countBelow } from "@fair/core/internal";
-import { readHistograms } from "../histogram/histogram.js";
+import { type Histograms, readHistograms } from "../histogram/histogram.js";
 import { marginalQuantile, marginalRank } from "../histogram/marginal.js";
 import { type Recalled, type RowWriter, recall } from "../recall.js";
 import type { Rows } from "../sample.js";
 import { clamp } from "../search.js";
-import type { CorrectedModel } from "./corrected.js";
 import { place } from "./latent.js";
 import { noiseCdf } from "./noise.js";
 import type { TiedModel } from "./tied.js";
@@ -15,6 +14,15 @@ import { type Ladder, laddersOf } from "./tied-answers.js";
 const INSIDE = 1e-12;
 /** A row's numbers are its location and scale, its latent levels from here on, and then its blended ones. */
 export const PLAIN = 2;
+
+export interface CorrectedModel extends Omit<TiedModel, "kind"> {
+  readonly kind: "corrected";
+  /** The overall ranks at which the forest's bins start, and 1. */
+  readonly edges: Float64Array;
+  readonly histograms: Histograms;
+  /** The forest's part in the blend. */
+  readonly weight: number;
+}
 
 /** A latent model, cut at the edges. */
 export interface Steps {

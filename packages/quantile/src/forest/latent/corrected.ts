@@ -2,26 +2,17 @@
 // children. So a coarse target's probabilities are blended with those of a forest, as far as that helps out of sample.
 import { differIn, differInParents } from "../differences.js";
 import { blendWeight, leanToTrees, rowsToJudge } from "../histogram/blend.js";
-import { fitPooled, fitSeparate, type Histograms, readHistograms } from "../histogram/histogram.js";
+import { fitPooled, fitSeparate, readHistograms } from "../histogram/histogram.js";
 import { binValues, type Tally } from "../histogram/marginal.js";
 import type { HistogramReader } from "../histogram/reader.js";
 import type { Settings } from "../options.js";
 import { type Rows, type Sample, thin } from "../sample.js";
 import { recallTrees } from "../trees/predict.js";
-import { PLAIN, toSteps, writeLatent } from "./corrected-answers.js";
+import { type CorrectedModel, PLAIN, toSteps, writeLatent } from "./corrected-answers.js";
 import type { TiedModel } from "./tied.js";
 
 /** Finer bins would only be emptier. Within a bin, values keep the shares that the latent model gives them. */
 const BINS = 32;
-
-export interface CorrectedModel extends Omit<TiedModel, "kind"> {
-  readonly kind: "corrected";
-  /** The overall ranks at which the forest's bins start, and 1. */
-  readonly edges: Float64Array;
-  readonly histograms: Histograms;
-  /** The forest's part in the blend. */
-  readonly weight: number;
-}
 
 function readLatent(model: TiedModel, edges: Float64Array, rows: Rows): HistogramReader {
   const write = writeLatent(toSteps(model, edges), rows);

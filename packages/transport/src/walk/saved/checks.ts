@@ -8,8 +8,8 @@ import type { SavedMechanism } from "../mechanism/mechanism.js";
 import { hasSoundBands } from "../records/bands.js";
 import type { Extent } from "../records/extent.js";
 import { type Layout, missingRule, strengthRule } from "../records/layout.js";
+import type { Walk } from "../turn.js";
 import { MOST_DECIMALS } from "../values/grid.js";
-import type { Walk } from "../walk.js";
 import { hasLength, isAbsentOr, isAscending, isGrid, isIndex, isValidity } from "./validity-checks.js";
 
 function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: number) => boolean): boolean {

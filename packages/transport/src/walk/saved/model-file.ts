@@ -4,8 +4,9 @@ import type { AnyQuantileLearner } from "@fair/quantile";
 import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
 import type { Layout } from "../records/layout.js";
+import type { Walk } from "../turn.js";
 import { createTwinModel, type TwinModel } from "../twin-model.js";
-import { runWalk, runWalkNow, type Walk } from "../walk.js";
+import { runWalk, runWalkNow } from "../walk.js";
 import { checkSavedWalk } from "./checks.js";
 import { loadOwnMechanism, loadWalk, saveMechanisms, withoutFolds } from "./saved-walk.js";
 

@@ -4,7 +4,7 @@ import { findLoader, requireSavable } from "@fair/quantile/internal";
 import { blame, learnerError } from "../mechanism/checked-model.js";
 import { NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { Mechanism, SavedMechanism } from "../mechanism/mechanism.js";
-import type { Walk } from "../walk.js";
+import type { Walk } from "../turn.js";
 import { checkSavedWalk } from "./checks.js";
 
 export function saveLearnerModel(learner: AnyQuantileLearner, model: AnyQuantileModel, variable: string): Saved {

@@ -4,8 +4,8 @@ import type { MechanismData } from "../mechanism/mechanism.js";
 import type { Layout } from "../records/layout.js";
 import type { Routes } from "../refit.js";
 import { createWalkModel, type ModelKind } from "../saved/model-file.js";
+import type { Walk } from "../turn.js";
 import type { TwinModel } from "../twin-model.js";
-import type { Walk } from "../walk.js";
 import { type Diagnostics, diagnose } from "./diagnostics.js";
 import { type MovedRows, type People, type Twins, twinsOf } from "./people.js";
 
