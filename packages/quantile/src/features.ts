@@ -1,4 +1,3 @@
-import { withValues } from "@fair/core/internal";
 import type { Features, TrainingData } from "./learner.js";
 
 function takeNumbers(values: Float64Array, rows: ArrayLike<number>): Float64Array {
@@ -32,7 +31,7 @@ export function toFeatures(
 
 /** The given rows of the features, in the given order. */
 export function takeFeatures({ columns, strata, leaveOut }: Features, rows: ArrayLike<number>): Features {
-  const taken = columns.map((column) => withValues(column, takeValues(column.values, rows)));
+  const taken = columns.map((column) => ({ ...column, values: takeValues(column.values, rows) }));
   return toFeatures(rows.length, taken, strata && takeValues(strata, rows), leaveOut && takeValues(leaveOut, rows));
 }
 

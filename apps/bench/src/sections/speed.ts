@@ -7,7 +7,7 @@ import { FAIR, runJob } from "../running/processes.js";
 import type { Session } from "../running/session.js";
 import { alternate, type Timed, timed } from "../running/timing.js";
 
-/** Two whole jobs at once need no coordination, so they show the most that this machine's second core can give. */
+/** Two whole jobs at once need no coordination, so they show what this machine's second core can give to this work. */
 export async function adaptSideBySide(data: DataSet, outs: readonly string[]): Promise<Timed> {
   const adapt = (out: string): Promise<unknown> =>
     promisify(execFile)(process.execPath, [

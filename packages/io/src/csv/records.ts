@@ -42,7 +42,7 @@ function withoutReturn(text: string): string {
   return text.endsWith("\r") ? text.slice(0, -1) : text;
 }
 
-/** Twice as fast as `split` on short lines. */
+/** On short lines, `split` takes about 1.6 times as long. */
 function splitCells(text: string, delimiter: string): string[] {
   const cells: string[] = [];
   let start = 0;

@@ -29,7 +29,7 @@ class Memory {
   readonly numbers: Float64Array = new Float64Array(CAPACITY);
   /** The same memory, since a key is compared by its bits: NaN is then equal to itself. */
   readonly #words: Int32Array = new Int32Array(this.numbers.buffer);
-  /** Where an entry's numbers start, or 0. */
+  /** One more than where an entry starts, or 0 for a free slot. */
   readonly #slots: Int32Array = new Int32Array(2 ** SLOT_BITS);
   #entries: number = 0;
   #end: number = 0;

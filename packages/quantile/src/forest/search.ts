@@ -1,5 +1,4 @@
 import { countBelow } from "@fair/core/internal";
-
 import { sortNumbers } from "../kernels/sort.js";
 
 /** Quantiles of a long column are judged from this many of its values. */

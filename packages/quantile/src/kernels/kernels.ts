@@ -41,19 +41,17 @@ function withRoomFor(bytes: number): Instance {
 
 /** Arrays of zeros that kernels can read. A thread has one memory, so they last only until the next call of this. */
 export function layOut<const Planned extends Plan>(plan: Planned): Arrays<Planned> {
-  const names = Object.keys(plan);
-  const offsets = [0];
-  for (const name of names) {
-    const bytes = plan[name][1] * plan[name][0].BYTES_PER_ELEMENT;
-    offsets.push(offsets[offsets.length - 1] + Math.ceil(bytes / CACHE_LINE) * CACHE_LINE);
-  }
-  instance = withRoomFor(offsets[names.length]);
+  let end = 0;
+  const placed = Object.entries(plan).map(([name, [kind, length]]) => {
+    const offset = end;
+    end += Math.ceil((length * kind.BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
+    return { name, kind, offset, length };
+  });
+  instance = withRoomFor(end);
   const { buffer } = instance;
-  new Uint8Array(buffer, 0, offsets[names.length]).fill(0);
-  const arrays: Record<string, unknown> = {};
-  for (let k = 0; k < names.length; k++)
-    arrays[names[k]] = new plan[names[k]][0](buffer, offsets[k], plan[names[k]][1]);
-  return arrays as Arrays<Planned>;
+  new Uint8Array(buffer, 0, end).fill(0);
+  const arrays = placed.map(({ name, kind, offset, length }) => [name, new kind(buffer, offset, length)]);
+  return Object.fromEntries(arrays);
 }
 
 /** An array stands for its address, and must come from `layOut`. */

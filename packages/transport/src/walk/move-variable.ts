@@ -5,7 +5,7 @@ import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
 import type { CheckedModel } from "./mechanism/checked-model.js";
-import { conditionalOf } from "./mechanism/conditional.js";
+import { conditionalOf, scatterRows } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
 import { findRanks, placesIn, valuesAtRanks } from "./mechanism/match-ranks.js";
 import { type Mechanism, typicalSpread } from "./mechanism/mechanism.js";
@@ -43,6 +43,7 @@ function isSame(own: Place, twin: Place, row: number): boolean {
   return String(own.allowed?.[row]) === String(twin.allowed?.[row]);
 }
 
+/** A loop of its own, since `rowsWhere` would call two closures for every row of every turn. */
 function rowsToMove(observed: Float64Array, { own, targets }: Turn): Int32Array {
   const rows = new Int32Array(observed.length);
   let count = 0;
@@ -143,11 +144,6 @@ function followParents(
   }
 }
 
-function scatter(part: Float64Array, rows: Int32Array, whole: Float64Array): Float64Array {
-  for (let i = 0; i < rows.length; i++) whole[rows[i]] = part[i];
-  return whole;
-}
-
 function checkFinite(variable: string, observed: Float64Array, rows: Int32Array, twins: Float64Array): void {
   for (let i = 0; i < rows.length; i++) {
     if (Number.isFinite(twins[rows[i]])) continue;
@@ -179,11 +175,13 @@ export function moveVariable(
   };
   const [moved, found] =
     classes > 0 ? moveLevels(mechanism, turn, lookup, classes) : moveNumbers(mechanism, worlds, turn, lookup);
-  const twins = scatter(moved, rows, observed.slice());
+  const twins = observed.slice();
+  scatterRows(moved, 1, rows, twins);
   if (dependence && (targets.length === 1 || dependence.group === undefined)) {
     followParents(mechanism, worlds, targets[0], rows, twins);
   }
   checkFinite(variable, observed, rows, twins);
   const ranks = new Float64Array(twins.length).fill(Number.NaN);
-  return { twins, ranks: found ? scatter(found, rows, ranks) : ranks };
+  if (found) scatterRows(found, 1, rows, ranks);
+  return { twins, ranks };
 }

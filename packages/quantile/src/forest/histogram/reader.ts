@@ -1,7 +1,7 @@
 import { type RowWriter, recall } from "../recall.js";
 import type { Rows } from "../sample.js";
 
-/** Writes one row's histogram. Holding one at a time keeps memory flat when there are hundreds of classes. */
+/** Writes one row's histogram. */
 export type HistogramReader = RowWriter;
 
 /** Calls `visit` with every row's histogram of `size` numbers. */

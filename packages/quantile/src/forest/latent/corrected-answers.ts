@@ -144,6 +144,7 @@ export function correctedCdf(model: CorrectedModel, rows: Rows, lists: Float64Ar
 
 export function correctedQuantile(model: CorrectedModel, rows: Rows, u: Float64Array): Float64Array {
   const values = new Float64Array(rows.count);
-  for (const batch of recallLevels(model, rows)) writeValues(stepsOf(model), rows.strata, batch, u, values);
+  const steps = stepsOf(model);
+  for (const batch of recallLevels(model, rows)) writeValues(steps, rows.strata, batch, u, values);
   return values;
 }

@@ -45,8 +45,6 @@ export class LinesFit {
   readonly #design: Design;
   readonly #policy: Policy;
   readonly #certain: Candidate[];
-  /** Those of a dense feature, which stay the same from round to round. */
-  readonly #counts = new WeakMap<Feature, Int32Array>();
   #chosen: Chosen[] = [];
 
   /** `start` is what the lines are taken to explain so far. */
@@ -71,10 +69,7 @@ export class LinesFit {
       (tried) => sharedCost(tried) + this.#policy.caution,
     );
     const cost = contrastCost(sample.columns.length * contrasts.length, differ) + this.#policy.caution;
-    for (const feature of this.dense) {
-      if (!this.#counts.has(feature)) this.#counts.set(feature, countValues(sample, feature.values));
-    }
-    const counts = [...this.#design.counts, ...this.dense.map((feature) => this.#counts.get(feature) as Int32Array)];
+    const counts = [...this.#design.counts, ...this.dense.map(({ values }) => countValues(sample, values))];
     const certain = new Set(this.#certain.map(keyOf));
     const optional = features.flatMap((feature) => [
       { feature, stratum: ALL_STRATA, cost: isProduct(feature) ? product : plain },

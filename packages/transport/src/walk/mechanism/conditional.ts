@@ -61,7 +61,8 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
   };
 }
 
-function scatterRows(part: Float64Array, width: number, rows: readonly number[], whole: Float64Array): void {
+/** Writes `width` numbers for each of `rows` into their places in the whole. */
+export function scatterRows(part: Float64Array, width: number, rows: ArrayLike<number>, whole: Float64Array): void {
   for (let i = 0; i < rows.length; i++) {
     for (let k = 0; k < width; k++) whole[rows[i] * width + k] = part[i * width + k];
   }

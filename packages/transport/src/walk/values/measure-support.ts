@@ -27,6 +27,7 @@ const HEAP_SHARE = 0.0025;
 const HEAPED_SHARE = 0.1;
 /** A column within 100 is taken for percentages only if it comes this close. One within 1 is a share in any case. */
 const NEAR_HUNDRED = 90;
+/** Whole numbers within this of 0 are counted in a table, once there are more people than this. */
 const SMALL = 512;
 
 /** Most columns are small whole numbers, which can be counted without sorting. Undefined for any other. */
