@@ -10,23 +10,23 @@ export interface Compared {
   readonly twins: Float64Array;
 }
 
-/** A number made of two columns, and how to write that it is at most a bound. */
-interface Form {
-  readonly of: (a: number, b: number) => number;
-  readonly write: (a: string, b: string, bound: number) => string;
+/** The ways to make one number of two columns, simplest first. */
+const FORMS = ["difference", "sum", "ratio"] as const;
+type Form = (typeof FORMS)[number];
+
+/** One function for all forms, so that the loops over rows can inline it. */
+function combine(form: Form, a: number, b: number): number {
+  if (form === "difference") return a - b;
+  if (form === "sum") return a + b;
+  return b > 0 ? a / b : a > 0 || b < 0 ? Number.POSITIVE_INFINITY : Number.NaN;
 }
 
-const FORMS: readonly Form[] = [
-  {
-    of: (a, b) => a - b,
-    write: (a, b, bound) => `${a} <= ${b}${bound === 0 ? "" : ` ${bound < 0 ? "-" : "+"} ${Math.abs(bound)}`}`,
-  },
-  { of: (a, b) => a + b, write: (a, b, bound) => `${a} + ${b} <= ${bound}` },
-  {
-    of: (a, b) => (b > 0 ? a / b : a > 0 || b < 0 ? Number.POSITIVE_INFINITY : Number.NaN),
-    write: (a, b, bound) => `${a} <= ${bound} * ${b}`,
-  },
-];
+/** The rule that the number is at most a bound. */
+function writeRule(form: Form, a: string, b: string, bound: number): string {
+  if (form === "sum") return `${a} + ${b} <= ${bound}`;
+  if (form === "ratio") return `${a} <= ${bound} * ${b}`;
+  return `${a} <= ${b}${bound === 0 ? "" : ` ${bound < 0 ? "-" : "+"} ${Math.abs(bound)}`}`;
+}
 
 /** Enough rows to see one twin in a thousand break a relation, and few enough to try every pair. */
 const MOST_SCREENED = 3000;
@@ -52,29 +52,33 @@ interface Offer {
 const written = (name: string): string => (/^\p{L}[\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``);
 const exceeds = (value: number, bound: number): boolean => value > bound + ROUNDING * Math.max(1, Math.abs(bound));
 
-function largestOf({ of }: Form, a: Compared, b: Compared, rows: Int32Array): number {
+function largestOf(form: Form, a: Compared, b: Compared, rows: Int32Array): number {
   let most = Number.NEGATIVE_INFINITY;
   for (let i = 0; i < rows.length; i++) {
-    const value = of(a.observed[rows[i]], b.observed[rows[i]]);
+    const value = combine(form, a.observed[rows[i]], b.observed[rows[i]]);
     if (value > most) most = value;
   }
   return most;
 }
 
-function passingTwins({ of }: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
+function passingTwins(form: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
   let count = 0;
-  for (const row of rows) if (exceeds(of(a.twins[row], b.twins[row]), bound)) count++;
+  for (let i = 0; i < rows.length; i++) if (exceeds(combine(form, a.twins[rows[i]], b.twins[rows[i]]), bound)) count++;
   return count;
 }
 
 /** The share of people who would pass a bound with another's value. No order of the rows can make it larger. */
-function biteOf({ of }: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
-  const partner = (i: number): number => rows[(i + (rows.length >> 1)) % rows.length];
-  return rows.filter((row, i) => exceeds(of(a.observed[row], b.observed[partner(i)]), bound)).length / rows.length;
+function biteOf(form: Form, a: Compared, b: Compared, rows: Int32Array, bound: number): number {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const partner = rows[(i + (rows.length >> 1)) % rows.length];
+    if (exceeds(combine(form, a.observed[rows[i]], b.observed[partner]), bound)) count++;
+  }
+  return count / rows.length;
 }
 
 function examine(form: Form, a: Compared, b: Compared, rows: Int32Array, byChance: number): Offer | undefined {
-  const values = Float64Array.from(rows, (row) => form.of(a.observed[row], b.observed[row]));
+  const values = Float64Array.from(rows, (row) => combine(form, a.observed[row], b.observed[row]));
   const sorted = values.filter((value) => !Number.isNaN(value)).sort();
   const most = sorted[sorted.length - 1];
   if (sorted.length < 2 * EXTREMES || !Number.isFinite(most)) return undefined;
@@ -88,11 +92,11 @@ function examine(form: Form, a: Compared, b: Compared, rows: Int32Array, byChanc
     ).size >= FEWEST_AT_WALL;
   const bound = roundestBetween(most - slack, most + slack + (atWall ? 0 : most - sorted[sorted.length - EXTREMES]));
   const broken = passingTwins(form, a, b, rows, bound);
-  const isPlain = form === FORMS[0] && bound === 0;
+  const isPlain = form === "difference" && bound === 0;
   if (broken <= (atWall || isPlain ? 0 : CHANCE_FACTOR * byChance)) return undefined;
   if (biteOf(form, a, b, rows, bound) < LEAST_BITE) return undefined;
   return {
-    rule: form.write(written(a.name), written(b.name), bound),
+    rule: writeRule(form, written(a.name), written(b.name), bound),
     column: (a.twins === a.observed ? b : a).name,
     broken,
   };

@@ -10,6 +10,7 @@ export const CELL_SUMS = 3;
 /** Each slack that is tried is this many times the one before. The evidence is flat near its peak. */
 const SLACK_FACTOR = 4;
 const SLACKS_TRIED = 12;
+const SLACKEST = SLACK_FACTOR ** (SLACKS_TRIED - 1);
 /** The first slack, at which a table starts to move: for a curve, a twentieth of the way to a parabola. */
 const FIRST_SLACK = { curve: 30, perLevel: 0.02 };
 /** At this share of the first slack, a table is as good as rigid. */
@@ -31,6 +32,12 @@ function penaltyOf(axis: Axis): Float64Array {
   return bands;
 }
 
+/** The log marginal likelihood is `fit` less `complexity`, plus a constant. Both grow as a table slackens. */
+interface Merit {
+  readonly fit: number;
+  readonly complexity: number;
+}
+
 export class Smoother {
   readonly #penalty: Float64Array;
   readonly #rank: number;
@@ -46,8 +53,8 @@ export class Smoother {
     this.#factor = new Float64Array(3 * (size + 2));
   }
 
-  /** Factors the banded system by LDLᵀ and solves it halfway, into `values`. Returns the log marginal likelihood, plus a constant. */
-  #eliminate(sums: Float64Array, stiffness: number, values: Float64Array): number {
+  /** Factors the banded system by LDLᵀ and solves it halfway, into `values`. */
+  #eliminate(sums: Float64Array, stiffness: number, values: Float64Array): Merit {
     const penalty = this.#penalty;
     const factor = this.#factor;
     const size = values.length - 2;
@@ -77,7 +84,7 @@ export class Smoother {
       logDeterminant += log(product);
       product = 1;
     }
-    return (explained - logDeterminant - (size - this.#rank) * log(stiffness)) / 2;
+    return { fit: explained / 2, complexity: (logDeterminant + (size - this.#rank) * log(stiffness)) / 2 };
   }
 
   #solve(sums: Float64Array, stiffness: number, values: Float64Array): void {
@@ -94,15 +101,21 @@ export class Smoother {
     return Math.max(weight, Number.EPSILON) / (RIGID * this.#firstSlack);
   }
 
-  /** The best stiffness, and the evidence for it over no table at all. */
-  tune(sums: Float64Array): { stiffness: number; evidence: number } {
+  /** The best stiffness, unless the evidence for it over no table at all falls short of `cost`. */
+  tune(sums: Float64Array, cost: number): number | undefined {
     const values = new Float64Array(sums.length / CELL_SUMS + 2);
     const rigid = this.#rigidStiffness(sums);
     const none = this.#eliminate(sums, rigid, values);
-    let best = { stiffness: rigid, evidence: 0 };
+    const mostFit = this.#eliminate(sums, (rigid * RIGID) / SLACKEST, values).fit;
+    let best: number | undefined;
+    let bar = none.fit - none.complexity + cost;
     for (let tried = 0, stiffness = rigid * RIGID; tried < SLACKS_TRIED; tried++, stiffness /= SLACK_FACTOR) {
-      const evidence = this.#eliminate(sums, stiffness, values) - none;
-      if (evidence > best.evidence) best = { stiffness, evidence };
+      const { fit, complexity } = this.#eliminate(sums, stiffness, values);
+      // No slacker table can do better than this, and most tables explain too little to get far.
+      if (!(mostFit - complexity > bar)) break;
+      if (!(fit - complexity > bar)) continue;
+      best = stiffness;
+      bar = fit - complexity;
     }
     return best;
   }

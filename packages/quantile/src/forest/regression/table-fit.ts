@@ -88,9 +88,8 @@ export class TableFit {
 
   step(working: Working): void {
     const sums = this.#sum(working, 0);
-    const { stiffness, evidence } = this.#smoother.tune(sums);
-    this.#stiffness = evidence > this.#cost ? stiffness : undefined;
-    if (this.#stiffness !== undefined) this.#apply(this.#smoother.fit(sums, stiffness), working.residuals);
+    this.#stiffness = this.#smoother.tune(sums, this.#cost);
+    if (this.#stiffness !== undefined) this.#apply(this.#smoother.fit(sums, this.#stiffness), working.residuals);
     else if (this.#fitted) this.#apply(new Float64Array(sums.length), working.residuals);
   }
 
