@@ -43,8 +43,13 @@ function writeProducts(moments: Moments, terms: readonly Term[], term: Term, fro
   for (let t = from; t < terms.length; t++) column[t] = product(moments, terms[t], term);
 }
 
-function subtractMultiple(column: Float64Array, factor: number, earlier: Float64Array, from: number): void {
-  if (factor !== 0) for (let t = from; t < column.length; t++) column[t] -= factor * earlier[t];
+/** Takes four earlier columns out of that of the term `index`. One at a time, the loop would mostly load and store. */
+function subtractFour(column: Float64Array, index: number, earlier: readonly Float64Array[], from: number): void {
+  const [a, b, c, d] = earlier;
+  const [timesA, timesB, timesC, timesD] = [a[index], b[index], c[index], d[index]];
+  for (let t = from; t < column.length; t++) {
+    column[t] = column[t] - timesA * a[t] - timesB * b[t] - timesC * c[t] - timesD * d[t];
+  }
 }
 
 function scaleAndRemove(
@@ -69,12 +74,14 @@ class Elimination {
   readonly chosen: (Chosen & { index: number; pivot: number; solved: number; column: Float64Array })[] = [];
   readonly #moments: Moments;
   readonly #terms: readonly Term[];
+  readonly #zeros: Float64Array;
   #firstOpen = 0;
 
   constructor(moments: Moments, terms: readonly Term[]) {
     const target = { feature: moments.size - 1, stratum: ALL_STRATA };
     this.#moments = moments;
     this.#terms = terms;
+    this.#zeros = new Float64Array(terms.length);
     this.squares = Float64Array.from(terms, (term) => product(moments, term, term));
     this.pulls = Float64Array.from(terms, (term) => product(moments, term, target));
   }
@@ -92,7 +99,10 @@ class Elimination {
     // Nothing asks about the terms that are in, and the certain ones come in the order of the list.
     const from = this.#firstOpen;
     writeProducts(this.#moments, terms, terms[index], from, column);
-    for (const earlier of this.chosen) subtractMultiple(column, earlier.column[index], earlier.column, from);
+    const earlier = (k: number): Float64Array => this.chosen[k]?.column ?? this.#zeros;
+    for (let k = 0; k < this.chosen.length; k += 4) {
+      subtractFour(column, index, [earlier(k), earlier(k + 1), earlier(k + 2), earlier(k + 3)], from);
+    }
     scaleAndRemove(column, pivot, solved, from, this);
     if (index === from) this.#firstOpen++;
     squares[index] = 0;
