@@ -31,6 +31,7 @@ export class ChunkMover {
   readonly #seen = new Set<string>();
   /** Those not yet passed on. */
   readonly warnings: Warning[] = [];
+  readonly #underWay = { sent: 0, here: 0 };
   #rows = 0;
   #pool: WorkerPool<StreamTasks> | undefined;
   #hasWorkers: Promise<boolean> | undefined;
@@ -42,9 +43,9 @@ export class ChunkMover {
     this.#columns = modelColumns(this.#model, options.id);
   }
 
-  /** How many chunks are worth having under way: one for each worker, and one ready for the first to finish. */
+  /** How many chunks are worth having under way: two for each thread, so that none waits for a slow chunk's turn. */
   get window(): number {
-    return (this.#pool?.size ?? 0) + 1;
+    return this.#pool ? 2 * (this.#pool.size + 1) : 1;
   }
 
   async move(chunk: Table, options: TransformOptions): Promise<Changes> {
@@ -53,16 +54,27 @@ export class ChunkMover {
     const isTimeToPause = (this.#rows % 1024) + table.rowCount >= 1024;
     this.#rows += table.rowCount;
     if (isWorthSending) this.#hasWorkers ??= this.#startWorkers();
-    if (isWorthSending && (await this.#hasWorkers) && this.#pool) {
-      const used = new Set(Array.from(this.#columns, (name) => findColumn(table, name)));
-      const columns = table.columns
-        .filter((column) => used.has(column))
-        .map(({ name, cells }) => ({ name, cells: packCells(cells) }));
-      const lines = table.lines && new Float64Array(table.lines);
-      return mapChanges(await this.#pool.run("move", { table: { ...table, columns, lines }, options }), unpackCells);
+    const pool = isWorthSending && (await this.#hasWorkers) ? this.#pool : undefined;
+    // Once every worker has a chunk and another is waiting, this thread has time for one of its own.
+    const isSent = pool && (this.#underWay.sent <= pool.size || this.#underWay.here > 0);
+    const place = isSent ? "sent" : "here";
+    this.#underWay[place]++;
+    try {
+      if (isSent) return await this.#send(pool, table, options);
+      if (isTimeToPause) await checkpoint(this.#options.signal);
+      return await findChanges(this.#model, table, options);
+    } finally {
+      this.#underWay[place]--;
     }
-    if (isTimeToPause) await checkpoint(this.#options.signal);
-    return findChanges(this.#model, table, options);
+  }
+
+  async #send(pool: WorkerPool<StreamTasks>, table: Table, options: TransformOptions): Promise<Changes> {
+    const used = new Set(Array.from(this.#columns, (name) => findColumn(table, name)));
+    const columns = table.columns
+      .filter((column) => used.has(column))
+      .map(({ name, cells }) => ({ name, cells: packCells(cells) }));
+    const lines = table.lines && new Float64Array(table.lines);
+    return mapChanges(await pool.run("move", { table: { ...table, columns, lines }, options }), unpackCells);
   }
 
   close(): void {
@@ -89,7 +101,7 @@ export class ChunkMover {
     if (addresses.length < learners.length) return false;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      // This thread has its own share of the work: reading and writing.
+      // This thread counts as one: it reads and writes, and moves what the workers have no time for.
       const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
       this.#pool = pool;
       this.warnings.push(...warnings);

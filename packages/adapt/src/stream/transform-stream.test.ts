@@ -33,6 +33,33 @@ test("workers give the same twins, in order", async () => {
   expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
 });
 
+test("the calling thread moves chunks while its worker is busy, and reads no more than two a thread ahead", async () => {
+  const long = simulate(30_000, draw, { seed: 2 }).rows;
+  const movedHere = new Set();
+  const watched = {
+    ...model,
+    transformDetailedAsync(table, options) {
+      movedHere.add(options.firstRow);
+      return model.transformDetailedAsync(table, options);
+    },
+  };
+  let read = 0;
+  function* counted() {
+    for (const chunk of inChunks(long, 500)) {
+      read++;
+      yield chunk;
+    }
+  }
+  const chunks = [];
+  for await (const chunk of transformStream(watched, counted(), { threads: 2 })) {
+    expect(read - chunks.length).toBeLessThanOrEqual(4);
+    chunks.push(chunk);
+  }
+  const late = chunks.filter(({ firstRow }) => firstRow > 17_000);
+  expect(new Set(late.map(({ firstRow }) => movedHere.has(firstRow)))).toEqual(new Set([true, false]));
+  expect(JSON.stringify(chunks.flatMap(({ data }) => data))).toBe(JSON.stringify(model.transform(long)));
+});
+
 test("a learner that cannot travel keeps a stream from workers only if the model uses it", async () => {
   const long = simulate(20_000, draw, { seed: 2 }).rows;
   const run = (name) => {
