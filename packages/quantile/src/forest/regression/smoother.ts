@@ -9,8 +9,8 @@ export const CELL_SUMS = 3;
 
 /** Each slack that is tried is this many times the one before. The evidence is flat near its peak. */
 const SLACK_FACTOR = 4;
-const SLACKS_TRIED = 12;
-const SLACKEST = SLACK_FACTOR ** (SLACKS_TRIED - 1);
+/** The last slack over the first, which makes twelve in all. */
+const SLACKEST = 4_194_304;
 /** The first slack, at which a table starts to move: for a curve, a twentieth of the way to a parabola. */
 const FIRST_SLACK = { curve: 30, perLevel: 0.02 };
 /** At this share of the first slack, a table is as good as rigid. */
@@ -109,7 +109,8 @@ export class Smoother {
     const mostFit = this.#eliminate(sums, (rigid * RIGID) / SLACKEST, values).fit;
     let best: number | undefined;
     let bar = none.fit - none.complexity + cost;
-    for (let tried = 0, stiffness = rigid * RIGID; tried < SLACKS_TRIED; tried++, stiffness /= SLACK_FACTOR) {
+    for (let slack = 1; slack <= SLACKEST; slack *= SLACK_FACTOR) {
+      const stiffness = (rigid * RIGID) / slack;
       const { fit, complexity } = this.#eliminate(sums, stiffness, values);
       // No slacker table can do better than this, and most tables explain too little to get far.
       if (!(mostFit - complexity > bar)) break;
