@@ -34,7 +34,8 @@ export class ChunkMover {
   readonly #underWay = { sent: 0, here: 0 };
   #rows = 0;
   #pool: WorkerPool<StreamTasks> | undefined;
-  #hasWorkers: Promise<boolean> | undefined;
+  /** The pool once its workers have the model, or nothing if this thread must do without them. */
+  #ready: Promise<WorkerPool<StreamTasks> | undefined> | undefined;
 
   constructor(source: AnyModel | Uint8Array | ArrayBuffer, options: MoverOptions) {
     this.#source = source;
@@ -53,8 +54,8 @@ export class ChunkMover {
     const isWorthSending = this.#rows >= ROWS_BEFORE_WORKERS && table.rowCount >= FEWEST_ROWS_TO_SEND;
     const isTimeToPause = (this.#rows % 1024) + table.rowCount >= 1024;
     this.#rows += table.rowCount;
-    if (isWorthSending) this.#hasWorkers ??= this.#startWorkers();
-    const pool = isWorthSending && (await this.#hasWorkers) ? this.#pool : undefined;
+    if (isWorthSending) this.#ready ??= this.#startWorkers();
+    const pool = isWorthSending ? await this.#ready : undefined;
     // Once every worker has a chunk and another is waiting, this thread has time for one of its own.
     const isSent = pool && (this.#underWay.sent <= pool.size || this.#underWay.here > 0);
     const place = isSent ? "sent" : "here";
@@ -90,26 +91,26 @@ export class ChunkMover {
     return { ...table, columns: [...table.columns, ...empty] };
   }
 
-  async #startWorkers(): Promise<boolean> {
+  async #startWorkers(): Promise<WorkerPool<StreamTasks> | undefined> {
     const { threads, signal } = this.#options;
-    if (threads === 1) return false;
+    if (threads === 1) return undefined;
     // A learner that is offered but not used must not keep the model on this thread.
     const used = new Set(this.#model.summary.variables.map(({ learner }) => learner));
     const learners = this.#options.learners.filter(({ name }) => used.has(name));
     await locateLearners(learners);
     const addresses = learners.flatMap((learner) => addressOf(learner) ?? []);
-    if (addresses.length < learners.length) return false;
+    if (addresses.length < learners.length) return undefined;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
       // This thread counts as one: it reads and writes, and moves what the workers have no time for.
       const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
       this.#pool = pool;
       this.warnings.push(...warnings);
-      await this.#pool?.broadcast("receive", { bytes, addresses });
-      return this.#pool !== undefined;
+      await pool?.broadcast("receive", { bytes, addresses });
+      return pool;
     } catch (error) {
       this.close();
-      if (isFairError(error) && CANNOT_TRAVEL.has(error.code)) return false;
+      if (isFairError(error) && CANNOT_TRAVEL.has(error.code)) return undefined;
       throw error;
     }
   }

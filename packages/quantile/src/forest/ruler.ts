@@ -20,30 +20,16 @@ export function toUnits({ origin, unit, bend }: Ruler, value: number): number {
   return bend > 0 && standard > 0 ? log(1 + bend * standard) / bend : standard;
 }
 
-function standardize(values: Float64Array, origin: number, unit: number): Float64Array {
+/** Every value in units, with 0 for a missing one. Only a logarithm costs enough to be worth keeping. */
+export function allInUnits(ruler: Ruler, values: Float64Array): Float64Array {
   const units = new Float64Array(values.length);
+  const known = ruler.bend > 0 && values.length > SMALL_WHOLES ? new Float64Array(SMALL_WHOLES) : undefined;
   for (let row = 0; row < units.length; row++) {
-    const standard = (values[row] - origin) / unit;
-    // Adding 0 turns −0 into 0.
-    units[row] = Math.abs(standard) <= FARTHEST ? standard + 0 : Math.sign(standard) * FARTHEST || 0;
+    const value = values[row];
+    const isKept = known !== undefined && isSmallWhole(value);
+    units[row] = (isKept ? known[value | 0] : 0) || toUnits(ruler, value) || 0;
+    if (isKept) known[value | 0] = units[row];
   }
-  return units;
-}
-
-function takeLogarithms(units: Float64Array, values: Float64Array, bend: number): void {
-  const known = values.length > SMALL_WHOLES ? new Float64Array(SMALL_WHOLES) : undefined;
-  for (let row = 0; row < units.length; row++) {
-    if (units[row] <= 0) continue;
-    const isKept = known !== undefined && isSmallWhole(values[row]);
-    units[row] = (isKept && known[values[row] | 0]) || log(1 + bend * units[row]) / bend;
-    if (isKept) known[values[row] | 0] = units[row];
-  }
-}
-
-/** `toUnits` of every value, with 0 for a missing one. */
-export function allInUnits({ origin, unit, bend }: Ruler, values: Float64Array): Float64Array {
-  const units = standardize(values, origin, unit);
-  if (bend > 0) takeLogarithms(units, values, bend);
   return units;
 }
 
