@@ -3,6 +3,7 @@ import { createRandom } from "@fair/core";
 import { graphFromOrder } from "@fair/graph";
 import type { Report } from "../report/figures.js";
 import { runJob, THREADS } from "../running/processes.js";
+import type { Session } from "../running/session.js";
 import { alternate } from "../running/timing.js";
 
 const [VARIABLES, ROWS] = [100, 1000];
@@ -28,13 +29,15 @@ export async function adaptWide(threads: number): Promise<number> {
   return (await adapt(rows, options)).data.length;
 }
 
-export default function wide(): Report[] {
-  const [two, one] = alternate(
+export default function wide(session: Session): Report[] {
+  const [two, one, yardstick] = alternate(
     () => runJob(import.meta.url, adaptWide, THREADS),
     () => runJob(import.meta.url, adaptWide, 1),
+    session.yardstick,
   );
   const figures = [
     { name: "Processor seconds", value: two.cpuSeconds, target: { most: 14.3 } },
+    { name: "Processor time, yardsticks", value: two.cpuSeconds / yardstick.seconds },
     { name: "Processor seconds on one thread", value: one.cpuSeconds },
   ];
   return [{ title: "100 variables in one order, 1,000 rows", figures }];
