@@ -184,6 +184,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      jsep:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   packages/graph: {}
 
@@ -284,9 +287,6 @@ importers:
       '@fair/quantile':
         specifier: workspace:*
         version: link:../quantile
-      jsep:
-        specifier: ^1.6.0
-        version: 1.6.0
       ml-matrix:
         specifier: ^6.15.1
         version: 6.15.1

@@ -1,7 +1,7 @@
 // What the rules leave of one variable's values, at its turn in the walk.
+
+import { between, type Estimate, known, operation } from "@fair/core/internal";
 import { type Allowed, ANY_VALUE, type Span } from "../walk/values/spans.js";
-import { between, type Estimate, known } from "./estimate.js";
-import { operation } from "./expression.js";
 import type { Columns } from "./rows.js";
 import type { RuleBook, Statement } from "./rule-book.js";
 import { allowedSpans, possibleSpan, type Search } from "./search.js";

@@ -1,11 +1,23 @@
 // Rules and formulas, from their texts to expressions over a model's columns.
 import type { ColumnSchema } from "@fair/core";
 import { FairError } from "@fair/core";
-import { plural, quote, quoteList } from "@fair/core/internal";
+import {
+  conjuncts,
+  constant,
+  type Expression,
+  operation,
+  parseFormula,
+  parseRule,
+  plural,
+  quote,
+  quoteList,
+  ruleError,
+  type Scope,
+  sizeOf,
+  slotsOf,
+  substitute,
+} from "@fair/core/internal";
 import type { Constraints, Layout, Rounding } from "../walk/records/layout.js";
-import { conjuncts, constant, type Expression, operation, sizeOf, slotsOf, substitute } from "./expression.js";
-import { parseFormula, parseRule, type Scope } from "./parse.js";
-import { ruleError } from "./syntax.js";
 
 /** A rule or formula. Columns are slots in the book's `names`. */
 export interface Statement {

@@ -1,8 +1,8 @@
 // The values of one column that a condition allows, given what is known of the others.
+
+import { between, type Estimate, type Expression, estimate, known } from "@fair/core/internal";
 import { type Grid, placeOf, valueAt } from "../walk/values/grid.js";
 import { MARGIN, type Span } from "../walk/values/spans.js";
-import { between, type Estimate, estimate, known } from "./estimate.js";
-import type { Expression } from "./expression.js";
 
 /** Where to look for a column's values. */
 export interface Search {

@@ -1,8 +1,7 @@
 // What rules and formulas change in the plan: which columns are read, which are fitted, and in what order.
 import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table } from "@fair/core";
-import { type Bands, cutsOf, findColumn, quote } from "@fair/core/internal";
+import { type Bands, cutsOf, findColumn, quote, ruleError } from "@fair/core/internal";
 import { compileRules, type RuleBook } from "../rules/rule-book.js";
-import { ruleError } from "../rules/syntax.js";
 import type { Step } from "./mechanism/mechanism.js";
 import type { Constraints } from "./records/layout.js";
 

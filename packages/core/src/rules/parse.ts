@@ -1,6 +1,9 @@
 // Gives a syntax tree its meaning over typed columns, and refuses what has none.
-import { type ColumnSchema, FairError } from "@fair/core";
-import { cellNumber, levelFinder, looseLabel, quote, quoteList, readColumn, suggest } from "@fair/core/internal";
+import { FairError } from "../errors.js";
+import { cellNumber, looseLabel } from "../table/cells.js";
+import { levelFinder, readColumn } from "../table/encode.js";
+import type { ColumnSchema } from "../table/schema.js";
+import { quote, quoteList, suggest } from "../wording.js";
 import { type Arithmetic, constant, type Expression, operation } from "./expression.js";
 import { BRACKET, IN, NOT_IN, parseSyntax, ruleError, type Syntax } from "./syntax.js";
 

@@ -1,8 +1,9 @@
 // From a person's text to jsep's syntax tree. jsep's operators are global to the program, so none is added to it:
 // the text is respelled in the operators that it already has.
-import { FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
+
 import jsepModule from "jsep";
+import { FairError } from "../errors.js";
+import { quote } from "../wording.js";
 
 /** Many times the longest real rule. It also bounds the depth of the tree, and so of every recursion over it. */
 const MOST_CHARACTERS = 1000;
