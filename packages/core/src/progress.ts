@@ -1,4 +1,4 @@
-import { nextTurn } from "#threads";
+import { isDismissed, nextTurn } from "#threads";
 
 /** How far a long call has come. */
 export interface Progress {
@@ -34,7 +34,7 @@ function resume(): void {
 
 /**
  * Lets timers, requests and an abort have their turn, if they have waited long enough. Otherwise it costs next to
- * nothing, so a long loop calls it at every step.
+ * nothing, so a long loop calls it at every step. On a worker it also ends the task of a closed pool.
  */
 export async function checkpoint(signal: AbortSignal | undefined): Promise<void> {
   if (performance.now() - lastPause >= MILLISECONDS_BETWEEN_PAUSES) {
@@ -42,4 +42,5 @@ export async function checkpoint(signal: AbortSignal | undefined): Promise<void>
     await pause;
   }
   signal?.throwIfAborted();
+  if (isDismissed()) throw new Error("The worker was dismissed.");
 }

@@ -1,6 +1,6 @@
 import { threadId } from "node:worker_threads";
 import { FairError } from "@fair/core";
-import { serveTasks } from "@fair/core/internal";
+import { checkpoint, serveTasks } from "@fair/core/internal";
 
 let shared;
 
@@ -18,6 +18,9 @@ serveTasks({
   },
   uncloneable: () => () => 1,
   linger: () => void setInterval(() => {}, 1000),
+  async spin() {
+    for (;;) await checkpoint(undefined);
+  },
   hang: () => new Promise(() => {}),
   exit: () => process.exit(3),
   crash: () => new Promise(() => setTimeout(() => null.field)),

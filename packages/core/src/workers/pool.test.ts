@@ -81,12 +81,32 @@ test("onWorkers passes a job only if a worker sent back work", async () => {
   await expect(onWorkers(job(async () => [8]))).rejects.toThrow("No worker");
 });
 
-test("idle workers exit by themselves, and one that a timer keeps alive is stopped", async () => {
+async function watchExits(work) {
   const exits = [];
   const watch = (worker) => exits.push(new Promise((exited) => worker.once("exit", exited)));
   process.on("worker", watch);
-  await open().finally(() => process.off("worker", watch));
-  await pool.run("linger");
-  pool.close();
-  expect((await Promise.all(exits)).sort()).toEqual([0, 1]);
+  await work().finally(() => process.off("worker", watch));
+  return (await Promise.all(exits)).sort();
+}
+
+// A worker that is terminated exits with 1, and may take the process with it.
+test.each(["busy", "loading"])("an abort lets %s workers exit by themselves", async (when) => {
+  const stop = new AbortController();
+  const exits = await watchExits(async () => {
+    const opening = open(stop.signal);
+    const work = when === "busy" ? await opening.then(() => [pool.run("spin"), pool.run("spin")]) : [opening];
+    await new Promise((wait) => setTimeout(wait, when === "busy" ? 50 : 0));
+    stop.abort("enough");
+    await Promise.allSettled(work);
+  });
+  expect(exits).toEqual([0, 0]);
+});
+
+test("idle workers exit by themselves, and one that a timer keeps alive is stopped", async () => {
+  const exits = await watchExits(() =>
+    open()
+      .then(() => pool.run("linger"))
+      .then(() => pool.close()),
+  );
+  expect(exits).toEqual([0, 1]);
 });

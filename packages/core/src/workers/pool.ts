@@ -90,8 +90,8 @@ export class WorkerPool<Offered extends Tasks> {
     this.#closed = { reason };
     this.#signal?.removeEventListener("abort", this.#abort);
     for (const { thread, running, own } of this.#slots) {
-      if (running || !thread.dismiss) thread.terminate();
-      else thread.dismiss();
+      if (thread.dismiss) thread.dismiss();
+      else thread.terminate();
       for (const job of [running, ...own]) job?.reject(reason);
     }
     for (const job of this.#queue) job.reject(reason);

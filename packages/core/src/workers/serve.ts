@@ -1,4 +1,4 @@
-import { parentThread } from "#threads";
+import { isDismissed, parentThread } from "#threads";
 import { type ErrorDetails, FairError, isFairError } from "../errors.js";
 import { DISMISSAL } from "./thread.js";
 
@@ -33,6 +33,7 @@ export function serveTasks(tasks: Tasks): void {
   const port = parentThread();
   port.onmessage = async ({ data }): Promise<void> => {
     if (data === DISMISSAL) return port.close?.();
+    if (isDismissed()) return;
     const { task, input } = data as Request;
     try {
       port.postMessage({ output: await tasks[task](input as never) });

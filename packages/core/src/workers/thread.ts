@@ -9,7 +9,7 @@ export interface Port {
 export interface Thread extends Port {
   onerror: ((event: { message?: string }) => void) | null;
   terminate(): unknown;
-  /** Lets an idle worker exit by itself. */
+  /** Has a worker stop at its next checkpoint, and exit by itself. */
   dismiss?(): void;
 }
 

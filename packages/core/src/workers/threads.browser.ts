@@ -6,6 +6,11 @@ export function parentThread(): Port {
   return globalThis as unknown as Port;
 }
 
+/** Browsers terminate a worker safely, so none is asked to stop. */
+export function isDismissed(): boolean {
+  return false;
+}
+
 /** A page's policy may forbid workers, so browsers use them only when asked. */
 export function defaultThreads(): number {
   return 1;
