@@ -1,7 +1,7 @@
 import { type Data, FairError, toTable } from "@fair/core";
-import { cellText, checkOptions, findColumn, is, type OptionRules, withoutRows } from "@fair/core/internal";
+import { checkOptions, findColumn, is, type OptionRules, withoutRows } from "@fair/core/internal";
 import type { LoadOptions, TransformOptions, TransportModel } from "@fair/transport";
-import { detailedRules } from "@fair/transport/internal";
+import { detailedRules, idText } from "@fair/transport/internal";
 import type { AdaptModel } from "./model.js";
 import { groupsIn, refuseCountedRows } from "./model-groups.js";
 import { modelRule, openModel } from "./stream/any-model.js";
@@ -33,8 +33,8 @@ export async function findTwins(data: Data, options: FindTwinsOptions): Promise<
   const result = await model.transformDetailedAsync(whole, { ...transform, badRows: rows || ids ? "reject" : "error" });
   // Somebody else's bad row is no reason to withhold this person's twin.
   const idCells = id === undefined ? undefined : findColumn(whole, id)?.cells;
-  const wanted = new Set(ids?.map(cellText));
-  const bad = result.rejected.find(({ row }) => rows?.includes(row) || wanted.has(cellText(idCells?.[row])));
+  const wanted = new Set(ids?.map(idText));
+  const bad = result.rejected.find(({ row }) => rows?.includes(row) || wanted.has(idText(idCells?.[row])));
   if (bad) throw new FairError(bad.code, bad.message, { column: bad.column, rows: [bad.row] });
   const gone = new Set([...result.dropped, ...result.rejected.map(({ row }) => row)]);
   const dropped = [...gone];

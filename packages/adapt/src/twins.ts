@@ -1,7 +1,7 @@
 import { FairError, type Label, type Table } from "@fair/core";
-import { cellText, checkOptions, countAtMost, countBelow, findColumn, getColumn, is, quote } from "@fair/core/internal";
+import { checkOptions, countAtMost, countBelow, findColumn, getColumn, is, quote } from "@fair/core/internal";
 import type { Transformed } from "@fair/transport";
-import type { People, Twins } from "@fair/transport/internal";
+import { idText, type People, type Twins } from "@fair/transport/internal";
 
 /** Which people to show, and which of their columns. */
 export interface TwinOptions {
@@ -74,9 +74,8 @@ function findPlaces(id: string | undefined, { table, kept, dropped }: Shown, { r
   if (!ids) return byIndex;
   if (id === undefined)
     throw new FairError("invalid-option", 'Finding people by "ids" needs an ID column at fit time.');
-  const placesOf = new Map(ids.map((wanted) => [cellText(wanted), [] as number[]]));
-  for (const [place, cell] of Array.from(getColumn(table, id).cells).entries())
-    placesOf.get(cellText(cell))?.push(place);
+  const placesOf = new Map(ids.map((wanted) => [idText(wanted), [] as number[]]));
+  for (const [place, cell] of Array.from(getColumn(table, id).cells).entries()) placesOf.get(idText(cell))?.push(place);
   for (const [wanted, places] of placesOf) {
     if (places.length === 0)
       throw new FairError("unknown-row", `No row has ${quote(wanted)} in ${quote(id)}.`, { column: id });

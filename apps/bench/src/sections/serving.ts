@@ -18,9 +18,10 @@ export async function adaptSingleRows(compas: DataSet, modelFile: string, warmin
   const rows = toRows((await load(compas)).table).filter((row) => row[compas.protectedAttribute] !== compas.baseline);
   // Other people than those who are timed.
   for (let call = 0; call < warming; call++)
-    model.transform([rows[SINGLE_ROWS + (call % (rows.length - SINGLE_ROWS))]]);
+    model.transform([rows[SINGLE_ROWS + (call % (rows.length - SINGLE_ROWS))]], { firstRow: call });
   const calls: Timed[] = [];
-  for (const row of rows.slice(0, SINGLE_ROWS)) calls.push(await timed(() => model.transform([row])));
+  for (const [firstRow, row] of rows.slice(0, SINGLE_ROWS).entries())
+    calls.push(await timed(() => model.transform([row], { firstRow })));
   return { seconds: medianOf(calls).seconds };
 }
 

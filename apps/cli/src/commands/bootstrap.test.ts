@@ -7,6 +7,7 @@ import {
   json,
   output,
   people,
+  ROLES,
   read,
   rowsOf,
   write,
@@ -42,4 +43,12 @@ test("files of an earlier, longer run are pointed out", async () => {
 test("a failed run leaves no folder", async () => {
   expect((await fair(`${RUN} --baseline z --out-dir new/deep`)).status).toBe(2);
   expect(files()).not.toContain("new");
+});
+
+test("a learner that cannot be saved is refused before it is fitted, if models are to be kept", async () => {
+  write("unsaved.mjs", 'export default { name: "unsaved", fit() { throw new Error("It was fitted."); } };');
+  const { status, err } = await fair(
+    `bootstrap people.csv ${ROLES} --learner ./unsaved.mjs --keep-models --out-dir kept`,
+  );
+  expect([status, err]).toEqual([2, expect.stringContaining("no save and load hooks")]);
 });

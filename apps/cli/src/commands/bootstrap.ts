@@ -85,6 +85,7 @@ export async function runBootstrap(session: Session<AdaptSettings>): Promise<voi
       bootstrap((await readData(session, settings.data, isUsed)).table, {
         ...options,
         ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
+        savable: settings.keepModels,
         test: settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table,
         async onReplicate(replicate) {
           for (const name of await writeReplicate(session, open, replicate)) written.add(name);

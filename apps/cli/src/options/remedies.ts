@@ -8,6 +8,7 @@ const FLAGS_FOR = new Map<string, readonly Key[]>([
   ["ambiguous-kind", ["kinds", "levels"]],
   ["ambiguous-labels", ["levels"]],
   ["id-like-column", ["kinds"]],
+  ["id-needed", ["id"]],
   ["unseen-level", ["unseen", "rejects"]],
   ["broken-rule", ["rejects"]],
   ["malformed-row", ["rejects"]],

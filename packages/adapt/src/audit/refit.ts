@@ -81,6 +81,6 @@ export async function placeboTwins(
 ): Promise<Table> {
   const dealt = { ...table, columns: [...table.columns, { name: DEALT, cells: labels }] };
   const placebo = await refit(model, takeRows(dealt, training), options);
-  const twins = await placebo.transformAsync(dealt, { missing: "keep", unseen: "flag" });
+  const twins = await placebo.transformAsync(dealt, { missing: "keep", unseen: "flag", firstRow: 0 });
   return { ...twins, columns: twins.columns.slice(0, -1) };
 }

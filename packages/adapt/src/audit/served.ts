@@ -37,7 +37,7 @@ export async function serveTwins(model: AnyModel, table: Table, options: AuditOp
   const { summary } = model;
   const { id = summary.id, missing, unseen, drawSeed = summary.drawSeed } = options;
   const move = (drawSeed: number): Promise<Transformed<Table>> =>
-    model.transformDetailedAsync(table, { id, missing, unseen, drawSeed });
+    model.transformDetailedAsync(table, { id, missing, unseen, drawSeed, firstRow: 0 });
   const { data, dropped, outside } = await move(drawSeed);
   if (data.rowCount === 0) throw new FairError("no-rows", "Every row has a missing value, so none has a twin.");
   const gone = new Set(dropped);

@@ -1,5 +1,5 @@
 import { type Data, FairError, type Table, toTable } from "@fair/core";
-import { checkOptions, findColumn, isMissing, missingCellsError } from "@fair/core/internal";
+import { checkOptions, findColumn, isMissing, missingCellsError, replaceCells } from "@fair/core/internal";
 import {
   type CounterfactualMetrics,
   counterfactualMetrics,
@@ -9,7 +9,7 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
-import { inTestData, type People, type Twins } from "@fair/transport/internal";
+import { inTestData, type People, type Twins, type WalkProblem } from "@fair/transport/internal";
 import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import { groupCells } from "../model-groups.js";
@@ -67,6 +67,12 @@ function requireOutcomes(test: Table, name: string | undefined): void {
   if (rows.length > 0) throw missingCellsError(test, column.name, rows, 'Fill them in, or set missing to "drop".');
 }
 
+/** A rule that names the outcome would fit each test twin to its label, and so hand the label to the model. */
+function hidingOutcome(test: Table, { layout: { outcome, inputs } }: WalkProblem): Table {
+  if (outcome === undefined || inputs.includes(outcome) || !findColumn(test, outcome)) return test;
+  return replaceCells(test, new Map([[outcome, new Array(test.rowCount).fill(null)]]));
+}
+
 function membersOf(
   { table, weights }: People,
   { protectedAttribute, bands }: Pick<EvaluateOptions, "protectedAttribute" | "bands">,
@@ -92,10 +98,12 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
   if (!missing) inTestData(() => requireOutcomes(testTable, options.outcome));
   const { problem, fit, summary } = await fitAdaptation(toTable(data), { ...options, test: undefined });
-  const testTwins = await inTestData(() => fit.move(testTable));
-  const test = testTwins.people.table;
+  const unlabelled = hidingOutcome(testTable, problem);
+  const testTwins = await inTestData(() => fit.move(unlabelled));
+  const { table: test, kept } = testTwins.people;
   const members = membersOf(testTwins.people, options);
-  const outcome = options.outcome === undefined ? undefined : findColumn(test, options.outcome)?.cells;
+  const labels = options.outcome === undefined ? undefined : findColumn(testTable, options.outcome)?.cells;
+  const outcome = labels && Array.from(kept, (row) => labels[row]);
   const shared = { ...members, outcome, positive: outcome && options.positive, threshold, missing };
   const baseline = options.baseline === undefined ? undefined : summary.baseline;
   const scorer = new Scorer(data, options);
@@ -129,7 +137,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const runs: [Scores, Judgement][] = [];
   for await (const refit of problem.refit(bootstrapSamples(problem, mode, replicates), {
     ...options,
-    test: testTable,
+    test: unlabelled,
   })) {
     const model = mode === "quantile" ? plain : await scorer.train(refit.training.people.table);
     runs.push(await judge(model, refit.training, refit.test as Twins));

@@ -29,7 +29,6 @@ export class ChunkMover {
   readonly #options: MoverOptions;
   readonly #columns: ReadonlySet<string>;
   readonly #seen = new Set<string>();
-  /** Those not yet passed on. */
   readonly warnings: Warning[] = [];
   readonly #underWay = { sent: 0, here: 0 };
   #rows = 0;

@@ -9,7 +9,7 @@ import {
   runOptionRules,
 } from "@fair/core/internal";
 import type { DetailedTransformOptions, LoadOptions, RejectedRow, Transformed, TransportModel } from "@fair/transport";
-import { checkLoadOptions, detailedRules } from "@fair/transport/internal";
+import { checkLoadOptions, detailedRules, FEWEST_DRAWS } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
 import { modelRule } from "./any-model.js";
 import { applyChanges } from "./changes.js";
@@ -25,7 +25,7 @@ export interface TransformedChunk<Input> extends Transformed<SameShape<Input>> {
   readonly input: Input;
   /** The position of its first row in the whole input. */
   readonly firstRow: number;
-  /** What went amiss without changing any twin, such as workers that could not start. Each comes once. */
+  /** Those of `transformDetailed`, and workers that could not start. Each comes once. */
   readonly warnings: readonly Warning[];
 }
 
@@ -64,6 +64,7 @@ async function* eachChunk<Input>(chunks: AsyncIterable<Input> | Iterable<Input>)
  * Gives chunks of rows their twins, in order and in constant memory: it reads only a few chunks ahead of its consumer.
  * `model` comes from `adapt` or `transport`, or is the bytes that either saved. The twins do not depend on how the
  * rows are divided, or on `threads`. A long input runs on workers if each of `learners` names its module.
+ * Without an ID, a stream of one chunk that `transform` would refuse ends in that refusal.
  */
 export async function* transformStream<Input extends Data>(
   model: AdaptModel | TransportModel | Uint8Array | ArrayBuffer,
@@ -85,6 +86,9 @@ export async function* transformStream<Input extends Data>(
   const plugins = checkLoadOptions("transformStream", { learners });
   const mover = new ChunkMover(model, { learners: plugins, threads, signal, id: options.id });
   let [started, done] = [0, 0];
+  const heard = new Set<string>();
+  const isNew = ({ message }: Warning): boolean => heard.size < heard.add(message).size;
+  let onlyChunk: TransformedChunk<Input> | undefined;
   const moveChunk = async (input: Input): Promise<[TransformedChunk<Input>, rowCount: number]> => {
     signal?.throwIfAborted();
     const table = toTable(input);
@@ -96,15 +100,24 @@ export async function* transformStream<Input extends Data>(
     if (bad && badRows !== "reject")
       throw new FairError(bad.code, bad.message, { column: bad.column, rows: [firstRow + bad.row] });
     const data = inShapeOf(input, applyChanges(table, changes));
-    return [{ ...changes, data, rejected, input, firstRow, warnings: mover.warnings.splice(0) }, table.rowCount];
+    return [{ ...changes, data, rejected, input, firstRow }, table.rowCount];
   };
   try {
     for await (const [chunk, rowCount] of mapInOrder(eachChunk(chunks), moveChunk, () => mover.window)) {
       signal?.throwIfAborted();
+      if (rowCount > 0) onlyChunk = done === 0 ? chunk : undefined;
       done += rowCount;
       onProgress?.({ stage: "Transforming rows", done, total: Infinity });
-      yield chunk;
+      const warnings = [...chunk.warnings, ...mover.warnings].filter(isNew);
+      yield { ...chunk, warnings };
     }
+    // Only its end shows that a stream was a single call.
+    if (
+      options.firstRow === undefined &&
+      done < FEWEST_DRAWS &&
+      onlyChunk?.warnings.some(({ code }) => code === "no-id")
+    )
+      await mover.move(toTable(onlyChunk.input), transform);
   } finally {
     mover.close();
   }

@@ -8,7 +8,7 @@ import { fitSequential } from "./sequential.js";
 import { summarize, type TransportSummary } from "./summary.js";
 
 /** The result of `transport`. Only the sequential method has ranks, and those of these rows are out of sample. */
-export interface Transport<Rows> extends Omit<Transformed<Rows>, "rejected"> {
+export interface Transport<Rows> extends Omit<Transformed<Rows>, "rejected" | "warnings"> {
   /** What moved, how close it came to the target group, and warnings. */
   readonly summary: TransportSummary;
   /** The fitted model, for new rows and for saving. */
@@ -26,7 +26,7 @@ export async function transport<Input extends Data>(
   const method = checkTransportOptions(options);
   options.signal?.throwIfAborted();
   const fitted = await (method === "sequential" ? fitSequential : fitJoint)(toTable(data), options);
-  const { data: twins, rejected: _, ...details } = fitted.training.describe();
+  const { data: twins, rejected: _, warnings: __, ...details } = fitted.training.describe();
   const summary = summarize(fitted, options);
   const model = fitted.model("transport", summary);
   return { ...details, data: inShapeOf(data, twins), summary, model };

@@ -20,7 +20,7 @@ export interface Outline {
 
 export interface Finish {
   readonly strength: number;
-  /** Otherwise the outcome stays as observed, and the rules that name it are not the twin's to keep. */
+  /** Otherwise the outcome stays as observed, and rules that name it bind the other columns. */
   readonly withOutcome: boolean;
 }
 
@@ -71,14 +71,9 @@ function blend(validity: Validity, worlds: Worlds, dial: Dial): Float64Array {
  * Where a twin still breaks a rule, gives that rule's columns the values of `fallback`, a record that obeys it.
  * Returns the rows of each column that this changed.
  */
-function keepRules(
-  worlds: Worlds,
-  { withOutcome }: Finish,
-  fallback: (name: string, row: number) => number,
-): Map<string, number[]> {
-  const { book, layout, records, moved } = worlds;
-  const outcome = withOutcome ? -1 : book.names.indexOf(layout.outcome as string);
-  const conditions = book.conditions.filter(({ slots, bases }) => !slots.includes(outcome) && !bases.includes(outcome));
+function keepRules(worlds: Worlds, fallback: (name: string, row: number) => number): Map<string, number[]> {
+  const { book, records, moved } = worlds;
+  const { conditions } = book;
   const reset = new Map<string, number[]>();
   for (let index = 0; index < conditions.length; index++) {
     const condition = conditions[index];
@@ -87,7 +82,12 @@ function keepRules(
     const names = condition.bases.map((slot) => book.names[slot]).filter((name) => moved.has(name));
     const stuck = rows.find((row) => names.every((name) => Object.is(moved.get(name)?.[row], fallback(name, row))));
     if (stuck !== undefined) {
-      const message = `No twin in the target group can obey ${quote(condition.text)} for some rows, since too few of its columns move. Add an edge from the protected attribute to one of them, or leave the rule out.`;
+      const { outcome = "" } = worlds.layout;
+      const remedy =
+        condition.bases.includes(book.names.indexOf(outcome)) && !moved.has(outcome)
+          ? `Move the outcome too, with "adaptOutcome", or leave ${quote(outcome)} out of new rows.`
+          : "Add an edge from the protected attribute to one of them, or leave the rule out.";
+      const message = `No twin in the target group can obey ${quote(condition.text)} for some rows, since too few of its columns move. ${remedy}`;
       throw new FairError("broken-rule", message, { column: book.names[condition.slots[0]] });
     }
     for (const name of names) {
@@ -117,7 +117,7 @@ function finishMoving(
   const full = new Worlds(layout, records);
   for (const { variable } of steps) full.move(variable, valuesOf(moves, variable));
   const outside = new Map(moves.outside);
-  for (const [name, rows] of keepRules(full, finish, observed)) {
+  for (const [name, rows] of keepRules(full, observed)) {
     const flags = outside.get(name)?.slice() ?? new Uint8Array(records.group.length);
     for (const row of rows) flags[row] = 1;
     outside.set(name, flags);
@@ -127,7 +127,7 @@ function finishMoving(
   const draws = records.keys.map((key) => keyedUniform(stream, key));
   const worlds = new Worlds(layout, records);
   for (const step of steps) worlds.move(step.variable, blend(step, worlds, { strength, draws, full }));
-  keepRules(worlds, finish, (name, row) =>
+  keepRules(worlds, (name, row) =>
     draws[row] < strength ? (full.moved.get(name)?.[row] as number) : observed(name, row),
   );
   return { ...moves, values: worlds.moved, outside };

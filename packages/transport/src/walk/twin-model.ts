@@ -1,13 +1,24 @@
-import { type Data, FairError, type SameShape, type Table, toTable } from "@fair/core";
-import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
+import { type Data, FairError, type SameShape, type Table, toTable, type Warning } from "@fair/core";
+import {
+  checkOptions,
+  findColumn,
+  inShapeOf,
+  is,
+  isMissing,
+  missingCellsError,
+  type OptionRules,
+} from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
+import { drawnVariables, noIdWarnings, refuseSharedDraws } from "./draws.js";
 import { type Finish, finishMoves, type Outline } from "./finish.js";
+import { hasDerivedOutcome, heldOutcomeWarnings, rowsAtOddsWithOutcome } from "./held-outcome.js";
 import { bandTwins } from "./records/bands.js";
 import { putTogether } from "./records/counts.js";
+import type { Extent } from "./records/extent.js";
 import { type Layout, type MissingPolicy, missingRule, strengthRule } from "./records/layout.js";
-import { type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
+import { assembleMoves, type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
 import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
-import { mapValues, type Records } from "./records/records.js";
+import { mapValues, type Records, takeRecords } from "./records/records.js";
 
 /** Options for finding the twins of new rows. */
 export interface TransformOptions {
@@ -15,7 +26,7 @@ export interface TransformOptions {
   readonly adaptOutcome?: boolean;
   /** The column that identifies people. Default: the one named at fit time, if any. */
   readonly id?: string;
-  /** What to do with a missing cell. Default: as at fit time. */
+  /** What to do with a missing cell. Default: as at fit time. Only `transformDetailed` drops rows. */
   readonly missing?: MissingPolicy;
   /** For a level that training never saw: "error" (the default), or "flag" the row and treat the cell as missing. */
   readonly unseen?: "error" | "flag";
@@ -23,7 +34,10 @@ export interface TransformOptions {
   readonly drawSeed?: number;
   /** How far people move, from 0 (the record as observed) to 1 (the full twin). Default: as at fit time. */
   readonly strength?: number;
-  /** The position of the first row in a longer input. Without an ID, draws depend on position. Default: 0. */
+  /**
+   * The position of the first row in a longer input. Without an ID, draws depend on position, so a call that gives
+   * neither is refused if it is too short to spread them. Default: 0.
+   */
   readonly firstRow?: number;
 }
 
@@ -47,11 +61,13 @@ export interface Transformed<Rows> {
   readonly dropped: readonly number[];
   /** The input rows that could not be read. */
   readonly rejected: readonly RejectedRow[];
+  /** What to know of these twins. They hold no counts, so that batches repeat them word for word. */
+  readonly warnings: readonly Warning[];
 }
 
 /** A fitted map from people to their twins. It needs no training data. */
 export interface TwinModel {
-  /** The twins of new rows, in the shape that the rows came in. */
+  /** The twins of new rows, in the shape that the rows came in. It refuses to drop a row. */
   transform<Input extends Data>(data: Input, options?: TransformOptions): SameShape<Input>;
   /** The same twins, with each row's ranks and overlap flags. */
   transformDetailed<Input extends Data>(data: Input, options?: DetailedTransformOptions): Transformed<SameShape<Input>>;
@@ -66,14 +82,22 @@ export interface TwinModel {
   save(): Uint8Array;
 }
 
+/** Rows to move. With `holdOutcome`, rules bind their twins to the outcome as it was observed. */
+export interface MoveJob {
+  readonly records: Records;
+  readonly drawSeed: number;
+  readonly holdOutcome?: boolean;
+}
+
 /** What one method of transport supplies. */
 export interface Mover extends Outline {
+  readonly extents: readonly Extent[];
   /** The variables that adapting the outcome needs, when this method can do that. */
   readonly outcomeInputs?: readonly string[];
   /** The full twins. */
-  move(records: Records, drawSeed: number): Moves;
+  move(job: MoveJob): Moves;
   /** The same, for a method that may have to wait for its learners. */
-  moveAsync?(records: Records, drawSeed: number): Promise<Moves>;
+  moveAsync?(job: MoveJob): Promise<Moves>;
   save(): Uint8Array;
 }
 
@@ -96,8 +120,10 @@ export function describeMoves(
   layout: Layout,
   reading: Reading,
   moves: Moves,
-  { strength, withOutcome, apart, drawSeed }: Finish & Pick<Outline, "drawSeed"> & { readonly apart?: boolean },
+  finish: Finish & Pick<Outline, "drawSeed"> & { readonly apart?: boolean },
 ): Transformed<Table> {
+  const { strength, apart, drawSeed } = finish;
+  const withOutcome = finish.withOutcome || hasDerivedOutcome(layout);
   const { dropped, rejected, records, kept } = reading;
   const banded = strength === 0 ? new Map<string, Float64Array>() : bandTwins(layout, reading, drawSeed);
   const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome, banded);
@@ -107,6 +133,7 @@ export function describeMoves(
     outside: outsideRows(reading, moves),
     dropped,
     rejected,
+    warnings: finish.withOutcome ? [] : heldOutcomeWarnings(layout, records),
   };
   if (!records.counts || apart) return whole;
   const written = [...moves.values].flatMap(([name, values]) =>
@@ -120,14 +147,23 @@ export function describeMoves(
   return { ...whole, data, ranks, sources: takeValues(kept, firsts) };
 }
 
-/** Rows that have been read, and what makes a table of their moves. */
-interface Request {
-  readonly records: Records;
-  readonly drawSeed: number;
-  describe(moves: Moves): Transformed<Table>;
+/** A transformation under way. Its driver moves the rows, with or without waiting for learners. */
+type Transforming = Generator<MoveJob, Transformed<Table>, Moves>;
+
+/** Only the twins that do not suit their observed outcome are walked again, so the others never depend on it. */
+function* moveRecords(layout: Layout, job: MoveJob, withOutcome: boolean): Generator<MoveJob, Moves, Moves> {
+  const moves = yield job;
+  if (withOutcome || !layout.constraints) return moves;
+  const rows = rowsAtOddsWithOutcome(layout, job.records, moves);
+  if (rows.length === 0) return moves;
+  const held = yield { ...job, records: takeRecords(job.records, rows), holdOutcome: true };
+  return assembleMoves(job.records, [
+    { rows: Int32Array.from(job.records.group.keys()), moves },
+    { rows, moves: held },
+  ]);
 }
 
-function readRequest(mover: Mover, table: Table, options: DetailedTransformOptions): Request | undefined {
+function* transforming(mover: Mover, table: Table, options: DetailedTransformOptions): Transforming {
   const { id = mover.layout.id, missing = mover.layout.missing, adaptOutcome = false } = options;
   const isAsFitted = id === mover.layout.id && missing === mover.layout.missing;
   const layout = isAsFitted ? mover.layout : { ...mover.layout, id, missing };
@@ -135,22 +171,27 @@ function readRequest(mover: Mover, table: Table, options: DetailedTransformOptio
   if (!names)
     throw new FairError("no-outcome", "This model was not fitted to adapt an outcome. Leave that option out.");
   // An empty array of rows names no columns, and there is nothing to ask of them.
-  if (table.columns.length === 0 && table.rowCount === 0) return undefined;
+  if (table.columns.length === 0 && table.rowCount === 0)
+    return { data: table, ranks: {}, outside: [], dropped: [], rejected: [], warnings: [] };
   const reading = readRecords(table, layout, names, options);
+  const { records } = reading;
   const { drawSeed = mover.drawSeed, strength = layout.strength ?? 1 } = options;
+  const mayDraw = id === undefined && strength > 0;
+  const drawn = mayDraw ? drawnVariables(layout, mover.mechanisms).filter((name) => names.includes(name)) : [];
+  if (drawn.length > 0 && options.firstRow === undefined && records.group.length > 0)
+    refuseSharedDraws(layout, mover.extents, drawn, Math.max(table.rowCount, records.group.length));
+  const moves = yield* moveRecords(mover.layout, { records, drawSeed }, adaptOutcome);
   const finish = { strength, withOutcome: adaptOutcome, drawSeed };
   const outline = { layout: mover.layout, mechanisms: mover.mechanisms, drawSeed };
-  const { records } = reading;
-  const describe = (moves: Moves): Transformed<Table> =>
-    describeMoves(layout, reading, finishMoves(outline, records, moves, finish), finish);
-  return { records, drawSeed, describe };
+  const result = describeMoves(layout, reading, finishMoves(outline, records, moves, finish), finish);
+  return drawn.length > 0 ? { ...result, warnings: [...result.warnings, ...noIdWarnings(layout, drawn)] } : result;
 }
 
-const untouched = (data: Table): Transformed<Table> => ({ data, ranks: {}, outside: [], dropped: [], rejected: [] });
-
 function transformTable(mover: Mover, table: Table, options: DetailedTransformOptions): Transformed<Table> {
-  const request = readRequest(mover, table, options);
-  return request?.describe(mover.move(request.records, request.drawSeed)) ?? untouched(table);
+  const steps = transforming(mover, table, options);
+  let step = steps.next();
+  while (!step.done) step = steps.next(mover.move(step.value));
+  return step.value;
 }
 
 async function transformTableAsync(
@@ -158,16 +199,29 @@ async function transformTableAsync(
   table: Table,
   options: DetailedTransformOptions,
 ): Promise<Transformed<Table>> {
-  const request = readRequest(mover, table, options);
-  const move = mover.moveAsync ?? mover.move;
-  return request?.describe(await move(request.records, request.drawSeed)) ?? untouched(table);
+  const steps = transforming(mover, table, options);
+  let step = steps.next();
+  while (!step.done) step = steps.next(await (mover.moveAsync ?? mover.move)(step.value));
+  return step.value;
+}
+
+/** Bare rows cannot show which of them are gone, and callers pair them with the input by position. */
+function everyTwin({ layout }: Mover, table: Table, { data, dropped }: Transformed<Table>, id?: string): Table {
+  if (dropped.length === 0) return data;
+  const names = [...layout.protectedColumns.map(({ name }) => name), ...layout.inputs, id ?? layout.id];
+  const columns = [...names, layout.counts, layout.outcome].flatMap((name) => (name && findColumn(table, name)) || []);
+  const { name, cells } = columns.find(({ cells }) => isMissing(cells[dropped[0]])) ?? columns[0];
+  const rows = dropped.filter((row) => isMissing(cells[row]));
+  const remedy = "Leaving rows out would misalign the twins with the input. Use transformDetailed, which lists them.";
+  throw missingCellsError(table, name, rows, remedy);
 }
 
 export function createTwinModel(mover: Mover): TwinModel {
   return {
     transform(data, options = {}) {
       checkOptions("transform", options, transformRules);
-      return inShapeOf(data, transformTable(mover, toTable(data), options).data);
+      const table = toTable(data);
+      return inShapeOf(data, everyTwin(mover, table, transformTable(mover, table, options), options.id));
     },
     transformDetailed(data, options = {}) {
       checkOptions("transformDetailed", options, detailedRules);
@@ -176,7 +230,8 @@ export function createTwinModel(mover: Mover): TwinModel {
     },
     async transformAsync(data, options = {}) {
       checkOptions("transformAsync", options, transformRules);
-      return inShapeOf(data, (await transformTableAsync(mover, toTable(data), options)).data);
+      const table = toTable(data);
+      return inShapeOf(data, everyTwin(mover, table, await transformTableAsync(mover, table, options), options.id));
     },
     async transformDetailedAsync(data, options = {}) {
       checkOptions("transformDetailedAsync", options, detailedRules);

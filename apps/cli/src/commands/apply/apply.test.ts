@@ -156,3 +156,19 @@ test("a refusal names the flags that settle it", async () => {
   const { err } = await fair("apply m.fair", { input: csv([rows[0].replace(/[^,]/g, "").replace(/^/, "1")]) });
   expect(err).toMatch(/missing.* See --missing <error\|drop\|keep> or --rejects <file>\./);
 });
+
+test("without an ID, a lone row is refused before anything is written, and a batch is warned of", async () => {
+  await output("adapt people.csv --order group,job --baseline a --save anonymous.fair");
+  const alone = await fair("apply anonymous.fair", { input: csv([rows[1]]) });
+  expect(alone).toMatchObject({ status: 2, out: "", err: expect.stringMatching(/no ID.*--id/) });
+  expect((await fair("apply anonymous.fair --id id", { input: csv([rows[1]]) })).status).toBe(0);
+  const { warnings } = await json("apply anonymous.fair people.csv --chunk-rows 30");
+  expect(warnings.map(({ code }) => code)).toEqual(["no-id"]);
+});
+
+test("it says that an outcome which a rule names has stayed", async () => {
+  await output(`adapt ${FIT} --rule 'y > x - 2' --save ruled.fair`);
+  const { err } = await fair("apply ruled.fair people.csv --out ruled.csv");
+  expect(err).toMatch(/The outcome "y" stays as it is/);
+  expect((await rowsOf("ruled.csv")).filter(({ x, y }) => +y <= x - 2)).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { transformStream } from "@fair/adapt";
+import { type TransformedChunk, transformStream } from "@fair/adapt";
 import type { Table } from "@fair/core";
 import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWriter } from "@fair/io/node";
 import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
@@ -37,6 +37,21 @@ async function* readTables(session: ApplySession, isUsed: IsUsed, readings: Read
   }
 }
 
+/** A short chunk is the last or nearly, so it can wait to learn whether the stream is refused for lack of an ID. */
+async function* holdingShort(
+  chunks: AsyncIterable<TransformedChunk<Table>>,
+  chunkRows: number,
+): AsyncGenerator<TransformedChunk<Table>> {
+  let held: TransformedChunk<Table> | undefined;
+  for await (const chunk of chunks) {
+    if (held) yield held;
+    const isDoubtful = chunk.input.rowCount < chunkRows && chunk.warnings.some(({ code }) => code === "no-id");
+    held = isDoubtful ? chunk : undefined;
+    if (!held) yield chunk;
+  }
+  if (held) yield held;
+}
+
 async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const { settings } = session;
   const out = await openProduct(session, open);
@@ -52,9 +67,9 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const tally = new Tally(Boolean(rejectsOut));
   let writer: TableWriter | undefined;
   let rejects: RejectsFile | undefined;
-  for await (const chunk of chunks) {
+  for await (const chunk of holdingShort(chunks, settings.chunkRows ?? CHUNK_ROWS)) {
     const { format, warnings, rejected: malformed } = readings.shift() as ReadResult;
-    tell(session, warningLines([...warnings, ...chunk.warnings]));
+    tell(session, warningLines(warnings));
     writer ??= out && createTableWriter(out, writeOptions(session, out, format));
     rejects ??=
       rejectsOut &&

@@ -6,13 +6,15 @@ import { plural, quote } from "@fair/core/internal";
 export class Tally {
   readonly rows = { read: 0, written: 0, rejected: 0, dropped: 0, outside: 0 };
   readonly #outside = new Map<string, number>();
+  readonly #warnings: Warning[] = [];
   readonly #keepsRejects: boolean;
 
   constructor(keepsRejects: boolean) {
     this.#keepsRejects = keepsRejects;
   }
 
-  add({ input, data, rejected, dropped, outside }: TransformedChunk<Table>, malformed: number): void {
+  add({ input, data, rejected, dropped, outside, warnings }: TransformedChunk<Table>, malformed: number): void {
+    this.#warnings.push(...warnings);
     this.rows.read += input.rowCount + malformed;
     this.rows.written += data.rowCount;
     this.rows.rejected += rejected.length + malformed;
@@ -26,6 +28,7 @@ export class Tally {
   summary(): { rows: Tally["rows"]; outside: { variable: string; rows: number }[]; warnings: Warning[] } {
     const { rejected, dropped } = this.rows;
     const warnings = [
+      ...this.#warnings,
       rejected > 0 && {
         code: "rejected-rows",
         message: `Rejected ${plural(rejected, "row")}; the rejects file says why.`,

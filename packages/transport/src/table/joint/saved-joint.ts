@@ -125,7 +125,8 @@ export function createJointModel<Summary>(
 ): TwinModel & { readonly summary: Summary } {
   const model = createTwinModel({
     ...outlineOf(joint),
-    move: (records, drawSeed) => runJointMap(joint, records, drawSeed),
+    extents: joint.extents,
+    move: ({ records, drawSeed }) => runJointMap(joint, records, drawSeed),
     save: () =>
       writeCheckedModel({ kind: "transport", summary, joint }, joint.layout, (written) =>
         checkSavedJoint(written.joint),

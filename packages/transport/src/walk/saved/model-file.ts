@@ -5,7 +5,7 @@ import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
 import type { Layout } from "../records/layout.js";
 import type { Walk } from "../turn.js";
-import { createTwinModel, type TwinModel } from "../twin-model.js";
+import { createTwinModel, type MoveJob, type TwinModel } from "../twin-model.js";
 import { runWalk, runWalkNow } from "../walk.js";
 import { checkSavedWalk } from "./checks.js";
 import { loadOwnMechanism, loadWalk, saveMechanisms, withoutFolds } from "./saved-walk.js";
@@ -68,12 +68,15 @@ export function createWalkModel<Summary extends Saved>(
   const walk = withoutFolds(trained);
   const { layout, mechanisms } = walk;
   const hasOutcome = layout.outcome !== undefined && !layout.hasBystanders;
-  const withSeed = (drawSeed: number): Walk => (drawSeed === walk.drawSeed ? walk : { ...walk, drawSeed });
+  const walkFor = ({ drawSeed, holdOutcome }: MoveJob): Walk => {
+    const steps = holdOutcome ? mechanisms.filter(({ variable }) => variable !== layout.outcome) : mechanisms;
+    return { ...walk, drawSeed, mechanisms: steps };
+  };
   const model = createTwinModel({
     ...walk,
     outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
-    move: (records, drawSeed) => runWalkNow(withSeed(drawSeed), records),
-    moveAsync: (records, drawSeed) => runWalk(withSeed(drawSeed), records),
+    move: (job) => runWalkNow(walkFor(job), job.records),
+    moveAsync: (job) => runWalk(walkFor(job), job.records),
     save: () =>
       writeCheckedModel(
         { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } },

@@ -1,6 +1,7 @@
 // What every kind of fit says about itself, so that adaptation, its bootstrap and transport warn of the same things.
 import type { Warning } from "@fair/core";
 import { plural, quoteList } from "@fair/core/internal";
+import { noIdWarnings } from "../draws.js";
 import type { Layout } from "../records/layout.js";
 import { outsideRows } from "../records/moves.js";
 import { movingRows, valuesOf } from "../records/records.js";
@@ -37,12 +38,6 @@ function overlapWarnings(outsideIn: Diagnostics["outsideIn"], outside: number, m
   const worst = [...outsideIn].filter(([, count]) => count > 0).sort(([, a], [, b]) => b - a);
   const message = `Of ${plural(moved, "moved row")}, ${outside} lie outside what was seen in their own group or the one they move to, mostly in ${quoteList(worst.slice(0, 3).map(([name]) => name))}. Their twins rest on extrapolation.`;
   return [{ code: "poor-overlap", message }];
-}
-
-function noIdWarnings({ id }: Layout, drawn: readonly string[]): Warning[] {
-  if (id !== undefined || drawn.length === 0) return [];
-  const message = `Twins involve random draws in ${quoteList(drawn, 4)}, and without an ID these depend on a row's position. Name an ID column to give a person the same twin in any batch.`;
-  return [{ code: "no-id", message }];
 }
 
 /** `sets` are the rows that were fitted on, training rows first. `drawn` names the variables that involve a draw. */

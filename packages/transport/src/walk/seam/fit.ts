@@ -1,7 +1,7 @@
 import type { RunOptions, Saved, Table, Warning } from "@fair/core";
 import { describeRules } from "../../rules/rule-book.js";
+import { drawnVariables } from "../draws.js";
 import type { MechanismData } from "../mechanism/mechanism.js";
-import type { Layout } from "../records/layout.js";
 import type { Routes } from "../refit.js";
 import { createWalkModel, type ModelKind } from "../saved/model-file.js";
 import type { Walk } from "../turn.js";
@@ -68,16 +68,11 @@ function findingsOf({ form, dependence, anchor }: MechanismData): Findings {
   };
 }
 
-function involvesDraws({ counts }: Layout, { support, groupSupports = [], anchor }: MechanismData): boolean {
-  const hasSpikes = [support, ...groupSupports].some((own) => own && (own.spikes ?? own.atoms).length > 0);
-  return counts === undefined && (hasSpikes || anchor !== undefined);
-}
-
 export function describeFit({ outline, walk, training, test, warnings }: FitParts): Fit {
   const { layout, mechanisms, drawSeed } = outline;
   const twins = twinsOf(outline, training, true);
   const testTwins = test && twinsOf(outline, test, false);
-  const drawn = mechanisms.filter((mechanism) => involvesDraws(layout, mechanism)).map(({ variable }) => variable);
+  const drawn = layout.counts === undefined ? drawnVariables(layout, mechanisms) : [];
   return {
     ...diagnose(layout, testTwins ? [twins, testTwins] : [twins], { drawn, warnings }),
     training: twins,
