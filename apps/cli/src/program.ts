@@ -69,6 +69,10 @@ function define(
     for (const key of keys) {
       const option = new Option(FLAGS[key].usage, helpOf(key)).helpGroup(`${heading}:`);
       command.addOption(option).on(`option:${option.name()}`, (text = "") => take(typed, key, text));
+      if (!option.negate) continue;
+      // The opposite of a --no- flag overrides a config file.
+      const opposite = new Option(option.flags.replace("--no-", "--")).hideHelp();
+      command.addOption(opposite).on(`option:${opposite.name()}`, () => Object.assign(typed, { [key]: true }));
     }
   }
   const examples = definition.examples.map((example) => `  fair ${definition.name} ${example}`);
@@ -78,7 +82,7 @@ function define(
     const settings = await gatherSettings(definition, configs, typed, terminal);
     const action = await definition.load();
     try {
-      onEnd(await action(Object.assign(Object.create(terminal), { settings, configs, typed })));
+      onEnd(await action(Object.assign(Object.create(terminal), { settings, configs, typed, counts: {} })));
     } catch (error) {
       throw withRemedies(error, keysOf(definition));
     }

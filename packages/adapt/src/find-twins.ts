@@ -1,5 +1,5 @@
 import { type Data, FairError, toTable } from "@fair/core";
-import { checkOptions, findColumn, is, type OptionRules, withoutRows } from "@fair/core/internal";
+import { checkOptions, findColumn, is, type OptionRules, withoutRows, withPlainNumbers } from "@fair/core/internal";
 import type { LoadOptions, TransformOptions, TransportModel } from "@fair/transport";
 import { detailedRules, idText } from "@fair/transport/internal";
 import type { AdaptModel } from "./model.js";
@@ -38,11 +38,11 @@ export async function findTwins(data: Data, options: FindTwinsOptions): Promise<
   if (bad) throw new FairError(bad.code, bad.message, { column: bad.column, rows: [bad.row] });
   const gone = new Set([...result.dropped, ...result.rejected.map(({ row }) => row)]);
   const dropped = [...gone];
-  const table = withoutRows(whole, dropped);
   const kept = new Int32Array(whole.rowCount).map((_, row) => row).filter((row) => !gone.has(row));
-  const groups = groupsIn(model, table).map((label) => ({ label }));
   const { protectedAttribute, variables } = model.summary;
   const names = new Set([...protectedAttribute, ...variables.map(({ name }) => name)]);
+  const table = withPlainNumbers(withoutRows(whole, dropped), names);
+  const groups = groupsIn(model, table).map((label) => ({ label }));
   return listTwins(
     { id, groups, variables: Array.from(names, (name) => ({ name })) },
     { training: { people: { table, kept, dropped, group: kept.map((_, place) => place) }, result } },

@@ -1,4 +1,5 @@
 import { FairError, type Table, toTable, type Warning } from "@fair/core";
+import { withPlainNumbers } from "@fair/core/internal";
 import { prepareWalk, type WalkProblem } from "@fair/transport/internal";
 import { revealingColumnWarnings } from "./checks/detector/revealing-columns.js";
 import type { AdaptOptions } from "./options.js";
@@ -24,7 +25,8 @@ export async function prepareAdaptation(table: Table, options: AdaptOptions): Pr
     const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
     throw new FairError("invalid-option", message);
   }
-  const drawn = prepareWalk(table, { ...options, to: options.baseline, test: options.test && toTable(options.test) });
+  const test = options.test && withPlainNumbers(toTable(options.test), options.graph.nodes);
+  const drawn = prepareWalk(withPlainNumbers(table, options.graph.nodes), { ...options, to: options.baseline, test });
   const found = await findSiblings(drawn, options);
   const followsGraph = options.siblings === "graph";
   const siblings: Siblings = followsGraph ? new Map() : found.joinable;

@@ -131,6 +131,8 @@ export type WarningCode =
   | "column-reveals-group"
   | "commas-in-numbers"
   | "decimal-comma"
+  | "doubtful-condition"
+  | "escaped-formulas"
   | "detection-unchecked"
   | "doubtful-header"
   | "dropped-columns"

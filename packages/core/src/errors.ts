@@ -42,4 +42,6 @@ export interface Warning {
   readonly message: string;
   /** The column or variable it concerns. */
   readonly column?: string;
+  /** How many cells it concerns, where a program may want to add them up. */
+  readonly count?: number;
 }

@@ -30,6 +30,7 @@ export { between, type Estimate, estimate, known } from "./rules/estimate.js";
 export { conjuncts, constant, type Expression, operation, sizeOf, slotsOf, substitute } from "./rules/expression.js";
 export { parseFormula, parseRule, type Scope } from "./rules/parse.js";
 export { ruleError } from "./rules/syntax.js";
+export { RowSelection } from "./rules/where.js";
 export { storedColumn } from "./table/arrow.js";
 export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
 export { cellNumber, cellText, isMissing, looseLabel, numberLike } from "./table/cells.js";
@@ -47,8 +48,10 @@ export {
 } from "./table/encode.js";
 export { inferAmounts } from "./table/infer.js";
 export { isNotation, quantityReader, quantityText } from "./table/notation/notation.js";
+export { splitAmount } from "./table/notation/numbers.js";
 export { type WithLevels, withValues } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
+export { type ColumnFindings, findSpellings, schemaIn, withPlainNumbers } from "./table/spelling.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";

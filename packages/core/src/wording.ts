@@ -1,6 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
 
 const LONGEST_QUOTE = 80;
+/** A survey's export has whole questions for headers. */
+const LONGEST_NAME = 1000;
 
 /** A user's value as it appears in a message: quoted, escaped and cut short. */
 export function quote(value: unknown): string {
@@ -20,12 +22,25 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** A sentence, with its leading space, that offers the nearest candidate; empty when none is near. */
+/** A name as it can be typed: on one line, with single spaces and no unseen characters. */
+export function typeable(name: string): string {
+  return name
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/\p{Cf}/gu, "")
+    .trim();
+}
+
+/** A sentence, with its leading space, that offers the nearest candidate, whole; empty when none is near. */
 export function suggest(name: string, candidates: readonly string[]): string {
-  if (candidates.length === 0 || name.length > LONGEST_QUOTE) return "";
+  if (candidates.length === 0 || name.length > LONGEST_NAME) return "";
   const folded = candidates.map((candidate) => candidate.trim().toLowerCase());
   const wanted = name.trim().toLowerCase();
   const nearest = closest(wanted, folded);
-  if (distance(wanted, nearest) > Math.max(2, wanted.length / 2)) return "";
-  return ` Did you mean ${quote(candidates[folded.indexOf(nearest)])}?`;
+  const isNear = distance(wanted, nearest) <= Math.max(2, wanted.length / 2);
+  // People type the start of a long name, and a list cuts a name at its comma.
+  const starts = (other: string): boolean => other.length <= LONGEST_NAME && /^\W/.test(other.slice(wanted.length));
+  const found = isNear
+    ? folded.indexOf(nearest)
+    : folded.findIndex((other) => other.startsWith(wanted) && starts(other));
+  return found < 0 ? "" : ` Did you mean ${JSON.stringify(candidates[found])}?`;
 }

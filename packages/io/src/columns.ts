@@ -4,6 +4,11 @@ import { quote, type StoredField } from "@fair/core/internal";
 /** The `storage` of a column from a format without types, where "12" may well be a number. */
 export const UNTYPED = "untyped";
 
+/** Whether text that spells a number may be written as one. */
+export function isUntyped({ storage, spelling }: TableColumn): boolean {
+  return storage === UNTYPED && !spelling?.mayBeCodes;
+}
+
 /** The type that a column had in Arrow or Parquet, if it came from there. */
 export function storedField(storage: unknown): StoredField | undefined {
   return typeof (storage as StoredField | undefined)?.type?.typeId === "number" ? (storage as StoredField) : undefined;

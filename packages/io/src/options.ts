@@ -10,8 +10,12 @@ export interface ReadOptions {
   readonly encoding?: string;
   /** The one character between the cells of a CSV file. Default: the comma, semicolon, tab or bar that fits. */
   readonly delimiter?: string;
-  /** The decimal mark of a CSV file. Stating it also lets the other mark group thousands. Default: as the numbers show. */
+  /** The decimal mark, for columns whose numbers are needed. The other mark then groups thousands. Default: as the numbers show. */
   readonly decimal?: "." | ",";
+  /** Which field comes first in dates such as 01/02/2024. Default: as the dates show, or as a model's training rows had it. */
+  readonly dateOrder?: "day-first" | "month-first" | "year-first";
+  /** A condition in the syntax of rules, such as "age >= 18 and status != 'withdrawn'". Other rows are left out, and counted. */
+  readonly where?: string;
   /** The line, from 1, that holds the header of a CSV file or a sheet. Default: the first line that is not a title. */
   readonly headerLine?: number;
   /** The columns' names, for a CSV file or a sheet without a header. A header that it does have is replaced. */
@@ -20,7 +24,7 @@ export interface ReadOptions {
   readonly quotes?: "doubled" | "backslash" | "none";
   /** The sheet of a workbook, by name. Default: the first that is not hidden. */
   readonly sheet?: string;
-  /** Whether a CSV column is to stay as it is written, even if it looks like numbers with decimal commas. Default: none is. */
+  /** Whether a CSV column keeps its decimal commas even where its numbers are needed, in its twins too. Default: none does. */
   readonly verbatim?: (column: string) => boolean;
   /** Whether a row that cannot be read stops the reading or is listed in `rejected`. Default: "error". */
   readonly badRows?: "error" | "reject";
@@ -54,6 +58,8 @@ export interface ReadResult {
   readonly warnings: readonly Warning[];
   /** The rows left out under `badRows: "reject"`. Each comes with one chunk only. */
   readonly rejected: readonly RejectedLine[];
+  /** How many rows did not meet `where`, since the chunk before. */
+  readonly leftOut: number;
 }
 
 /** What a format's reader yields, in any size. */
@@ -61,6 +67,7 @@ export interface Piece {
   readonly table: Table;
   readonly warnings?: readonly Warning[];
   readonly rejected?: readonly RejectedLine[];
+  readonly leftOut?: number;
 }
 
 /** A type that a column can be asked to have in Arrow and Parquet. */
@@ -70,7 +77,7 @@ export type ColumnType = "text" | "float64" | "int64" | "boolean";
 export interface WriteOptions {
   /** The format. Default: by the file's extension, or else "csv". */
   readonly format?: Format;
-  /** In CSV and TSV, puts an apostrophe before text that a spreadsheet would run as a formula. Default: false. */
+  /** In CSV and TSV, puts an apostrophe before text that a spreadsheet would run as a formula. Readers remove it. Default: true. */
   readonly escapeFormulas?: boolean;
   /** In Arrow and Parquet, the types of the named columns. Default: the stored type, or else one that fits the cells. */
   readonly types?: Readonly<Record<string, ColumnType>>;
@@ -97,6 +104,8 @@ export const readRules: OptionRules<ReadOptions> = {
   encoding: is.text,
   delimiter: oneCharacter,
   decimal: is.oneOf(".", ","),
+  dateOrder: is.oneOf("day-first", "month-first", "year-first"),
+  where: is.text,
   headerLine: is.whole(1, 500),
   names: {
     expected: "a list of different names",

@@ -1,4 +1,4 @@
-import { FairError, type Warning } from "@fair/core";
+import { FairError, type Table, type TableColumn, type Warning } from "@fair/core";
 import { decodeText, type Input, peekStart } from "./bytes.js";
 import { readCsv } from "./csv/read.js";
 import { type Format, formatOf, formatOfStart } from "./format.js";
@@ -6,8 +6,14 @@ import { readJson } from "./json/read.js";
 import { CHUNK_SIZE } from "./limits.js";
 import type { ChunkOptions, Piece, ReadOptions, ReadResult, RejectedLine } from "./options.js";
 import { RowQueue } from "./row-queue.js";
+import { selectRows } from "./select.js";
 
 const CHUNK_ROWS = 8192;
+
+export interface Chunking extends ChunkOptions {
+  /** Sees all rows before they are held, and may refuse them. */
+  readonly onHeld?: (table: Table) => void;
+}
 
 function refuseOtherFiles(start: string, format: Format): void {
   if (start.startsWith("\xd0\xcf\x11\xe0")) {
@@ -40,38 +46,65 @@ function malformedRowError({ line, message }: RejectedLine): FairError {
   return new FairError("malformed-row", `Line ${line} cannot be read. ${message}`);
 }
 
-/** Gives at least one chunk, so that the columns of a table without rows are known. */
+/** What the caller says of spellings travels with each column, for whichever role comes to need its values. */
+function withSpelling(table: Table, { decimal, dateOrder }: ReadOptions): Table {
+  if (!decimal && !dateOrder) return table;
+  const spell = (column: TableColumn): TableColumn => ({
+    ...column,
+    spelling: { ...column.spelling, decimal, dateOrder },
+  });
+  return { ...table, columns: table.columns.map(spell) };
+}
+
+async function* checked(pieces: AsyncIterable<Piece>, options: ReadOptions): AsyncGenerator<Piece> {
+  for await (const piece of pieces) {
+    options.signal?.throwIfAborted();
+    const [reject] = piece.rejected ?? [];
+    if (reject && options.badRows !== "reject") throw malformedRowError(reject);
+    yield { ...piece, table: withSpelling(piece.table, options) };
+  }
+}
+
+/** Every format passes through here. Gives at least one chunk, so that the columns of a table without rows are known. */
 export async function* inChunks(
   pieces: AsyncIterable<Piece>,
   format: Format,
-  options: ChunkOptions,
+  options: Chunking,
 ): AsyncGenerator<ReadResult> {
-  const { chunkRows = CHUNK_ROWS, signal } = options;
+  const { chunkRows = CHUNK_ROWS, where, signal } = options;
   const chunkSize = chunkRows === Infinity ? Infinity : CHUNK_SIZE;
   const queue = new RowQueue(chunkSize);
   const warnings: Warning[] = [];
   const rejected: RejectedLine[] = [];
-  let [isFirst, rejectedSize] = [true, 0];
+  let [isFirst, rejectedSize, leftOut] = [true, 0, 0];
   const take = (): ReadResult => {
     signal?.throwIfAborted();
-    [isFirst, rejectedSize] = [false, 0];
-    return { table: queue.take(chunkRows), format, warnings: warnings.splice(0), rejected: rejected.splice(0) };
+    const chunk = {
+      table: queue.take(chunkRows),
+      format,
+      warnings: warnings.splice(0),
+      rejected: rejected.splice(0),
+      leftOut,
+    };
+    [isFirst, rejectedSize, leftOut] = [false, 0, 0];
+    return chunk;
   };
-  for await (const piece of pieces) {
-    signal?.throwIfAborted();
+  const sound = checked(pieces, options);
+  for await (const piece of where === undefined ? sound : selectRows(sound, where)) {
     for (const reject of piece.rejected ?? []) {
-      if (options.badRows !== "reject") throw malformedRowError(reject);
       rejected.push(reject);
       rejectedSize += reject.text.length;
     }
     warnings.push(...(piece.warnings ?? []));
+    leftOut += piece.leftOut ?? 0;
+    options.onHeld?.(piece.table);
     queue.push(piece.table);
     while (queue.canFill(chunkRows) || rejected.length >= chunkRows || rejectedSize >= chunkSize) yield take();
   }
-  if (isFirst || queue.rowCount + warnings.length + rejected.length > 0) yield take();
+  if (isFirst || queue.rowCount + warnings.length + rejected.length + leftOut > 0) yield take();
 }
 
-export async function* readInputChunks(input: Input, options: ChunkOptions): AsyncGenerator<ReadResult> {
+export async function* readInputChunks(input: Input, options: Chunking): AsyncGenerator<ReadResult> {
   options.signal?.throwIfAborted();
   const { start, all } = await peekStart(input.bytes);
   try {

@@ -18,7 +18,8 @@ function copySpan<Value>(from: ArrayLike<Value>, { start, end }: Span, to: Value
 /** Columns are matched by name. A column that a span lacks is `undefined` there. */
 function joinSpans(spans: readonly Span[], rowCount: number): Table {
   const columns = new Map<string, TableColumn & { cells: unknown[] }>();
-  const lines = spans.every(({ table }) => table.lines) ? new Array<number>(rowCount) : undefined;
+  const numbering = (["lines", "indices"] as const).find((key) => spans.every(({ table }) => table[key]));
+  const numbers = new Array<number>(numbering ? rowCount : 0);
   let offset = 0;
   for (const span of spans) {
     for (const column of span.table.columns) {
@@ -28,10 +29,10 @@ function joinSpans(spans: readonly Span[], rowCount: number): Table {
       // Declared levels only grow, so the latest are the fullest.
       if (!earlier || column.declared) columns.set(column.name, { ...column, cells });
     }
-    if (lines) copySpan(span.table.lines ?? [], span, lines, offset);
+    if (numbering) copySpan(span.table[numbering] ?? [], span, numbers, offset);
     offset += span.end - span.start;
   }
-  return { columns: [...columns.values()], rowCount, ...(lines && { lines }) };
+  return { columns: [...columns.values()], rowCount, ...(numbering && { [numbering]: numbers }) };
 }
 
 /** About how many bytes a cell takes beyond its slot. */
@@ -42,7 +43,7 @@ function sizeOf(cell: unknown, depth: number = 0): number {
   return Object.values(cell).reduce((sum: number, item) => sum + SLOT_BYTES + sizeOf(item, depth + 1), 0);
 }
 
-function rowSizes({ columns, rowCount }: Table): Float64Array {
+export function rowSizes({ columns, rowCount }: Table): Float64Array {
   const sizes = new Float64Array(rowCount);
   for (const { cells } of columns) for (let row = 0; row < rowCount; row++) sizes[row] += sizeOf(cells[row]);
   return sizes;

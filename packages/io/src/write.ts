@@ -18,7 +18,7 @@ export interface Sink {
 export interface TableWriter {
   /** Adds rows. Await each call before the next. */
   write(chunk: Data): Promise<void>;
-  /** Finishes the table, and tells of any column whose type had to change. The sink stays open. */
+  /** Finishes the table, and tells of escaped formulas and of any column whose type had to change. The sink stays open. */
   close(): Promise<readonly Warning[]>;
 }
 
@@ -72,7 +72,7 @@ export async function writeWhole(sink: Sink, data: Data, options: WriteOptions):
   return writer.close();
 }
 
-/** The bytes of a file that holds the table, and a warning for any column whose type had to change. */
+/** The bytes of a file that holds the table, and a warning for any column with escaped formulas or a changed type. */
 export async function encodeTable(
   data: Data,
   options: WriteOptions = {},

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Table } from "@fair/core";
+import { withPlainNumbers } from "@fair/core/internal";
 import { createTableWriter, type ReadResult, type WriteOptions } from "../src/index.js";
 
 export function fixture(name: string): Uint8Array {
@@ -8,6 +9,14 @@ export function fixture(name: string): Uint8Array {
 
 export function cellsByName({ columns }: Table): Record<string, unknown[]> {
   return Object.fromEntries(columns.map(({ name, cells }) => [name, Array.from(cells)]));
+}
+
+/** The table as it is once every column has a role. */
+export function allValued(table: Table): Table {
+  return withPlainNumbers(
+    table,
+    table.columns.map(({ name }) => name),
+  );
 }
 
 export async function* inBlocks(data: string | Uint8Array, size: number): AsyncGenerator<Uint8Array> {
@@ -21,10 +30,14 @@ export async function gather<Item>(items: AsyncIterable<Item>): Promise<Item[]> 
   return all;
 }
 
-export async function writeChunks(chunks: AsyncIterable<ReadResult>, options: WriteOptions): Promise<Buffer> {
+export async function writeChunks(
+  chunks: AsyncIterable<ReadResult>,
+  options: WriteOptions,
+  prepare = (table: Table) => table,
+): Promise<Buffer> {
   const parts: Uint8Array[] = [];
   const writer = createTableWriter({ write: (bytes) => parts.push(bytes) }, options);
-  for await (const { table } of chunks) await writer.write(table);
+  for await (const { table } of chunks) await writer.write(prepare(table));
   await writer.close();
   return Buffer.concat(parts);
 }

@@ -1,8 +1,7 @@
 import { type AdaptOptions, adapt, formatSummary } from "@fair/adapt";
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { withOutsideColumn } from "../files/outside-column.js";
-import { readData, writeData } from "../files/tables.js";
-import { usedInFit } from "../files/used-columns.js";
+import { readData, readTest, writeData } from "../files/tables.js";
 import { requireWith, type Session } from "../options/command.js";
 import type { Settings } from "../options/flags.js";
 import { printSummary } from "../terminal/results.js";
@@ -35,9 +34,8 @@ export async function runAdapt(session: Session<AdaptSettings>): Promise<void> {
       const testOut = settings.testOut && (await open(settings.testOut));
       const save = settings.save && (await open(settings.save));
       const report = settings.report && (await open(settings.report));
-      const isUsed = usedInFit(settings, given.graph);
-      const { table, format } = await readData(session, settings.data, isUsed);
-      const test = settings.test === undefined ? undefined : await readData(session, settings.test, isUsed);
+      const { table, format } = await readData(session, settings.data);
+      const test = await readTest(session);
       const options = { ...given, test: test?.table };
       const fit = await adapt(table, { ...options, ...measures(settings), savable: Boolean(save) });
       // Standard output cannot be taken back, so whatever else may fail comes first.

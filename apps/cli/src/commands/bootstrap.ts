@@ -5,8 +5,7 @@ import { FairError, type Table, toTable, type Warning } from "@fair/core";
 import { plural } from "@fair/core/internal";
 import { describeFileError } from "../files/inputs.js";
 import { type Open, withRunOutputs } from "../files/outputs.js";
-import { readData, writeData } from "../files/tables.js";
-import { usedInFit } from "../files/used-columns.js";
+import { readData, readTest, writeData } from "../files/tables.js";
 import type { Session } from "../options/command.js";
 import { flagName } from "../options/flags.js";
 import { printSummary } from "../terminal/results.js";
@@ -78,15 +77,14 @@ export async function runBootstrap(session: Session<AdaptSettings>): Promise<voi
   const options = await adaptOptions(session);
   const removeIfEmpty = settings.outDir === undefined ? () => {} : makeFolder(settings.outDir);
   const written = new Set<string>();
-  const isUsed = usedInFit(settings, options.graph);
   const running = withRunOutputs(
     session,
     async (open) =>
-      bootstrap((await readData(session, settings.data, isUsed)).table, {
+      bootstrap((await readData(session, settings.data)).table, {
         ...options,
         ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
         savable: settings.keepModels,
-        test: settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table,
+        test: (await readTest(session))?.table,
         async onReplicate(replicate) {
           for (const name of await writeReplicate(session, open, replicate)) written.add(name);
         },

@@ -5,6 +5,7 @@ const ROLES = [...POLICY, "siblings", "bands", "baseline", "target", "strength",
 const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules", "derive"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
 const READING = [
+  "where",
   "inputFormat",
   "encoding",
   "delimiter",

@@ -1,27 +1,21 @@
 import { type DriftMonitor, formatDrift, monitorDrift } from "@fair/adapt";
-import { readChunks } from "@fair/io/node";
 import { readText } from "../files/inputs.js";
 import { withRunOutputs } from "../files/outputs.js";
-import { inFile, readOptions, sourceOf } from "../files/tables.js";
-import { type IsUsed, usedByModel } from "../files/used-columns.js";
+import { inFile, readDataChunks } from "../files/tables.js";
 import { FAILED, type Session } from "../options/command.js";
 import type { SettingsWith } from "../options/flags.js";
 import { PIPE } from "../options/values.js";
 import { printResult, printSummary } from "../terminal/results.js";
-import { tell, warningLines } from "../terminal/terminal.js";
 import { pick } from "./library-options.js";
 import { readModel } from "./saved-model.js";
 
 type DriftSession = Session<SettingsWith<"model">>;
 
-async function addRows(session: DriftSession, monitor: DriftMonitor, path: string, isUsed: IsUsed): Promise<void> {
-  try {
-    for await (const { table, warnings } of readChunks(sourceOf(session, path), readOptions(session, isUsed))) {
-      tell(session, warningLines(warnings));
-      await monitor.addAsync(table);
-    }
-  } catch (error) {
-    throw inFile(error, path);
+async function addRows(session: DriftSession, monitor: DriftMonitor, path: string): Promise<void> {
+  for await (const { table } of readDataChunks(session, path)) {
+    await monitor.addAsync(table).catch((error) => {
+      throw inFile(error, path);
+    });
   }
 }
 
@@ -37,8 +31,7 @@ async function count(session: DriftSession): Promise<DriftMonitor> {
       throw inFile(error, path);
     }
   }
-  if (settings.data !== undefined || !settings.merge)
-    await addRows(session, monitor, settings.data ?? PIPE, usedByModel(model, learners));
+  if (settings.data !== undefined || !settings.merge) await addRows(session, monitor, settings.data ?? PIPE);
   return monitor;
 }
 

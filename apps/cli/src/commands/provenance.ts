@@ -38,7 +38,10 @@ async function sha256(parts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): 
 /** A file's hash is that of its bytes, which sha256sum can check. A pipe cannot be read twice, and a folder has none. */
 async function hashTable(name: string, path: string, table: Table): Promise<Hash> {
   if (path !== PIPE && statSync(path).isFile()) return [name, await sha256(createReadStream(path))];
-  return [`${name}, as CSV`, await sha256([(await encodeTable(table, { format: "csv" })).bytes])];
+  return [
+    `${name}, as CSV`,
+    await sha256([(await encodeTable(table, { format: "csv", escapeFormulas: false })).bytes]),
+  ];
 }
 
 export async function provenanceOf(settings: Settings, { data, test, model }: Inputs): Promise<Provenance> {

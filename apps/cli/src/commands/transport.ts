@@ -3,7 +3,6 @@ import { type TransportOptions, type TransportSummary, transport } from "@fair/t
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { withOutsideColumn } from "../files/outside-column.js";
 import { readData, writeData } from "../files/tables.js";
-import { usedInFit } from "../files/used-columns.js";
 import type { Session } from "../options/command.js";
 import type { SettingsWith } from "../options/flags.js";
 import { figure } from "../terminal/figure.js";
@@ -60,7 +59,7 @@ export async function runTransport(session: TransportSession): Promise<void> {
     async (open) => {
       const out = await openProduct(session, open);
       const save = settings.save && (await open(settings.save));
-      const { table, format } = await readData(session, settings.data, usedInFit(settings, options.graph));
+      const { table, format } = await readData(session, settings.data);
       const moved = await transport(table, { ...options, savable: Boolean(save) });
       if (save) await save.write(moved.model.save());
       if (out) await writeData(session, out, withOutsideColumn(moved, settings), format);

@@ -4,7 +4,6 @@ import { textTable } from "@fair/core/internal";
 import type { AnyQuantileLearner, Candidate } from "@fair/quantile";
 import { openProduct, withRunOutputs } from "../files/outputs.js";
 import { readData } from "../files/tables.js";
-import { usedInFit } from "../files/used-columns.js";
 import type { Session } from "../options/command.js";
 import type { Settings } from "../options/flags.js";
 import { type CandidateChoice, expand, isModulePath, type LearnerChoice } from "../options/learner-choice.js";
@@ -73,7 +72,7 @@ export async function runTune(session: Session<AdaptSettings>): Promise<void> {
     session,
     async (open) => {
       const out = await openProduct(session, open);
-      const { table } = await readData(session, settings.data, usedInFit(settings, options.graph));
+      const { table } = await readData(session, settings.data);
       const tuning = await tune(table, { ...options, ...pick(settings, "folds", "level"), candidates });
       const learners = bestChoices(tuning, origins, settings);
       await out?.write(jsonText({ learners }));

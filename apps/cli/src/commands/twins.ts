@@ -2,8 +2,7 @@ import { adapt, findTwins, type Twin } from "@fair/adapt";
 import { loadAnyModel } from "@fair/adapt/internal";
 import { FairError, type Warning } from "@fair/core";
 import { cellText, textTable } from "@fair/core/internal";
-import { readData } from "../files/tables.js";
-import { usedByModel, usedInFit } from "../files/used-columns.js";
+import { readData, readTest } from "../files/tables.js";
 import { requireWith, type Session } from "../options/command.js";
 import { flagName, type Key, type Settings } from "../options/flags.js";
 import { printResult } from "../terminal/results.js";
@@ -52,9 +51,8 @@ async function fitTwins(session: Session<AdaptSettings>): Promise<Shown> {
     );
   }
   const options = await adaptOptions(session);
-  const isUsed = usedInFit(settings, options.graph);
-  const { table } = await readData(session, settings.data, isUsed);
-  const test = settings.test === undefined ? undefined : (await readData(session, settings.test, isUsed)).table;
+  const { table } = await readData(session, settings.data);
+  const test = (await readTest(session))?.table;
   const fit = await adapt(table, { ...options, test });
   const { baseline, warnings } = fit.summary;
   const isBarycenter = fit.summary.target === "barycenter";
@@ -69,7 +67,7 @@ async function servedTwins(session: Session<AdaptSettings>, path: string): Promi
   if (stray)
     throw new FairError("invalid-option", `${flagName(stray)} belongs to a fit, and --model is already fitted.`);
   const { model: bytes, learners } = await readModel(path, settings.learner === undefined ? [] : [settings.learner]);
-  const { table } = await readData(session, settings.data, usedByModel(bytes, learners));
+  const { table } = await readData(session, settings.data);
   const model = loadAnyModel(bytes, learners);
   const { summary } = model;
   const baseline = "method" in summary ? summary.to : summary.baseline;

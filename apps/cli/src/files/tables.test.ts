@@ -3,7 +3,7 @@ import { createRandom } from "@fair/core";
 import { ARROW } from "@fair/core/internal";
 import { readTable, writeTable } from "@fair/io/node";
 import { beforeAll, describe, expect, it } from "vitest";
-import { fair, inScratchFolder, lines, output, read, rowsOf, write } from "../../testing/workspace.js";
+import { fair, inScratchFolder, json, lines, output, read, rowsOf, write } from "../../testing/workspace.js";
 
 inScratchFolder();
 
@@ -189,4 +189,157 @@ it("numbers that look like codes get a warning, until their kind is declared", a
   expect((await fair(`adapt - ${ROLES}`, { input })).err).toMatch(/"pay" look like codes.*--kind/);
   expect((await fair(`adapt - ${ROLES} --kind pay=integer`, { input })).err).not.toMatch(/look like codes/);
   expect((await fair(`adapt - ${ROLES}`, { input: csv(PEOPLE) })).err).not.toMatch(/look like codes/);
+});
+
+describe("new rows that are spelled otherwise than the training rows", () => {
+  const monthFirst = (date) => `${date.slice(5, 7)}/${date.slice(8)}/${date.slice(0, 4)}`;
+  const applied = async (rows, flags = "") => rowsOf(Buffer.from(await output(`apply ${flags}`, { input: csv(rows) })));
+
+  it("follow --date-order in apply and drift, on workers too", async () => {
+    await adapted(csv(respell(PEOPLE, "hired", dayFirst)), "--save day.fair");
+    const many = Array.from({ length: 20_000 }, (_, i) => PEOPLE[i % 200]);
+    const expected = respell(await applied(many, "clean.fair"), "hired", monthFirst);
+    const input = csv(respell(PEOPLE, "hired", monthFirst));
+    for (const model of ["day.fair", "clean.fair"]) {
+      const flags = `${model} --date-order month-first`;
+      expect(await applied(respell(many, "hired", monthFirst), `${flags} --threads 2`)).toEqual(expected);
+      expect(await output(`drift ${flags}`, { input })).toBe(await output("drift clean.fair", { input: csv(PEOPLE) }));
+      expect((await fair(`apply ${model}`, { input })).err).toMatch(/which is not a .* date.*--date-order/);
+    }
+  });
+
+  it("follow --decimal", async () => {
+    const [points, commas] = ["en-US", "de-DE"].map((locale) => (pay) => `${Number(pay).toLocaleString(locale)} €`);
+    await adapted(csv(respell(PEOPLE, "pay", points)), "--outcome bonus --save euros.fair");
+    const twins = await applied(respell(PEOPLE, "pay", points), "euros.fair");
+    expect(await applied(respell(PEOPLE, "pay", commas), "euros.fair --decimal ,")).toEqual(
+      respell(twins, "pay", (pay) => pay.replace(",", ".")),
+    );
+  });
+
+  it("have not drifted for passing through 32-bit floats", async () => {
+    const rows = PEOPLE.map((row, i) => ({ ...row, bonus: ["0.8", "1", "0.8", "0.6", "0.8"][i % 5] }));
+    const widened = respell(rows, "bonus", (bonus) => String(Math.fround(bonus)));
+    for (const [training, later] of [
+      [rows, widened],
+      [widened, rows],
+    ]) {
+      await adapted(csv(training), "--save fte.fair");
+      const [same, other] = [training, later].map((some) => json("drift fte.fair", { input: csv(some) }));
+      expect([await other, (await other).drifted]).toEqual([await same, false]);
+    }
+  });
+});
+
+it("decimal commas give the clean file's twins, test rows and scorer's input", async () => {
+  const rows = respell(PEOPLE, "bonus", (bonus) => Number(bonus).toFixed(2));
+  write("points.csv", csv(rows));
+  write("commas.csv", csv(rows).replaceAll(",", ";").replaceAll(".", ","));
+  const scorer = `"${process.execPath}" -e "fs.writeFileSync(process.argv[1], t = fs.readFileSync(0)); process.stdout.write((1 + os.EOL).repeat(200))"`;
+  const results = [];
+  for (const name of ["points", "commas"]) {
+    const twins = await output(`adapt ${name}.csv ${ROLES} --test ${name}.csv --test-out test.csv`);
+    await fair(`audit ${name}.csv --protected sex --scorer '${scorer} ${name}.seen'`);
+    results.push([twins, read("test.csv"), read(`${name}.seen`), await output(`twins ${name}.csv --model clean.fair`)]);
+  }
+  expect(results[1]).toEqual(results[0]);
+});
+
+it("a header with a line break can be typed, and every suggestion pasted", async () => {
+  const long = `Pay, ${"before any deductions ".repeat(5)}in 2024`;
+  const input = csv(PEOPLE, ["id", "sex", "hired", '"Bonus\r\n(in  %)"', long]);
+  const run = (names, more = "") =>
+    fair(`adapt - --order 'sex,${names}' --protected sex --baseline m --learner linear ${more}`, { input });
+  const [, suggested] = /Did you mean "(.*)"\?/.exec((await run("Bonus in %")).err);
+  expect(suggested).toBe("Bonus (in %)");
+  const { status, out } = await run(suggested, `--rule '${suggested} >= 0' --where '${suggested} < 19'`);
+  expect([status, out]).toEqual([0, expect.stringContaining('"Bonus\r\n(in  %)"')]);
+  const [, listed] = /In a list, write it as '(.*)'/.exec((await run(long)).err);
+  expect((await run(listed)).status).toBe(0);
+});
+
+describe("--where", () => {
+  const WHERE = `--where 'note != "skip"' --where 'bonus >= 2'`;
+  const all = PEOPLE.map((row, i) => ({ ...row, note: i % 5 ? "" : "skip", pay: i % 5 ? row.pay : "unknown" }));
+  const some = all.filter(({ note, bonus }) => note === "" && bonus >= 2);
+  const [whole, selected] = [all, some].map((rows) => csv(rows, [...HEADER, "note"]));
+  const counts = { kept: some.length, leftOut: 200 - some.length };
+
+  it.each([
+    `adapt - ${ROLES}`,
+    "apply clean.fair --chunk-rows 7",
+    "drift clean.fair",
+    "transport - --columns bonus,pay --protected sex --from f --to m --method gaussian",
+    `bootstrap - ${ROLES} --outcome pay --replicates 2`,
+    `twins - ${ROLES}`,
+    "audit - --protected sex --scores pay --threshold 42000",
+    `tune - ${ROLES} --candidate linear --folds 2`,
+    "graph --order sex,bonus,pay -",
+  ])("%s gives the result of the selected rows, and counts the others", async (line) => {
+    const expected = JSON.parse((await fair(`${line} --json`, { input: selected })).out);
+    expect(JSON.parse((await fair(`${line} ${WHERE} --json`, { input: whole })).out)).toEqual({
+      ...expected,
+      where: { data: counts },
+    });
+    const { out, err } = await fair(`${line} ${WHERE}`, { input: whole });
+    expect(out + err).toContain(`kept ${counts.kept} of 200 rows, and left out ${counts.leftOut}.`);
+  });
+
+  it("comes from a config file too, and selects test rows that have its columns", async () => {
+    write("where.json", JSON.stringify({ where: "note == '' and bonus >= 2" }));
+    write("all.csv", whole);
+    write("bare.csv", csv(PEOPLE));
+    const line = `adapt all.csv ${ROLES} --config where.json --test-out t.csv --test`;
+    expect((await json(`${line} all.csv`)).where).toEqual({ data: counts, test: counts });
+    expect((await fair(`${line} bare.csv`)).err).toMatch(/not applied to the test rows, which have no column "note"/);
+    expect(await rowsOf("t.csv")).toHaveLength(200);
+  });
+
+  it("leaves a reject of a typed file its own index", async () => {
+    await writeTable(
+      "all.parquet",
+      all.map((row, i) => (i === 151 ? { ...row, sex: "x" } : row)),
+    );
+    await output(`apply clean.fair all.parquet --where 'note == ""' --chunk-rows 50 --rejects r.csv --out t.csv`);
+    expect(await rowsOf("r.csv")).toMatchObject([
+      { fair_row: "151", fair_reason: expect.stringContaining("row index 151,") },
+    ]);
+  });
+
+  it("says so if no row is left", async () => {
+    expect((await fair(`adapt - ${ROLES} --where 'bonus > 99'`, { input: whole })).err).toMatch(
+      /None of the 200 rows meets/,
+    );
+  });
+});
+
+describe("text that a spreadsheet would run", () => {
+  const input = csv(
+    PEOPLE.map((row, i) => ({ ...row, note: ["=1+1", "-$5", "-", "ok"][i % 4] })),
+    [...HEADER, "note"],
+  );
+  const notes = (text) =>
+    lines(text)
+      .slice(1, 5)
+      .map((line) => line.split(",").at(-1));
+
+  it.each([`adapt - ${ROLES}`, "apply clean.fair"])("%s escapes and counts it, unless told not to", async (line) => {
+    const { out, err } = await fair(line, { input });
+    expect([notes(out), err]).toEqual([
+      ["'=1+1", "-$5", "-", "ok"],
+      expect.stringContaining("apostrophe before 50 cells"),
+    ]);
+    expect((await json(`${line} --out t.csv`, { input })).escapedCells).toBe(50);
+    expect(notes(await output(`${line} --no-escape-formulas`, { input }))).toEqual(notes(input));
+    expect(notes(await output("apply clean.fair --no-escape-formulas", { input: out }))).toEqual(notes(input));
+    write("plain.json", '{ "escapeFormulas": false }');
+    expect(notes(await output(`${line} --config plain.json`, { input }))).toEqual(notes(input));
+    expect(await output(`${line} --config plain.json --escape-formulas`, { input })).toBe(out);
+  });
+
+  it("reaches a scorer as it is", async () => {
+    const scorer = `"${process.execPath}" -e "fs.writeFileSync(process.argv[1], fs.readFileSync(0))" seen.csv`;
+    await fair(`audit - --protected sex --scorer '${scorer}'`, { input: await adapted(input) });
+    expect(notes(read("seen.csv"))).toEqual(notes(input));
+  });
 });

@@ -1,12 +1,13 @@
-import { FairError, isFairError, type Table } from "@fair/core";
-import { foldName } from "@fair/core/internal";
+import { FairError, isFairError, type Table, type Warning } from "@fair/core";
 import {
+  type ChunkOptions,
   type FileSource,
   type Format,
   formatOf,
   type Output,
   type ReadOptions,
   type ReadResult,
+  readChunks,
   readTable,
   type WriteOptions,
   writeTable,
@@ -14,26 +15,25 @@ import {
 import type { Session } from "../options/command.js";
 import { PIPE } from "../options/values.js";
 import { tell, warningLines } from "../terminal/terminal.js";
-import type { IsUsed } from "./used-columns.js";
 
-/** Without `isUsed`, every column but the ID may hold numbers. */
-export function readOptions({ settings, signal }: Session, isUsed?: IsUsed): ReadOptions {
-  const { inputFormat, encoding, delimiter, decimal, headerLine, names, quotes, sheet, id } = settings;
-  const verbatim = (header: string): boolean =>
-    (id !== undefined && foldName(header) === foldName(id)) || isUsed?.(header) === false;
-  return { format: inputFormat, encoding, delimiter, decimal, headerLine, names, quotes, sheet, verbatim, signal };
-}
-
-/** Hands the flags on spelling to whatever infers a column's notation. */
-function withSpelling(table: Table, { settings: { decimal, dateOrder } }: Session): Table {
-  if (!decimal && !dateOrder) return table;
+function readOptions({ settings, signal }: Session): ReadOptions {
+  const { inputFormat, encoding, delimiter, decimal, dateOrder, headerLine, names, quotes, sheet, where } = settings;
   return {
-    ...table,
-    columns: table.columns.map((column) => ({ ...column, declared: column.declared ?? { decimal, dateOrder } })),
+    format: inputFormat,
+    encoding,
+    delimiter,
+    decimal,
+    dateOrder,
+    headerLine,
+    names,
+    quotes,
+    sheet,
+    where,
+    signal,
   };
 }
 
-export function sourceOf(session: Session, path: string): FileSource {
+function sourceOf(session: Session, path: string): FileSource {
   if (path !== PIPE) return path;
   if (session.settings.data === PIPE && session.settings.test === PIPE) {
     throw new FairError("invalid-option", "Standard input can hold DATA or --test, not both. Name a file for one.");
@@ -48,13 +48,61 @@ export function inFile(error: unknown, path: string): unknown {
   return new FairError(error.code, `${path === PIPE ? "standard input" : path}: ${error.message}`, error.details);
 }
 
-/** Reads a whole table, and prints what was skipped or rewritten on the way. */
-export async function readData(session: Session, path: string, isUsed?: IsUsed): Promise<ReadResult> {
-  const result = await readTable(sourceOf(session, path), readOptions(session, isUsed)).catch((error) => {
+function noteReading(session: Session, { table, warnings, leftOut }: ReadResult, key: "data" | "test"): void {
+  tell(session, warningLines(warnings));
+  if (session.settings.where === undefined) return;
+  const earlier = session.counts.where?.[key] ?? { kept: 0, leftOut: 0 };
+  const counts = { kept: earlier.kept + table.rowCount, leftOut: earlier.leftOut + leftOut };
+  session.counts.where = { ...session.counts.where, [key]: counts };
+}
+
+async function readWhole(session: Session, path: string, options: ReadOptions): Promise<ReadResult> {
+  return readTable(sourceOf(session, path), options).catch((error) => {
     throw inFile(error, path);
   });
-  tell(session, warningLines(result.warnings));
-  return { ...result, table: withSpelling(result.table, session) };
+}
+
+/** Reads a whole table, and prints what was skipped on the way. */
+export async function readData(session: Session, path: string): Promise<ReadResult> {
+  const result = await readWhole(session, path, readOptions(session));
+  noteReading(session, result, "data");
+  if (result.leftOut === 0 || result.table.rowCount > 0) return result;
+  throw new FairError(
+    "no-rows",
+    `None of the ${result.leftOut} rows meets --where ${JSON.stringify(session.settings.where)}.`,
+  );
+}
+
+/** Test rows need no outcome, so `--where` may name a column that they lack. They are then all kept. */
+export async function readTest(session: Session): Promise<ReadResult | undefined> {
+  const { test } = session.settings;
+  if (test === undefined) return undefined;
+  const result = await readWhole(session, test, readOptions(session)).catch((error) => {
+    // A pipe cannot be read again.
+    if (!isFairError(error) || error.code !== "unknown-column" || test === PIPE) throw error;
+    const message = `--where was not applied to the test rows, which have no column ${JSON.stringify(error.details.column)}.`;
+    tell(session, warningLines([{ code: "doubtful-condition", message }]));
+    return readWhole(session, test, { ...readOptions(session), where: undefined });
+  });
+  noteReading(session, result, "test");
+  return result;
+}
+
+/** Reads a table of any length, and prints what was skipped on the way. */
+export async function* readDataChunks(
+  session: Session,
+  path: string,
+  options: Pick<ChunkOptions, "chunkRows" | "badRows"> = {},
+): AsyncGenerator<ReadResult> {
+  const source = sourceOf(session, path);
+  try {
+    for await (const chunk of readChunks(source, { ...readOptions(session), ...options })) {
+      noteReading(session, chunk, "data");
+      yield chunk;
+    }
+  } catch (error) {
+    throw inFile(error, path);
+  }
 }
 
 const BINARY_FORMATS: readonly Format[] = ["arrow", "arrows", "parquet"];
@@ -68,7 +116,14 @@ export function writeOptions(session: Session, output: Output, asRead: Format): 
   return { format, escapeFormulas, types, signal: session.signal };
 }
 
-/** Writes a whole table, and prints any change of type. */
+/** Prints a writer's warnings, apart from escaped formulas, which the summary counts. */
+export function noteWriting(session: Session, warnings: readonly Warning[]): void {
+  const isEscape = ({ code }: Warning): boolean => code === "escaped-formulas";
+  for (const { count = 0 } of warnings.filter(isEscape))
+    session.counts.escapedCells = (session.counts.escapedCells ?? 0) + count;
+  tell(session, warningLines(warnings.filter((warning) => !isEscape(warning))));
+}
+
 export async function writeData(session: Session, output: Output, table: Table, asRead: Format): Promise<void> {
-  tell(session, warningLines(await writeTable(output, table, writeOptions(session, output, asRead))));
+  noteWriting(session, await writeTable(output, table, writeOptions(session, output, asRead)));
 }

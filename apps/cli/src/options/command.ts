@@ -5,6 +5,12 @@ import { FLAGS, flagName, type Key, type Settings } from "./flags.js";
 export const FAILED = 1;
 export const BAD_INPUT = 2;
 
+/** What reading and writing add to a command's summary, as they go. */
+export interface FileCounts {
+  where?: Partial<Record<"data" | "test", { readonly kept: number; readonly leftOut: number }>>;
+  escapedCells?: number;
+}
+
 /** One run of a command. */
 export interface Session<Given extends Settings = Settings> extends Terminal {
   readonly settings: Given;
@@ -12,6 +18,7 @@ export interface Session<Given extends Settings = Settings> extends Terminal {
   readonly typed: Settings;
   /** The config files that the settings came from. */
   readonly configs: readonly string[];
+  readonly counts: FileCounts;
 }
 
 /** What a command takes. Its code is loaded only when it runs, so that start-up stays quick. */

@@ -125,6 +125,7 @@ export const FLAGS = {
   json: flag("--json", toggle, "prints the summary as JSON on standard output, and nothing else there"),
   quiet: flag("--quiet", toggle, "prints no summary or progress; warnings remain"),
 
+  where: flag("--where <condition>", value.condition, "reads only the rows that meet a condition, such as \"age >= 18 and status != 'withdrawn'\"; repeatable"),
   inputFormat: flag("--input-format <format>", choice(...FORMATS), "the format to read (default: by extension, or else by content)"),
   encoding: flag("--encoding <name>", text, "the encoding of a text table, such as windows-1252 (default: utf-8)"),
   delimiter: flag("--delimiter <character>", { ...text, fromText: (typed) => (/^(tab|\\t)$/.test(typed) ? "\t" : typed) }, "the character between cells, or tab (default: the one that fits)"),
@@ -133,9 +134,9 @@ export const FLAGS = {
   names: flag("--names <A,B>", value.names, "the columns' names, for a table without a header"),
   quotes: flag("--quotes <style>", choice("doubled", "backslash", "none"), "how a quoted cell holds a quote: doubled (default) or backslash; none if quotes are only text"),
   sheet: flag("--sheet <name>", text, "the sheet of a workbook (default: the first)"),
-  dateOrder: flag("--date-order <order>", choice("day-first", "month-first", "year-first"), "day-first, month-first or year-first, for dates such as 01/02/2024 (default: as the dates show)"),
+  dateOrder: flag("--date-order <order>", choice("day-first", "month-first", "year-first"), "day-first, month-first or year-first, for dates such as 01/02/2024 (default: as the dates show, or as at fit time)"),
   format: flag("--format <format>", choice(...FORMATS), `the format to write: ${FORMATS.join(", ")} (default: by extension, or else as read)`),
-  escapeFormulas: flag("--escape-formulas", toggle, "in CSV and TSV, writes cells that a spreadsheet would run as text"),
+  escapeFormulas: flag("--no-escape-formulas", { ...toggle, fromText: () => false }, "in CSV and TSV, puts no apostrophe before cells that a spreadsheet would run; in a config file, false"),
   types: flag("--type <A,B=TYPE>", value.keyed<"text" | "float64" | "int64" | "boolean">(`a type for each column, ${columnType.expected}`, String, columnType.accepts), "in Arrow and Parquet: text, float64, int64 or boolean; repeatable"),
 };
 

@@ -19,3 +19,8 @@ export function splitAssignment(text: string): [names: string[], value: string] 
   const [, names, value] = /^((?:"[^"]*"|[^"=])+)=(.*)$/s.exec(text) ?? [];
   return names === undefined ? undefined : [splitNames(names), value];
 }
+
+/** A name as one item of a list, within a shell's single quotes. */
+export function listItem(name: string): string {
+  return `'"${name.replaceAll('"', '""').replaceAll("'", "'\\''")}"'`;
+}

@@ -80,6 +80,12 @@ export const group: ValueType<Label[]> = list(is.label, (typed) => [typed]);
 /** Left whole, as commas may be part of a rule. */
 export const texts: ValueType<string[]> = list(is.text, (typed) => [typed]);
 
+/** A second flag narrows the first, where taking only the last would keep rows unnoticed. */
+export const condition: ValueType<string> = {
+  rule: is.text,
+  fromText: (typed, previous) => (previous === undefined ? typed : `(${previous}) and (${typed})`),
+};
+
 export const edges: ValueType<(string | [string, string])[]> = list(
   { ...is.either(is.text, is.texts), expected: 'an edge such as "a->b"' },
   (typed) => [typed],

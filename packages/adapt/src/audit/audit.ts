@@ -1,5 +1,5 @@
 import { type Data, FairError, type Table, toTable, type Warning } from "@fair/core";
-import { checkpoint, cutsOf, inShapeOf } from "@fair/core/internal";
+import { checkpoint, cutsOf, inShapeOf, withPlainNumbers } from "@fair/core/internal";
 import type { Cells } from "@fair/metrics";
 import {
   chooseScale,
@@ -22,7 +22,7 @@ import { addReasons } from "./reasons.js";
 import type { Audit, AuditSummary } from "./results.js";
 import { Scoring, type World } from "./scoring.js";
 import { describeTwins, type Served, serveTwins } from "./served.js";
-import { inTermsOf, readColumns } from "./study.js";
+import { inTermsOf, readColumns, valuedColumns } from "./study.js";
 
 /** One placebo can be off by half. Five give a steady mean, and a range, for the price of five fits. */
 const DEFAULT_PLACEBOS = 5;
@@ -99,11 +99,12 @@ async function scoreAll(
 export function audit<Input extends Data>(data: Input, options: AuditOptions<Input>): Promise<Audit>;
 export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
   checkAuditOptions(given);
-  const whole = toTable(data);
-  if (whole.rowCount === 0) throw new FairError("no-rows", "There are no rows to audit.");
+  const written = toTable(data);
+  if (written.rowCount === 0) throw new FairError("no-rows", "There are no rows to audit.");
   const model = given.model && openModel(given.model, given.learners);
-  if (model) refuseCountedRows(model, whole, 'Or rename it and give it as "weights", for one twin a row.');
-  const options = model ? withModelDefaults(given, model, whole) : given;
+  if (model) refuseCountedRows(model, written, 'Or rename it and give it as "weights", for one twin a row.');
+  const options = model ? withModelDefaults(given, model, written) : given;
+  const whole = withPlainNumbers(written, valuedColumns(written, options, model?.summary.id));
   const limits = readLimits(options, {
     baseline: options.baseline === undefined && '"baseline"',
     twins: !model && options.twinScores === undefined && '"twinScores", or "scorer" and "model"',

@@ -1,6 +1,6 @@
 // The metrics see bare arrays. This gives them the table's columns, and their errors the table's names.
 import { FairError, isFairError, type Table } from "@fair/core";
-import { getColumn, nameRows, quote } from "@fair/core/internal";
+import { findColumn, getColumn, nameRows, quote } from "@fair/core/internal";
 import type { Cells, GroupMetricsOptions } from "@fair/metrics";
 import type { AuditOptions } from "./options.js";
 
@@ -44,4 +44,16 @@ export function inTermsOf<Result>(table: Table, options: AuditOptions, read: () 
       .replace(/row ind(?:ex|ices) \d+(?:, \d+)*/, (found) => (rows.length > 0 ? nameRows(table, rows) : found));
     throw new FairError(error.code, message, { ...error.details, column: name });
   }
+}
+
+/** The columns whose numbers are needed. A scorer may compute with any but the ID. */
+export function valuedColumns(
+  table: Table,
+  options: AuditOptions,
+  modelId: string | undefined,
+): (string | undefined)[] {
+  const { scorer, id = modelId, protectedAttribute, within } = options;
+  if (!scorer) return [...listed(protectedAttribute), ...listed(within), ...COLUMN_OPTIONS.map((key) => options[key])];
+  const idColumn = id === undefined ? undefined : findColumn(table, id);
+  return table.columns.filter((column) => column !== idColumn).map(({ name }) => name);
 }

@@ -72,7 +72,7 @@ export class ChunkMover {
     const used = new Set(Array.from(this.#columns, (name) => findColumn(table, name)));
     const columns = table.columns
       .filter((column) => used.has(column))
-      .map(({ name, cells }) => ({ name, cells: packCells(cells) }));
+      .map(({ name, cells, spelling }) => ({ name, spelling, cells: packCells(cells) }));
     const lines = table.lines && new Float64Array(table.lines);
     return mapChanges(await pool.run("move", { table: { ...table, columns, lines }, options }), unpackCells);
   }

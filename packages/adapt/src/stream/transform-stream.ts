@@ -95,7 +95,7 @@ export async function* transformStream<Input extends Data>(
     const firstRow = offset + started;
     started += table.rowCount;
     const changes = await mover.move(table, { ...transform, firstRow });
-    const rejected = changes.rejected.map((reject) => placeInInput(reject, firstRow));
+    const rejected = changes.rejected.map((reject) => (table.indices ? reject : placeInInput(reject, firstRow)));
     const [bad] = rejected;
     if (bad && badRows !== "reject")
       throw new FairError(bad.code, bad.message, { column: bad.column, rows: [firstRow + bad.row] });

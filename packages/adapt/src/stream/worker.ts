@@ -1,4 +1,4 @@
-import type { Table } from "@fair/core";
+import type { Table, TableColumn } from "@fair/core";
 import { serveTasks } from "@fair/core/internal";
 import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
 import type { TransformOptions, TwinModel } from "@fair/transport";
@@ -7,7 +7,7 @@ import { type Changes, findChanges, mapChanges } from "./changes.js";
 import { type PackedCells, packCells, unpackCells } from "./packed-cells.js";
 
 interface PackedTable extends Omit<Table, "columns"> {
-  readonly columns: readonly { readonly name: string; readonly cells: PackedCells }[];
+  readonly columns: readonly (Pick<TableColumn, "name" | "spelling"> & { readonly cells: PackedCells })[];
 }
 
 export type StreamTasks = {
@@ -22,7 +22,7 @@ serveTasks({
     model = loadAnyModel(bytes, await Promise.all(addresses.map(learnerAt)));
   },
   async move({ table, options }) {
-    const columns = table.columns.map(({ name, cells }) => ({ name, cells: unpackCells(cells) }));
+    const columns = table.columns.map((column) => ({ ...column, cells: unpackCells(column.cells) }));
     return mapChanges(await findChanges(model, { ...table, columns }, options), packCells);
   },
 } satisfies StreamTasks);

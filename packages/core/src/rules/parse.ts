@@ -3,7 +3,8 @@ import { FairError } from "../errors.js";
 import { cellNumber, looseLabel } from "../table/cells.js";
 import { levelFinder, readColumn } from "../table/encode.js";
 import type { ColumnSchema } from "../table/schema.js";
-import { quote, quoteList, suggest } from "../wording.js";
+import { foldName } from "../table/table.js";
+import { quote, quoteList, suggest, typeable } from "../wording.js";
 import { type Arithmetic, constant, type Expression, operation } from "./expression.js";
 import { BRACKET, IN, NOT_IN, parseSyntax, ruleError, type Syntax } from "./syntax.js";
 
@@ -12,6 +13,8 @@ export interface Scope {
   readonly names: readonly string[];
   /** A column's schema, and its place among the values that the expression will be given. */
   find(name: string): { readonly schema: ColumnSchema; readonly slot: number };
+  /** Tests for equality cell by cell, where a column's levels are not known beforehand. */
+  equals?(name: string, other: string | number | { readonly name: string }): Expression;
 }
 
 /** A part of an expression. What a text or a category stands for depends on what it meets. */
@@ -68,10 +71,10 @@ class Reader {
   /** As in a graph, a name finds the one column that differs from it only by case. */
   column(written: string): Extract<Term, { type: "column" }> {
     const { names } = this.scope;
-    const alike = names.filter((name) => name.toLowerCase() === written.toLowerCase());
+    const alike = names.filter((name) => foldName(name) === foldName(written));
     const name = alike.length === 1 ? alike[0] : written;
     if (!names.includes(name)) {
-      const hint = `${suggest(name, names)} A level goes in quotes, as in job == 'clerk'.`;
+      const hint = `${suggest(name, names.map(typeable))} A level goes in quotes, as in job == 'clerk'.`;
       const message = `Cannot use ${quote(this.text)}: the data has no column ${quote(name)}.${hint}`;
       throw new FairError("unknown-column", message, { column: name });
     }
@@ -130,9 +133,22 @@ class Reader {
     return [this.number(left), this.number(right)];
   }
 
+  private cellsEqual(left: Term, right: Term): Expression | undefined {
+    if (left.type !== "column") {
+      if (right.type === "column") return this.cellsEqual(right, left);
+      return left.type === "text" ? this.cellsEqual(this.column(left.text), right) : undefined;
+    }
+    if (right.type === "text") return this.scope.equals?.(left.schema.name, right.text);
+    if (right.type === "column") return this.scope.equals?.(left.schema.name, right.schema);
+    const { expression } = right;
+    return expression.kind === "number" ? this.scope.equals?.(left.schema.name, expression.value) : undefined;
+  }
+
   private compare(operator: string, left: Term, right: Term): Expression {
+    if (operator === "!=") return operation("not", this.compare("==", left, right));
+    const equal = operator === "==" && this.scope.equals && this.cellsEqual(left, right);
+    if (equal) return equal;
     const [a, b] = this.onOneScale(left, right, ORDERINGS.includes(operator));
-    if (operator === "!=") return operation("not", operation("==", a, b));
     if (operator[0] === ">") return operation(operator === ">" ? "<" : "<=", b, a);
     return operation(operator as "<" | "<=" | "==", a, b);
   }

@@ -3,7 +3,7 @@
 
 import jsepModule from "jsep";
 import { FairError } from "../errors.js";
-import { quote } from "../wording.js";
+import { quote, typeable } from "../wording.js";
 
 /** Many times the longest real rule. It also bounds the depth of the tree, and so of every recursion over it. */
 const MOST_CHARACTERS = 1000;
@@ -94,7 +94,7 @@ export function parseSyntax(text: string, start: number, columns: readonly strin
   if (text.length > MOST_CHARACTERS) {
     throw ruleError(text, `it has ${text.length} characters, and may have ${MOST_CHARACTERS}. Split it into several.`);
   }
-  const { source, names } = respell(text, start, columns);
+  const { source, names } = respell(text, start, [...columns, ...columns.map(typeable)]);
   try {
     return { tree: (jsepModule as unknown as (source: string) => Syntax)(source), names };
   } catch (error) {

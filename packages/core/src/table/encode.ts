@@ -1,10 +1,13 @@
 import { FairError } from "../errors.js";
 import { plural, quote, quoteList, suggest } from "../wording.js";
-import { cellText, isMissing, levelLike, looseLabel } from "./cells.js";
+import { cellNumber, cellText, isMissing, levelLike, looseLabel } from "./cells.js";
+import { toFloat32Form } from "./float32.js";
 import { inferAmounts } from "./infer.js";
+import { splitDate } from "./notation/date-text.js";
 import { describeNotation, quantityLike, quantityReader } from "./notation/notation.js";
 import type { Column, ColumnSchema } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
+import { getValues, schemaIn } from "./spelling.js";
 import { getColumn, nameRows, ROWS_NAMED, type Table } from "./table.js";
 
 /** A column as numbers, with the rows that gave none. Both kinds of row are NaN. */
@@ -25,11 +28,18 @@ export function levelFinder(levels: readonly string[]): (cell: unknown) => numbe
   for (const [code, level] of levels.entries()) {
     loose.set(looseLabel(level), loose.has(looseLabel(level)) ? Number.NaN : code);
   }
+  const singles = Float32Array.from(levels, cellNumber);
+  const asFloat32 = (text: string): number | undefined => {
+    const single = /\.\d*[1-9]/.test(text) ? Math.fround(cellNumber(text)) : Number.NaN;
+    const code = singles.indexOf(single);
+    return code >= 0 && code === singles.lastIndexOf(single) && !Number.isInteger(single) ? code : undefined;
+  };
   const find = (cell: unknown): number => {
     const code = exact.get(cell as string);
     if (code !== undefined) return code;
     const text = cellText(cell);
-    return exact.get(text) ?? loose.get(looseLabel(text)) ?? Number.NaN;
+    // A model that was fitted before readers undid the escape of formulas has the apostrophe in its levels.
+    return exact.get(text) ?? loose.get(looseLabel(text)) ?? exact.get(`'${text}`) ?? asFloat32(text) ?? Number.NaN;
   };
   levelFinders.set(levels, find);
   return find;
@@ -49,9 +59,10 @@ function sortGaps(cells: ArrayLike<unknown>, values: Float64Array, missing: numb
 
 /** Reads a column by its schema, and lists the cells that do not fit instead of throwing. */
 export function readColumn(table: Table, schema: ColumnSchema): ReadColumn {
-  const { cells } = getColumn(table, schema.name);
-  const { name, kind, levels, notation } = schema;
+  const { cells } = getValues(table, schema.name);
+  const { name, kind, levels, notation, float32 } = schemaIn(table, schema);
   const values = readCells(cells, levels ? levelFinder(levels) : quantityReader(notation));
+  toFloat32Form(values, float32);
   const missing: number[] = [];
   const invalid: number[] = [];
   sortGaps(cells, values, missing, invalid);
@@ -75,17 +86,21 @@ export function invalidCellsError(
     rows.length > 1 ? ` There ${rows.length > 2 ? "are" : "is"} ${plural(rows.length - 1, "more such cell")}.` : "";
   const found = `The column ${quote(name)} holds ${quote(text)} at ${nameRows(table, rows.slice(0, 1))}`;
   const details = { column: name, rows: rows.slice(0, ROWS_NAMED) };
-  if (!levels)
-    return new FairError("invalid-cell", `${found}, which is not ${describeNotation(notation)}.${others}`, details);
+  if (!levels) {
+    const isReordered = notation?.type === "date" && splitDate(text)?.first !== undefined;
+    const remedy = isReordered ? " Set dateOrder (--date-order) if this file has another order." : "";
+    const message = `${found}, which is not ${describeNotation(notation)}.${others}${remedy}`;
+    return new FairError("invalid-cell", message, details);
+  }
   const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${holdsGroups ? "" : suggest(text, levels)}${others}`;
   return new FairError("unseen-level", message, details);
 }
 
 /** Reads a column by its schema. Missing cells become NaN; any other cell that does not fit is an error. */
 export function encodeColumn(table: Table, schema: ColumnSchema): Column {
-  const { values, invalid } = readColumn(table, schema);
-  if (invalid.length > 0) throw invalidCellsError(table, schema, invalid);
-  return { ...schema, values };
+  const column = readColumn(table, schema);
+  if (column.invalid.length > 0) throw invalidCellsError(table, column, column.invalid);
+  return { ...schemaIn(table, schema), values: column.values };
 }
 
 /** A column as a model reads it: amounts, dates and times as numbers, labels as their place in the levels, and NaN if missing. */
@@ -118,7 +133,7 @@ export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: 
 
 /** Reads a column of weights, which must be finite and not negative. A row that does not count has weight 0. */
 export function readWeights(table: Table, name: string, counts: (row: number) => boolean = () => true): Float64Array {
-  const { cells } = getColumn(table, name, "the weights");
+  const { cells } = getValues(table, name, "the weights");
   const read = quantityReader(inferAmounts(table, name).notation);
   const weights = Float64Array.from(cells, (cell, row) => (counts(row) ? read(cell) : 0));
   const row = weights.findIndex((weight) => !(weight >= 0));

@@ -6,7 +6,7 @@ const count = (length, cell = (i) => i) => Array.from({ length }, (_, i) => cell
 
 test.each([
   [[1.5, 2], "continuous"],
-  [["1e-3", " 2 ", ".5"], "continuous"],
+  [["1e-3", " 2 ", ".5"], "continuous", undefined, "rounded"],
   [[1, 2, 7], "integer"],
   [["1.0", "1e+05", 3n], "integer"],
   [[1, "", "NA", "?", null, undefined, Number.NaN, Number.POSITIVE_INFINITY, 5], "integer"],
@@ -21,9 +21,9 @@ test.each([
     "nominal",
     ["23", "3MS", "4MS", "6231", "713Z", "928P"],
   ],
-])("infers the kind by value, not by storage (%#)", (x, kind, levels) => {
-  expect(inferSchema({ x }, "x")).toEqual({ name: "x", kind, levels });
-  expect(inferSchema({ x: x.toReversed() }, "x")).toEqual({ name: "x", kind, levels });
+])("infers the kind by value, not by storage (%#)", (x, kind, levels, float32) => {
+  expect(inferSchema({ x }, "x")).toEqual({ name: "x", kind, levels, float32 });
+  expect(inferSchema({ x: x.toReversed() }, "x")).toEqual({ name: "x", kind, levels, float32 });
 });
 
 test.each([
@@ -57,6 +57,13 @@ test.each([
   [["male", "female", "Ｍａｌｅ"], undefined, "ambiguous-labels", /"Ｍａｌｅ".*"male"/],
   [["no degree", "no\u00a0degree", "degree"], undefined, "ambiguous-labels", /row index 1, and also "no degree"/],
   [["no degree", "no  degree", "degree"], "nominal", "ambiguous-labels", /row index 1, and also "no degree"/],
+  [
+    ["clerk", "#REF!", "cook", "chef"],
+    undefined,
+    "invalid-cell",
+    /"#REF!" at row index 1, which is a spreadsheet's error/,
+  ],
+  [["clerk", "#NAME?"], "nominal", "invalid-cell", /spreadsheet's error/],
   [[new Date(Number.NaN)], undefined, "invalid-cell", /date/],
   [[1, 3.5], "integer", "invalid-cell", /"3.5"/],
   [["low", "high"], "ordinal", "ambiguous-kind", /Declare its levels/],

@@ -3,17 +3,22 @@ import { checkOptions, is } from "../options.js";
 import { quote, quoteList } from "../wording.js";
 import type { StoredField } from "./arrow-types.js";
 import { cellNumber, cellText, isBooleanText, isMissing, looseLabel } from "./cells.js";
+import { findFloat32Form } from "./float32.js";
 import { DATE_ORDERS } from "./notation/date-text.js";
 import { readDate } from "./notation/dates.js";
 import { findNotation, type Spelling } from "./notation/find-notation.js";
 import { describeNotation, type Notation, quantityReader } from "./notation/notation.js";
+import { splitAmount } from "./notation/numbers.js";
 import { COLUMN_KINDS, type ColumnKind, type ColumnSchema, type KindDeclaration, type Label } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
-import { getColumn, nameRows, type Table, type TableColumn } from "./table.js";
+import { getValues, statedSpelling } from "./spelling.js";
+import { nameRows, type Table, type TableColumn } from "./table.js";
 
 const MOST_LEVELS = 10_000;
 const NOT_WHOLE = 'but is declared "integer". Declare it "continuous".';
 const FORMATTED_NUMBER = /^[(+\-−]?[$€£¥]?\s?-?\d[\d.,'’\s]*[%€$£]?\)?$/;
+/** Such as #REF!, #NAME? and #DIV/0!, in any language. */
+const SPREADSHEET_ERROR = /^#[¡¿]?\p{Lu}[\p{Lu}/0_]+[!?]$/u;
 const ZERO_PADDED = /^0\d+$/;
 /** So many numbers of eight digits are not all dates, as 20240131 is, by chance. */
 const FEWEST_COMPACT_DATES = 10;
@@ -156,11 +161,20 @@ function notationOf(
   stated: Spelling = {},
 ): Notation | undefined {
   const source = typeof column.declared === "object" ? column.declared : {};
-  const spelling = { decimal: stated.decimal ?? source.decimal, dateOrder: stated.dateOrder ?? source.dateOrder };
-  const texts = cells.map((cell) => ({ text: textOf(cell), count: cell.count }));
+  const file = statedSpelling(
+    column,
+    cells.some(({ text }) => splitAmount(text)?.unit),
+  );
+  const decimal = stated.decimal ?? source.decimal ?? file.decimal;
+  const dateOrder = stated.dateOrder ?? source.dateOrder ?? file.dateOrder;
+  const written = (cell: Distinct): unknown => column.cells[cell.firstRow];
+  const texts = cells.map((cell) => ({
+    text: typeof written(cell) === "string" ? (written(cell) as string).normalize() : textOf(cell),
+    count: cell.count,
+  }));
   const zone = (column.storage as Partial<StoredField> | undefined)?.type?.timezone ?? undefined;
-  return findNotation(texts, { ...spelling, zone }, (code, text, problem) =>
-    refuseCell(code, table, column.name, cells.find((cell) => textOf(cell) === text) ?? cells[0], problem),
+  return findNotation(texts, { decimal, dateOrder, zone, usual: column.spelling?.usual }, (code, text, problem) =>
+    refuseCell(code, table, column.name, cells.find((cell) => textOf(cell) === text.trim()) ?? cells[0], problem),
   );
 }
 
@@ -194,7 +208,7 @@ function notatedSchema(
 
 /** The schema of a column that has to hold numbers, plain or formatted, such as weights. */
 export function inferAmounts(table: Table, name: string): ColumnSchema {
-  const column = getColumn(table, name);
+  const column = getValues(table, name);
   const isWord = (cell: unknown): boolean =>
     typeof cell === "string" && Number.isNaN(cellNumber(cell)) && !isMissing(cell);
   const notation = Array.from(column.cells).some(isWord)
@@ -206,16 +220,23 @@ export function inferAmounts(table: Table, name: string): ColumnSchema {
 /** The kind and levels of one column, as declared or else as its values suggest. Refuses what is ambiguous. */
 export function inferSchema(data: Data, name: string, declaration?: KindDeclaration): ColumnSchema {
   const table = toTable(data);
-  const column = getColumn(table, name);
+  const column = getValues(table, name);
   const declared = readDeclaration(name, declaration ?? column.declared);
   const cells = declared.levels ? [] : distinctCells(column, table);
+  const error = cells.find(({ text }) => SPREADSHEET_ERROR.test(text));
+  if (error) {
+    const problem = "which is a spreadsheet's error. Mend the formula, or leave the cell empty if it is missing.";
+    refuseCell("invalid-cell", table, name, error, problem);
+  }
   const notation = mayHaveNotation(cells, declared.kind) && notationOf(table, column, cells, declared);
   if (notation) return notatedSchema(table, name, cells, notation, declared.kind);
   const kind = declared.kind ?? guessKind(table, name, cells);
   if (kind === "continuous" || kind === "integer") {
     const fraction = kind === "integer" && cells.find((cell) => cell.number % 1);
     if (fraction) refuseCell("invalid-cell", table, name, fraction, NOT_WHOLE);
-    return { name, kind };
+    const float32 =
+      kind === "continuous" && findFloat32Form(cells.flatMap(({ number }) => (Number.isNaN(number) ? [] : number)));
+    return { name, kind, ...(float32 && { float32 }) };
   }
   const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));
   if (word)

@@ -1,3 +1,4 @@
+import type { Float32Form } from "./float32.js";
 import type { Notation } from "./notation/notation.js";
 
 /** How a column's values relate: by size (continuous, integer), by order (binary, ordinal) or not at all (nominal). */
@@ -30,6 +31,8 @@ export interface ColumnSchema {
   readonly levels?: readonly string[];
   /** How the cells spell their values, if they are dates, times or formatted numbers. Twins are spelled alike. */
   readonly notation?: Notation;
+  /** The form in which numbers are read, if 32-bit floats can hold them: 0.8 is "rounded", and 0.800000011920929 "widened". */
+  readonly float32?: Float32Form;
 }
 
 /** A column as numbers. */

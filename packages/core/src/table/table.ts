@@ -1,6 +1,20 @@
 import { FairError } from "../errors.js";
-import { quote, quoteList, suggest } from "../wording.js";
+import { quote, quoteList, suggest, typeable } from "../wording.js";
+import type { Marks } from "./notation/decimal-mark.js";
+import type { Spelling } from "./notation/find-notation.js";
 import type { KindDeclaration } from "./schema.js";
+
+/** What a reader was told, and what it found, of how a column spells numbers and dates. */
+export interface FileSpelling extends Spelling {
+  /** The marks that the rest of the file has. */
+  readonly usual?: Marks;
+  /** The marks of bare numbers that get decimal points once a role needs their values. */
+  readonly marks?: Marks;
+  /** Set once they have them. */
+  readonly isPlain?: boolean;
+  /** Set while no role has shown that cells such as "1.10" are numbers. A format with types keeps them as text. */
+  readonly mayBeCodes?: boolean;
+}
 
 /** One column of a table, with its cells as they arrived. */
 export interface TableColumn {
@@ -10,6 +24,8 @@ export interface TableColumn {
   readonly cells: ArrayLike<unknown>;
   /** The kind that the source states, such as the level order of an ordered Arrow dictionary. */
   readonly declared?: KindDeclaration;
+  /** What a reader leaves for whichever role comes to need the column's values. */
+  readonly spelling?: FileSpelling;
   /** What a reader leaves for a writer, so that the column keeps its stored type. */
   readonly storage?: unknown;
   /** The header that its file gave to an earlier column too. CSV is written with that header again. */
@@ -24,18 +40,20 @@ export interface Table {
   readonly rowCount: number;
   /** The line of its file on which each row starts, for messages. */
   readonly lines?: ArrayLike<number>;
+  /** Each row's index in a source without lines, once `where` has left others out. */
+  readonly indices?: ArrayLike<number>;
 }
 
-/** Equal for names that differ only in letter case. */
+/** Equal for names that differ only in letter case, white space or unseen characters. */
 export function foldName(name: string): string {
-  return name.normalize().toLowerCase();
+  return typeable(name).normalize().toLowerCase();
 }
 
 function findInAnyCase({ columns }: Table, name: string): TableColumn | undefined {
   const folded = foldName(String(name));
   const alike = columns.filter((column) => foldName(column.name) === folded);
   if (alike.length < 2) return alike[0];
-  const message = `The name ${quote(name)} fits the columns ${quoteList(alike.map((column) => column.name))}, which differ only in case. Spell it as one of them, or rename one.`;
+  const message = `The name ${quote(name)} fits the columns ${quoteList(alike.map((column) => column.name))}, which differ only in case or spaces. Spell it as one of them, or rename one.`;
   throw new FairError("duplicate-column", message, { column: name });
 }
 
@@ -51,7 +69,7 @@ function checkRepeats(table: Table, { name, cells }: TableColumn): void {
   }
 }
 
-/** The column of that name, or else the one that has it in another letter case, if there is one. */
+/** The column of that name, or else the one that has it in another letter case or spacing, if there is one. */
 export function findColumn(table: Table, name: string): TableColumn | undefined {
   const column = table.columns.find((column) => column.name === name) ?? findInAnyCase(table, name);
   if (column) checkRepeats(table, column);
@@ -62,7 +80,7 @@ export function findColumn(table: Table, name: string): TableColumn | undefined 
 export function getColumn(table: Table, name: string, role: string = ""): TableColumn {
   const column = findColumn(table, name);
   if (column) return column;
-  const names = table.columns.map((other) => other.name);
+  const names = table.columns.map((other) => typeable(other.name));
   const hint = suggest(name, names) || (names.length > 0 ? ` Its columns are ${quoteList(names, 30)}.` : "");
   throw new FairError("unknown-column", `The data has no column ${quote(name)}${role && ` (${role})`}.${hint}`, {
     column: name,
@@ -80,6 +98,7 @@ export function takeRows(table: Table, rows: ArrayLike<number>): Table {
     columns: table.columns.map((column) => ({ ...column, cells: take(column.cells) })),
     rowCount: rows.length,
     ...(table.lines && { lines: take(table.lines) }),
+    ...(table.indices && { indices: take(table.indices) }),
   };
 }
 
@@ -109,8 +128,8 @@ export const ROWS_NAMED = 5;
 
 /** Names the first few rows as the user would look for them: "lines 4, 9" or "row index 2". */
 export function nameRows(table: Table, rows: readonly number[]): string {
-  const { lines } = table;
-  const shown = rows.slice(0, ROWS_NAMED).map((row) => (lines ? lines[row] : row));
+  const { lines, indices } = table;
+  const shown = rows.slice(0, ROWS_NAMED).map((row) => (lines ?? indices)?.[row] ?? row);
   const noun = lines ? ["line", "lines"] : ["row index", "row indices"];
   return `${noun[rows.length > 1 ? 1 : 0]} ${shown.join(", ")}${rows.length > ROWS_NAMED ? ", …" : ""}`;
 }

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cellsByName, gather, inBlocks, writeChunks } from "../../testing/files.js";
+import { allValued, cellsByName, gather, inBlocks, writeChunks } from "../../testing/files.js";
 import { encodeTable, readChunks, readTable } from "../index.js";
 
 const CLEAN = 'id,name,pay,ok\n007,"Lee, Jo",1250.5,TRUE\n008,Zoë,NA,FALSE\n009,Al,-0.25,TRUE\n';
 const SEMICOLONS = "id;name;pay;ok\n007;Lee, Jo;1250,5;TRUE\n008;Zoë;NA;FALSE\n009;Al;-0,25;TRUE\n";
 const text = async (data, options = {}) => Buffer.from((await encodeTable(data, options)).bytes).toString();
-const cells = async (source, options = {}) => cellsByName((await readTable(source, options)).table);
+const cells = async (source, options = {}) => cellsByName(allValued((await readTable(source, options)).table));
 const codes = async (source) => (await readTable(source)).warnings.map(({ code }) => code);
 
 describe("a file as people save it comes out as the clean file", () => {
@@ -36,8 +36,8 @@ describe("a file as people save it comes out as the clean file", () => {
       "spaces around headers": CLEAN.replace("name", " name "),
     }),
   )("%s", async (_, file) => {
-    expect(await text((await readTable(file)).table)).toBe(CLEAN);
-    expect(String(await writeChunks(readChunks(inBlocks(file, 1), { chunkRows: 1 }), {}))).toBe(CLEAN);
+    expect(await text(allValued((await readTable(file)).table))).toBe(CLEAN);
+    expect(String(await writeChunks(readChunks(inBlocks(file, 1), { chunkRows: 1 }), {}, allValued))).toBe(CLEAN);
   });
 });
 
@@ -78,10 +78,39 @@ describe("headers", () => {
     expect(await cells("a;b\n")).toEqual({ a: [], b: [] });
     await expect(readTable("\n")).rejects.toMatchObject({ code: "empty-data" });
   });
+});
 
-  it("warns of a row of totals", async () => {
-    expect(await codes("who,pay\nAl,1\nBo,2\nTotal,3\n")).toEqual(["total-row"]);
+describe("a row of totals", () => {
+  const PEOPLE = "who,sex,pay\nAl,m,1\nBo,f,2\n";
+
+  it.each([
+    "Total,,3",
+    "Grand Total:,,$3.00",
+    ",TOTAL,3\n,,\n",
+    "Summe,,3",
+    "Total,,3\nAverage,,1.5",
+    "Total,3",
+    "Total pay,,3",
+  ])("is left out, with a note: %j", async (totals) => {
+    const chunks = await gather(readChunks(inBlocks(PEOPLE + totals, 1), { chunkRows: 1 }));
+    expect(chunks.flatMap(({ table }) => cellsByName(table).who)).toEqual(["Al", "Bo"]);
+    expect(chunks.flatMap(({ warnings }) => warnings)).toContainEqual({
+      code: "total-row",
+      message: expect.stringMatching(/^Left out .* lines? 4/),
+    });
   });
+
+  it.each(["Sum,f,3", "Max,m,", "Total,f,3", "Mean,1,3"])("is not a person: %j", async (row) => {
+    expect([(await cells(PEOPLE + row)).who.length, await codes(PEOPLE + row)]).toEqual([3, []]);
+  });
+
+  it.each(["Total,1\nShell,2\nTotal,3\n", "Shell,2\nTotal,1\nTotal,3\n"])(
+    "is not a label that recurs: %j",
+    async (rows) => {
+      const file = `employer,pay\n${rows}`;
+      expect([(await cells(file)).pay.length, await codes(file)]).toEqual([3, ["total-row"]]);
+    },
+  );
 });
 
 describe("ambiguous files", () => {
@@ -90,7 +119,7 @@ describe("ambiguous files", () => {
     ["a;b\nx;1.234\n", "1.234", "1234"],
     ["a;b\n0,5;1.234\n", "1.234", "1234"],
   ])("names the option that settles %j", async (file, withPoint, withComma) => {
-    await expect(readTable(file)).rejects.toThrow(/"b" holds "1.234" at line 2.*decimal \(--decimal\)/);
+    await expect(cells(file)).rejects.toThrow(/"b" holds "1.234" at line 2.*decimal \(--decimal\)/);
     expect((await cells(file, { decimal: "." })).b).toEqual([withPoint]);
     expect((await cells(file, { decimal: "," })).b).toEqual([withComma]);
   });
@@ -102,7 +131,7 @@ describe("ambiguous files", () => {
     'a,b\n0.5,"3,1"\n',
     'a,b\n1,"1,234"\n',
   ])("leaves what may not be a number: %j", async (file) =>
-    expect(await text((await readTable(file)).table)).toBe(file),
+    expect(await text(allValued((await readTable(file)).table))).toBe(file),
   );
 
   it("leaves a comma in a column of text", async () => {
@@ -111,7 +140,9 @@ describe("ambiguous files", () => {
 
   it("cleans a decimal comma that first comes after many rows", async () => {
     const file = `a;b\n${"x;1\n".repeat(3000)}x;2,5\n`;
-    expect(String(await writeChunks(readChunks(inBlocks(file, 99), { chunkRows: 7 }), {}))).toMatch(/x,1\nx,2.5\n$/);
+    expect(String(await writeChunks(readChunks(inBlocks(file, 99), { chunkRows: 7 }), {}, allValued))).toMatch(
+      /x,1\nx,2.5\n$/,
+    );
   });
 
   it("asks for the delimiter when two fit", async () => {
@@ -182,12 +213,36 @@ describe("writing", () => {
   it("keeps a row of missing values", async () => {
     expect(await cells(await text({ a: [1, null], b: [2, null] }))).toEqual({ a: ["1", ""], b: ["2", ""] });
   });
+});
 
-  it("writes formulas as text on request, and negative numbers as numbers", async () => {
-    const data = { "=h": ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "-1.5", -2, "-1e-3", "a=b"] };
-    expect(await text(data, { escapeFormulas: true })).toBe(
-      "'=h\n'=1+1\n'+A1\n'-2+3\n'@SUM(A1)\n'\t=1\n-1.5\n-2\n-1e-3\na=b\n",
-    );
-    expect(await text({ a: ["=1+1"] })).toBe("a\n=1+1\n");
+describe("cells that look like formulas", () => {
+  const RUN = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "-1-cmd|x!A0", "- to do", "＝1", "-5 to A1", "'=1"];
+  const SAFE = ["-1.5", "-1e-3", "+15550100", "-$20.00", "-1 234 €", "+5%", "-", "--", "-Inf", "a=b", "'tis", "'-"];
+  const RANGES = ["-5-0", "-10--5", "-10 to -5", "-5% - <0%", "-1 or less", "-$5 – $5"];
+
+  it("get an apostrophe, in the header too, and are counted", async () => {
+    const { bytes, warnings } = await encodeTable({ "=h": RUN });
+    expect(Buffer.from(bytes).toString()).toBe(["=h", ...RUN].map((cell) => `'${cell}\n`).join(""));
+    expect(warnings).toMatchObject([{ code: "escaped-formulas", column: "=h", count: RUN.length + 1 }]);
+    expect(await text({ a: ["=1+1"] }, { format: "tsv" })).toBe("a\n'=1+1\n");
+  });
+
+  it("do not include numbers, amounts, dashes and ranges", async () => {
+    const a = [...SAFE, ...RANGES, -2];
+    expect(await text({ a })).toBe(`a\n${a.join("\n")}\n`);
+  });
+
+  it("stay as they are on request, and in other formats", async () => {
+    expect(await text({ a: ["=1+1"] }, { escapeFormulas: false })).toBe("a\n=1+1\n");
+    expect(await text({ a: ["=1+1"] }, { format: "ndjson" })).toBe('{"a":"=1+1"}\n');
+  });
+
+  it("come back as they were, however many apostrophes they had", async () => {
+    const cell = fc.string({ unit: fc.constantFrom("'", "=", "-", "@", "1", "x", " ", ","), maxLength: 5 });
+    const property = fc.asyncProperty(fc.array(cell, { maxLength: 6 }), async (some) => {
+      const data = { id: some.map((_, row) => String(row)), "=a": some };
+      expect(cellsByName((await readTable((await encodeTable(data)).bytes)).table)).toEqual(data);
+    });
+    await fc.assert(property, { seed: 3, numRuns: 300 });
   });
 });

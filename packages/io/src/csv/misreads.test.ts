@@ -1,8 +1,10 @@
+import { inferSchema, toNumbers } from "@fair/core";
+import { withPlainNumbers } from "@fair/core/internal";
 import { describe, expect, it } from "vitest";
-import { cellsByName, gather, inBlocks } from "../../testing/files.js";
+import { allValued, cellsByName, gather, inBlocks } from "../../testing/files.js";
 import { encodeTable, readChunks, readTable } from "../index.js";
 
-const cells = async (source, options = {}) => cellsByName((await readTable(source, options)).table);
+const cells = async (source, options = {}) => cellsByName(allValued((await readTable(source, options)).table));
 const codes = async (source, options = {}) => (await readTable(source, options)).warnings.map(({ code }) => code);
 
 describe("the header", () => {
@@ -118,7 +120,24 @@ it.each([
   ["id,n\n1.10,1.5\n1.1,2\n", '{"id":"1.10","n":1.5}'],
   ["id,n\n7,1.5\n8,2\n", '{"id":7,"n":1.5}'],
 ])("keeps dotted codes as text in a format with types: %j", async (file, first) => {
-  const { table } = await readTable(file, { verbatim: (name) => name === "id" });
+  const table = withPlainNumbers((await readTable(file)).table, ["n"]);
   const { bytes } = await encodeTable(table, { format: "ndjson" });
   expect(Buffer.from(bytes).toString().split("\n")[0]).toBe(first);
+});
+
+it("leaves every cell as it is written until a role needs its value", async () => {
+  const { table } = await readTable("id;code;pay;fee\n1,10;10.001;1.250,5;44.494 €\n1,1;10.011;-2,5E-03;950 €\n");
+  const written = { id: ["1,10", "1,1"], code: ["10.001", "10.011"], fee: ["44.494 €", "950 €"] };
+  expect(cellsByName(table)).toEqual({ ...written, pay: ["1.250,5", "-2,5E-03"] });
+  expect(cellsByName(withPlainNumbers(table, ["pay", "fee"]))).toEqual({ ...written, pay: ["1250.5", "-2.5E-03"] });
+  const numbers = (name) => [...toNumbers(table, inferSchema(table, name))];
+  expect([numbers("pay"), numbers("fee")]).toEqual([
+    [1250.5, -0.0025],
+    [44_494, 950],
+  ]);
+});
+
+it("reads a number once, though two roles need it", async () => {
+  const { table } = await readTable("a;b\n1,234;1\n", { decimal: "," });
+  expect(cellsByName(allValued(allValued(table))).a).toEqual(["1.234"]);
 });

@@ -1,12 +1,12 @@
-import { FairError, type Warning } from "@fair/core";
-import { quote, quoteList } from "@fair/core/internal";
+import { FairError, type TableColumn, type Warning } from "@fair/core";
+import { type ColumnFindings, findSpellings, quote, quoteList } from "@fair/core/internal";
 import { countOf, peek } from "../bytes.js";
 import { checkRowLength, LONGEST_ROW, SAMPLE_LINES } from "../limits.js";
 import type { Piece, ReadOptions } from "../options.js";
-import { type NumberCleaner, numberCleaners } from "./decimal-mark.js";
 import { findDialect, type Sample, sampleRecords } from "./dialect.js";
+import { withoutEscape } from "./formulas.js";
 import { findHeader, type Header } from "./header.js";
-import { RecordSplitter } from "./records.js";
+import { type CsvRecord, type Dialect, RecordSplitter } from "./records.js";
 import { problemOf, RowReader } from "./rows.js";
 
 function offsetAfterLines(text: string, newline: string, count: number): number {
@@ -44,24 +44,33 @@ async function takeSample(
   return { sample: { text, firstLine, newline, isAll: end === length }, skipped, all };
 }
 
-/** `cleaned` gathers the names of the columns in which a number was rewritten. */
-function withCleanNumbers(piece: Piece, cleaners: readonly (NumberCleaner | undefined)[], cleaned: Set<string>): Piece {
-  const { lines = [] } = piece.table;
-  const columns = piece.table.columns.map((column, index) => {
-    const clean = cleaners[index];
-    if (!clean) return column;
-    const written = column.cells as string[];
-    const cells = written.map((cell, row) => clean(cell, lines[row]));
-    if (cells.some((cell, row) => cell !== written[row])) cleaned.add(column.name);
-    return { ...column, cells };
-  });
-  return { ...piece, table: { ...piece.table, columns } };
-}
-
-function decimalWarnings(columns: readonly string[]): Warning[] {
-  if (columns.length === 0) return [];
-  const message = `Read the commas in ${quoteList(columns)} as decimal marks. Set decimal (--decimal) to "." if they are not.`;
-  return [{ code: "decimal-comma", message }];
+/** Each column's spelling, which the first rows settle so that every way of reading the file agrees. */
+function spellColumns(
+  { names, repeats }: Header,
+  sample: readonly CsvRecord[],
+  { delimiter }: Dialect,
+  { decimal, verbatim }: ReadOptions,
+): { spellings: TableColumn["spelling"][]; warnings: Warning[] } {
+  const columns = names.map((_, column) => sample.map(({ cells }) => cells[column]));
+  const found = findSpellings(columns, delimiter, decimal).map(
+    (column, index): ColumnFindings =>
+      verbatim?.(repeats.get(names[index]) ?? names[index])
+        ? { spelling: { ...column.spelling, marks: undefined } }
+        : column,
+  );
+  const named = (key: "hasCommas" | "isGuessed"): string =>
+    decimal ? "" : quoteList(names.filter((_, index) => found[index][key]));
+  const [commas, guessed] = [named("hasCommas"), named("isGuessed")];
+  const warnings: Warning[] = [];
+  if (commas) {
+    const message = `Where numbers are needed, the commas in ${commas} are read as decimal marks. Set decimal (--decimal) to "." if they are not.`;
+    warnings.push({ code: "decimal-comma", message });
+  }
+  if (guessed) {
+    const message = `Where numbers are needed, a comma before three digits in ${guessed} groups thousands. Set decimal (--decimal) to "," if it is a decimal mark.`;
+    warnings.push({ code: "commas-in-numbers", message });
+  }
+  return { spellings: found.map(({ spelling }) => spelling), warnings };
 }
 
 function oneColumnWarnings({ names: [name, ...others] }: Header, { delimiter }: ReadOptions): Warning[] {
@@ -78,25 +87,17 @@ export async function* readCsv(
   const { sample, skipped, all } = await takeSample(blocks, options.headerLine ?? 1);
   const dialect = findDialect(sample, options, format === "csv" ? "," : "\t");
   const records = sampleRecords(sample, dialect);
-  const header = findHeader(records, options);
+  const unescaped = records.map((record) => ({ ...record, cells: record.cells.map(withoutEscape) }));
+  const header = findHeader(unescaped, options);
   const sound = records.filter((record) => record.line > header.lastLine && !problemOf(record, header, dialect));
-  const verbatim = (name: string): boolean => Boolean(options.verbatim?.(header.repeats.get(name) ?? name));
-  const { cleaners, codes, warnings } = numberCleaners(header.names, sound, dialect.delimiter, {
-    ...options,
-    verbatim,
-  });
-  const rows = new RowReader(header, dialect, codes);
+  const { spellings, warnings } = spellColumns(header, sound, dialect, options);
+  const rows = new RowReader(header, dialect, spellings);
   yield { ...rows.read([]), warnings: [...header.warnings, ...oneColumnWarnings(header, options), ...warnings] };
   const splitter = new RecordSplitter(dialect, sample.firstLine);
-  const cleaned = new Set<string>();
-  const read = (text: string, isLast: boolean): Piece =>
-    withCleanNumbers(rows.read(splitter.push(text, isLast)), cleaners, cleaned);
   let toSkip = skipped;
   for await (const block of all) {
-    yield read(block.slice(toSkip), false);
+    yield rows.read(splitter.push(block.slice(toSkip), false));
     toSkip = Math.max(0, toSkip - block.length);
   }
-  const last = read("", true);
-  const marks = options.decimal ? [] : decimalWarnings(header.names.filter((name) => cleaned.has(name)));
-  yield { ...last, warnings: [...marks, ...rows.warnings()] };
+  yield { ...rows.read(splitter.push("", true)), warnings: rows.warnings() };
 }

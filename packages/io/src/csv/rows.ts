@@ -1,12 +1,16 @@
 // From the records under a header to a table, for CSV and for workbooks.
-import type { Warning } from "@fair/core";
-import { cellNumber, isMissing, plural } from "@fair/core/internal";
+import type { TableColumn, Warning } from "@fair/core";
+import { cellNumber, isMissing, plural, quote } from "@fair/core/internal";
 import { UNTYPED } from "../columns.js";
 import type { Piece, RejectedLine } from "../options.js";
+import { withoutEscape } from "./formulas.js";
 import type { Header } from "./header.js";
 import { type CsvRecord, type Dialect, isBlank, isEmptyCell } from "./records.js";
+import { totalsLabel } from "./totals.js";
 
 const LINES_NAMED = 5;
+/** Rows of sums, means and the like under one table. */
+const MOST_TOTALS = 10;
 
 /**
  * Two lone quotes, such as ditto marks or inches, make a well-formed cell of all the rows between them. That shows in
@@ -58,56 +62,89 @@ function columnCells(rows: readonly CsvRecord[], column: number): string[] {
   return cells;
 }
 
+function nameLines(lines: readonly number[], count: number = lines.length): string {
+  return `${count > 1 ? "lines" : "line"} ${lines.slice(0, LINES_NAMED).join(", ")}${count > LINES_NAMED ? ", …" : ""}`;
+}
+
 /** Takes a file's records in order, and remembers what has to be said of them at the end. */
 export class RowReader {
   readonly #header: Header;
   readonly #dialect: Dialect | undefined;
-  readonly #codes: ReadonlySet<string>;
-  #last: CsvRecord | undefined;
+  readonly #spellings: readonly TableColumn["spelling"][];
+  /** Rows that look like totals. They wait, as only at the end of a table is that sure. */
+  #totals: CsvRecord[] = [];
+  /** The first such row that other rows followed. */
+  #subtotal: CsvRecord | undefined;
   #emptyCount = 0;
   readonly #emptyLines: number[] = [];
 
-  constructor(header: Header, dialect?: Dialect, codes: ReadonlySet<string> = new Set()) {
-    this.#codes = codes;
+  /** A sheet has no dialect. */
+  constructor(header: Header, dialect?: Dialect, spellings: readonly TableColumn["spelling"][] = []) {
     this.#header = header;
     this.#dialect = dialect;
+    this.#spellings = spellings;
   }
 
   read(records: readonly CsvRecord[]): Piece {
     const { names, repeats, lastLine } = this.#header;
     const rows: CsvRecord[] = [];
     const rejected: RejectedLine[] = [];
+    const add = (record: CsvRecord): void => {
+      const message = problemOf(record, this.#header, this.#dialect);
+      if (message) rejected.push({ line: record.line, text: record.text, message });
+      else if (this.#dialect && record.text.includes("'"))
+        rows.push({ ...record, cells: record.cells.map(withoutEscape) });
+      else rows.push(record);
+    };
     for (const record of records) {
       if (record.line <= lastLine) continue;
       if (isBlank(record)) {
         // With all its delimiters, it is what pandas writes for a person of whom nothing is known.
         if (record.cells.length >= names.length && ++this.#emptyCount <= LINES_NAMED)
           this.#emptyLines.push(record.line);
-        continue;
+      } else if (this.#mayBeTotals(record)) this.#totals.push(record);
+      else {
+        if (this.#totals.length > 0) {
+          this.#subtotal ??= this.#totals[0];
+          for (const waiting of this.#totals.splice(0)) add(waiting);
+        }
+        add(record);
       }
-      this.#last = record;
-      const message = problemOf(record, this.#header, this.#dialect);
-      if (message) rejected.push({ line: record.line, text: record.text, message });
-      else rows.push(record);
     }
     const columns = names.map((name, column) => ({
       name,
       cells: columnCells(rows, column),
-      ...(!this.#codes.has(name) && { storage: UNTYPED }),
+      storage: UNTYPED,
+      ...(this.#spellings[column] && { spelling: this.#spellings[column] }),
       ...(repeats.has(name) && { repeats: repeats.get(name) }),
     }));
     return { table: { columns, rowCount: rows.length, lines: rows.map(({ line }) => line) }, rejected };
   }
 
+  /** A label that earlier rows have too is a value of its column, such as the name of an employer. */
+  #mayBeTotals(record: CsvRecord): boolean {
+    const label = totalsLabel(record, this.#header.names.length);
+    const isRepeated = (other: CsvRecord | undefined): boolean => other?.cells.includes(label as string) ?? false;
+    return (
+      label !== undefined &&
+      !isRepeated(this.#subtotal) &&
+      !this.#totals.some(isRepeated) &&
+      this.#totals.length < MOST_TOTALS
+    );
+  }
+
   warnings(): Warning[] {
     const warnings: Warning[] = [];
     if (this.#emptyCount > 0) {
-      const lines = `${this.#emptyCount > 1 ? "lines" : "line"} ${this.#emptyLines.join(", ")}${this.#emptyCount > LINES_NAMED ? ", …" : ""}`;
-      const message = `Skipped ${plural(this.#emptyCount, "row")} in which every cell is empty, at ${lines}. To keep such a row, write NA in it.`;
+      const message = `Skipped ${plural(this.#emptyCount, "row")} in which every cell is empty, at ${nameLines(this.#emptyLines, this.#emptyCount)}. To keep such a row, write NA in it.`;
       warnings.push({ code: "empty-rows", message });
     }
-    if (/^\s*((grand )?totals?|sum):?\s*$/i.test(this.#last?.cells.find((cell) => !isEmptyCell(cell)) ?? "")) {
-      const message = `The last row, on line ${this.#last?.line}, looks like a row of totals, and was read as data. Remove it if it is one.`;
+    if (this.#subtotal) {
+      const message = `Line ${this.#subtotal.line}, ${quote(this.#subtotal.text)}, looks like a row of totals, but other rows follow, so it was read as data. If it is one, remove it and its like, or set where (--where).`;
+      warnings.push({ code: "total-row", message });
+    }
+    if (this.#totals.length > 0) {
+      const message = `Left out ${plural(this.#totals.length, "row")} of totals at the end, on ${nameLines(this.#totals.map(({ line }) => line))}: ${quote(this.#totals[0].text)}. To keep such a row, change its label.`;
       warnings.push({ code: "total-row", message });
     }
     return warnings;

@@ -1,31 +1,41 @@
-import type { Table, TableColumn } from "@fair/core";
-import { cellNumber } from "@fair/core/internal";
+import type { Table, TableColumn, Warning } from "@fair/core";
+import { plural, quote } from "@fair/core/internal";
 import { alignColumns } from "../columns.js";
 import { plainText } from "../json/stringify.js";
 import type { Encoder, WriteOptions } from "../options.js";
+import { needsEscape } from "./formulas.js";
 
 const ROWS_PER_BLOCK = 2048;
-const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 
-function cellWriter(delimiter: string, escapeFormulas: boolean): (cell: unknown) => string {
-  // A leading space is quoted so that no reader takes it for layout.
-  const needsQuotes = new RegExp(`["\r\n${delimiter}]|^[ \ufeff]`);
-  return (cell) => {
-    if (typeof cell === "number") return String(cell);
-    let text = typeof cell === "string" ? cell : plainText(cell);
-    if (escapeFormulas && FORMULA.test(text) && Number.isNaN(cellNumber(text))) text = `'${text}`;
-    return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  };
+function escapeWarning(column: string, count: number): Warning {
+  const message = `Put an apostrophe before ${plural(count, "cell")} of ${quote(column)} that a spreadsheet would run as a formula. Fair removes it on reading. Set escapeFormulas to false (--no-escape-formulas) for another program that does not.`;
+  return { code: "escaped-formulas", message, column, count };
 }
 
-export function csvEncoder(delimiter: string, { escapeFormulas = false }: WriteOptions): Encoder {
-  const writeCell = cellWriter(delimiter, escapeFormulas);
+export function csvEncoder(delimiter: string, { escapeFormulas = true }: WriteOptions): Encoder {
+  // A leading space is quoted so that no reader takes it for layout.
+  const needsQuotes = new RegExp(`["\r\n${delimiter}]|^[ \ufeff]`);
+  // One test lets nearly every cell through.
+  const needsCare = new RegExp(`["\r\n${delimiter}]|^[\\s'=+\\-@＝＋－＠]`);
+  /** For each column, the cells that were escaped. */
+  const escaped: number[] = [];
+  const writeCell = (cell: unknown, column: number): string => {
+    if (typeof cell === "number") return String(cell);
+    let text = typeof cell === "string" ? cell : plainText(cell);
+    if (!needsCare.test(text)) return text;
+    if (escapeFormulas && needsEscape(text)) {
+      text = `'${text}`;
+      escaped[column] = (escaped[column] ?? 0) + 1;
+    }
+    return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
   const utf8 = new TextEncoder();
   const writeRows = (columns: readonly Pick<TableColumn, "cells">[], start: number, end: number): Uint8Array => {
     let block = "";
     for (let row = start; row < end; row++) {
-      let line = columns.length > 0 ? writeCell(columns[0].cells[row]) : "";
-      for (let column = 1; column < columns.length; column++) line += delimiter + writeCell(columns[column].cells[row]);
+      let line = columns.length > 0 ? writeCell(columns[0].cells[row], 0) : "";
+      for (let column = 1; column < columns.length; column++)
+        line += delimiter + writeCell(columns[column].cells[row], column);
       // The quotes tell a row of missing values from a blank line.
       block += line.length < columns.length ? `""${line}\n` : `${line}\n`;
     }
@@ -45,5 +55,8 @@ export function csvEncoder(delimiter: string, { escapeFormulas = false }: WriteO
       }
     },
     end: () => [],
+    get warnings(): Warning[] {
+      return escaped.flatMap((count, column) => escapeWarning(names[column], count));
+    },
   };
 }

@@ -1,6 +1,6 @@
 import type { Table, TableColumn } from "@fair/core";
 import { ARROW } from "@fair/core/internal";
-import { storedField, UNTYPED } from "../columns.js";
+import { isUntyped, storedField } from "../columns.js";
 import { CHUNK_SIZE, SAMPLE_LINES } from "../limits.js";
 import type { Encoder } from "../options.js";
 import { RowQueue } from "../row-queue.js";
@@ -18,9 +18,10 @@ const writeUntyped: CellWriter = (cell) =>
   typeof cell === "string" && !isPlainNumber(cell) ? writeValue(typedValue(cell)) : writeNumeral(cell);
 
 /** Text from a CSV file is written as numbers or booleans where its first rows hold nothing else. */
-function cellWriter({ cells, storage }: TableColumn): CellWriter {
+function cellWriter(column: TableColumn): CellWriter {
+  const { cells, storage } = column;
   if (storedField(storage)?.type.typeId === ARROW.decimal) return writeNumeral;
-  if (storage !== UNTYPED) return writeValue;
+  if (!isUntyped(column)) return writeValue;
   const values = Array.from(cells, (cell) => (typeof cell === "string" ? typedValue(cell) : cell));
   const isText = values.some((value) => typeof value === "string") || values.every((value) => value === null);
   return isText ? writeValue : writeUntyped;
@@ -48,7 +49,7 @@ export function jsonEncoder(format: "json" | "ndjson"): Encoder {
   return {
     *write(table: Table): Generator<Uint8Array> {
       queue.push(table);
-      const needsSample = table.columns.some(({ storage }) => storage === UNTYPED);
+      const needsSample = table.columns.some(isUntyped);
       while (queue.canFill(needsSample && written === 0 ? SAMPLE_LINES : 1)) {
         yield writeRows(queue.take(SAMPLE_LINES));
       }

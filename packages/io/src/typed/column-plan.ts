@@ -1,6 +1,6 @@
 import { FairError, type Table, type TableColumn, type Warning } from "@fair/core";
 import { ARROW, nameRows, quote, type StoredField, type StoredType } from "@fair/core/internal";
-import { storedField, UNTYPED } from "../columns.js";
+import { isUntyped, storedField } from "../columns.js";
 import { plainText } from "../json/stringify.js";
 import { checkNesting } from "../limits.js";
 import type { ColumnType } from "../options.js";
@@ -86,12 +86,13 @@ function widenings(stored: StoredField): StoredField[] {
   ];
 }
 
-function inferredField({ name, cells, storage }: TableColumn, warnings: Warning[]): StoredField {
+function inferredField(column: TableColumn, warnings: Warning[]): StoredField {
+  const { name, cells } = column;
   if (/^\[object Float\d+Array]$/.test(Object.prototype.toString.call(cells))) {
     return nullableField(name, NAMED_TYPES.float64);
   }
   const values = Array.from(cells);
-  if (storage === UNTYPED) return nullableField(name, typeOfText([...new Set(values)]));
+  if (isUntyped(column)) return nullableField(name, typeOfText([...new Set(values)]));
   const type = typeOfValues(values);
   if (isText(type) && values.some((value) => typeof (value ?? "") !== "string")) {
     const message = `No one type holds all the values of ${quote(name)}, so it was written as text.`;

@@ -31,11 +31,21 @@ function compile(): WebAssembly.Module {
   }
 }
 
+/** V8 reserves 10 GB of addresses for each memory, however small, unless it is told to check bounds itself. */
+function reserve(pages: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: pages });
+  } catch (cause) {
+    const message = `Fitting could not reserve ${Math.ceil((pages * PAGE) / 2 ** 20)} MiB of WebAssembly memory. Under a limit on virtual memory (ulimit -v), set NODE_OPTIONS=--disable-wasm-trap-handler, or raise the limit by 10 GB for each thread. Otherwise fit on fewer rows.`;
+    throw new FairError("too-large", message, { cause });
+  }
+}
+
 /** Growing a memory detaches its buffer, after which V8 checks for that at every use of any typed array. */
 function withRoomFor(bytes: number): Instance {
   if (instance && bytes <= instance.buffer.byteLength) return instance;
   compiled ??= compile();
-  const memory = new WebAssembly.Memory({ initial: 1 + Math.ceil((HEADROOM * bytes) / PAGE) });
+  const memory = reserve(1 + Math.ceil((HEADROOM * bytes) / PAGE));
   return { kernels: new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels, buffer: memory.buffer };
 }
 

@@ -1,5 +1,14 @@
 import { FairError, type Table, takeRows } from "@fair/core";
-import { cellNumber, cellText, getColumn, isMissing, nameRows, plural, quote } from "@fair/core/internal";
+import {
+  cellNumber,
+  cellText,
+  getColumn,
+  isMissing,
+  nameRows,
+  plural,
+  quote,
+  withPlainNumbers,
+} from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import type { ExplainOptions } from "./options.js";
 
@@ -36,8 +45,10 @@ function findChanges(own: Table, twins: Table, outcome: string | undefined): Map
   return changes;
 }
 
-export function pairRows(original: Table, twins: Table, options: ExplainOptions): PairedRows {
+export function pairRows(people: Table, adapted: Table, options: ExplainOptions): PairedRows {
   const { graph, columns = [], outcome } = options;
+  const valued = [options.protectedAttribute, graph?.nodes ?? columns, options.weights].flat();
+  const [original, twins] = [people, adapted].map((table) => withPlainNumbers(table, valued));
   const dropped = new Set(options.dropped);
   const kept = Array.from({ length: original.rowCount }, (_, row) => row).filter((row) => !dropped.has(row));
   if (kept.length !== twins.rowCount) {

@@ -1,15 +1,13 @@
 import { type TransformedChunk, transformStream } from "@fair/adapt";
 import type { Table } from "@fair/core";
-import { createTableWriter, formatOf, type ReadResult, readChunks, type TableWriter } from "@fair/io/node";
+import { createTableWriter, formatOf, type ReadResult, type TableWriter } from "@fair/io/node";
 import { type Open, openProduct, withRunOutputs } from "../../files/outputs.js";
 import { withOutsideColumn } from "../../files/outside-column.js";
-import { inFile, readOptions, sourceOf, writeOptions } from "../../files/tables.js";
-import { type IsUsed, usedByModel } from "../../files/used-columns.js";
+import { noteWriting, readDataChunks, writeOptions } from "../../files/tables.js";
 import type { Session } from "../../options/command.js";
 import type { SettingsWith } from "../../options/flags.js";
 import { PIPE } from "../../options/values.js";
 import { printSummary } from "../../terminal/results.js";
-import { tell, warningLines } from "../../terminal/terminal.js";
 import { pick, runOptions } from "../library-options.js";
 import { readModel } from "../saved-model.js";
 import { RejectsFile } from "./rejects.js";
@@ -20,20 +18,12 @@ type ApplySession = Session<SettingsWith<"model" | "data">>;
 const CHUNK_ROWS = 2048;
 
 /** Yields each chunk's table, and adds the whole reading to `readings`, where it waits for its twins. */
-async function* readTables(session: ApplySession, isUsed: IsUsed, readings: ReadResult[]): AsyncGenerator<Table> {
+async function* readTables(session: ApplySession, readings: ReadResult[]): AsyncGenerator<Table> {
   const { data, rejects, chunkRows = CHUNK_ROWS } = session.settings;
   const badRows = rejects === undefined ? "error" : "reject";
-  try {
-    for await (const reading of readChunks(sourceOf(session, data), {
-      ...readOptions(session, isUsed),
-      chunkRows,
-      badRows,
-    })) {
-      readings.push(reading);
-      yield reading.table;
-    }
-  } catch (error) {
-    throw inFile(error, data);
+  for await (const reading of readDataChunks(session, data, { chunkRows, badRows })) {
+    readings.push(reading);
+    yield reading.table;
   }
 }
 
@@ -58,7 +48,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const rejectsOut = settings.rejects === undefined ? undefined : await open(settings.rejects);
   const { model, learners } = await readModel(settings.model, settings.plugins);
   const readings: ReadResult[] = [];
-  const chunks = transformStream(model, readTables(session, usedByModel(model, learners), readings), {
+  const chunks = transformStream(model, readTables(session, readings), {
     ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed"),
     ...runOptions(session),
     learners,
@@ -68,8 +58,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   let writer: TableWriter | undefined;
   let rejects: RejectsFile | undefined;
   for await (const chunk of holdingShort(chunks, settings.chunkRows ?? CHUNK_ROWS)) {
-    const { format, warnings, rejected: malformed } = readings.shift() as ReadResult;
-    tell(session, warningLines(warnings));
+    const { format, rejected: malformed } = readings.shift() as ReadResult;
     writer ??= out && createTableWriter(out, writeOptions(session, out, format));
     rejects ??=
       rejectsOut &&
@@ -83,8 +72,7 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
     await rejects?.add(chunk, malformed);
     tally.add(chunk, malformed.length);
   }
-  tell(session, warningLines((await writer?.close()) ?? []));
-  await rejects?.close();
+  for (const file of [writer, rejects]) noteWriting(session, (await file?.close()) ?? []);
   return tally;
 }
 

@@ -1,5 +1,5 @@
 import type { TransformedChunk } from "@fair/adapt";
-import { type Table, takeRows } from "@fair/core";
+import { type Table, takeRows, type Warning } from "@fair/core";
 import type { RejectedLine, TableWriter } from "@fair/io/node";
 
 interface Entry {
@@ -34,7 +34,7 @@ export class RejectsFile {
       ...malformed.map((reject) => ({ ...reject, row: -1 })),
       ...unusable.map(({ row, message }) => ({
         row,
-        line: input.lines?.[row] ?? firstRow + row,
+        line: (input.lines ?? input.indices)?.[row] ?? firstRow + row,
         message,
         text: "",
       })),
@@ -45,9 +45,9 @@ export class RejectsFile {
     await this.#write(entries.filter(({ line }) => line <= end));
   }
 
-  async close(): Promise<void> {
+  async close(): Promise<readonly Warning[]> {
     await this.#write(this.#waiting);
-    await this.#writer.close();
+    return this.#writer.close();
   }
 
   #write(entries: readonly Entry[]): Promise<void> {

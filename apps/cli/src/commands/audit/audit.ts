@@ -3,7 +3,6 @@ import { FairError, type Table } from "@fair/core";
 import { readLimits } from "@fair/metrics/internal";
 import { withRunOutputs } from "../../files/outputs.js";
 import { readData, writeData } from "../../files/tables.js";
-import { usedInAudit } from "../../files/used-columns.js";
 import { FAILED, requireWith, type Session } from "../../options/command.js";
 import type { Settings, SettingsWith } from "../../options/flags.js";
 import { PIPE } from "../../options/values.js";
@@ -70,8 +69,7 @@ export async function runAudit(session: Session<SettingsWith<"data">>): Promise<
     async (open) => {
       const reasons = settings.reasons && (await open(settings.reasons));
       const report = settings.report && (await open(settings.report));
-      const isUsed = usedInAudit(settings, options.model as Uint8Array | undefined, options.learners);
-      const { table } = await readData(session, settings.data, isUsed);
+      const { table } = await readData(session, settings.data);
       const result = await audit(table, options);
       if (reasons && result.people) await writeData(session, reasons, result.people, "csv");
       if (report) {

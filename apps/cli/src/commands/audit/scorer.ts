@@ -92,7 +92,7 @@ export function commandScorer(session: Session, command: string): (rows: Table) 
   const { scorerTimeout = DEFAULT_TIMEOUT_SECONDS } = settings;
   let lastMessages = "";
   return async (rows) => {
-    const { bytes: csv } = await encodeTable(rows, { format: "csv", signal });
+    const { bytes: csv } = await encodeTable(rows, { format: "csv", escapeFormulas: false, signal });
     const { output, messages, problem } = await runOnce(command, csv, rows.rowCount, scorerTimeout, signal);
     signal.throwIfAborted();
     const said = messages === lastMessages && !problem ? [] : linesOf(messages);

@@ -37,8 +37,7 @@ export interface Findings {
 
 async function checkAgainstData(session: Session, graph: Graph, path: string): Promise<GraphCheck> {
   const [{ checkGraph }, { readData }] = await Promise.all([import("@fair/adapt"), import("../../files/tables.js")]);
-  const { usedInFit } = await import("../../files/used-columns.js");
-  return checkGraph((await readData(session, path, usedInFit(session.settings, graph))).table, {
+  return checkGraph((await readData(session, path)).table, {
     ...pick(session.settings, "weights", "missing", "alpha", "seed"),
     ...pick(runOptions(session), "signal", "onProgress"),
     graph,

@@ -21,7 +21,9 @@ const SHAPES = [
   "(?<year>(?:19|20)\\d\\d)(?<month>\\d\\d)(?<day>\\d\\d)",
   "(?<year>\\d{4})[-/](?<month>\\d\\d)",
   "(?<month>\\d\\d?)/(?<year>\\d{4})",
-  `${NAME}[- ](?<year>\\d{4})`,
+  `${NAME}[-/ ](?<year>\\d{4})`,
+  // After a space alone, two digits are more often the day.
+  `${NAME}(?:[-/]| ?['’])(?<year>\\d\\d)`,
   CLOCK,
 ].map((shape) => new RegExp(`^${shape}$`, "di"));
 

@@ -21,7 +21,7 @@ export interface DateNotation {
   readonly step: number | "month" | "month-end" | "weekday";
   /** The order of dates such as 01/02/2024, if the column has any. */
   readonly order?: DateOrder;
-  /** The first of the hundred years that two digits stand for, if the column has such years. */
+  /** The first of the hundred years that two digits stand for. */
   readonly firstYear?: number;
   /** The time zone whose days the cells keep to, if they are stored in UTC. */
   readonly zone?: string;
@@ -36,10 +36,13 @@ const STEPS = [DAY, HOUR, HOUR / 2, HOUR / 4, HOUR / 12, 60_000, 1000, 1];
 const FEWEST_FOR_WEEKDAYS = 30;
 /** As POSIX reads two digits: 68 is 2068, and 69 is 1969. */
 const POSIX_FIRST_YEAR = 1969;
+/** As spreadsheets read them: 29 is 2029, and 30 is 1930. */
+const SPREADSHEET_FIRST_YEAR = 1930;
 const [EARLIEST, LATEST] = [Date.parse("0001-01-01"), Date.parse("9999-12-31T23:59:59.999Z")];
 
 type Reading = Pick<DateNotation, "type" | "order" | "firstYear">;
 
+const isFirstYear = (year: number): boolean => is.whole(POSIX_FIRST_YEAR - 100, POSIX_FIRST_YEAR + 100).accepts(year);
 const modulo = (value: number, base: number): number => ((value % base) + base) % base;
 const midnight = (year: number, month: number, day: number): number => new Date(0).setUTCFullYear(year, month - 1, day);
 const daysIn = (year: number, month: number): number => new Date(midnight(year, month + 1, 0)).getUTCDate();
@@ -80,15 +83,26 @@ export function isoDate(days: number): string {
   return new Date(Math.round((days * DAY) / 1000) * 1000).toJSON()?.replace(/(T00:00:00)?\.000Z$/, "") ?? String(days);
 }
 
-/** The century starts in the middle of the longest run of years that do not occur, so that 55 can come before 98 and 03. */
+/**
+ * The century starts in the middle of the longest run of years that do not occur, so that 55 can come before 98 and 03.
+ * A column's years are then placed together, with the middle one where a spreadsheet would put it.
+ */
 function findFirstYear(cells: readonly Fields[]): number | undefined {
   const short = cells.flatMap(({ year }) => (year && year.length <= 2 ? [+year] : []));
   const years = [...new Set(short)].sort((a, b) => a - b);
   if (years.length === 0) return undefined;
   const gaps = years.map((year, i) => (years[i + 1] ?? years[0] + 100) - year);
   const widest = Math.max(...gaps);
-  const latest = POSIX_FIRST_YEAR + modulo(years[gaps.indexOf(widest)] - POSIX_FIRST_YEAR, 100);
-  return latest + Math.ceil(widest / 2) - 100;
+  const [latest, span] = [years[gaps.indexOf(widest)], 100 - widest];
+  const middle = SPREADSHEET_FIRST_YEAR + modulo(latest - Math.ceil(span / 2) - SPREADSHEET_FIRST_YEAR, 100);
+  return middle + Math.ceil(span / 2) + Math.ceil(widest / 2) - 100;
+}
+
+/** For new rows that have two digits where these have four: the hundred years around the median's decade. */
+function centuryAround(times: readonly number[]): number | undefined {
+  const year = new Date(Float64Array.from(times).sort()[times.length >> 1]).getUTCFullYear();
+  const firstYear = 10 * Math.round(year / 10) - 50;
+  return isFirstYear(firstYear) ? firstYear : undefined;
 }
 
 function findStep(times: readonly number[], type: DateNotation["type"]): DateNotation["step"] {
@@ -115,8 +129,9 @@ function localDays(times: readonly number[], zone: string | undefined): number[]
 /** The notation of distinct cells, all of which are dates in that order. */
 export function measureDates(all: readonly Fields[], { type, order }: Reading, zone?: string): DateNotation {
   const cells = all.map((fields) => inOrder(fields, order) ?? fields);
-  const firstYear = findFirstYear(cells);
-  const times = all.map((fields) => wallTime(fields, { type, order, firstYear }));
+  const shown = findFirstYear(cells);
+  const times = all.map((fields) => wallTime(fields, { type, order, firstYear: shown }));
+  const firstYear = shown ?? (type === "date" ? centuryAround(times) : undefined);
   const short = ["day", "month", "hour"].filter((key) => cells.some((fields) => fields[key]?.length === 1));
   if (cells.some(({ name }) => name && !MONTHS.includes(name.toLowerCase()))) short.push("name");
   const local = localDays(times, zone);
@@ -207,7 +222,7 @@ export function isDateNotation({ type, step, order, firstYear, zone, short }: Da
     (type === "date" || type === "time") &&
     (typeof step === "number" ? STEPS.includes(step) : is.oneOf("month", "month-end", "weekday").accepts(step)) &&
     (order === undefined || DATE_ORDERS.includes(order)) &&
-    (firstYear === undefined || is.whole(POSIX_FIRST_YEAR - 100, POSIX_FIRST_YEAR + 100).accepts(firstYear)) &&
+    (firstYear === undefined || isFirstYear(firstYear)) &&
     (zone === undefined || isZone(zone)) &&
     is.texts.accepts(short)
   );

@@ -1,21 +1,26 @@
 import { quote } from "../../wording.js";
 import { DATE_ORDERS, type DateOrder, type Fields, splitDate } from "./date-text.js";
 import { measureDates, wallTime } from "./dates.js";
+import { describeDoubt, findMarks, isAmount, type Marks, markOf, mayBeChoices } from "./decimal-mark.js";
 import type { Notation } from "./notation.js";
-import { type Amount, amountValue, commonest, type DecimalMark, measureNumbers, splitAmount } from "./numbers.js";
+import { type Amount, type DecimalMark, measureNumbers, splitAmount } from "./numbers.js";
 
 /** What the caller says of spellings that could mean two things. */
 export interface Spelling {
+  /** The decimal mark of cells that do not show their own. */
   readonly decimal?: DecimalMark;
+  /** Which field comes first in dates such as 01/02/2024. */
   readonly dateOrder?: DateOrder;
 }
 
 interface Hints extends Spelling {
   /** The time zone of the column's stored type. */
   readonly zone?: string;
+  /** The marks of the column's file. */
+  readonly usual?: Marks;
 }
 
-/** One distinct cell, and the rows that hold it. */
+/** One distinct cell as it is written, and the rows that hold it. */
 interface Counted {
   readonly text: string;
   readonly count: number;
@@ -53,7 +58,7 @@ function findDates(
   refuse: Refuse,
 ): Notation | undefined {
   const dates: (Fields | undefined)[] = [];
-  if (!isMost(cells, (index) => dates.push(splitDate(cells[index].text)) > 0 && dates[index] !== undefined))
+  if (!isMost(cells, (index) => dates.push(splitDate(cells[index].text.trim())) > 0 && dates[index] !== undefined))
     return undefined;
   const hasOrder = dates.some((fields) => fields?.first !== undefined);
   const order = hasOrder ? (stated ?? findOrder(cells, dates, refuse)) : undefined;
@@ -65,44 +70,24 @@ function findDates(
   return measureDates(dates.filter((_, index) => exists[index]) as Fields[], reading, zone);
 }
 
-/** "1,2" and "3,4" may be ticked boxes. */
-function mayBeChoices({ frame, digits }: Amount): boolean {
-  const [, first, second] = /^(\d\d?)(?:,([1-9]\d?))?$/.exec(digits) ?? [];
-  return frame === "#" && first !== undefined && (second === undefined || +first < +second);
-}
-
-function findMark(amounts: readonly Amount[], refuse: Refuse): DecimalMark {
-  const reads = (amount: Amount, mark: DecimalMark): boolean => !Number.isNaN(amountValue(amount, mark));
-  const shown = amounts.flatMap((amount) =>
-    reads(amount, ".") === reads(amount, ",") ? [] : reads(amount, ".") ? "." : ",",
-  );
-  const mark = commonest(shown) as DecimalMark | undefined;
-  if (mark) return mark;
-  // Three digits after a comma are thousands, except in a percentage. After a point, only money leaves a doubt.
-  const doubtful = amounts.find(
-    (amount) => reads(amount, ".") && amount.unit !== "" && amount.digits.includes(amount.unit === "%" ? "," : "."),
-  );
-  if (!doubtful) return ".";
-  const problem = `which is ${amountValue(doubtful, ".")} with a decimal point and ${amountValue(doubtful, ",")} with a decimal comma. Set decimal (--decimal) to "." or ",".`;
-  return refuse("ambiguous-decimal", doubtful.frame.replace("#", doubtful.digits), problem);
-}
-
-function findNumbers(cells: readonly Counted[], stated: DecimalMark | undefined, refuse: Refuse): Notation | undefined {
+function findNumbers(cells: readonly Counted[], hints: Hints, refuse: Refuse): Notation | undefined {
   const split = cells.map(({ text }) => splitAmount(text));
-  const isAmount = (amount: Amount | undefined): amount is Amount =>
-    amount !== undefined && !(Number.isNaN(amountValue(amount, ".")) && Number.isNaN(amountValue(amount, ",")));
   if (!isMost(cells, (index) => isAmount(split[index]))) return undefined;
   const amounts = split.filter(isAmount);
-  if (amounts.every(({ frame, digits }) => /^[+-]?#$/.test(frame) && /^\d*\.?\d*$/.test(digits))) return undefined;
+  const isPlain = ({ frame, digits }: Amount): boolean => /^\s*[+-]?#\s*$/.test(frame) && /^\d*\.?\d*$/.test(digits);
+  if (amounts.every(isPlain)) return undefined;
   const choice = amounts.find(({ digits }) => digits.includes(","));
-  if (!stated && choice && amounts.every(mayBeChoices)) {
+  if (!hints.decimal && choice && amounts.every(mayBeChoices)) {
     const problem = `which may be a number or a list. Set decimal (--decimal) to ${quote(",")}, or declare its kind as "nominal".`;
     refuse("invalid-cell", choice.digits, problem);
   }
-  return measureNumbers(amounts, stated ?? findMark(amounts, refuse));
+  const marks = findMarks(amounts, hints.decimal, hints.usual);
+  const doubtful = amounts.find((amount) => !markOf(amount, marks));
+  if (doubtful) refuse("ambiguous-decimal", cells[split.indexOf(doubtful)].text, describeDoubt(doubtful));
+  return measureNumbers(amounts, marks.decimal ?? (marks.group === "." ? "," : "."));
 }
 
 /** The notation of a column's distinct cells, if most are dates, times or formatted numbers. */
 export function findNotation(cells: readonly Counted[], hints: Hints, refuse: Refuse): Notation | undefined {
-  return findDates(cells, hints, refuse) ?? findNumbers(cells, hints.decimal, refuse);
+  return findDates(cells, hints, refuse) ?? findNumbers(cells, hints, refuse);
 }

@@ -77,6 +77,8 @@ test.each([
   [["2015-06-30", "2016-02-29", "2019-03-31"], "2017-03-05", "2017-02-28"],
   [["2015-06", "2016-01", "2019-03"], "2017-02-10", "2017-02"],
   [["Jun 2015", "May 2016", "Mar 2019"], "2017-09-02", "Sep 2017"],
+  [["Aug-18", "May-16", "Mar-99"], "2007-09-02", "Sep-07"],
+  [["Aug '18", "May '16", "Mar '99"], "2007-09-02", "Sep '07"],
   [["23-JUN-15", "01-MAY-98", "09-JAN-75", "02-MAR-55"], "1961-12-03", "03-DEC-61"],
   [["June 1st, 2015", "May 2nd, 2016", "March 13th, 2019"], "2017-04-23", "April 23rd, 2017"],
   [["2015-06-23 09:00", "2016-01-02 09:00", "2019-03-04 09:00"], "2017-02-20T13:00Z", "2017-02-20 09:00"],
@@ -109,6 +111,60 @@ test("local midnights that are stored in UTC stay local midnights", () => {
   const twins = decodeChanges(cells, column, Float64Array.from(days("2022-07-05T03:00Z", "2022-12-05T15:00Z")));
   expect(twins).toEqual(["2022-07-04T22:00:00.000Z", "2022-12-05T23:00:00.000Z"]);
   expect([isNotation(column.notation), isNotation({ ...column.notation, zone: "Nowhere" })]).toEqual([true, false]);
+});
+
+test.each(["+05:30", "+0530"])("the zone %s is known on every Node", (timezone) => {
+  const cells = ["2020-01-31T18:30:00.000Z", "2020-06-30T18:30:00.000Z", "2021-02-28T18:30:00.000Z"];
+  const { notation } = inferSchema(
+    { columns: [{ name: "x", cells, storage: { type: { timezone } } }], rowCount: 3 },
+    "x",
+  );
+  expect([notation.zone, notation.step, isNotation(notation)]).toEqual([timezone, "month", true]);
+});
+
+test.each([
+  [
+    [40, 52, 64],
+    [1940, 1952, 1964],
+  ],
+  [
+    [15, 38, 60],
+    [1915, 1938, 1960],
+  ],
+  [
+    [55, 85, 6],
+    [1955, 1985, 2006],
+  ],
+  [
+    [85, 99, 24],
+    [1985, 1999, 2024],
+  ],
+  [
+    [22, 26, 35],
+    [2022, 2026, 2035],
+  ],
+])("the years %j are %j", (short, years) => {
+  const x = short.map((year) => `1/13/${String(year).padStart(2, "0")}`);
+  expect([...read(x, { dateOrder: "month-first" }).values]).toEqual(days(...years.map((year) => `${year}-01-13`)));
+});
+
+test("new rows with years of two digits are in the century of the training rows", () => {
+  const born = read(["1/13/1940", "2/3/1955", "3/4/1990"]);
+  expect([...encodeColumn(toTable({ x: ["1/13/41"] }), born).values]).toEqual(days("1941-01-13"));
+});
+
+test.each([
+  [
+    [" $-   ", " $1,111.00 ", " $(5.50)"],
+    [" $2,000.00 ", " $-   ", " $7.00 "],
+  ],
+  [
+    ["- €", "1.111,00 €", "-5,50 €"],
+    ["2.000,00 €", "- €", "7,00 €"],
+  ],
+])("the accounting format %j has a dash for zero", (x, twins) => {
+  expect([[...read(x).values], isNotation(read(x).notation)]).toEqual([[0, 1111, -5.5], true]);
+  expect(moved(x, [2000, 0, 7])).toEqual(twins);
 });
 
 test("times of day count as hours, and stay within the day", () => {
@@ -160,7 +216,14 @@ test("weights may be formatted", () => {
 
 test("a notation that no fit could have made is not accepted", () => {
   const [money, date] = [read(["$1", "$2"]).notation, read(["2024-01", "2024-02", "2024-03"]).notation];
-  const changed = [{ positive: "=A1#" }, { negative: "$#" }, { decimals: 1e9 }, { group: "." }, { type: "x" }];
+  const changed = [
+    { positive: "=A1#" },
+    { negative: "$#" },
+    { decimals: 1e9 },
+    { group: "." },
+    { zero: "=A1" },
+    { type: "x" },
+  ];
   const odd = [
     null,
     ...changed.map((change) => ({ ...money, ...change })),

@@ -12,6 +12,8 @@ export interface NumberNotation {
   readonly positive: string;
   /** The same below zero, as in "($#)". */
   readonly negative: string;
+  /** What stands for zero, if a dash does, as in "$-". */
+  readonly zero?: string;
   /** The decimal mark. */
   readonly decimal: DecimalMark;
   /** The decimals that every number has at least. */
@@ -31,6 +33,8 @@ const WITH_MARK: Record<DecimalMark, RegExp> = {
   ".": /^(\d*|[1-9]\d{0,2}([,'’ \u00a0\u202f])(?:(?:\d{3}\2)*|(?:\d\d\2)+)\d{3})(?:\.(\d+))?$/,
   ",": /^(\d*|[1-9]\d{0,2}([.'’ \u00a0\u202f])(?:\d{3}\2)*\d{3})(?:,(\d+))?$/,
 };
+/** The accounting format of a spreadsheet. Alone, a dash may as well be a blank. */
+const DASH = new RegExp(`^\\s*(?:${UNIT}\\s*[-–—]|[-–—]\\s*${UNIT})\\s*$`, "u");
 /** No formatted number is longer, and the patterns above need not meet a page of digits. */
 const LONGEST = 64;
 const MOST_DECIMALS = 20;
@@ -41,14 +45,20 @@ export interface Amount {
   readonly unit: string;
   readonly digits: string;
   readonly isNegative: boolean;
+  /** The whole cell, if it has a dash for zero. */
+  readonly dash?: string;
 }
 
-const unitOf = (frame: string): string => frame.replace(/[\s()+\-−#]/g, "");
+export const unitOf = (frame: string): string => frame.replace(/[\s()+\-−#]/g, "");
 const isFrame = (frame: string): boolean => FRAME.test(frame.replace(/\s/g, ""));
 
 export function splitAmount(text: string): Amount | undefined {
-  const digits = text.length > LONGEST ? undefined : DIGITS.exec(text)?.[0];
-  if (digits === undefined) return undefined;
+  if (text.length > LONGEST) return undefined;
+  const digits = DIGITS.exec(text)?.[0];
+  if (digits === undefined) {
+    const frame = DASH.test(text) && text.replace(/[-–—]/, "#");
+    return frame ? { frame, unit: unitOf(frame), digits: "0", isNegative: false, dash: text } : undefined;
+  }
   const frame = text.replace(digits, "#");
   return isFrame(frame) ? { frame, unit: unitOf(frame), digits, isNegative: /[(\-−]/.test(frame) } : undefined;
 }
@@ -69,17 +79,22 @@ export function commonest(texts: readonly string[]): string | undefined {
 /** The notation of most of the amounts. */
 export function measureNumbers(all: readonly Amount[], decimal: DecimalMark): NumberNotation {
   const unit = commonest(all.map(({ unit }) => unit).filter(Boolean)) ?? "";
-  const amounts = all.filter((amount) => amount.unit === unit);
+  const amounts = all.filter((amount) => amount.unit === unit && !amount.dash);
+  const zero = commonest(all.flatMap((amount) => (amount.unit === unit && amount.dash) || []));
   const frameOf = (isNegative: boolean): string | undefined =>
     commonest(amounts.filter((amount) => amount.isNegative === isNegative).map(({ frame }) => frame));
-  const positive = frameOf(false) ?? (frameOf(true) ?? "#").replace(/[()\-−]/g, "");
+  const positive = frameOf(false) ?? (frameOf(true) ?? zero?.replace(/[-–—]/, "#") ?? "#").replace(/[()\-−]/g, "");
   const parts = amounts.map(({ digits }) => WITH_MARK[decimal].exec(digits)).filter((match) => match !== null);
   const group = commonest(parts.flatMap((match) => match[2] ?? []));
-  const decimals = parts.reduce((least, match) => Math.min(least, match[3]?.length ?? 0), MOST_DECIMALS);
+  const decimals = parts.reduce(
+    (least, match) => Math.min(least, match[3]?.length ?? 0),
+    parts.length > 0 ? MOST_DECIMALS : 0,
+  );
   return {
     type: "number",
     positive,
-    negative: frameOf(true) ?? `-${positive.replace("+", "")}`,
+    negative: frameOf(true) ?? positive.replace(/^(\s*)\+?/, "$1-").replace("+", ""),
+    ...(zero && { zero }),
     decimal,
     decimals,
     ...(group && { group }),
@@ -101,7 +116,7 @@ export function readNumber(cell: unknown, { positive, decimal, group }: NumberNo
 
 /** A number in the column's format; or nothing, if the cell that it replaces was a plain number instead. */
 export function writeNumber(original: unknown, value: number, notation: NumberNotation): string | undefined {
-  const { positive, negative, decimal, decimals, group = "", inPairs } = notation;
+  const { positive, negative, zero, decimal, decimals, group = "", inPairs } = notation;
   const own = typeof original === "string" ? splitAmount(original.trim()) : undefined;
   if (!own || Number.isNaN(amountValue(own, decimal))) return undefined;
   if (own.unit !== unitOf(positive) && amountValue(own, decimal) !== 0) return undefined;
@@ -113,10 +128,12 @@ export function writeNumber(original: unknown, value: number, notation: NumberNo
   const fraction = rest.padEnd(decimals, "0");
   const places = inPairs ? /\B(?=(\d\d)*\d{3}$)/g : /\B(?=(\d{3})+$)/g;
   const digits = (/^\d{4}/.test(own.digits) ? whole : whole.replace(places, group)) + (fraction && decimal + fraction);
-  return (value < 0 ? negative : positive).replace("#", digits);
+  const written = (value === 0 && zero) || (value < 0 ? negative : positive).replace("#", digits);
+  return /^\s|\s$/.test(original as string) ? written : written.trim();
 }
 
-export function isNumberNotation({ positive, negative, decimal, decimals, group, inPairs }: NumberNotation): boolean {
+export function isNumberNotation(notation: NumberNotation): boolean {
+  const { positive, negative, zero, decimal, decimals, group, inPairs } = notation;
   const [above, below] = [positive, negative].map((frame) =>
     typeof frame === "string" ? splitAmount(frame.replace("#", "1")) : undefined,
   );
@@ -126,6 +143,7 @@ export function isNumberNotation({ positive, negative, decimal, decimals, group,
     above?.isNegative === false &&
     below?.isNegative === true &&
     above.unit === below.unit &&
+    (zero === undefined || (typeof zero === "string" && DASH.test(zero))) &&
     is.oneOf(".", ",").accepts(decimal) &&
     is.whole(0, MOST_DECIMALS).accepts(decimals) &&
     (group === undefined || WITH_MARK[decimal].exec(`1${group}000`)?.[2] === group) &&

@@ -2,12 +2,18 @@
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** The milliseconds by which a zone's clocks are ahead of UTC at an instant. */
-export function offsetIn(zone: string, time: number): number {
+const OFFSET = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?(?::(\d\d))?$/;
+
+function offsetText(zone: string, time: number): string {
   const format = formats.get(zone) ?? new Intl.DateTimeFormat("en-US", { timeZone: zone, timeZoneName: "longOffset" });
   formats.set(zone, format);
+  return format.format(time).split("GMT")[1];
+}
+
+/** The milliseconds by which a zone's clocks are ahead of UTC at an instant. Before Node 22, Intl knows no zone "+05:30". */
+export function offsetIn(zone: string, time: number): number {
   const [, sign = "+", hours = 0, minutes = 0, seconds = 0] =
-    /GMT([+-])(\d\d):(\d\d)(?::(\d\d))?/.exec(format.format(time)) ?? [];
+    OFFSET.exec(zone) ?? OFFSET.exec(offsetText(zone, time)) ?? [];
   return Number(`${sign}1000`) * (3600 * +hours + 60 * +minutes + +seconds);
 }
 

@@ -1,5 +1,13 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelCell, numberLike, replaceCells, withValues } from "@fair/core/internal";
+import {
+  decodeChanges,
+  getColumn,
+  levelCell,
+  numberLike,
+  replaceCells,
+  schemaIn,
+  withValues,
+} from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import { padLike } from "./padding.js";
@@ -82,7 +90,7 @@ export function writeMoves(
   const cells = new Map<string, unknown[]>();
   for (const [name, after] of moves.values) {
     if (name === layout.outcome && !withOutcome) continue;
-    const before = withValues(schemaOf(layout, name), valuesOf(records, name));
+    const before = withValues(schemaIn(table, schemaOf(layout, name)), valuesOf(records, name));
     const original = getColumn(table, name).cells;
     const decimals = layout.padding?.[layout.variables.findIndex((schema) => schema.name === name)];
     const twins = decodeChanges(original, before, after);

@@ -13,6 +13,7 @@ import {
   readColumn,
   readWeights,
   textKey,
+  withPlainNumbers,
 } from "@fair/core/internal";
 import { findBreaches } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
@@ -174,7 +175,9 @@ function checkOneNameEach(table: Table, names: readonly string[]): void {
 }
 
 /** Reads the groups and the named variables, which must include the layout's inputs. */
-export function readRecords(table: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
+export function readRecords(written: Table, layout: Layout, names: readonly string[], policy: ReadPolicy): Reading {
+  const valued = [...layout.protectedColumns, ...layout.variables].map(({ name }) => name);
+  const table = withPlainNumbers(written, [...valued, layout.counts, policy.weights]);
   const roles = [...layout.protectedColumns.map(({ name }) => name), ...names, layout.id, layout.counts];
   checkOneNameEach(
     table,
