@@ -93,8 +93,8 @@ export async function fitAdaptation(
       ...basics.warnings,
       ...(await remainingGapWarnings(problem, full, options)),
       ...(decomposition?.warnings ?? []),
-      ...(check ? balanceWarnings(check) : []),
-      ...(found ? detectionWarnings(found) : []),
+      ...(check ? balanceWarnings(check, options.graph, problem) : []),
+      ...(found ? detectionWarnings(found, options.graph, problem) : []),
     ],
   };
   return { problem, fit, summary };

@@ -50,10 +50,13 @@ function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
   ];
 }
 
-function decompositionLines({ decomposition = [] }: AdaptSummary): string[] {
+function decompositionLines({ decomposition = [], strength = 1 }: AdaptSummary): string[] {
+  const whose = strength < 1 ? ", for full twins" : "";
   return decomposition.flatMap(({ group, level, total, parts }) => [
     "",
-    printable(`Parts of the gap of ${signed(total)} for ${group} (${measureName(level)}), in the order switched`),
+    printable(
+      `Parts of the gap of ${signed(total)} for ${group} (${measureName(level)}), in the order switched${whose}`,
+    ),
     ...textTable(
       parts.map(({ kind, variables, value, interval }) => [
         kind,
@@ -77,7 +80,11 @@ function detectionLines({ detection = [] }: AdaptSummary): string[] {
     isSplit ? `${group}: ${variables.join(", ")}` : group,
     before.toFixed(3),
     `${after.toFixed(3)} [${interval.map((end) => end.toFixed(3)).join(", ")}]`,
-    verdict(detected, conclusive) + (detected ? `, by ${giveaways.join(", ")}` : ""),
+    detected
+      ? `yes, by ${giveaways.join(", ")}`
+      : interval[0] > 0.5
+        ? "within the tolerance"
+        : verdict(false, conclusive),
   ]);
   return [
     "",
@@ -88,12 +95,12 @@ function detectionLines({ detection = [] }: AdaptSummary): string[] {
 
 function balanceLines({ balance = [] }: AdaptSummary): string[] {
   if (balance.length === 0) return [];
-  const rows = balance.map(({ variable, group, before, after, balanced, conclusive }) => [
+  const rows = balance.map(({ variable, group, before, after, balanced, conclusive, unevenIn }) => [
     variable,
     group,
     before.toFixed(3),
     after.toFixed(3),
-    verdict(balanced, conclusive),
+    verdict(balanced, conclusive) + (!balanced && unevenIn ? `, by ${unevenIn.join(", ")}` : ""),
   ]);
   return [
     "",

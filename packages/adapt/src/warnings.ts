@@ -1,24 +1,32 @@
 import type { Warning } from "@fair/core";
 import { quote, quoteList } from "@fair/core/internal";
+import type { Graph } from "@fair/graph";
+import { adviceOn } from "./checks/advice.js";
 import type { BalanceCheck } from "./checks/check-balance.js";
 import type { TwinDetection } from "./checks/detector/detect-twins.js";
 import type { AdaptOptions } from "./options.js";
 import type { AdaptProblem } from "./prepare.js";
 
-export function balanceWarnings({ balance, warnings }: BalanceCheck): Warning[] {
+export function balanceWarnings({ balance, warnings }: BalanceCheck, graph: Graph, problem: AdaptProblem): Warning[] {
   const names = [...new Set(balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable))];
   if (names.length === 0) return warnings;
-  const message = `After adapting, the groups still differ in ${quoteList(names)} by more than the graph allows. Look for a missing edge, or try another learner.`;
+  const causes = [...new Set(balance.flatMap(({ balanced, unevenIn = [] }) => (balanced ? [] : unevenIn)))];
+  const where = causes.length > 0 ? `, in a way that changes with ${quoteList(causes)}` : "";
+  const message = `After adapting, the groups still differ in ${quoteList(names)} by more than the graph allows${where}. ${adviceOn(graph, problem, names)}`;
   return [{ code: "unbalanced", message }, ...warnings];
 }
 
-export function detectionWarnings({ detection, warnings }: TwinDetection): Warning[] {
+export function detectionWarnings(
+  { detection, warnings }: TwinDetection,
+  graph: Graph,
+  problem: AdaptProblem,
+): Warning[] {
   const found = detection.filter(({ detected }) => detected).sort((a, b) => b.after - a.after);
   if (found.length === 0) return warnings;
-  const [groups, giveaways] = [found.map(({ group }) => group), found.flatMap((one) => one.giveaways)].map((names) =>
-    quoteList([...new Set(names)]),
-  );
-  const message = `The twins of ${groups} can be told from the baseline's real members, with an AUC of up to ${found[0].after.toFixed(2)}, mostly by ${giveaways}. A model that uses them can tell who was moved. Look for a missing edge or rule, or try another learner.`;
+  const [groups, giveaways] = [found.map(({ group }) => group), found.flatMap((one) => one.giveaways)].map((names) => [
+    ...new Set(names),
+  ]);
+  const message = `The twins of ${quoteList(groups)} can be told from the baseline's real members, with an AUC of up to ${found[0].after.toFixed(2)}, mostly by ${quoteList(giveaways)}. A model that uses them can tell who was moved. If real records obey a rule in those, declare it. ${adviceOn(graph, problem, giveaways)}`;
   return [{ code: "twins-detected", message }, ...warnings];
 }
 

@@ -99,3 +99,14 @@ test("the interval of a gap has the width that its level implies", async () => {
   expect(Math.abs((interval[1] - interval[0]) / (2 * 1.645 * error) - 1)).toBeLessThan(0.1);
   expect(formatBootstrapSummary(summary)).toContain("90% intervals");
 });
+
+test("the figure beside each interval is that of all rows, and not the replicates' mean", async () => {
+  const { summary } = await bootstrap(rows, options);
+  const [{ before, after }] = summary.gaps;
+  const meanOf = (group) => mean(rows.filter((row) => row.group === group).map(({ x }) => x));
+  expect(before.value).toBeCloseTo(meanOf("base") - meanOf("other"), 12);
+  const { replicates: _, test: __, ...once } = options;
+  expect(after.value).toBe((await adapt(rows, once)).summary.gaps[0].after);
+  expect(formatBootstrapSummary(summary)).toContain(`${before.value.toFixed(3)} [`);
+  expect(before.mean).not.toBeCloseTo(before.value, 2);
+});

@@ -1,7 +1,7 @@
-import { type Data, FairError, type SameShape, toTable, type Warning } from "@fair/core";
+import { type Data, FairError, type Progress, type SameShape, toTable, type Warning } from "@fair/core";
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
 import type { TransformOptions } from "@fair/transport";
-import type { Fit, People } from "@fair/transport/internal";
+import type { Fit, People, Samples } from "@fair/transport/internal";
 import { remainingGapWarnings } from "../checks/remaining-gap.js";
 import { type Gap, gapsOf } from "../gaps.js";
 import type { AdaptModel } from "../model.js";
@@ -58,9 +58,6 @@ export interface Bootstrap<Rows, TestRows> {
   /** The same for any learner, including one whose models answer with promises. */
   transformAsync<Input extends Data>(data: Input, options?: TransformOptions): Promise<SameShape<Input>[]>;
 }
-
-/** Resampling adds noise, so a gap is said to remain only if it does in each of this many replicates. */
-const REPLICATES_CHECKED = 3;
 
 function keptModels(replicates: readonly Replicate<unknown, unknown>[]): AdaptModel[] {
   const models = replicates.flatMap((replicate) => replicate.model ?? []);
@@ -121,16 +118,32 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
   const { replicates: count = DEFAULT_REPLICATES, mode = "both", level = DEFAULT_LEVEL, firstReplicate = 0 } = options;
   const problem = await prepareAdaptation(toTable(data), { ...options, test: undefined });
   const { layout, training } = problem;
-  const samples = bootstrapSamples(problem, mode, count, firstReplicate);
+  const { at } = bootstrapSamples(problem, mode, count, firstReplicate);
+  // The gaps themselves come from all rows, whose fit goes first.
+  const ahead = layout.outcome === undefined ? 0 : 1;
+  const samples: Samples = {
+    count: ahead + count,
+    at: (place) => (place < ahead ? { drawSeed: problem.drawSeed } : at(place - ahead)),
+  };
+  const onProgress = ({ stage, done }: Progress): void =>
+    options.onProgress?.({ stage, done: Math.max(0, done - ahead), total: count });
   const replicates: Replicate<SameShape<Input>, SameShape<Test>>[] = [];
   const gaps: (readonly Gap[])[] = [];
   const heard = new Map<string, readonly Warning[]>();
-  const remaining: Warning[][] = [];
+  let whole: readonly Gap[] | undefined = ahead ? undefined : [];
   let test: People | undefined;
-  for await (const fit of problem.refit(samples, { ...options, test: options.test && toTable(options.test) })) {
-    const replicate = describeReplicate(firstReplicate + gaps.length, fit, { data, problem, options });
+  for await (const fit of problem.refit(samples, {
+    ...options,
+    onProgress,
+    test: options.test && toTable(options.test),
+  })) {
     collectWarnings(heard, fit.warnings);
-    if (gaps.length < REPLICATES_CHECKED) remaining.push(await remainingGapWarnings(problem, fit.training, options));
+    if (!whole) {
+      whole = gapsOf(problem, fit.training);
+      collectWarnings(heard, await remainingGapWarnings(problem, fit.training.at(1), options));
+      continue;
+    }
+    const replicate = describeReplicate(firstReplicate + gaps.length, fit, { data, problem, options });
     test = fit.test?.people;
     gaps.push(replicate.gaps);
     if (options.onReplicate) await options.onReplicate(replicate);
@@ -145,11 +158,10 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
       test: test ? headcount(test) : 0,
       dropped: training.dropped.length + (test?.dropped.length ?? 0),
     },
-    gaps: spreadGaps(gaps, level),
+    gaps: spreadGaps(whole ?? [], gaps, level),
     warnings: [
       ...[...heard.values()].flat(),
       ...policyWarnings(problem, options),
-      ...(remaining.every((warnings) => warnings.length > 0) ? remaining[0] : []),
       ...(gaps[0].length > 0 ? fewReplicatesWarnings(count, level) : []),
     ],
   };

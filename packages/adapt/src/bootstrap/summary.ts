@@ -5,13 +5,15 @@ import { bracketed, measureName, signed } from "../gap-text.js";
 import type { Gap } from "../gaps.js";
 import type { BootstrapMode } from "./samples.js";
 
-/** One number across replicates. */
+/** One number, and how it varies across replicates. */
 export interface Spread {
-  /** Its mean. */
+  /** The estimate from all rows, as `adapt` gives it. */
+  readonly value: number;
+  /** The replicates' mean. */
   readonly mean: number;
-  /** Its standard deviation. */
+  /** Their standard deviation. */
   readonly sd: number;
-  /** Its central interval: from the 2.5% to the 97.5% quantile at level 0.95. */
+  /** Their central interval: from the 2.5% to the 97.5% quantile at level 0.95. */
   readonly interval: readonly [number, number];
 }
 
@@ -41,7 +43,7 @@ export interface BootstrapSummary {
   readonly outcome?: string;
   /** Rows used for training and as test rows, and rows dropped for missing values. */
   readonly rows: { readonly training: number; readonly test: number; readonly dropped: number };
-  /** The outcome's gap in the replicates' training rows. */
+  /** The outcome's gap in the training rows. */
   readonly gaps: readonly GapSpread[];
   /** What the user should know before relying on the replicates. */
   readonly warnings: readonly Warning[];
@@ -53,11 +55,16 @@ const VARIED: Record<BootstrapMode, string> = {
   both: "the training sample and the random draws",
 };
 
-export function spreadGaps(replicates: readonly (readonly Gap[])[], level: number): GapSpread[] {
-  return replicates[0].map((gap, i) => {
+export function spreadGaps(whole: readonly Gap[], replicates: readonly (readonly Gap[])[], level: number): GapSpread[] {
+  return whole.map((gap, i) => {
     const [before, after] = (["before", "after"] as const).map((when): Spread => {
       const values = replicates.map((gaps) => gaps[i][when]);
-      return { mean: mean(values), sd: standardDeviation(values), interval: confidenceInterval(values, level) };
+      return {
+        value: gap[when],
+        mean: mean(values),
+        sd: standardDeviation(values),
+        interval: confidenceInterval(values, level),
+      };
     });
     return { ...gap, before, after };
   });
@@ -74,7 +81,7 @@ export function fewReplicatesWarnings(replicates: number, level: number): Warnin
 /** A bootstrap's summary as text for a terminal or a log. */
 export function formatBootstrapSummary(summary: BootstrapSummary): string {
   const { mode, replicates, seed, rows, gaps, level } = summary;
-  const cell = (spread: Spread): string => `${signed(spread.mean)} ${bracketed(spread.interval)}`;
+  const cell = (spread: Spread): string => `${signed(spread.value)} ${bracketed(spread.interval)}`;
   const table = [
     "",
     printable(

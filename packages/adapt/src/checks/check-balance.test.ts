@@ -115,3 +115,58 @@ test("options that it has no use for, and rows in another order, are warned of",
     { code: "rows-out-of-order" },
   ]);
 });
+
+describe("a difference that cancels on average", () => {
+  const graph = roles("{group site shift age} -> x");
+  const people = (count, effect, seed = 1) =>
+    simulate(
+      count,
+      (a, e) => {
+        const causes = { site: e[1] > 0 ? "north" : "south", shift: Number(e[2] > 0), age: e[3] };
+        return { ...causes, x: a * effect(causes) + e[3] + Number(e[1] > 0) + 0.6 * e[4] };
+      },
+      { seed },
+    );
+
+  test.each([
+    [["site"], ({ site }) => (site === "north" ? 0.25 : -0.25)],
+    [["age"], ({ age }) => 0.25 * age],
+    [["shift", "site"], ({ site, shift }) => (Number(site === "north") === shift ? 0.25 : -0.25)],
+  ])("is found where it changes with %j", async (unevenIn, effect) => {
+    const sample = people(2000, effect);
+    const [left] = (await checkBalance(sample.rows, sample.rows, graph)).balance;
+    expect(left).toMatchObject({ balanced: false, unevenIn });
+    expect(left.after).toBeGreaterThan(0.05);
+    expect(unbalanced(await checkBalance(sample.rows, sample.twins, graph))).toEqual([]);
+  });
+
+  test("is seldom found where there is none", async () => {
+    let alarms = 0;
+    for (let seed = 1; seed <= 50; seed++) {
+      const { rows } = people(400, () => 0, seed);
+      alarms += unbalanced(await checkBalance(rows, rows, graph)).length;
+    }
+    expect(alarms).toBeLessThanOrEqual(7);
+  });
+
+  test("is named in the summary, whose advice fits the graph", async () => {
+    const { rows } = people(2000, ({ site }) => (site === "north" ? 0.6 : -0.6));
+    const blind = { name: "blind", fit: () => ({ quantile: (_, u) => u.map((p) => Math.log(p / (1 - p))) }) };
+    const text = async (edges) =>
+      formatSummary((await adapt(rows, { ...roles(edges), learner: blind, balance: true })).summary);
+    const complete = await text("site -> group; {group site} -> x");
+    expect(complete).toMatch(/no, by site[\s\S]*changes with "site"\. The graph leaves out no cause of "x"/);
+    expect(complete).not.toContain("missing edge");
+    expect(await text("site -> group; {group site} -> x; age")).toContain("missing edge");
+  });
+});
+
+test("a person's repeated rows raise no false alarms", async () => {
+  let alarms = 0;
+  for (let seed = 1; seed <= 20; seed++) {
+    const once = simulate(100, (_, e) => ({ x: e[1] }), { seed }).rows;
+    const panel = once.flatMap((row) => Array.from({ length: 10 }, (_, year) => ({ ...row, x: row.x + year / 100 })));
+    alarms += unbalanced(await checkBalance(panel, panel, roles("group -> x"))).length;
+  }
+  expect(alarms).toBeLessThanOrEqual(3);
+});

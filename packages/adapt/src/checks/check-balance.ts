@@ -4,11 +4,13 @@ import type { WalkStep } from "@fair/graph";
 import type { WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../options.js";
 import { type AllowedCause, AllowedCauses, type Reader, readCause } from "./allowed-causes.js";
+import { onePerPerson, shuffledRows } from "./cohort.js";
 import { comparisonRules, readCompared } from "./compared-rows.js";
 import { contrastWeights, shareDistance } from "./contrast.js";
 import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
 import { Conditioning, completeRows } from "./independence/conditioning.js";
 import type { Variable } from "./independence/sample.js";
+import { distanceOnSides, findUnevenness } from "./uneven.js";
 
 /** The options that the data was adapted with, and what counts as balanced. */
 export interface CheckBalanceOptions extends AdaptOptions {
@@ -30,6 +32,11 @@ export interface Balance {
   before: number;
   /** The same distance, from 0 to 1, in the adapted rows. */
   after: number;
+  /**
+   * Set when what is left changes with these variables, and may cancel on average. `before` and `after` are then means
+   * over where the group lies above the baseline and where below.
+   */
+  unevenIn?: string[];
   /** The p-value of what is left, corrected for the number of tests by Holm's method. */
   pValue: number;
   /** Whether what is left is within chance, or within the tolerance. */
@@ -51,8 +58,12 @@ const DEFAULT_TOLERANCE = 0.02;
 const MOST_UNNOTICED = 0.15;
 /** A difference of this many standard errors is noticed four times in five. */
 const NOTICEABLE = 2.8;
+/** Most differences show on average, so that test gets most of the chance of a false alarm. */
+const UNEVEN_SHARE = 0.3;
 
 interface Measured extends Pick<Balance, "before" | "after" | "pValue"> {
+  /** The same where the difference changes most clearly with the causes. */
+  readonly uneven?: Pick<Balance, "before" | "after" | "pValue" | "unevenIn">;
   /** The largest distance that may have passed for chance. */
   readonly unnoticed: number;
 }
@@ -65,7 +76,13 @@ function comparer(
 ): (name: string, causes: readonly AllowedCause[]) => Measured | undefined {
   const { weights } = training;
   const membership: Variable = { kind: "binary", values: Float64Array.from(training.group, (one) => +(one === group)) };
-  const everyRow = training.group.map((_, row) => row);
+  const everyRow = onePerPerson(
+    training,
+    shuffledRows(
+      training,
+      layout.variables.map(({ name }) => training.column(name)),
+    ),
+  );
   const inBoth = everyRow.filter((row) => training.group[row] === group || training.group[row] === layout.target);
   let recent: Conditioning[] = [];
   return (name, causes) => {
@@ -86,7 +103,17 @@ function comparer(
     // The standard error of a share is largest at a half.
     const error = Math.sqrt(after.reduce((sum, weight) => sum + weight * weight, 0)) / 2;
     const unnoticed = Math.max(distance, NOTICEABLE * error);
-    return { before: shareDistance(rows, before, original), after: distance, pValue: association.pValue, unnoticed };
+    const whole = { before: shareDistance(rows, before, original), after: distance, pValue: association.pValue };
+    const { sample } = recent[1];
+    const found = findUnevenness(sample, after, recent[1].remainder(twin));
+    if (!found) return { ...whole, unnoticed };
+    const uneven = {
+      before: distanceOnSides(sample, before, original, found),
+      after: distanceOnSides(sample, after, twin, found),
+      pValue: found.pValue / UNEVEN_SHARE,
+      unevenIn: found.by.map((place) => causes[place].name),
+    };
+    return { ...whole, pValue: Math.min(1, whole.pValue / (1 - UNEVEN_SHARE)), uneven, unnoticed };
   };
 }
 
@@ -136,7 +163,13 @@ export async function measureBalance(
     }
   }
   const place = new Map(walked.map(({ variable }, index) => [variable, index]));
-  const balance = correctByHolm(measured)
+  // A sure difference on average may be within the tolerance, and must not hide a larger one that is uneven.
+  const tests = measured.map(({ uneven, ...whole }) =>
+    uneven && uneven.pValue * measured.length < alpha && (uneven.pValue < whole.pValue || whole.after <= tolerance)
+      ? { ...whole, ...uneven, pValue: Math.min(whole.pValue, uneven.pValue) }
+      : whole,
+  );
+  const balance = correctByHolm(tests)
     .map(({ unnoticed, ...entry }) => {
       const balanced = entry.pValue >= alpha || entry.after <= tolerance;
       return { ...entry, balanced, conclusive: !balanced || unnoticed <= Math.max(MOST_UNNOTICED, tolerance) };

@@ -76,3 +76,9 @@ export function lotsOf(rows: Int32Array, clusters: Int32Array | undefined): Int3
     return lots.get(person) as number;
   });
 }
+
+/** The first of each person's rows. A test that took them all for independent would raise false alarms. */
+export function onePerPerson({ clusters }: Pick<People, "clusters">, rows: Int32Array): Int32Array {
+  const seen = new Set<number>();
+  return rows.filter((row) => seen.size < seen.add(clusters?.[row] ?? row).size);
+}

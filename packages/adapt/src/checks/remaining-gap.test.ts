@@ -47,7 +47,11 @@ describe("with a confounder", () => {
       learner: linear(),
       replicates: 3,
     });
-    expect(summary.warnings.map(({ code }) => code)).toContain("gap-remains");
+    expect(summary.warnings).toContainEqual({
+      code: "gap-remains",
+      column: "y",
+      message: expect.stringContaining('alike in "z"'),
+    });
   });
 
   test("that is not in the data, all that is left is spurious", async () => {

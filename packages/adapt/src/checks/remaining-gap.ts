@@ -1,11 +1,12 @@
 // How much of a gap is left among people who are alike in whatever the graph lets the groups differ by.
 import type { Warning } from "@fair/core";
-import { checkpoint, quote } from "@fair/core/internal";
+import { checkpoint, quote, quoteList } from "@fair/core/internal";
 import { normalTails, takeValues } from "@fair/quantile/internal";
 import type { People, Twins, WalkProblem } from "@fair/transport/internal";
 import { measureName, signed } from "../gap-text.js";
 import { gapsOf, measuresOf } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
+import { adviceOn } from "./advice.js";
 import { AllowedCauses, readCause } from "./allowed-causes.js";
 import { type Pairing, pairWithBaseline, shuffledRows, withoutGaps } from "./cohort.js";
 import { contrastWeights, type Difference, differenceIn } from "./contrast.js";
@@ -62,9 +63,9 @@ export async function remainingGapWarnings(
   if (!step || allowed.keepsOwnGroup(step)) return [];
   const { people } = twins;
   const outcome = twins.column(step.variable);
-  const causes = allowed
-    .differingInGroups(allowed.of(step))
-    .map((cause) => readCause(cause, people.column, twins.column));
+  const inputs = allowed.of(step);
+  const differing = allowed.differingInGroups(inputs);
+  const causes = differing.map((cause) => readCause(cause, people.column, twins.column));
   const rows = completeRows(shuffledRows(people, [outcome, ...causes]), [outcome]);
   const measured: (Remaining | undefined)[] = [];
   for (const pairing of pairWithBaseline(people, rows, { groups: groups.length, baseline: layout.target }, MOST_ROWS)) {
@@ -88,6 +89,11 @@ export async function remainingGapWarnings(
   if (failed.length === 0) return [];
   const { group, level, left } = failed.reduce((a, b) => (b.size > a.size ? b : a));
   const more = failed.length > 1 ? `, the largest of ${failed.length} such gaps` : "";
-  const message = `A gap of ${signed(left)} in ${quote(step.variable)} (${measureName(level)}) remains for ${quote(group)} that the graph does not allow${more}. Look for a missing edge from the protected attribute, or a cause that the groups differ in, and then try another learner.`;
+  const unlinked = inputs.filter((cause) => !differing.includes(cause));
+  const advice =
+    unlinked.length > 0
+      ? `The graph says that the groups are alike in ${quoteList(unlinked.map(({ name }) => name))}. Check that against the data, and then try another learner.`
+      : adviceOn(options.graph, problem, [step.variable]);
+  const message = `A gap of ${signed(left)} in ${quote(step.variable)} (${measureName(level)}) remains for ${quote(group)} that the graph does not allow${more}. ${advice}`;
   return [{ code: "gap-remains", message, column: step.variable }];
 }

@@ -9,14 +9,15 @@ import { splitRemainder } from "./remainder.js";
 /** One part of a gap. */
 export interface GapPart {
   /**
-   * "direct": the outcome's own mechanism differs between the groups. "indirect": a mediator's does. "allowed": a
+   * "direct": the outcome's own mechanism differs between the groups. "joint", in its place: the outcome's does, or that
+   * of a mediator which shares a hidden cause with it, and the data cannot tell which. "indirect": a mediator's does. "allowed": a
    * resolving variable's does, or the effect runs over a fair edge. "spurious": what confounders explain, which is 0
    * when the graph has none. "unremoved": the rest, which the fit left and the graph does not account for.
    */
-  readonly kind: "direct" | "indirect" | "allowed" | "spurious" | "unremoved";
-  /** The variables whose mechanism was switched to the baseline's. Confounded variables are switched together. */
+  readonly kind: "direct" | "joint" | "indirect" | "allowed" | "spurious" | "unremoved";
+  /** The variables whose mechanism was switched to the target's. Confounded variables are switched together. */
   readonly variables: readonly string[];
-  /** The change in the group's mean outcome, once the earlier parts have been switched. */
+  /** The change in the gap, once the earlier parts have been switched. */
   readonly value: number;
   /** The bootstrap interval. */
   readonly interval?: readonly [number, number];
@@ -36,13 +37,17 @@ export interface GapDecomposition {
 
 /** For each gap: how much of it each stage closes, and then what is left. */
 function measureParts(
-  { problem, confounders }: DecompositionPlan,
+  { problem, stages, confounders }: DecompositionPlan,
   { people, outcomes }: Awaited<ReturnType<WholeFit["trace"]>>,
 ): number[][] {
   const observed = people.column(problem.layout.outcome as string).values;
   const byStage = [observed, ...outcomes].map((values) => measureGaps(problem, people, values));
   const rest = splitRemainder(problem, confounders, people, outcomes.at(-1) ?? observed);
-  return rest.map((left, g) => [...outcomes.map((_, k) => byStage[k][g].after - byStage[k + 1][g].after), ...left]);
+  return rest.map(([spurious, unremoved], g) => {
+    const closed = outcomes.map((_, k) => byStage[k][g].after - byStage[k + 1][g].after);
+    const removed = stages.at(-1)?.kind === "spurious" ? (closed.pop() as number) : 0;
+    return [...closed, removed + spurious, unremoved];
+  });
 }
 
 export async function decomposeGap(
@@ -56,7 +61,10 @@ export async function decomposeGap(
   const resampled: number[][][] = [];
   const traces = replicates > 0 ? problem.trace(routes, bootstrapSamples(problem, "both", replicates), options) : [];
   for await (const trace of traces) resampled.push(measureParts(plan, trace));
-  const names = [...stages, ...(["spurious", "unremoved"] as const).map((kind) => ({ kind, variables: [] }))];
+  const names = [
+    ...stages.filter(({ kind }) => kind !== "spurious"),
+    ...(["spurious", "unremoved"] as const).map((kind) => ({ kind, variables: [] })),
+  ];
   const gaps = gapsOf(problem, fit.training);
   return gaps.map(({ before, after: _, ...gap }, g) => ({
     ...gap,

@@ -9,9 +9,9 @@ import type { AdaptProblem } from "../prepare.js";
 import { joinSiblings, mergeComponents } from "../siblings/join.js";
 import { type Confounders, confoundersOf } from "./remainder.js";
 
-/** A world in which one more mechanism is the baseline's. */
+/** A world in which one more mechanism is the target's: the baseline's, or the barycenter's. */
 interface Stage {
-  readonly kind: "direct" | "indirect" | "allowed";
+  readonly kind: "direct" | "joint" | "indirect" | "allowed" | "spurious";
   /** The variables whose mechanism this stage switches. */
   readonly variables: readonly string[];
   readonly steps: readonly WalkStep[];
@@ -39,9 +39,10 @@ function unfairStages(steps: readonly WalkStep[], protectedColumns: readonly str
   return outcomeFirst.map((component, i): Stage => {
     const switched = outcomeFirst.slice(0, i + 1);
     const inOwnGroup = (step: WalkStep): WalkStep => ({ ...step, observed: [...step.observed, ...protectedColumns] });
+    const variables = steps.filter((step) => step.component === component).map((step) => step.variable);
     return {
-      kind: i === 0 ? "direct" : "indirect",
-      variables: steps.filter((step) => step.component === component).map((step) => step.variable),
+      kind: i > 0 ? "indirect" : variables.length > 1 ? "joint" : "direct",
+      variables,
       steps: steps.map((step) => (switched.includes(step.component) ? step : inOwnGroup(step))),
     };
   });
@@ -70,6 +71,10 @@ export function planDecomposition(problem: AdaptProblem, options: AdaptOptions):
   } else if (allowed.length > 0) {
     const message = `The effect allowed through ${quoteList(allowed)} cannot be identified by this walk, so the spurious part of the gap includes it.`;
     warnings.push({ code: "allowed-part-unidentified", message });
+  }
+  if (options.spurious === "remove" && everything.ok) {
+    const removal = checkWalk(graph, { protectedAttribute, outcome, spurious: "remove" });
+    if (removal.ok) stages.push({ kind: "spurious", variables: [], steps: route(removal.steps) });
   }
   const steps = new Map(stages.flatMap((stage) => stage.steps).map((step) => [step.variable, step]));
   const confounders = confoundersOf(graph, [protectedAttribute].flat(), outcome, stages.at(-1)?.steps ?? []);

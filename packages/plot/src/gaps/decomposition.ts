@@ -3,7 +3,7 @@ import { type Cell, grid, note } from "../drawing/blocks.js";
 import { contentWidth, demand, type FigureOptions, figure, innerWidth, isListOf } from "../drawing/figure.js";
 import { boxEntry, lineEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded, type Range } from "../drawing/numbers.js";
-import { BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, SKY } from "../drawing/palette.js";
+import { BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
 import { type GapDecomposition, gapLabel } from "./results.js";
 
@@ -12,6 +12,7 @@ type Part = GapDecomposition["parts"][number];
 const MOST_GAPS = 12;
 const KINDS: Record<Part["kind"], { color: string; name: string; meaning: string }> = {
   direct: { color: BLUE, name: "Direct", meaning: "Direct" },
+  joint: { color: VERMILION, name: "Joint", meaning: "Joint (direct and indirect)" },
   indirect: { color: SKY, name: "Via", meaning: "Indirect" },
   allowed: { color: GREEN, name: "Allowed", meaning: "Allowed as fair" },
   spurious: { color: ORANGE, name: "Spurious", meaning: "Spurious (confounders)" },
@@ -22,7 +23,7 @@ export function partLabel({ kind, variables }: Part): string {
   const { name } = KINDS[kind];
   if (kind === "direct" || kind === "spurious" || variables.length === 0)
     return kind === "indirect" ? "Indirect" : name;
-  return `${name}${kind === "allowed" ? ":" : ""} ${variables.join(", ")}`;
+  return `${name}${kind === "indirect" ? "" : ":"} ${variables.join(", ")}`;
 }
 
 function gapCell(gap: GapDecomposition, range: Range): Cell {
@@ -103,7 +104,7 @@ export function isDecomposition(value: unknown): boolean {
 }
 
 /**
- * Draws the direct, indirect, allowed, spurious and unremoved parts of each gap, with their intervals. Every group is drawn; of
+ * Draws the direct or joint, indirect, allowed, spurious and unremoved parts of each gap, with their intervals. Every group is drawn; of
  * more than 12 gaps, its smaller ones may not be, so filter the list by `group` to see those. Returns SVG.
  */
 export function plotDecomposition(decomposition: readonly GapDecomposition[], options: FigureOptions = {}): string {

@@ -23,8 +23,8 @@ export interface GapDecomposition {
   readonly total: number;
   /** The parts, which add up to the total. */
   readonly parts: readonly {
-    /** The route: to the outcome itself, through a mediator, through a resolving variable, through confounders, or none of these. */
-    readonly kind: "direct" | "indirect" | "allowed" | "spurious" | "unremoved";
+    /** The route: to the outcome itself, to it and its confounded mediators together, through a mediator, through a resolving variable, through confounders, or none of these. */
+    readonly kind: "direct" | "joint" | "indirect" | "allowed" | "spurious" | "unremoved";
     /** The variables whose mechanism this part switches. */
     readonly variables: readonly string[];
     /** The size of the part. */
@@ -44,6 +44,8 @@ export interface Balance {
   readonly before: number;
   /** The distance in the adapted data. */
   readonly after: number;
+  /** The variables that the difference changes with, where that is what was found. */
+  readonly unevenIn?: readonly string[];
   /** The p-value of the remaining difference. */
   readonly pValue: number;
   /** Whether the check passed. */

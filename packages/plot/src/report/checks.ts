@@ -34,17 +34,21 @@ export function warningsSection({ summary: { rows, variables, warnings } }: Repo
   return { id: "warnings", title: "Warnings and overlap", body: [warningBox(warnings), overlap] };
 }
 
-export function balanceSection({ balance, checkWarnings }: Report): Section | false {
+export function balanceSection({ balance, checkWarnings, missingEdges }: Report): Section | false {
   if (!balance) return false;
   const section = { id: "balance", title: "Balance" };
   const warnings = warningBox(checkWarnings.balance);
   if (balance.length === 0) return { ...section, body: [markup`<p>No variable was checked.</p>`, warnings] };
   const failed = balance.filter(({ balanced }) => !balanced);
   const doubts = balance.filter(({ conclusive }) => conclusive === false);
+  const blame =
+    missingEdges?.length === 0
+      ? "No edge was found missing, which points to the fit."
+      : "The graph or the fit is at fault.";
   const verdict =
     failed.length === 0
       ? "No variable that was checked is shown to differ between groups by more than the graph and chance allow."
-      : `In ${failed.length} of ${counted(balance.length, "check")}, a group still differs from the baseline by more than the graph allows. The cause may be a missing edge or a learner that fits poorly.`;
+      : `In ${failed.length} of ${counted(balance.length, "check")}, a group still differs from the baseline by more than the graph allows. ${blame}`;
   const body = [
     lead([
       verdict,
@@ -55,6 +59,7 @@ export function balanceSection({ balance, checkWarnings }: Report): Section | fa
     table(failed, [
       { head: "Not balanced", cell: ({ variable }) => variable },
       { head: "Group", cell: ({ group }) => group },
+      { head: "Changes with", cell: ({ unevenIn }) => optional(unevenIn, listed) },
       { head: "Distance before", numeric: true, cell: ({ before }) => formatEffect(before) },
       { head: "Distance after", numeric: true, cell: ({ after }) => formatEffect(after) },
       { head: "Corrected p", numeric: true, cell: ({ pValue }) => formatPValue(pValue) },
@@ -79,7 +84,10 @@ export function detectionSection({ summary: { detection, warnings } }: Report): 
       { head: "95% interval", numeric: true, cell: ({ interval }) => interval.map(formatEffect).join(" to ") },
       {
         head: "Told apart",
-        cell: ({ detected, conclusive }) => (detected ? "yes" : conclusive ? "no" : "too few rows to tell"),
+        cell: ({ detected, conclusive, interval }) => {
+          if (detected) return "yes";
+          return interval[0] > 0.5 ? "within the tolerance" : conclusive ? "no" : "too few rows to tell";
+        },
       },
       { head: "Given away by", cell: ({ giveaways }) => (giveaways.length > 0 ? listed(giveaways) : undefined) },
     ]),

@@ -21,17 +21,18 @@ export function gapFormat({ gaps }: ReportSummary): Format {
 }
 
 /** Says why a right result may leave a gap, so that a reader neither expects zero nor excuses too much. */
-function remainder({ variables, fairEdges, spurious, graph, protectedAttribute }: ReportSummary): string {
+function remainder({ variables, fairEdges, spurious, graph, protectedAttribute, strength = 1 }: ReportSummary): string {
   const has = (wanted: string): boolean => variables.some(({ role }) => role === wanted);
   const isEntangled =
     graph.bidirected?.length || graph.directed?.some(([, effect]) => protectedAttribute.includes(effect));
   const reasons = [
+    strength < 1 && "moving only part of the way",
     has("resolving") && "resolving variables",
     fairEdges.length > 0 && "fair edges",
     spurious === "keep" && (has("unchanged") || isEntangled) && "spurious association",
   ].filter((reason) => typeof reason === "string");
   return reasons.length === 0
-    ? "Under these assumptions the gap should close, apart from noise. A gap that stays points to a missing edge or a poor fit."
+    ? "Under these assumptions the gap should close, apart from noise. If one stays beyond that, a warning says what to look at."
     : `The gap need not reach zero: whatever comes from ${reasons.join(" or from ")} is meant to stay.`;
 }
 
@@ -40,7 +41,15 @@ function inBatches<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-function decompositionPart(gaps: readonly GapDecomposition[], format: Format): Content {
+function decompositionPart(
+  gaps: readonly GapDecomposition[],
+  format: Format,
+  { strength = 1 }: ReportSummary,
+): Content {
+  const isJoint = gaps.some(({ parts }) => parts.some(({ kind }) => kind === "joint"));
+  const first = isJoint
+    ? markup`The <i>joint</i> part is the group's own effect on the outcome together with that through the mediators named, which share a hidden cause with it. An`
+    : markup`The <i>direct</i> part is the group's own effect on the outcome, and an`;
   const { kept, footnote } = gapsToDraw(gaps);
   const range = decompositionRange(kept);
   const together = Math.ceil(ROWS_PER_FIGURE / (1 + (kept[0]?.parts.length ?? 0)));
@@ -55,9 +64,9 @@ function decompositionPart(gaps: readonly GapDecomposition[], format: Format): C
       ],
     );
   return [
-    lead(markup`The <i>direct</i> part is the group's own effect on the outcome, and an <i>indirect</i> part passes through the
+    lead(markup`${first} <i>indirect</i> part passes through the
       variable named. An <i>allowed</i> part was accepted as fair. The <i>spurious</i> part is what confounders explain: association that the
-      group does not cause. The <i>unremoved</i> part is what the fit left, and should be near zero. ${footnote}`),
+      group does not cause. The <i>unremoved</i> part is what the fit left, and should be near zero. ${strength < 1 && "These are the parts for full twins. "}${footnote}`),
     inBatches(kept, together).map((batch, i) =>
       responsive((size) => drawDecomposition(batch, range, { ...size, title: i === 0 ? undefined : "" })),
     ),
@@ -80,7 +89,7 @@ export function gapsSection({ summary, decomposition = summary.decomposition }: 
       { head: "Gap before", numeric: true, cell: ({ before }) => format(before) },
       { head: "Gap after", numeric: true, cell: ({ after }) => format(after) },
     ]),
-    optional(decomposition, (gaps) => decompositionPart(gaps, format)),
+    optional(decomposition, (gaps) => decompositionPart(gaps, format, summary)),
   ];
   return (gaps.length > 0 || decomposition !== undefined) && { id: "gaps", title: "Gaps", body };
 }

@@ -1,12 +1,12 @@
 import type { Data, Warning } from "@fair/core";
 import { checkOptions, checkpoint, quote, quoteList } from "@fair/core/internal";
-import { normalCdf, normalQuantile, takeValues } from "@fair/quantile/internal";
+import { normalQuantile, normalTails, takeValues } from "@fair/quantile/internal";
 import type { WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../../options.js";
 import { AllowedCauses, type Block, type Reader, readCause } from "../allowed-causes.js";
-import { lotsOf, type Pairing, pairWithBaseline, shuffledRows } from "../cohort.js";
+import { lotsOf, onePerPerson, type Pairing, pairWithBaseline, shuffledRows } from "../cohort.js";
 import { comparisonRules, readCompared } from "../compared-rows.js";
-import { correctByHolm, DEFAULT_ALPHA } from "../holm.js";
+import { DEFAULT_ALPHA } from "../holm.js";
 import type { Variable } from "../independence/sample.js";
 import { measureSeparation, type Separation } from "./separation.js";
 
@@ -30,11 +30,11 @@ export interface Detection {
   before: number;
   /** The same for the twins. */
   after: number;
-  /** The 95% interval of `after`. */
+  /** The interval of `after`. All entries' intervals hold together, with the chance 1 − `alpha`. */
   interval: [number, number];
-  /** The p-value of `after`, corrected for the number of tests by Holm's method. */
+  /** The p-value of `after`, two-sided and corrected for the number of tests, as the interval is. */
   pValue: number;
-  /** Whether `after` is beyond both chance and the tolerance. */
+  /** Whether the interval lies above 0.5, and `after` is beyond the tolerance. */
   detected: boolean;
   /** False when nothing was detected, but the rows are too few to tell. */
   conclusive: boolean;
@@ -52,7 +52,6 @@ export interface TwinDetection {
 
 /** At an AUC of 0.55, a guess at who was moved is right 54 times in 100. */
 const DEFAULT_TOLERANCE = 0.05;
-const INTERVAL_LEVEL = 0.95;
 /** A pass says little while the interval still reaches this far beyond the tolerance. */
 const MOST_DOUBT = 0.05;
 /** From each side. They measure the AUC to within 0.012. */
@@ -110,9 +109,14 @@ export async function measureDetection(
     layout.variables.map(({ name }) => training.column(name)),
   );
   const most = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, Math.floor(ROWS_TIMES_COLUMNS / layout.variables.length)));
-  const pairings = pairWithBaseline(training, shuffled, { groups: groups.length, baseline: layout.target }, most);
+  const pairings = pairWithBaseline(
+    training,
+    onePerPerson(training, shuffled),
+    { groups: groups.length, baseline: layout.target },
+    most,
+  );
   const progress = { stage: "Telling twins apart", done: 0, total: pairings.length * blocks.length };
-  const measured: Omit<Detection, "detected" | "conclusive">[] = [];
+  const measured: (Omit<Detection, "interval" | "pValue" | "detected" | "conclusive"> & { error: number })[] = [];
   const warnings: Warning[] = [];
   for (const pairing of pairings) {
     for (const block of blocks) {
@@ -126,23 +130,25 @@ export async function measureDetection(
         warnings.push({ code: "detection-unchecked", message });
         continue;
       }
-      const margin = normalQuantile((1 + INTERVAL_LEVEL) / 2) * after.error;
       measured.push({
         ...{ group, variables, given: block.causes.map(({ name }) => name) },
         before: clip(before.value),
         after: clip(after.value),
-        interval: [clip(after.value - margin), clip(after.value + margin)],
-        pValue: normalCdf((0.5 - after.value) / after.error),
+        error: after.error,
         giveaways: giveawaysOf(variables, after),
       });
     }
   }
-  const detection = correctByHolm(measured).map((entry): Detection => {
-    const detected = entry.pValue < alpha && entry.after > 0.5 + tolerance;
+  const detection = measured.map(({ error, ...entry }): Detection => {
+    const margin = error * normalQuantile(1 - alpha / (2 * measured.length));
+    const interval: [number, number] = [clip(entry.after - margin), clip(entry.after + margin)];
+    const detected = interval[0] > 0.5 && entry.after > 0.5 + tolerance;
     // An AUC below chance is luck, and no reason to be surer.
-    const reach = entry.interval[1] + Math.max(0, 0.5 - entry.after);
+    const reach = interval[1] + Math.max(0, 0.5 - entry.after);
     return {
       ...entry,
+      interval,
+      pValue: Math.min(1, measured.length * normalTails(Math.max(0, entry.after - 0.5) / error)),
       detected,
       conclusive: detected || reach <= 0.5 + tolerance + MOST_DOUBT,
       giveaways: detected ? entry.giveaways : [],

@@ -140,3 +140,17 @@ describe("a column outside the graph", () => {
     expect(named(await adapt(sorted, { ...settings, id: undefined })).sort()).toEqual(["id", "w"]);
   });
 });
+
+test("the detector's verdict agrees with its interval and its p-value", async () => {
+  const verdicts = new Set();
+  for (let seed = 1; seed <= 40; seed++) {
+    const group = (e) => (e > 1 ? "few" : e > 0.2 && seed % 2 ? "more" : "base");
+    const { rows } = simulate(300, (a, e) => ({ x: 0.9 * a + e[1] }), { seed, group });
+    const { detection } = await detectTwins(rows, rows, { ...roles("group -> x"), tolerance: 0 });
+    for (const { detected, interval, pValue } of detection) {
+      expect([interval[0] > 0.5, pValue < 0.05]).toEqual([detected, detected]);
+      verdicts.add(detected);
+    }
+  }
+  expect(verdicts.size).toBe(2);
+});

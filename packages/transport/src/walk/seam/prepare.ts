@@ -55,14 +55,11 @@ export interface WalkProblem {
   trace(routes: Routes, samples: Samples, run: RunOptions): AsyncGenerator<Trace>;
 }
 
-/**
- * The training rows alone, with a task for every variable that some route moves. A route explains the gap between a
- * group and the reference, so it leads there even when twins go to a barycenter.
- */
+/** The training rows alone, with a task for every variable that some route moves. */
 function alongRoutes(whole: ReadProblem, planned: Routes): { problem: FitProblem; routes: Routes } {
   const routes = planned.map((steps) => arrangeSteps(ruleBookOf(whole.layout), steps));
   const steps = new Map<string, Step>(routes.flat().map((step) => [step.variable, step]));
-  const problem = { ...whole, layout: { ...whole.layout, shares: undefined }, records: whole.train.records };
+  const problem = { ...whole, records: whole.train.records };
   return { problem: { ...problem, tasks: planTasks(problem, [...steps.values()], whole.settings) }, routes };
 }
 
