@@ -2,6 +2,7 @@ import { checkOptions, is } from "@fair/core/internal";
 import { decisionRates } from "./confusion.js";
 import { estimateAll, type Measured, type Recorder, type Resampling } from "./estimates.js";
 import { type Cells, isCells } from "./inputs/columns.js";
+import type { Outputs } from "./inputs/decisions.js";
 import type { Group, Stratum } from "./inputs/groups.js";
 import { leftOutOf, type MetricsOptions, metricsRules, readStudy, type Study } from "./inputs/study.js";
 import type { CounterfactualChange, CounterfactualComparison, CounterfactualMetrics } from "./results.js";
@@ -28,13 +29,13 @@ function difference(after: Measured, before: Measured): Measured {
 
 function measureChange(
   study: Study,
-  twins: Pick<Study, "scores" | "decisions">,
+  twins: Pick<Study, "scores" | "classes" | "decisions">,
   { label, rows }: Group,
   weights: Float64Array,
   record: Recorder,
 ): CounterfactualChange {
-  const { scores, decisions, lacks } = study;
-  let [total, change, size, gained, lost] = [0, 0, 0, 0, 0];
+  const { scores, classes, decisions, lacks } = study;
+  let [total, change, size, gained, lost, reclassed] = [0, 0, 0, 0, 0, 0];
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     const weight = weights[row];
@@ -43,6 +44,7 @@ function measureChange(
     size += weight * Math.abs(twins.scores[row] - scores[row]);
     gained += weight * Math.max(0, twins.decisions[row] - decisions[row]);
     lost += weight * Math.max(0, decisions[row] - twins.decisions[row]);
+    if (classes && classes[row] !== twins.classes?.[row]) reclassed += weight;
   }
   const [before, after] = [study, twins].map((world) => decisionRates(study, world.decisions, rows, weights));
   return {
@@ -50,7 +52,7 @@ function measureChange(
     rows: rows.length,
     meanChange: record(change / total),
     meanAbsoluteChange: record(size / total),
-    flipped: record(lacks.decisions ?? (gained + lost) / total),
+    flipped: record(classes ? reclassed / total : (lacks.decisions ?? (gained + lost) / total)),
     flippedToPositive: record(lacks.decisions ?? gained / total),
     flippedToNegative: record(lacks.decisions ?? lost / total),
     truePositiveRateChange: record(difference(after.truePositiveRate, before.truePositiveRate)),
@@ -62,12 +64,12 @@ function measureChange(
 export function counterfactualMetrics(options: CounterfactualMetricsOptions): CounterfactualMetrics {
   checkOptions("counterfactualMetrics", options, { ...metricsRules, twinScores: is.required(isCells) });
   const study = readStudy(options);
-  return measureChanges(study, study.twinScores as Float64Array, options);
+  return measureChanges(study, study.twins as Outputs, options);
 }
 
 /** Twins face the threshold that the people's own scores set. */
-export function measureChanges(study: Study, twinScores: Float64Array, options: Resampling): CounterfactualMetrics {
-  const twins = { scores: twinScores, decisions: twinScores.map(study.decide) };
+export function measureChanges(study: Study, outputs: Outputs, options: Resampling): CounterfactualMetrics {
+  const twins = { ...outputs, decisions: outputs.scores.map(study.decide) };
   return estimateAll(study, options, (weights, record) => {
     const compare = (stratum: Stratum): CounterfactualComparison => {
       const [overall, ...groups] = [stratum.everyone, ...stratum.groups].map((group) =>

@@ -1,5 +1,6 @@
 // A twin's category, or its place among ties, is a random draw. This measures what hangs on that draw.
 import { estimateAll, type Resampling } from "./estimates.js";
+import type { Outputs } from "./inputs/decisions.js";
 import type { Stratum } from "./inputs/groups.js";
 import { leftOutOf, type Study } from "./inputs/study.js";
 import { meanOver } from "./intervals.js";
@@ -50,11 +51,13 @@ export class DrawTally {
     [this.flips, this.won, this.lost] = [new Float64Array(rows), new Uint16Array(rows), new Uint16Array(rows)];
   }
 
-  add(twinScores: Float64Array): void {
+  add({ scores, classes }: Outputs): void {
     this.count++;
     for (const row of this.study.everyone.rows) {
-      const decision = this.study.decide(twinScores[row]);
-      this.flips[row] += Math.abs(decision - this.study.decisions[row]);
+      const decision = this.study.decide(scores[row]);
+      this.flips[row] += classes
+        ? Number(classes[row] !== this.study.classes?.[row])
+        : Math.abs(decision - this.study.decisions[row]);
       this.won[row] += Number(decision === 1);
       this.lost[row] += Number(decision === 0);
     }
@@ -75,12 +78,15 @@ export class DrawTally {
     );
     const hangsOnDraw = changedByRedraw.map((chance) => Number(chance > 0));
     const ofPeople = { flipChance, hangsOnDraw, changedByRedraw, alwaysFlipped: flipChance.map(Math.floor) };
+    // A flip between classes needs no favorable one.
+    const lackOf = (name: string): string | undefined =>
+      study.classes && (name === "flipChance" || name === "alwaysFlipped") ? undefined : study.lacks.decisions;
     return estimateAll(study, options, (weights, record) => {
       const compare = (stratum: Stratum): DrawComparison => {
         const [overall, ...groups] = [stratum.everyone, ...stratum.groups].map(({ label, rows }): DrawDependence => {
           const means = DRAW_METRICS.map((name) => [
             name,
-            record(study.lacks.decisions ?? meanOver(rows, weights, ofPeople[name])),
+            record(lackOf(name) ?? meanOver(rows, weights, ofPeople[name])),
           ]);
           return { label, rows: rows.length, ...Object.fromEntries(means) };
         });

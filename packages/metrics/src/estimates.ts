@@ -1,9 +1,9 @@
-// Turns measurements into estimates, and repeats them on resampled rows for intervals.
+// Turns measurements into estimates, and repeats them on resampled people for intervals.
 import { deriveSeed } from "@fair/core";
 import { DEFAULT_SEED } from "@fair/core/internal";
 import type { MetricsOptions, Study } from "./inputs/study.js";
 import { confidenceInterval } from "./intervals.js";
-import { resampleWithinGroups } from "./resample.js";
+import { createResampler } from "./resample.js";
 import type { Estimate } from "./results.js";
 
 /** A number, or the reason that there is none. */
@@ -84,15 +84,10 @@ export function estimateAll<Result>(
     return estimate;
   });
   const { replicates } = study.settings;
-  const groups = (study.strata.length > 0 ? study.strata : [study])
-    .flatMap((stratum) => (stratum.groups.length > 0 ? stratum.groups : [stratum.everyone]))
-    .map((group) => group.rows);
-  const weights = new Float64Array(study.weights.length);
-  for (let replicate = 0; replicate < replicates; replicate++) {
+  const resample = replicates > 0 ? createResampler(study) : undefined;
+  for (let replicate = 0; resample && replicate < replicates; replicate++) {
     signal?.throwIfAborted();
-    weights.fill(0);
-    const drawn = resampleWithinGroups(groups, deriveSeed(seed, replicate));
-    for (let i = 0; i < drawn.length; i++) weights[drawn[i]] += study.weights[drawn[i]];
+    const weights = resample(deriveSeed(seed, replicate));
     let next = 0;
     measure(weights, (measured) => {
       addDraw(entries[next], measured);

@@ -52,7 +52,7 @@ export interface Verdict extends Limit, Estimate {
   readonly passed: boolean;
 }
 
-interface Measurements {
+export interface Measurements {
   readonly groupMetrics: GroupMetrics;
   readonly counterfactualMetrics?: CounterfactualMetrics;
   readonly draws?: DrawMetrics;

@@ -1,11 +1,12 @@
-// What the counterfactual metrics come to when the groups are dealt at random, so that nothing truly differs.
+// What the counterfactual metrics come to when the groups are dealt again, so that nothing truly differs.
 import { CHANGES, measureChanges } from "./counterfactual-metrics.js";
-import type { Group, Stratum } from "./inputs/groups.js";
+import type { Outputs } from "./inputs/decisions.js";
+import type { Stratum } from "./inputs/groups.js";
 import type { Study } from "./inputs/study.js";
 import { mean } from "./intervals.js";
 import type { CounterfactualChange, CounterfactualComparison, CounterfactualMetrics, Members } from "./results.js";
 
-/** The size of one metric, without its sign, under random groups. Null where no placebo defines it. */
+/** The size of one metric, without its sign, under groups that were dealt again. Null where no placebo defines it. */
 export interface Floor {
   /** The mean over the placebos. */
   readonly value: number | null;
@@ -13,7 +14,7 @@ export interface Floor {
   readonly most: number | null;
 }
 
-/** The floor of each counterfactual metric, for a random group of the same size as this one. */
+/** The floor of each counterfactual metric, for a group with the size and the causes of this one. */
 export type GroupFloor = Members & Readonly<Record<Exclude<keyof CounterfactualChange, keyof Members>, Floor>>;
 
 /** The floors among everyone, or within one stratum. */
@@ -32,12 +33,26 @@ export interface PlaceboFloor extends PlaceboComparison {
   readonly within: readonly PlaceboComparison[];
 }
 
-/** One placebo's metrics. `standIns` names, for each row, the row that takes its place in its group and stratum. */
-export function measureStandIns(study: Study, standIns: Int32Array, twinScores: Float64Array): CounterfactualMetrics {
-  const deal = ({ label, rows }: Group): Group => ({ label, rows: rows.map((row) => standIns[row]) });
-  const dealAll = ({ everyone, groups }: Stratum): Stratum => ({ everyone: deal(everyone), groups: groups.map(deal) });
+/**
+ * One placebo's metrics, from `before` to `after`. `own` and `dealt` give each row's group in the data and in the placebo.
+ * In each stratum, a group's stand-ins are the rows that were dealt what its own members have.
+ */
+export function measurePlacebo(
+  study: Study,
+  { own, dealt }: Record<"own" | "dealt", ArrayLike<unknown>>,
+  before: Outputs,
+  after: Outputs,
+): CounterfactualMetrics {
+  const dealAll = ({ everyone, groups }: Stratum): Stratum => ({
+    everyone,
+    groups: groups.map(({ label, rows }) => {
+      const held = new Set(Array.from(rows, (row) => own[row]));
+      return { label, rows: everyone.rows.filter((row) => held.has(dealt[row])) };
+    }),
+  });
+  const world = { ...before, decisions: before.scores.map(study.decide), strata: study.strata.map(dealAll) };
   const settings = { ...study.settings, replicates: 0 };
-  return measureChanges({ ...study, ...dealAll(study), strata: study.strata.map(dealAll), settings }, twinScores, {});
+  return measureChanges({ ...study, ...dealAll(study), ...world, settings }, after, {});
 }
 
 function groupFloor(placebos: readonly CounterfactualChange[]): GroupFloor {

@@ -21,10 +21,12 @@ export interface Members {
 
 /** How a result was computed. */
 export interface MetricsSettings {
-  /** Which way is good: "high", "low", or the label of a decision. */
+  /** Which way is good: "high", "low", or the labels of the good decisions. */
   readonly favorable: string;
   /** The decision that the metrics count as positive, in words, such as "a score below 0.5". Null when there is none. */
   readonly decision: string | null;
+  /** The classes, when decisions have more to them than favorable or not. `totalVariation` and `flipped` compare these. */
+  readonly classes?: readonly string[];
   /** The score that parts the decisions. Null when there is none, and so no decisions. */
   readonly threshold: number | null;
   /** The fewest rows of a group that counts in the worst case. */
@@ -121,7 +123,7 @@ export interface GroupRatio {
 
 /** The worst case over all groups. Each is 0 at parity, except the ratio, which is 1. */
 export interface Disparities {
-  /** The highest mean score minus the lowest. */
+  /** The highest mean score minus the lowest. For classes, the largest share of a group that would need another to match some other group. */
   readonly totalVariation: Estimate;
   /** The highest selection rate minus the lowest. */
   readonly demographicParityDifference: Estimate;
@@ -165,7 +167,7 @@ export interface CounterfactualChange extends Members {
   readonly meanChange: Estimate;
   /** The mean size of the change in score, in which gains and losses do not cancel. */
   readonly meanAbsoluteChange: Estimate;
-  /** The share of decisions that change, either way. */
+  /** The share of decisions that change, either way or to another class. */
   readonly flipped: Estimate;
   /** The share of people with a negative decision whose twin has a positive one, out of all people. */
   readonly flippedToPositive: Estimate;

@@ -161,9 +161,9 @@ export const COMMANDS: readonly CommandDefinition[] = [
     summary: "Measure the fairness of scores or of any model, and fail past a limit",
     arguments: ["data"],
     flags: {
-      Columns: ["protectedAttribute", "baseline", "bands", "within", "outcome", "positive", "weights", "missing"],
+      Columns: ["protectedAttribute", "baseline", "bands", "within", "outcome", "positive", "id", "weights", "missing"],
       Scores: ["scores", "twinScores", "scorer", "scorerTimeout", "favorable", "threshold", "top"],
-      Twins: ["model", "plugins", "id", "unseen", "drawSeed", "draws", "placebos", "threads"],
+      Twins: ["model", "plugins", "unseen", "drawSeed", "draws", "placebos", "threads"],
       Measuring: ["minGroup", "bins", "replicates", "level", "seed"],
       Limits: ["max", "min"],
       Reading: READING,
@@ -173,7 +173,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     help: {
       protectedAttribute: "the column that holds the groups, or several (default: the model's)",
       model: "with --scorer: a saved model, whose twins are scored too",
-      id: "the column that identifies people (default: as at fit time)",
+      id: "the column that identifies people, whom intervals resample (default: the model's)",
       drawSeed: "the seed of the draws that break ties (default: as at fit time)",
       report: "writes a page with the verdicts, metrics, figures and average reasons",
       format: "the format of --reasons (default: by extension, or else csv)",

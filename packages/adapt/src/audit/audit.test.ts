@@ -63,10 +63,10 @@ test("the chance of a flip is that of the closed form", async () => {
 describe("the placebo floor", () => {
   const onlyX = (shift, count, seed) => simulate(count, (a, e) => ({ x: shift * a + e[1] }), { seed }).rows;
   const fit = async (data) => (await adapt(data, { ...roles("group -> x"), learner: minimalLearner })).model;
-  const measure = async (training, data, placebos = 60) => {
+  const measure = async (training, data, placebos = 60, seed = 1) => {
     const result = await run(
       ({ x, group }) => x + 5 * Number(group === "base"),
-      { model: await fit(training), placebos },
+      { model: await fit(training), placebos, seed },
       data,
     );
     return { ...result, floor: result.summary.placebo?.groups[1].meanChange };
@@ -76,7 +76,8 @@ describe("the placebo floor", () => {
 
   test("is the noise of the fit, without the scorer's own use of the group", async () => {
     const data = onlyX(0, 200, 2);
-    expect((await measure(data, data, 100)).floor.value / expected).toBeCloseTo(1, 0.4);
+    const floors = await Promise.all([1, 2, 3].map(async (seed) => (await measure(data, data, 100, seed)).floor.value));
+    expect(mean(floors) / expected).toBeCloseTo(1, 0.4);
   });
 
   test("is that of the model's training size when more rows are audited", async () => {

@@ -5,16 +5,19 @@ import {
   chooseScale,
   compareGroups,
   DrawTally,
-  judge,
   measureChanges,
+  type Outputs,
   placeboFloor,
   readLimits,
+  readOutputs,
   readStudy,
   type Study,
   scoreCurves,
 } from "@fair/metrics/internal";
-import { bandsOf, groupsIn, refuseCountedRows } from "../model-groups.js";
+import { bandsOf, groupsIn, refuseCountedRows, targetOf, trainingRows } from "../model-groups.js";
 import { type AnyModel, openModel } from "../stream/any-model.js";
+import { BlindSpots } from "./blind-spots.js";
+import { decideGate } from "./gate.js";
 import { type AuditOptions, checkAuditOptions } from "./options.js";
 import { listPeople } from "./people.js";
 import { addPlacebos } from "./placebo.js";
@@ -22,7 +25,7 @@ import { addReasons } from "./reasons.js";
 import type { Audit, AuditSummary } from "./results.js";
 import { Scoring, type World } from "./scoring.js";
 import { describeTwins, type Served, serveTwins } from "./served.js";
-import { inTermsOf, readColumns, valuedColumns } from "./study.js";
+import { groupSizes, inTermsOf, readColumns, valuedColumns } from "./study.js";
 
 /** One placebo can be off by half. Five give a steady mean, and a range, for the price of five fits. */
 const DEFAULT_PLACEBOS = 5;
@@ -40,9 +43,9 @@ function withModelDefaults(options: AuditOptions, model: AnyModel, table: Table)
   const areOwnGroups =
     `${protectedAttribute}` === `${summary.protectedAttribute}` &&
     summary.protectedAttribute.every((name) => `${cutsOf(bands, name)}` === `${cutsOf(bandsOf(model), name)}`);
-  const { target } = describeTwins(model);
+  const target = targetOf(model);
   const baseline = options.baseline ?? (areOwnGroups && groupsIn(model, table).includes(target) ? target : undefined);
-  return { ...options, protectedAttribute, baseline, missing, bands };
+  return { ...options, id: options.id ?? summary.id, protectedAttribute, baseline, missing, bands };
 }
 
 /** What more scoring can tell of the twins: their reasons, their draws and their noise. */
@@ -53,21 +56,20 @@ async function probe(
   study: Study,
   options: AuditOptions,
 ): Promise<Findings> {
-  const { model } = served;
   const { draws = 1, placebos = DEFAULT_PLACEBOS } = options;
-  const reasons = options.reasons ? await addReasons(model, scoring, twins, study) : undefined;
+  const reasons = options.reasons ? await addReasons(served, scoring, twins, study) : undefined;
   const tally = draws > 1 ? new DrawTally(study) : undefined;
-  tally?.add(study.twinScores as Float64Array);
+  tally?.add(study.twins as Outputs);
   for (let draw = 1; draw < draws; draw++) {
     await scoring.add(await served.redraw(draw), twins, ({ outputs }) =>
-      tally?.add(study.scale.read("twinScores", outputs)),
+      tally?.add(readOutputs(study.scale, "twinScores", outputs)),
     );
   }
-  const { results, warnings } = await addPlacebos(placebos, model, scoring, study, options);
+  const { results, warnings } = await addPlacebos(placebos, { served, scoring, twins, study }, options);
   await scoring.flush();
   const { people } = scoring;
   return {
-    twins: describeTwins(model),
+    twins: describeTwins(served),
     ...(results.length > 0 && { placebo: placeboFloor(results) }),
     ...(tally && { draws: tally.measure(options) }),
     ...(reasons && { reasons: reasons.groups }),
@@ -82,14 +84,22 @@ async function scoreAll(
   table: Table,
   served: Served | undefined,
   options: AuditOptions,
-): Promise<[Scoring, World?]> {
-  const groups = served ? groupsIn(served.model, table) : [];
+): Promise<[Scoring, World?, BlindSpots?]> {
+  const groups = served?.groups ?? [];
   const oneOfEach = [...new Map(groups.map((label, row) => [label, row])).values()];
   const scoring = new Scoring(table, oneOfEach, (batch) => options.scorer?.(inShapeOf(data, batch)), options);
   await scoring.addPeople();
   const twins = served && (await scoring.add(served.twins, scoring.people));
+  const blindSpots = served && new BlindSpots(served, scoring, options.seed);
+  await blindSpots?.send();
   await scoring.flush();
-  return [scoring, twins];
+  return [scoring, twins, blindSpots];
+}
+
+/** The groups with no row that the model knows, as when a transport passes over a third group. */
+function unmovedGroups(served: Served, { groups }: Study): string[] {
+  const known = trainingRows(served.model);
+  return groups.filter(({ rows }) => !rows.some((row) => known.has(served.groups[row]))).map(({ label }) => label);
 }
 
 /**
@@ -113,13 +123,13 @@ export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
   const served = model && (await serveTwins(model, whole, options));
   const table = served?.people ?? whole;
   const columns = readColumns(table, options);
-  const [scoring, twins] = options.scorer ? await scoreAll(data, table, served, options) : [];
+  const [scoring, twins, blindSpots] = options.scorer ? await scoreAll(data, table, served, options) : [];
   const scores = (scoring?.people.outputs ?? columns.scores) as Cells;
   const twinScores = twins?.outputs ?? columns.twinScores;
   const inputs = { ...options, outcome: undefined, weights: undefined, within: undefined, ...columns, scores };
   // A twin's score that is missing, or is no probability, has no bearing on how the groups compare.
   const [people, pairs] = inTermsOf(table, options, () => {
-    const scale = chooseScale(options.favorable, scores, twinScores);
+    const scale = chooseScale(options, scores, twinScores);
     return [
       readStudy({ ...inputs, twinScores: undefined }, scale),
       twinScores && readStudy({ ...inputs, twinScores }, scale),
@@ -127,27 +137,30 @@ export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
   });
   const groupMetrics = compareGroups(people, inputs);
   await checkpoint(options.signal);
-  const counterfactualMetrics = pairs && measureChanges(pairs, pairs.twinScores as Float64Array, options);
+  const counterfactualMetrics = pairs && measureChanges(pairs, pairs.twins as Outputs, options);
   const found: Findings =
     served && scoring && twins && pairs ? await probe(served, scoring, twins, pairs, options) : { warnings: [] };
   const { people: list, ...findings } = found;
   const measured = { groupMetrics, ...(counterfactualMetrics && { counterfactualMetrics }), ...findings };
-  const { verdicts, warnings } = judge(limits, measured);
+  const blind = await blindSpots?.find(people);
   const all = [
     scoring?.warnings(),
+    blind,
     groupMetrics.warnings,
     counterfactualMetrics?.warnings,
     findings.warnings,
-    warnings,
-  ];
+  ].flatMap((some) => some ?? []);
+  const { verdicts, warnings } = decideGate(limits, measured, {
+    ...{ study: people, options, warnings: all },
+    given: groupSizes(whole, people, options),
+    unmoved: served ? unmovedGroups(served, people) : [],
+  });
   const summary = {
     protectedAttribute: [options.protectedAttribute ?? []].flat(),
     ...measured,
     limits: verdicts,
     passed: verdicts.every(({ passed }) => passed),
-    warnings: [
-      ...new Map(all.flatMap((some) => some ?? []).map((one): [string, Warning] => [one.message, one])).values(),
-    ],
+    warnings: [...new Map([...all, ...warnings].map((one): [string, Warning] => [one.message, one])).values()],
   };
   return { summary, curves: scoreCurves(pairs ?? people), ...(list && { people: list }) };
 }

@@ -18,10 +18,10 @@ async function floorsOf(more, column = "x") {
   return summary.placebo.groups.map(({ meanAbsoluteChange }) => meanAbsoluteChange.value);
 }
 
-test("the placebo moves as the model does: as far, to the same target, and with its formulas", async () => {
+test("the placebo moves as the model does: all the way, to the same target, and with its formulas", async () => {
   const [resting, floor] = await floorsOf({});
   expect([resting, floor > 0]).toEqual([0, true]);
-  expect((await floorsOf({ strength: 0.5 }))[1]).toBeCloseTo(floor / 2, 3);
+  expect((await floorsOf({ strength: 0.5 }))[1]).toBe(floor);
   expect((await floorsOf({ target: "barycenter" }))[0]).toBeGreaterThan(0);
   expect((await floorsOf({ derive: ["double = 2 * x"] }, "double"))[1]).toBeCloseTo(2 * floor, 3);
 });

@@ -9,8 +9,8 @@ import { modelRule } from "../stream/any-model.js";
 
 /** The options of `groupMetrics`, with columns given by name, and where the scores come from: `scores` or `scorer`. */
 export interface AuditOptions<Input extends Data = Data>
-  extends Omit<GroupMetricsOptions, "scores" | "groups" | "within" | "outcome" | "weights">,
-    Pick<TransformOptions, "id" | "unseen" | "drawSeed">,
+  extends Omit<GroupMetricsOptions, "scores" | "groups" | "within" | "outcome" | "weights" | "ids">,
+    Pick<TransformOptions, "unseen" | "drawSeed">,
     LoadOptions,
     RunOptions {
   /** The column that holds each person's group, or several. Default: the model's, and then its baseline too. */
@@ -25,6 +25,8 @@ export interface AuditOptions<Input extends Data = Data>
   readonly model?: AdaptModel | TransportModel | Uint8Array | ArrayBuffer;
   /** The column of true outcomes. */
   readonly outcome?: string;
+  /** The column that identifies people, whom intervals resample and on whom draws depend. Default: the model's. */
+  readonly id?: string;
   /** The column of weights. */
   readonly weights?: string;
   /** Control columns. Metrics are also given, and limits apply, among the people who agree in all of them. */
@@ -33,7 +35,7 @@ export interface AuditOptions<Input extends Data = Data>
   readonly reasons?: boolean;
   /** How many times each twin is drawn, up to 1,000. Default: 1, the twin that the model serves. */
   readonly draws?: number;
-  /** How many refits on random groups measure the noise of the twins, up to 100. Default: 5. */
+  /** How many refits on groups that are dealt again measure the noise of the twins, up to 100. Default: 5. */
   readonly placebos?: number;
   /** The most that each named metric may be. */
   readonly max?: Readonly<Record<string, number>>;
@@ -51,7 +53,7 @@ const limits: OptionRule = {
   expected: "a number for each metric",
   accepts: (value) => is.object.accepts(value) && Object.values(value as object).every(is.number.accepts),
 };
-const { groups: _, ...sharedRules } = groupMetricsRules;
+const { groups: _, ids: __, ...sharedRules } = groupMetricsRules;
 
 const rules: OptionRules<AuditOptions> = {
   ...sharedRules,

@@ -24,7 +24,7 @@ export function listPeople(study: Study, { kept, outside, id }: Served, findings
   const ids = id === undefined ? undefined : findColumn(people.table, id);
   const decisions = decision !== null && {
     favorable: study.decisions,
-    twin_favorable: study.twinScores?.map(study.decide),
+    twin_favorable: study.twins?.scores.map(study.decide),
     counted: kept.map(() => decision),
     flip_chance: flipChances,
   };

@@ -2,9 +2,8 @@
 import { getColumn, replaceCells } from "@fair/core/internal";
 import { meanOver, type Study } from "@fair/metrics/internal";
 import type { GroupPath } from "@fair/transport";
-import type { AnyModel } from "../stream/any-model.js";
 import type { Scoring, World } from "./scoring.js";
-import { describeTwins } from "./served.js";
+import type { Served } from "./served.js";
 
 export interface Reasons {
   /** Each person's change in score at each step. A person's steps add up to the whole change. */
@@ -14,15 +13,15 @@ export interface Reasons {
 }
 
 /** The protected columns together, and then each variable that moves, in causal order. */
-function stepsOf(model: AnyModel): (readonly string[])[] {
+function stepsOf({ model, moved }: Served): (readonly string[])[] {
   const { protectedAttribute } = model.summary;
-  const variables = describeTwins(model).moved.slice(protectedAttribute.length);
+  const variables = moved.slice(protectedAttribute.length);
   return [protectedAttribute, ...variables.map((name) => [name])];
 }
 
 /** Sends the steps to be scored. The result is whole once `scoring` has been flushed. */
-export async function addReasons(model: AnyModel, scoring: Scoring, twins: World, study: Study): Promise<Reasons> {
-  const steps = stepsOf(model);
+export async function addReasons(served: Served, scoring: Scoring, twins: World, study: Study): Promise<Reasons> {
+  const steps = stepsOf(served);
   const shares = steps.map((names) => ({
     variable: names.join(" & "),
     changes: new Float64Array(study.scores.length),

@@ -1,86 +1,127 @@
-// Fits a model's twins again from its summary, with a column of random groups in place of the protected attribute.
+// Fits a model's twins again from its summary, with a column of dealt groups in place of the protected attribute.
 import { FairError, type Table, takeRows } from "@fair/core";
 import { findColumn, quote } from "@fair/core/internal";
-import { createGraph } from "@fair/graph";
+import { checkWalk, createGraph, type WalkStep } from "@fair/graph";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { builtInFactory } from "@fair/quantile/internal";
-import { type StatedRule, type TwinModel, transport } from "@fair/transport";
-import { adapt } from "../adapt.js";
+import { type Findings, type StatedRule, type TransportSummary, type TwinModel, transport } from "@fair/transport";
+import { prepareWalk } from "@fair/transport/internal";
+import { joinSiblings } from "../siblings/join.js";
 import type { AnyModel } from "../stream/any-model.js";
+import type { Deal } from "./deal.js";
 import type { AuditOptions } from "./options.js";
+import type { Served } from "./served.js";
+
+type Summary = AnyModel["summary"];
+type Shared = Omit<Parameters<typeof transport>[1], "from" | "to">;
 
 /** The real protected columns stay as they are, so that a scorer's direct use of them is no part of the floor. */
 const DEALT = "(random group)";
 
-/** A summary has no learner's options, so a built-in one gets its defaults unless the caller supplies it. */
-async function learnerNamed(name: string, supplied: readonly AnyQuantileLearner[] = []): Promise<AnyQuantileLearner> {
-  const learner = supplied.find((learner) => learner.name === name) ?? (await builtInFactory(name))?.();
+/** A built-in learner gets the options that the model records. A plug-in's are code's business, so the caller supplies it. */
+async function learnerOf(
+  { learner: name = "", learnerOptions }: Findings & { readonly learner?: string },
+  supplied: readonly AnyQuantileLearner[] = [],
+): Promise<AnyQuantileLearner> {
+  const own = learnerOptions ? undefined : supplied.find((learner) => learner.name === name);
+  const learner = own ?? (await builtInFactory(name))?.(learnerOptions);
   if (learner) return learner;
   throw new FairError("missing-learner", `Supply the learner ${quote(name)} in "learners".`);
 }
 
-async function refit({ summary }: AnyModel, table: Table, options: AuditOptions): Promise<TwinModel> {
-  const { seed, threads, signal, id = summary.id } = options;
-  const weights = summary.weights && findColumn(table, summary.weights)?.name;
-  // A third group's cells were never read, and may be blank.
-  const missing = summary.missing === "keep" ? summary.missing : ("drop" as const);
-  const shared = { protectedAttribute: DEALT, id, weights, missing, seed, threads, signal, strength: summary.strength };
-  const kindsOf = (names: readonly string[]): Record<string, object> =>
-    Object.fromEntries(
-      summary.variables
-        .filter(({ name }) => names.includes(name))
-        .map(({ name, kind, levels }) => [name, { kind, levels }]),
-    );
-  if ("method" in summary && summary.method !== "sequential") {
-    const { method, from, to } = summary;
-    const columns = summary.variables.map(({ name }) => name);
-    return (await transport(table, { ...shared, method, from, to, columns, kinds: kindsOf(columns) })).model;
-  }
+function kindsOf({ variables }: Summary, names: readonly string[]): Record<string, object> {
+  const named = variables.filter(({ name }) => names.includes(name));
+  return Object.fromEntries(named.map(({ name, kind, levels }) => [name, { kind, levels }]));
+}
+
+/** The model's steps, which say what each variable reads as observed. */
+function stepsOf(summary: Summary): WalkStep[] {
+  if (!summary.graph) return [];
+  const { protectedAttribute } = summary;
+  const variables = "method" in summary ? [] : summary.variables;
+  const resolving = variables.flatMap(({ name, role }) => (role === "resolving" ? name : []));
+  const policy = "method" in summary ? {} : { resolving, fairEdges: summary.fairEdges, spurious: summary.spurious };
+  const plan = checkWalk(createGraph(summary.graph), { protectedAttribute, ...policy });
+  return plan.ok ? joinSiblings(plan.steps, new Map(variables.map(({ name, siblings = [] }) => [name, siblings]))) : [];
+}
+
+/** What `adapt` or `transport` was told of where people go, and of categories. */
+function targetOf(summary: Summary): Partial<Parameters<typeof prepareWalk>[1]> {
+  if ("method" in summary)
+    return { from: summary.from, to: summary.to, holdOutcome: true, categories: summary.settings?.categories };
+  const { baseline, target, categories, gaps } = summary;
+  const [positive, ...others] = new Set(gaps.map(({ level }) => level));
+  return {
+    to: baseline,
+    target,
+    categories,
+    positive: categories === "ordered" && !others.length ? positive : undefined,
+  };
+}
+
+async function refitJoint(summary: TransportSummary, table: Table, shared: Shared): Promise<TwinModel> {
+  const { method, from, to, settings: { cost, ...settings } = {} } = summary;
+  if (cost === "function") throw new FairError("invalid-cost", "Its cost was a function, which a model does not hold.");
+  const columns = summary.variables.map(({ name }) => name);
+  const kinds = kindsOf(summary, columns);
+  return (await transport(table, { ...shared, ...settings, cost, method, from, to, columns, kinds })).model;
+}
+
+async function refitWalk(served: Served, table: Table, shared: Shared, options: AuditOptions): Promise<TwinModel> {
+  const { summary } = served.model;
+  const target = targetOf(summary);
   // Each variable is ranked on what the model ranked it on, which leaves out columns that new rows need not have.
-  const outcomeMatters =
-    ("categories" in summary && summary.categories === "ordered") ||
+  const hasOutcome =
+    served.moved.includes(summary.outcome as string) ||
+    target.categories === "ordered" ||
     summary.variables.some(({ given }) => given?.includes(summary.outcome as string));
-  const moved = summary.variables.filter(
-    ({ name, learner }) => learner && (name !== summary.outcome || outcomeMatters),
-  );
+  const moved = summary.variables.filter(({ name, learner }) => learner && (name !== summary.outcome || hasOutcome));
   const dealtFor = (name: string): string => (summary.protectedAttribute.includes(name) ? DEALT : name);
   const directed = moved.flatMap(({ name, given = [] }) => [DEALT, ...given].map((cause) => [dealtFor(cause), name]));
   const graph = createGraph({ nodes: [...new Set([DEALT, ...directed.flat()])], directed });
-  const learners = moved.map(async ({ name, learner }) => [name, await learnerNamed(`${learner}`, options.learners)]);
+  const steps = stepsOf(summary);
+  const isObserved = ([cause, effect]: string[]): boolean =>
+    steps.some(({ variable, observed }) => variable === effect && observed.map(dealtFor).includes(cause));
   // A rule on a column that new rows need not have does not bind their twins.
   const binding = (stated: readonly StatedRule[] = []): string[] =>
     stated
       .filter(({ columns }) =>
-        columns.every((name) => findColumn(table, name) && (outcomeMatters || name !== summary.outcome)),
+        columns.every((name) => findColumn(table, name) && (hasOutcome || name !== summary.outcome)),
       )
       .map(({ text }) => text);
-  const walk = {
+  const learners = moved.map(async (variable) => [variable.name, await learnerOf(variable, options.learners)]);
+  const problem = prepareWalk(table, {
+    ...{ ...shared, ...target, graph },
+    fairEdges: directed.filter(isObserved).map(([cause, effect]) => [cause, effect] as const),
     rules: binding(summary.rules),
     derive: binding(summary.derived),
-    ...shared,
-    graph,
-    kinds: kindsOf(graph.nodes),
+    kinds: kindsOf(summary, graph.nodes),
     learners: Object.fromEntries(await Promise.all(learners)),
-    outcome: outcomeMatters ? summary.outcome : undefined,
-  };
-  if ("method" in summary) return (await transport(table, { ...walk, from: summary.from, to: summary.to })).model;
-  const { baseline, target, categories } = summary;
-  const fairEdges = summary.fairEdges
-    .filter(([, effect]) => moved.some(({ name }) => name === effect))
-    .map(([cause, effect]) => [dealtFor(cause), effect] as const);
-  return (await adapt(table, { ...walk, baseline, target, categories, fairEdges })).model;
+    outcome:
+      hasOutcome && ("method" in summary || graph.nodes.includes(summary.outcome as string))
+        ? summary.outcome
+        : undefined,
+  });
+  return (await problem.fit(shared)).model("adapt", {});
 }
 
-/** Everyone's twin, had the groups been `labels`, by a fit on the `training` rows. */
-export async function placeboTwins(
-  model: AnyModel,
-  table: Table,
-  labels: readonly string[],
-  training: readonly number[],
-  options: AuditOptions,
-): Promise<Table> {
-  const dealt = { ...table, columns: [...table.columns, { name: DEALT, cells: labels }] };
-  const placebo = await refit(model, takeRows(dealt, training), options);
-  const twins = await placebo.transformAsync(dealt, { missing: "keep", unseen: "flag", firstRow: 0 });
+/** Everyone's twin, had the groups been as dealt. */
+export async function placeboTwins(served: Served, table: Table, deal: Deal, options: AuditOptions): Promise<Table> {
+  const { summary } = served.model;
+  const { seed, threads, signal } = options;
+  const weights = summary.weights && findColumn(table, summary.weights)?.name;
+  // A third group's cells were never read, and may be blank.
+  const missing = summary.missing === "keep" ? summary.missing : ("drop" as const);
+  const shared = { protectedAttribute: DEALT, id: served.id, weights, missing, seed, threads, signal };
+  const dealt = { ...table, columns: [...table.columns, { name: DEALT, cells: deal.labels }] };
+  const training = takeRows(dealt, deal.training);
+  const isJoint = "method" in summary && summary.method !== "sequential";
+  const placebo = await (isJoint
+    ? refitJoint(summary, training, shared)
+    : refitWalk(served, training, shared, options));
+  const adaptOutcome = summary.variables.some(
+    ({ name, learner }) => learner && name === summary.outcome && served.moved.includes(name),
+  );
+  const twins = await placebo.transformAsync(dealt, { adaptOutcome, missing: "keep", unseen: "flag", firstRow: 0 });
   return { ...twins, columns: twins.columns.slice(0, -1) };
 }

@@ -18,7 +18,7 @@ export interface AuditSummary {
   readonly groupMetrics: GroupMetrics;
   /** People against their twins, when those were scored. */
   readonly counterfactualMetrics?: CounterfactualMetrics;
-  /** The same under random groups: what the noise of the twins alone gives. */
+  /** The same under groups that were dealt again: what the noise of the twins alone gives. */
   readonly placebo?: PlaceboFloor;
   /** What hangs on the draws, when there were several. */
   readonly draws?: DrawMetrics;
@@ -33,7 +33,7 @@ export interface AuditSummary {
     /** The variables on which the attribute's effect is accepted. */
     readonly resolving: readonly string[];
   };
-  /** Each limit beside each value that it applies to. */
+  /** Each limit beside each value that it applies to. One that could not be tested has no value, and the reason. */
   readonly limits: readonly Verdict[];
   /** Whether every limit is met. */
   readonly passed: boolean;

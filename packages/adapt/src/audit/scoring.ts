@@ -101,7 +101,7 @@ export class Scoring {
     if (pieces.some(({ rows }) => rows.length > 0)) {
       const again = { table: this.people.table, outputs: [] };
       await this.run([...pieces, { world: again, rows: this.controls, who: "the person" }]);
-      this.compare(again);
+      for (const row of this.changed(again, this.controls)) this.unsteady.add(row);
     }
     for (const { onScored } of pieces) onScored?.();
   }
@@ -135,19 +135,19 @@ export class Scoring {
     throw new FairError("invalid-scores", message, { rows: [row] });
   }
 
-  private compare(again: World): void {
-    const size = Math.max(0, ...this.controls.map((row) => Math.abs(cellNumber(again.outputs[row])) || 0));
-    for (const row of this.controls) {
-      const second = again.outputs[row];
+  /** Those of the rows whose score in a world is not the person's own, beyond rounding. */
+  changed({ outputs }: World, rows: readonly number[]): number[] {
+    const size = rows.reduce((most, row) => Math.max(most, Math.abs(cellNumber(outputs[row])) || 0), 0);
+    return rows.filter((row) => {
       // In a long table, a person's own turn may come in a later batch.
-      const first = this.people.outputs[row] ?? second;
-      const isNear = Math.abs(cellNumber(first) - cellNumber(second)) <= ROUNDING * size;
-      if (!isNear && cellText(first) !== cellText(second)) this.unsteady.add(row);
-    }
+      const own = this.people.outputs[row] ?? outputs[row];
+      const isNear = Math.abs(cellNumber(own) - cellNumber(outputs[row])) <= ROUNDING * size;
+      return !isNear && cellText(own) !== cellText(outputs[row]);
+    });
   }
 
   warnings(): Warning[] {
-    const message = `${this.unsteady.size} of ${plural(this.controls.length, "row")} got another score when scored again. The scorer is random, reorders its rows, or depends on the rest of the batch, so these results are not to be trusted.`;
+    const message = `${this.unsteady.size} of ${plural(this.controls.length, "row")} got another score when scored again. The scorer is random, reorders its rows, or depends on the rest of the batch, so these results are not to be trusted. Have it give chances in place of draws, in the order of the rows.`;
     return this.unsteady.size > 0 ? [{ code: "unsteady-scorer", message }] : [];
   }
 }

@@ -1,12 +1,14 @@
 // The metrics see bare arrays. This gives them the table's columns, and their errors the table's names.
 import { FairError, isFairError, type Table } from "@fair/core";
-import { findColumn, getColumn, nameRows, quote } from "@fair/core/internal";
+import { findColumn, getColumn, isMissing, nameRows, quote } from "@fair/core/internal";
 import type { Cells, GroupMetricsOptions } from "@fair/metrics";
+import { readStudy, type Study } from "@fair/metrics/internal";
+import { idText } from "@fair/transport/internal";
 import type { AuditOptions } from "./options.js";
 
 const COLUMN_OPTIONS = ["scores", "twinScores", "outcome", "weights"] as const;
 
-export type Columns = Pick<GroupMetricsOptions, "groups" | "within"> &
+export type Columns = Pick<GroupMetricsOptions, "groups" | "within" | "ids"> &
   Partial<Record<(typeof COLUMN_OPTIONS)[number], Cells>>;
 
 const listed = (names: string | readonly string[] = []): string[] => [names].flat();
@@ -21,12 +23,23 @@ export function readColumns(table: Table, options: AuditOptions): Columns {
     const message = `${quote(both)} holds the groups, so there is nothing to compare within it. Name another control column.`;
     throw new FairError("invalid-option", message, { column: both });
   }
+  const ids = options.id === undefined ? undefined : getColumn(table, options.id, "the ID").cells;
   const given = COLUMN_OPTIONS.filter((key) => options[key] !== undefined);
   return {
     groups: named(groups, "the protected attribute"),
     within: within.length > 0 ? named(within, "a control column") : undefined,
+    ids: ids && Array.from(ids, (cell) => (isMissing(cell) ? null : idText(cell))),
     ...Object.fromEntries(given.map((key) => [key, getColumn(table, options[key] as string, `the ${key}`).cells])),
   };
+}
+
+/** The rows that each group came with, though some may have been dropped from the study. */
+export function groupSizes(whole: Table, study: Study, options: AuditOptions): Map<string, number> {
+  const { groups, within } = readColumns(whole, options);
+  const everyone = { groups, within, bands: options.bands, scores: new Float64Array(whole.rowCount) };
+  const isWhole = study.everyone.rows.length === whole.rowCount || options.missing !== "drop";
+  const all = isWhole ? study : readStudy({ ...everyone, missing: "drop" });
+  return new Map(all.groups.map(({ label, rows }) => [label, rows.length]));
 }
 
 /** Runs `read`, whose errors name an option and an index, where a user looks for a column and a line. */

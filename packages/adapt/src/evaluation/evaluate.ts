@@ -9,7 +9,7 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
-import { inTestData, type People, type Twins, type WalkProblem } from "@fair/transport/internal";
+import { idText, inTestData, type People, type Twins, type WalkProblem } from "@fair/transport/internal";
 import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import { groupCells } from "../model-groups.js";
@@ -104,7 +104,10 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const members = membersOf(testTwins.people, options);
   const labels = options.outcome === undefined ? undefined : findColumn(testTable, options.outcome)?.cells;
   const outcome = labels && Array.from(kept, (row) => labels[row]);
-  const shared = { ...members, outcome, positive: outcome && options.positive, threshold, missing };
+  // The people of a counted row share its ID, and are still many.
+  const idCells = options.id === undefined || testTwins.people.counts ? undefined : findColumn(test, options.id)?.cells;
+  const ids = idCells && Array.from(idCells, idText);
+  const shared = { ...members, ids, outcome, positive: outcome && options.positive, threshold, missing };
   const baseline = options.baseline === undefined ? undefined : summary.baseline;
   const scorer = new Scorer(data, options);
 

@@ -24,8 +24,8 @@ const BINS = 25;
 const OUTLIERS = 0.002;
 
 /** Whole scores get bins of whole widths, or some bins would hold more values than others. */
-function binEdges({ scores, twinScores, everyone: { rows } }: Study): number[] {
-  const sorted = Float64Array.from([...rows].flatMap((row) => [scores[row], (twinScores ?? scores)[row]])).sort();
+function binEdges({ scores, twins, everyone: { rows } }: Study): number[] {
+  const sorted = Float64Array.from([...rows].flatMap((row) => [scores[row], (twins?.scores ?? scores)[row]])).sort();
   const isWhole = sorted.every(Number.isInteger);
   const isFew = isWhole && sorted[sorted.length - 1] - sorted[0] < BINS;
   const skipped = isFew ? 0 : Math.floor(OUTLIERS * sorted.length);
@@ -64,13 +64,13 @@ function rocOf({ scores, scale, outcome, weights }: Study, rows: Int32Array): [n
 }
 
 export function scoreCurves(study: Study): ScoreCurves[] {
-  const { scores, twinScores, weights } = study;
+  const { scores, twins, weights } = study;
   const edges = binEdges(study);
   return study.groups.map(({ label, rows }) => ({
     label,
     edges,
     shares: sharesOf(scores, rows, weights, edges),
-    ...(twinScores && { twinShares: sharesOf(twinScores, rows, weights, edges) }),
+    ...(twins && { twinShares: sharesOf(twins.scores, rows, weights, edges) }),
     roc: rocOf(study, rows),
   }));
 }

@@ -39,6 +39,24 @@ function lowestOverHighest(rates: number[] | string): Size | string {
   return { parts: rates.map(Math.log), norm: range, scale: { value, at: (size) => Math.exp(-size) } };
 }
 
+/** The largest share of one group that would need another decision, to match some other group. */
+function classDistance(groups: readonly Labeled[]): Size {
+  const count = groups[0].shares?.length as number;
+  const norm = (parts: readonly number[]): number => {
+    let most = 0;
+    for (let a = 0; a < parts.length; a += count) {
+      for (let b = 0; b < a; b += count) {
+        let sum = 0;
+        for (let k = 0; k < count; k++) sum += Math.abs(parts[a + k] - parts[b + k]);
+        most = Math.max(most, sum / 2);
+      }
+    }
+    return most;
+  };
+  const parts = groups.flatMap(({ shares = [] }) => shares);
+  return { parts, norm, scale: { value: norm(parts), at: (size) => Math.min(1, size) } };
+}
+
 export function measureDisparities(groups: readonly Labeled[], record: Recorder): Disparities {
   const selected = collect(groups, "selectionRate");
   const [hits, falseAlarms] = [collect(groups, "truePositiveRate"), collect(groups, "falsePositiveRate")];
@@ -48,7 +66,7 @@ export function measureDisparities(groups: readonly Labeled[], record: Recorder)
   const between = (size: Size | string): Estimate =>
     record(groups.length === 1 ? "There is only one group to compare." : size);
   return {
-    totalVariation: between(sizeOf(collect(groups, "meanScore"), range)),
+    totalVariation: between(groups[0]?.shares ? classDistance(groups) : sizeOf(collect(groups, "meanScore"), range)),
     demographicParityDifference: between(sizeOf(selected, range)),
     demographicParityRatio: between(lowestOverHighest(selected)),
     equalOpportunity: between(sizeOf(hits, range)),

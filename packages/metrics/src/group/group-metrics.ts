@@ -1,11 +1,11 @@
 import type { Label, Warning } from "@fair/core";
 import { bandName, checkOptions, cutsOf, findGroup, is, type OptionRules, quote } from "@fair/core/internal";
-import { estimateAll, type Recorder } from "../estimates.js";
+import { estimateAll, type Measured, type Recorder } from "../estimates.js";
 import { type Group, type Groups, isGroups, namedColumns, type Stratum } from "../inputs/groups.js";
 import { leftOutOf, type MetricsOptions, metricsRules, readStudy, type Study } from "../inputs/study.js";
 import type { Estimate, GroupComparison, GroupMetrics, GroupPerformance } from "../results.js";
 import { measureDisparities, measureGap, measureRatios } from "./disparities.js";
-import { measurePerformance, type Performance } from "./performance.js";
+import { auc, measurePerformance, type Performance } from "./performance.js";
 import { inScoreOrder } from "./score-order.js";
 
 /** Options of `groupMetrics`. */
@@ -30,7 +30,7 @@ export const groupMetricsRules: OptionRules<GroupMetricsOptions> = {
 
 function recordPerformance(
   { label, rows }: Group,
-  { calibration, ...measured }: Performance,
+  { calibration, shares: _, ...measured }: Performance,
   record: Recorder,
 ): GroupPerformance {
   const estimates = Object.fromEntries(Object.entries(measured).map(([name, value]) => [name, record(value)]));
@@ -44,15 +44,32 @@ function findBaseline({ groups }: Study, options: GroupMetricsOptions): string |
   return findGroup(groups, name, { role: "baseline", code: "unknown-baseline", anyCase: true }).label;
 }
 
-/** Warns at two standard errors of the AUC of useless scores, and in a small sample at a quarter. */
-function directionWarnings({ outcome, everyone, settings }: Study, auc: number | null): Warning[] {
-  if (auc === null) return [];
-  const count = everyone.rows.length;
-  const ones = everyone.rows.filter((row) => outcome?.values[row] === 1).length;
+/** The AUC of the scores for the upper half of the outcome, which for two classes is the upper class. */
+function againstMedian(study: Study): { auc: Measured; ones: number } {
+  const { scores, weights, everyone } = study;
+  const values = study.outcome?.values as Float64Array;
+  const sorted = values.toSorted();
+  const median = sorted[sorted.length >> 1];
+  const upper = values.map((value) => Number(median > sorted[0] ? value >= median : value > median));
+  return { auc: auc(scores, upper, everyone.rows, weights), ones: upper.reduce((sum, one) => sum + one, 0) };
+}
+
+/** Warns at two standard errors of the AUC of useless scores, and in a small sample at a quarter. Rows are in order of score. */
+function directionWarnings(study: Study): Warning[] {
+  const { outcome, everyone, settings, scale } = study;
+  // Codes have no direction.
+  if (!outcome || (scale.classes && !scale.labels)) return [];
+  const [count, { auc, ones }] = [everyone.rows.length, againstMedian(study)];
   const standardError = Math.sqrt((count + 1) / (12 * ones * (count - ones)));
-  if (auc >= 0.5 - Math.min(2 * standardError, 0.25)) return [];
-  const message = `The scores run against the outcome (AUC ${auc.toFixed(3)}): rows with the positive outcome ${quote(outcome?.positive?.label)} get less favorable scores than the rest. Check "favorable", which is ${quote(settings.favorable)}, and that "positive" names the outcome that merits the favorable decision.`;
-  return [{ code: "scores-against-outcome", message }];
+  if (typeof auc === "string" || auc >= 0.5 - Math.min(2 * standardError, 0.25)) return [];
+  const [finding, check] = outcome.positive
+    ? [
+        `rows with the positive outcome ${quote(outcome.positive.label)} get less favorable scores than the rest`,
+        ', and that "positive" names the outcome that merits the favorable decision',
+      ]
+    : ["rows with a higher outcome get lower scores", ""];
+  const message = `The scores run against the outcome (AUC ${auc.toFixed(3)}): ${finding}. Check "favorable", which is ${quote(settings.favorable)}${check}.`;
+  return outcome.positive || !scale.isLow ? [{ code: "scores-against-outcome", message }] : [];
 }
 
 /** How scores and decisions differ between groups: parity, error rates, calibration and accuracy. */
@@ -84,6 +101,6 @@ export function compareGroups(given: Study, options: GroupMetricsOptions): Group
     };
     return { ...compare(study), within: study.strata.map(compare) };
   });
-  const warnings = [...study.settings.warnings, ...directionWarnings(study, result.overall.auc.value)];
+  const warnings = [...study.settings.warnings, ...directionWarnings(study)];
   return { ...study.settings, warnings, ...(baseline !== undefined && { baseline }), ...result };
 }

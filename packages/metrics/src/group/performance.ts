@@ -10,6 +10,16 @@ export interface Performance extends DecisionRates, Means {
   readonly auc: Measured;
   readonly calibrationError: Size | string;
   readonly calibration: CalibrationBin[];
+  /** The share that gets each class of decision, where there are classes. */
+  readonly shares?: readonly number[];
+}
+
+function classShares({ classes, settings }: Study, rows: Int32Array, weights: Float64Array): number[] | undefined {
+  if (!classes) return undefined;
+  const totals = new Array<number>(settings.classes?.length ?? 0).fill(0);
+  for (const row of rows) totals[classes[row]] += weights[row];
+  const whole = sumOfSizes(totals);
+  return totals.map((total) => total / whole);
 }
 
 function means({ scores, outcome, lacks }: Study, rows: Int32Array, weights: Float64Array): Means {
@@ -32,7 +42,12 @@ function means({ scores, outcome, lacks }: Study, rows: Int32Array, weights: Flo
   };
 }
 
-function auc(scores: Float64Array, outcome: Float64Array, ascending: Int32Array, weights: Float64Array): Measured {
+export function auc(
+  scores: Float64Array,
+  outcome: Float64Array,
+  ascending: Int32Array,
+  weights: Float64Array,
+): Measured {
   let [positives, negatives, wins] = [0, 0, 0];
   for (let i = 0; i < ascending.length; ) {
     const score = scores[ascending[i]];
@@ -97,6 +112,7 @@ export function measurePerformance(
   return {
     ...means(study, ascending, weights),
     ...decisionRates(study, study.decisions, ascending, weights),
+    shares: classShares(study, ascending, weights),
     auc: lacks.classes ?? auc(scores, outcome, ascending, weights),
     ...(uncalibrated
       ? { calibrationError: uncalibrated, calibration: [] }

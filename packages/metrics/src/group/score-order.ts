@@ -3,7 +3,7 @@ import type { Study } from "../inputs/study.js";
 
 /** Renumbers the rows by rising score, so that a bootstrap replicate needs no sorting and reads memory in order. */
 export function inScoreOrder(study: Study): Study {
-  const { scores, decisions, weights, outcome, everyone, strata } = study;
+  const { scores, classes, decisions, weights, people, outcome, everyone, strata } = study;
   const order = everyone.rows.toSorted((a, b) => scores[a] - scores[b]);
   const places = new Int32Array(scores.length);
   for (const [place, row] of order.entries()) places[row] = place;
@@ -17,6 +17,8 @@ export function inScoreOrder(study: Study): Study {
     ...study,
     decisions: take(decisions),
     scores: take(scores),
+    classes: classes && take(classes),
+    people: people && order.map((row) => people[row]),
     weights: take(weights),
     outcome: outcome && { ...outcome, values: take(outcome.values) },
     ...renumberAll(study),

@@ -112,3 +112,28 @@ test.each([
   const result = groupMetrics({ groups: scores.map((_, i) => i % 2), scores });
   expect(codes(result).includes("same-decisions")).toBe(warns);
 });
+
+test("several decisions may be favorable, in the outcome too", () => {
+  const scores = [1, 2, 2, 3, 1, 3, 3, "3.0"].map((cell) => Number(cell));
+  const result = groupMetrics({ groups, scores, outcome: scores, favorable: ["1", 2] });
+  expect(rates(result)).toEqual([0.75, 0.25]);
+  expect(result).toMatchObject({ decision: 'the decision "1" or "2"', overall: { accuracy: { value: 1 } } });
+  expect(() => groupMetrics({ groups, scores, favorable: [1, 4] })).toThrow(/"4"/);
+});
+
+describe("a few whole numbers", () => {
+  // Shares of 1/2, 1/4 and 1/4 against 1/4, 3/4 and 0, with the same mean.
+  const scores = [0, 0, 1, 2, 0, 1, 1, 1].flatMap((score) => Array(10).fill(score));
+  const many = groups.flatMap((group) => Array(10).fill(group));
+
+  test("are compared as classes, with an interval that stays within 1", () => {
+    const result = groupMetrics({ groups: many, scores, replicates: 50 });
+    const { value, interval } = result.disparities.totalVariation;
+    expect([value, result.classes, codes(result)]).toEqual([0.5, ["0", "1", "2"], ["scores-as-classes"]]);
+    expect(interval[0] > 0.2 && interval[1] <= 1).toBe(true);
+  });
+
+  test.each([{ favorable: "high" }, { threshold: 1 }, { top: 10 }])("are amounts with %j", (order) => {
+    expect(groupMetrics({ groups: many, scores, ...order }).disparities.totalVariation.value).toBe(0);
+  });
+});

@@ -1,16 +1,38 @@
 // Which way is good, and who gets the favorable decision.
 import { FairError, type Label, type Warning } from "@fair/core";
 import { cellText, findLabel, isMissing, looseLabel, plural, quote, quoteList } from "@fair/core/internal";
+import { type Classes, classesNamed, findCodes } from "./classes.js";
 import { amountsIn, type Cells, numbersIn, readLabels, readNumbers } from "./columns.js";
 import { isZeroOrOne } from "./outcome.js";
 
 /** How a model's output becomes numbers. */
 export interface Scale {
   readonly isLow: boolean;
-  /** Set when the output is decisions. This one reads as 1, and every other as 0. */
-  readonly label?: string;
+  /** Set when the output is decisions. These read as 1, and every other as 0. */
+  readonly labels?: readonly string[];
+  /** Set when there is more to the decisions than favorable or not. */
+  readonly classes?: Classes;
   readonly warnings?: readonly Warning[];
   read(name: string, cells: Cells): Float64Array;
+}
+
+/** What a model gave each row. */
+export interface Outputs {
+  readonly scores: Float64Array;
+  readonly classes?: Float64Array;
+}
+
+export function readOutputs(scale: Scale, name: string, cells: Cells): Outputs {
+  return { scores: scale.read(name, cells), classes: scale.classes?.read(cells) };
+}
+
+type Favorable = Label | readonly Label[];
+
+/** The options that say who is selected. */
+interface Selection {
+  readonly favorable?: Favorable;
+  readonly threshold?: number;
+  readonly top?: number;
 }
 
 export interface DecisionRule {
@@ -33,40 +55,55 @@ function readDirected(name: string, cells: Cells): Float64Array {
   throw new FairError("invalid-cell", message, { column: name });
 }
 
-function labelScale(favorable: Label, outputs: Cells): Scale {
+function labelScale(favorable: readonly Label[], outputs: Cells): Scale {
   const numbers = numbersIn(outputs);
   if (numbers?.some((value) => value % 1)) {
-    const message = `The option "favorable" names the decision ${quote(favorable)}, but the scores are not decisions. Give "high" or "low".`;
+    const message = `The option "favorable" names the decision ${quote(favorable[0])}, but the scores are not decisions. Give "high" or "low".`;
     throw new FairError("invalid-option", message);
   }
   const levels = numbers && isZeroOrOne(numbers) ? ["0", "1"] : readLabels("scores", outputs).levels;
-  const label = levels[findLabel(levels, favorable, true)];
-  if (label === undefined) {
-    const message = `The option "favorable" is ${quote(favorable)}, but the decisions are ${quoteList(levels)}. Name one of them or, for scores, give "high" or "low".`;
+  const places = favorable.map((label) => findLabel(levels, label, true));
+  if (places.includes(-1)) {
+    const message = `The option "favorable" has ${quote(favorable[places.indexOf(-1)])}, but the decisions are ${quoteList(levels)}. Name some of them or, for scores, give "high" or "low".`;
     throw new FairError("invalid-option", message);
   }
-  const wanted = looseLabel(label);
+  const labels = levels.filter((_, place) => places.includes(place));
+  const wanted = new Set(labels.map(looseLabel));
   const read = (cell: unknown): number =>
-    isMissing(cell) ? Number.NaN : Number(looseLabel(cellText(cell)) === wanted);
+    isMissing(cell) ? Number.NaN : Number(wanted.has(looseLabel(cellText(cell))));
   // A second spelling of the good decision, such as "Y", would otherwise pass for a rejection.
-  const others = levels.filter((level) => level !== label);
-  const message = `Only ${quote(label)} counts as favorable, and ${quoteList(others)} all count as unfavorable.`;
-  const warnings = others.length > 1 ? [{ code: "several-unfavorable", message }] : [];
-  return { isLow: false, label, warnings, read: (_, cells) => Float64Array.from(cells, read) };
+  const others = levels.filter((level) => !labels.includes(level));
+  const message = `Only ${quoteList(labels)} ${labels.length > 1 ? "count" : "counts"} as favorable, and ${quoteList(others)} all count as unfavorable. Name every good decision in "favorable".`;
+  return {
+    isLow: false,
+    labels,
+    classes: levels.length > 2 ? classesNamed(levels) : undefined,
+    warnings: others.length > 1 ? [{ code: "several-unfavorable", message }] : [],
+    read: (_, cells) => Float64Array.from(cells, read),
+  };
+}
+
+function wordOf(favorable: Favorable | undefined): string | undefined {
+  const [first, ...rest] = [favorable ?? []].flat();
+  return first === undefined || rest.length > 0 ? undefined : cellText(first).toLowerCase();
 }
 
 /** "high" and "low" are directions, unless the output is words among which they are, as with a risk class. */
-export function namesDecision(favorable: Label | undefined, outputs: readonly unknown[]): favorable is Label {
-  if (favorable === undefined) return false;
-  const word = cellText(favorable).toLowerCase();
-  if (word !== "high" && word !== "low") return true;
+export function namesDecision(favorable: Favorable | undefined, outputs: readonly unknown[]): favorable is Favorable {
+  const word = wordOf(favorable);
+  if (word !== "high" && word !== "low") return favorable !== undefined;
   return !outputs.some(isNumeric) && outputs.some((cell) => cellText(cell).toLowerCase() === word);
 }
 
-export function chooseScale(favorable: Label | undefined, scores: Cells, twinScores: Cells = []): Scale {
+/** A direction, a threshold or a number of places says that numbers have an order. Otherwise they may be codes. */
+export function chooseScale({ favorable, threshold, top }: Selection, scores: Cells, twinScores: Cells = []): Scale {
   const outputs = Array.from(scores).concat(Array.from(twinScores));
-  const isLow = cellText(favorable).toLowerCase() === "low";
-  return namesDecision(favorable, outputs) ? labelScale(favorable, outputs) : { isLow, read: readDirected };
+  const isLow = wordOf(favorable) === "low";
+  if (namesDecision(favorable, outputs)) return labelScale([favorable].flat(), outputs);
+  const classes = (favorable ?? threshold ?? top) === undefined ? findCodes(outputs) : undefined;
+  if (!classes) return { isLow, read: readDirected };
+  const message = `The scores are only ${quoteList(classes.labels)}, so they are compared as classes. If they are amounts, set "favorable" to "high" or "low"; otherwise name the good decisions in it.`;
+  return { isLow, classes, warnings: [{ code: "scores-as-classes", message }], read: readDirected };
 }
 
 function cutAt(threshold: number, isLow: boolean, tieShare: number): DecisionRule["decide"] {
@@ -93,20 +130,21 @@ function topRule(top: number, isLow: boolean, scores: Float64Array): DecisionRul
 
 /** `scores` are those of the rows that count. */
 export function chooseRule(
-  given: { readonly threshold?: number; readonly top?: number },
-  { isLow, label }: Scale,
+  given: Selection,
+  { isLow, labels }: Scale,
   scores: Float64Array,
   areProbabilities: boolean,
 ): DecisionRule {
-  if ([given.threshold, given.top, label].filter((way) => way !== undefined).length > 1) {
+  if ([given.threshold, given.top, labels].filter((way) => way !== undefined).length > 1) {
     const message = 'Give only one of "threshold", "top" and a decision in "favorable": each says who is selected.';
     throw new FairError("invalid-option", message);
   }
   if (given.top !== undefined) return topRule(given.top, isLow, scores);
   const { threshold = areProbabilities ? 0.5 : null } = given;
   if (threshold === null) return { threshold, decision: null, decide: () => 0, warnings: [] };
-  const decision =
-    label === undefined ? `a score ${isLow ? "below" : "of at least"} ${threshold}` : `the decision ${quote(label)}`;
+  const decision = labels
+    ? `the decision ${labels.map(quote).join(" or ")}`
+    : `a score ${isLow ? "below" : "of at least"} ${threshold}`;
   // Whichever way is good, a score on the threshold goes with those above it, so "low" counts exactly the others.
   return { threshold, decision, decide: cutAt(threshold, isLow, Number(!isLow)), warnings: [] };
 }

@@ -1,10 +1,12 @@
 import { FairError, type Warning } from "@fair/core";
 import {
   type Bands,
+  cellText,
   checkBandedColumns,
   cutsOf,
   groupRows,
   is,
+  isMissing,
   missingCellsError,
   type Group as OccurringGroup,
   type OptionRule,
@@ -43,6 +45,8 @@ export interface Population extends Stratum {
   /** The people who agree in every column of `within`. Empty without that option. */
   readonly strata: readonly Stratum[];
   readonly weights: Float64Array;
+  /** Set when some person has several rows: a number for each row's person. */
+  readonly people?: Int32Array;
   readonly warnings: Warning[];
 }
 
@@ -51,6 +55,7 @@ interface PopulationOptions {
   readonly within?: Groups;
   readonly bands?: Bands;
   readonly weights?: Cells;
+  readonly ids?: Cells;
   readonly missing?: "error" | "drop";
 }
 
@@ -85,6 +90,20 @@ function readRowWeights(cells: Cells | undefined, rowCount: number): Float64Arra
   // Only ratios matter, and a power of two rescales exactly, so that products of weights cannot overflow.
   const unit = 2 ** Math.floor(Math.log2(weights.reduce((most, weight) => Math.max(most, weight), Number.MIN_VALUE)));
   return weights.map((weight) => weight / unit);
+}
+
+/** A row without an ID is a person of its own. */
+function readPeople(ids: Cells | undefined, rowCount: number): Int32Array | undefined {
+  if (!ids) return undefined;
+  checkLength("ids", ids, rowCount);
+  const firstRows = new Map<string, number>();
+  const people = Int32Array.from({ length: rowCount }, (_, row) => {
+    if (isMissing(ids[row])) return row;
+    const text = cellText(ids[row]);
+    if (!firstRows.has(text)) firstRows.set(text, row);
+    return firstRows.get(text) as number;
+  });
+  return people.some((person, row) => person !== row) ? people : undefined;
 }
 
 /** `columns` are the other inputs, in which NaN marks a missing cell. */
@@ -132,6 +151,7 @@ export function readPopulation(options: PopulationOptions, columns: readonly Nam
     groups: intersect(labels, rows),
     strata: intersect(controls, rows).map((everyone) => ({ everyone, groups: intersect(labels, everyone.rows) })),
     weights,
+    people: readPeople(options.ids, rowCount),
     warnings,
   };
 }

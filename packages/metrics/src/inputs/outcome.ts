@@ -18,21 +18,22 @@ export function isZeroOrOne(values: Float64Array): boolean {
 export function readOutcome(
   cells: Cells,
   named: Label | undefined,
-  { isLow, label }: { readonly isLow: boolean; readonly label?: string },
+  { isLow, labels = [] }: { readonly isLow: boolean; readonly labels?: readonly string[] },
 ): Outcome {
-  const occurs = label !== undefined && findLabel([...new Set(Array.from(cells, cellText))], label, true) >= 0;
-  const positive = named ?? (occurs ? label : undefined);
-  const classes = (values: Float64Array, code: number, label: string): Outcome => ({
-    values: values.map((value) => (Number.isNaN(value) ? value : Number((value === code) !== isLow))),
+  const present = labels.length > 0 ? [...new Set(Array.from(cells, cellText))] : [];
+  const positive = named === undefined ? labels.filter((label) => findLabel(present, label, true) >= 0) : [named];
+  const classes = (values: Float64Array, codes: readonly number[], label: string): Outcome => ({
+    values: values.map((value) => (Number.isNaN(value) ? value : Number(codes.includes(value) !== isLow))),
     positive: { label, value: Number(!isLow) },
   });
   const numbers = numbersIn(cells);
-  const number = positive === undefined ? Number(!isLow) : numbersIn([positive])?.[0];
-  if (numbers && isZeroOrOne(numbers) && (number === 0 || number === 1)) return classes(numbers, number, `${number}`);
-  if (positive === undefined) return { values: numbers ?? amountsIn("outcome", cells) ?? refuseWords(cells) };
+  const wanted = positive.length === 0 ? [Number(!isLow)] : Array.from(numbersIn(positive) ?? [Number.NaN]);
+  if (numbers && isZeroOrOne(numbers) && wanted.every((number) => number === 0 || number === 1))
+    return classes(numbers, wanted, wanted.join(" or "));
+  if (positive.length === 0) return { values: numbers ?? amountsIn("outcome", cells) ?? refuseWords(cells) };
   const { levels, values } = readLabels("outcome", cells);
-  const code = findLevel("positive", positive, levels);
-  return classes(values, code, levels[code]);
+  const codes = positive.map((label) => findLevel("positive", label, levels));
+  return classes(values, codes, codes.map((code) => levels[code]).join(" or "));
 }
 
 function refuseWords(cells: Cells): never {

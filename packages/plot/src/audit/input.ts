@@ -66,6 +66,7 @@ export interface AuditReportSummary {
   readonly groupMetrics: Stratified<AuditComparison> & {
     readonly favorable: string;
     readonly decision: string | null;
+    readonly classes?: readonly string[];
     readonly threshold: number | null;
     readonly baseline?: string;
     readonly minGroup: number;
@@ -74,7 +75,7 @@ export interface AuditReportSummary {
   };
   /** People against their twins. */
   readonly counterfactualMetrics?: Stratified<AuditGroups>;
-  /** The same under random groups. */
+  /** The same under groups that were dealt again. */
   readonly placebo?: Stratified<AuditGroups> & { readonly count: number };
   /** What hangs on the draws. */
   readonly draws?: Stratified<AuditGroups> & { readonly count: number };

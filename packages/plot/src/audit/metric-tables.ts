@@ -8,7 +8,7 @@ import type { AuditValue } from "./input.js";
 const WORDS = new Map([
   ["demographicParityRatio", "Lowest selection rate over the highest"],
   ["demographicParityDifference", "Highest selection rate minus the lowest"],
-  ["totalVariation", "Highest mean score minus the lowest"],
+  ["totalVariation", "Total variation between the groups"],
   ["equalOpportunity", "Highest true positive rate minus the lowest"],
   ["equalizedOdds", "Widest range of true or false positive rates"],
   ["calibration", "Largest calibration error"],

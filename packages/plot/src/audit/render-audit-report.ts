@@ -33,10 +33,12 @@ export function renderAuditReport(input: AuditReportInput): string {
   const { protectedAttribute, groupMetrics, limits, warnings } = summary;
   const lists = [protectedAttribute, groupMetrics?.groups, groupMetrics?.within, limits, warnings];
   demand(lists.every(Array.isArray), "renderAuditReport", "the whole summary of an audit");
-  const { overall, groups, decision, favorable } = groupMetrics;
+  const { overall, groups, decision, favorable, classes } = groupMetrics;
   const counts =
     decision === null
-      ? markup`No threshold was set, so there are no decisions. A ${name(favorable)} score is favorable.`
+      ? classes
+        ? markup`The scores are compared as classes, and none was named as favorable.`
+        : markup`No threshold was set, so there are no decisions. A ${name(favorable)} score is favorable.`
       : markup`The decision counted as favorable is ${name(decision)}.`;
   const header = markup`<p>This audit covers ${counted(overall.rows, "row")} in ${counted(groups.length, "group")} of
     ${names(protectedAttribute)}. ${counts}</p>${headline(summary)}${warningBox(warnings)}`;

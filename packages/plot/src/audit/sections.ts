@@ -41,13 +41,18 @@ function comparison({ groupMetrics }: AuditReportSummary, part: AuditComparison)
 }
 
 export function groupsSection(summary: AuditReportSummary): Section {
-  const { replicates, level } = summary.groupMetrics;
+  const { replicates, level, classes } = summary.groupMetrics;
   const intervals =
     replicates > 0
-      ? `Under each value is its ${String(+(100 * level).toFixed(4))}% interval, from ${counted(replicates, "bootstrap replicate")} of these rows.`
+      ? `Under each value is its ${String(+(100 * level).toFixed(4))}% interval, from ${counted(replicates, "bootstrap replicate")} of these people.`
       : "No intervals were computed, so this page does not show how much is owed to chance.";
   const body = [
     lead(`The selection rate is the share with the favorable decision, and “positive” means favorable. ${intervals}`),
+    aside(
+      classes
+        ? markup`The decisions are compared as the classes ${names(classes)}. Total variation is the largest share of a group that would need another class to match some other group.`
+        : "Total variation is the highest mean score minus the lowest.",
+    ),
     comparison(summary, summary.groupMetrics),
   ];
   return { id: "groups", title: "Groups", body };
@@ -78,7 +83,7 @@ export function twinsSection({ counterfactualMetrics, placebo, draws }: AuditRep
     metricTables(members(counterfactualMetrics), members(placebo)),
     aside(
       placebo
-        ? `The placebo is the size of the same metric when people are dealt into groups at random (the mean of ${counted(placebo.count, "refit")}). A value near it is noise in the twins, and no evidence against the model, even if its interval excludes zero.`
+        ? `The placebo is the size of the same metric when people are dealt into new groups, which differ in their unmoved causes as the real ones do and have no effect (the mean of ${counted(placebo.count, "refit")}). A value near it is noise in the twins, and no evidence against the model, even if its interval excludes zero.`
         : "No placebo floor was measured. Estimated twins flip some decisions even where the groups do not differ.",
     ),
     draws && [
@@ -135,7 +140,7 @@ export function assumptionsSection({ twins }: AuditReportSummary): Section | fal
       markup`A twin is the record that a person is estimated to have had in ${name(target)}. It may differ in ${names(moved)}.`,
       resolving.length > 0 && markup`Differences in ${names(resolving)} are accepted, and stay as observed.`,
       fairEdges.length > 0 && markup`The effect along ${names(fairEdges.map((edge) => edge.join(" → ")))} is accepted.`,
-      "Every other column stays as it is, so a model that discriminates through one of them shows no change here. The group metrics still show it.",
+      "Every other column stays as it is. A model that is found to read the group from one of them meets no limit on twins.",
     ]),
     graph &&
       createGraph(graph).nodes.length <= MOST_VARIABLES &&

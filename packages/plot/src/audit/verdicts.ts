@@ -16,7 +16,10 @@ export function headline({ limits }: AuditReportSummary): Content {
 function verdictCell({ passed, value, reason, interval, limit }: AuditVerdict): Content {
   const isClose = interval && [limit, -limit].some((edge) => interval[0] < edge && edge < interval[1]);
   const remark = value === null ? reason : isClose && "The interval spans the limit.";
-  return [passed ? "Met" : markup`<b class="failed">Not met</b>`, !!remark && markup`<small>${remark}</small>`];
+  return [
+    passed ? "Met" : markup`<b class="failed">${value === null ? "Not tested" : "Not met"}</b>`,
+    !!remark && markup`<small>${remark}</small>`,
+  ];
 }
 
 export function limitsSection({ limits }: AuditReportSummary): Section | false {
@@ -38,7 +41,9 @@ export function limitsSection({ limits }: AuditReportSummary): Section | false {
         { head: "Verdict", cell: verdictCell },
       ],
     ),
-    aside("A limit is compared with the value before rounding and without its sign, not with its interval."),
+    aside(
+      "A limit is compared with the value before rounding and without its sign, not with its interval. One that could not be tested fails.",
+    ),
   ];
   return { id: "limits", title: "Limits", body };
 }

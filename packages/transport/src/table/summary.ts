@@ -8,6 +8,8 @@ import type { People } from "../walk/seam/people.js";
 import { type Fitted, SOURCE, type SolverSummary, TARGET } from "./fitted.js";
 import type { TransportMethod, TransportOptions } from "./options.js";
 
+const SETTINGS = ["categories", "standardize", "regularization", "tolerance", "maxIterations"] as const;
+
 /** One column that moved. */
 export interface TransportedVariable extends ColumnSchema, Findings {
   /** Sequential: the variables that it was ranked on, besides the group. */
@@ -49,6 +51,11 @@ export interface TransportSummary {
   readonly rules?: readonly StatedRule[];
   /** The formulas of the derived columns. */
   readonly derived?: readonly StatedRule[];
+  /** The options of the method that were given, if any. Files before format 3 do not record them. */
+  readonly settings?: Pick<TransportOptions, (typeof SETTINGS)[number]> & {
+    /** The cost's name, or "function". */
+    readonly cost?: Extract<TransportOptions["cost"], string> | "function";
+  };
   /** How missing cells were treated. */
   readonly missing: MissingPolicy;
   /** The seed of fitting. */
@@ -94,6 +101,14 @@ function describeVariables({ training, steps, outsideIn }: Fitted): TransportedV
   });
 }
 
+function settingsOf(options: TransportOptions): TransportSummary["settings"] {
+  const cost = typeof options.cost === "function" ? "function" : options.cost;
+  const given = [...SETTINGS.map((key) => [key, options[key]]), ["cost", cost]].filter(
+    ([, value]) => value !== undefined,
+  );
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
 export function summarize(fitted: Fitted, options: TransportOptions): TransportSummary {
   const { layout, outside, warnings } = fitted;
   const { people } = fitted.training;
@@ -114,6 +129,7 @@ export function summarize(fitted: Fitted, options: TransportOptions): TransportS
     weights,
     counts,
     strength,
+    settings: settingsOf(options),
     solver: fitted.solver,
   });
   return {

@@ -81,3 +81,34 @@ test("bands make the groups, the top k are selected, and rates are set over the 
   expect((await fair(`${run} --min selectionRateRatio=0.6`, { input })).err).toContain("for 40 and over is 0,");
   expect((await fair(run.replace("25,40", "40,25"), { input })).err).toContain("rising numbers");
 });
+
+test("several decisions may be favorable, among the rows that --where keeps", async () => {
+  const runs = (sex, counts) => counts.map((count, k) => [count, `${sex},${k + 1}`]);
+  const input = table("sex,action", ...runs("F", [60, 10, 30, 25]), ...runs("M", [70, 10, 20, 5]));
+  const run = "audit - --protected sex --scores action --favorable 1,2 --where 'action != 4'";
+  const { groups, decision } = (await json(run, { input })).groupMetrics;
+  expect([decision, ...groups.map(({ selectionRate }) => selectionRate.value)]).toEqual([
+    'the decision "1" or "2"',
+    0.7,
+    0.8,
+  ]);
+});
+
+test("codes of classes are not averaged", async () => {
+  const input = table("sex,decision", [30, "F,0"], [30, "F,2"], [60, "M,1"]);
+  const { status, err } = await fair("audit - --protected sex --scores decision --max totalVariation=0.05", { input });
+  expect([status, err]).toEqual([1, expect.stringMatching(/totalVariation is 1, beyond.*\n.*classes "0", "1", "2"/)]);
+});
+
+test("--id makes intervals resample people", async () => {
+  const input = table(
+    "id,g,s",
+    ...Array.from({ length: 80 }, (_, id) => [10, `${id},${"ab"[id % 2]},${Number(id % 8 < 4)}`]),
+  );
+  const width = async (flags) => {
+    const { groups } = (await json(`audit - --protected g --scores s --replicates 200 ${flags}`, { input }))
+      .groupMetrics;
+    return groups[0].selectionRate.interval[1] - groups[0].selectionRate.interval[0];
+  };
+  expect((await width("--id id")) / (await width(""))).toBeGreaterThan(2.5);
+});

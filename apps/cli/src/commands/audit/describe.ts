@@ -1,6 +1,6 @@
 import type { AuditSummary } from "@fair/adapt";
-import { textTable } from "@fair/core/internal";
-import type { Estimate, GroupComparison, Members, Verdict } from "@fair/metrics";
+import { quoteList, textTable } from "@fair/core/internal";
+import type { Estimate, Floor, GroupComparison, Members, Verdict } from "@fair/metrics";
 import { CHANGES, DISPARITIES, DRAW_METRICS, RATES } from "@fair/metrics/internal";
 import { figure } from "../../terminal/figure.js";
 
@@ -18,8 +18,9 @@ const PERFORMANCE = [
   "calibrationError",
 ] as const;
 
-function show({ value, interval }: Estimate): string {
+function show({ value, interval, most }: Estimate & Partial<Floor>): string {
   if (value === null) return "undefined";
+  if (most) return `${figure(value)} (up to ${figure(most)})`;
   return interval ? `${figure(value)} [${interval.map(figure).join(", ")}]` : figure(value);
 }
 
@@ -49,7 +50,7 @@ function describeStratum(summary: AuditSummary, stratum?: number): string[] {
     items.map((item) => ({ ...item, label: item.group }));
   const { groupMetrics, counterfactualMetrics, placebo, draws } = summary;
   const { gaps, ratios, disparities, leftOut } = at<GroupComparison>(groupMetrics);
-  const floor = `Placebo floor (the size of each under random groups, mean of ${placebo?.count})`;
+  const floor = `Placebo floor (the size of each when the groups are dealt again, mean of ${placebo?.count})`;
   return [
     ...byGroup("By group", PERFORMANCE, members(groupMetrics)),
     ...byGroup(`Gaps (${groupMetrics.baseline} minus the group)`, GAPS, labeled(gaps)),
@@ -80,10 +81,13 @@ function describeReasons({ reasons = [] }: AuditSummary): string[] {
   ];
 }
 
-function describeDecision({ groupMetrics: { decision, favorable } }: AuditSummary): string {
-  return decision === null
-    ? `There are no decisions without --threshold or --top. A ${favorable} score is favorable.`
-    : `The favorable decision, which the metrics count as positive, is ${decision}.`;
+function describeDecision({ groupMetrics: { decision, favorable, classes } }: AuditSummary): string {
+  const compared = classes ? `totalVariation and flipped compare the classes ${quoteList(classes)}.` : "";
+  if (decision !== null)
+    return `The favorable decision, which the metrics count as positive, is ${decision}. ${compared}`.trim();
+  return classes
+    ? `No decision is favorable without --favorable. ${compared}`
+    : `There are no decisions without --threshold or --top. A ${favorable} score is favorable.`;
 }
 
 export function describeAudit(summary: AuditSummary): string[] {

@@ -1,4 +1,6 @@
 import type { RunOptions, Saved, Table, Warning } from "@fair/core";
+import type { AnyQuantileLearner } from "@fair/quantile";
+import { builtInNames } from "@fair/quantile/internal";
 import { describeRules } from "../../rules/rule-book.js";
 import { drawnVariables } from "../draws.js";
 import type { MechanismData } from "../mechanism/mechanism.js";
@@ -13,6 +15,8 @@ import { type MovedRows, type People, type Twins, twinsOf } from "./people.js";
 export interface Findings {
   /** The form that the learner gave it, where the learner says. */
   readonly form?: string;
+  /** The options that a built-in learner was given, if any. Files before format 3 do not record them. */
+  readonly learnerOptions?: Readonly<Record<string, Saved>>;
   /** The parents that determine it in the training rows, for everyone or at some of their values. Twins follow them. */
   readonly follows?: readonly string[];
   /** The parent whose value many people have exactly, or at a fixed distance, as when a bill is paid in full. */
@@ -60,8 +64,17 @@ interface FitParts {
   readonly warnings: readonly Warning[];
 }
 
-function findingsOf({ form, dependence, anchor }: MechanismData): Findings {
+/** A plug-in's options may hold paths or secrets, and a file must not steer its code. */
+function optionsOf(learner: AnyQuantileLearner | undefined): Findings["learnerOptions"] {
+  const given = learner && builtInNames().includes(learner.name) ? (learner.module?.options ?? {}) : {};
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function findingsOf({ form, dependence, anchor }: MechanismData, learner?: AnyQuantileLearner): Findings {
+  const learnerOptions = optionsOf(learner);
   return {
+    ...(learnerOptions && { learnerOptions }),
     ...(form !== undefined && { form }),
     ...(dependence && { follows: dependence.lookups.map(({ parent }) => parent) }),
     ...(anchor && { spikeAt: anchor.parent }),
@@ -78,7 +91,9 @@ export function describeFit({ outline, walk, training, test, warnings }: FitPart
     training: twins,
     test: testTwins,
     drawSeed,
-    findings: new Map(mechanisms.map((mechanism) => [mechanism.variable, findingsOf(mechanism)])),
+    findings: new Map(
+      mechanisms.map((mechanism, i) => [mechanism.variable, findingsOf(mechanism, walk?.mechanisms[i].learner)]),
+    ),
     rules: describeRules(layout),
     model: walk && ((kind, summary) => createWalkModel(walk, kind, summary)),
   };
