@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -39,7 +39,7 @@ class Applied:
     rejects: DataFrame
     """The other rows as they came, with the cause in `fair_reason`."""
     summary: Summary
-    """The `rows` and `outside` of `fair apply --json` over all partitions, and as `drift` the drift report."""
+    """The `rows`, `outside` and `where` of `fair apply --json` over all partitions, and as `drift` the drift report."""
 
 
 def apply(
@@ -64,7 +64,7 @@ def apply(
     _require_id(rows, id)
     added = [outside_column] if outside_column else []
     job = _ApplyJob(Path(model).read_bytes(), id, added, list(flags), fair)
-    return rows.mapInArrow(job.twins, _output_schema(rows, [StructField(name, StringType()) for name in added]))
+    return _map_batches(rows, job.twins, _output_schema(rows, [StructField(name, StringType()) for name in added]))
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def apply_detailed(
     job = _ApplyJob(Path(model).read_bytes(), id, added, list(flags), fair, keep_rejects, drift)
     fields = _output_schema(rows, [StructField(name, StringType()) for name in (*added, *MARKS)])
     schema = StructType([StructField(field.name, field.dataType, True, field.metadata) for field in fields])
-    marked = rows.mapInArrow(job.marked_rows, schema).persist()
+    marked = _map_batches(rows, job.marked_rows, schema).persist()
     try:
         # Summaries travel as rows, since an accumulator would count a retried task twice.
         tallies = marked.where(marked[TALLY].isNotNull())
@@ -222,12 +222,25 @@ class _ApplyJob:
 
     def _run_drift(self, folder: Path, *arguments: str) -> str:
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-        for name in ("config", "learner", "missing", "unseen"):
+        for name in ("config", "learner", "missing", "unseen", "where", "decimal", "date-order"):
             parser.add_argument(f"--{name}", action="append", default=[])
         shared = vars(parser.parse_known_args(self.flags)[0])
-        flags = [f"--{name}={value}" for name, values in shared.items() for value in values]
+        flags = [f"--{name.replace('_', '-')}={value}" for name, values in shared.items() for value in values]
         command = [self.fair, "drift", "model.fair", *flags, *arguments, f"--id={self.id}", "--json"]
         return _run(command, folder, has_verdict=True)
+
+
+def _map_batches(rows: DataFrame, work: Callable[[Batches], Batches], schema: StructType | str) -> DataFrame:
+    """`mapInArrow` looks each column up by name, and takes a dot or a backtick in it for syntax."""
+    names = rows.columns
+
+    def with_names(batches: Batches) -> Batches:
+        for batch in batches:
+            fields = [field.with_name(name) for field, name in zip(batch.schema, names, strict=True)]
+            yield pa.RecordBatch.from_arrays(batch.columns, schema=pa.schema(fields))
+
+    numbered = rows.toDF(*(f"column_{place}" for place in range(len(names))))
+    return numbered.mapInArrow(lambda batches: work(with_names(batches)), schema)
 
 
 def _add_tallies(tallies: list[Summary]) -> Summary:
@@ -235,7 +248,10 @@ def _add_tallies(tallies: list[Summary]) -> Summary:
     outside: Counter[str] = Counter()
     for tally in tallies:
         outside.update({entry["variable"]: entry["rows"] for entry in tally["outside"]})
+    selections = [tally["where"]["data"] for tally in tallies if "where" in tally]
+    selected = {kind: sum(counts[kind] for counts in selections) for kind in ("kept", "leftOut")}
     return {
+        **({"where": {"data": selected}} if selections else {}),
         "rows": {kind: sum(tally["rows"][kind] for tally in tallies) for kind in kinds},
         "outside": [{"variable": name, "rows": count} for name, count in sorted(outside.items())],
     }
@@ -251,7 +267,8 @@ def _collect_by_id(rows: DataFrame, id: str) -> pa.Table:
                 writer.write_batch(batch)
             yield pa.RecordBatch.from_pydict({"packed": [sink.getvalue().to_pybytes()]})
 
-    parts = [pa.ipc.open_stream(packed).read_all() for (packed,) in rows.mapInArrow(pack, "packed binary").collect()]
+    packs = _map_batches(rows, pack, "packed binary").collect()
+    parts = [pa.ipc.open_stream(packed).read_all() for (packed,) in packs]
     if not parts:
         raise ValueError("A table of the bootstrap has no rows.")
     return pa.concat_tables(parts).sort_by(id)

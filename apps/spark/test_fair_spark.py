@@ -144,3 +144,30 @@ def test_the_manual(spark, shell):
     assert by_id(pq.read_table("pipeline-twins").drop_columns("outside")) == streamed
     assert not json.loads(Path("spark-summary.json").read_text())["drift"]["drifted"]
     assert len(pq.read_table("spark-replicates")) == 4 * len(streamed)
+
+
+def test_names_may_hold_dots_and_backticks(people, single_process, shell):
+    names = {"id": "person.id", "education": "years.of.school", "zip": "zip `code`"}
+    training = pq.read_table("training.parquet")
+    pq.write_table(training.rename_columns([names.get(name, name) for name in training.column_names]), "dots.parquet")
+    order = "--order=sex,years.of.school,wage"
+    shell(f"fair adapt dots.parquet {order} {' '.join(ROLES)} --id person.id --save dots.fair --out fit.csv")
+    dotted = people.toDF(*(names.get(name, name) for name in people.columns))
+    pq.write_table(dotted.toArrow(), "dotted.parquet")
+    shell("fair apply dots.fair dotted.parquet --outside-column is.outside --out expected.parquet")
+    expected = pq.read_table("expected.parquet").sort_by("person.id").to_pylist()
+    options = {"id": "person.id", "outside_column": "is.outside"}
+    assert fair_spark.apply(dotted, "dots.fair", **options).toArrow().sort_by("person.id").to_pylist() == expected
+    with fair_spark.apply_detailed(dotted, "dots.fair", **options) as result:
+        assert result.twins.toArrow().sort_by("person.id").to_pylist() == expected
+    replicates = fair_spark.bootstrap(dotted, dotted, id="person.id", replicates=1, flags=[order, *ROLES])
+    assert (replicates.columns, replicates.count()) == ([*dotted.columns, "replicate"], len(expected))
+
+
+def test_where_selects_rows_and_rejects_keep_their_own_cells(people, single_process):
+    kept = [row["id"] for row in by_id(people.toArrow()) if row["age"] >= 40]
+    spoiled = people.withColumn("occupation", when(col("id") == kept[-1], "astronaut").otherwise(col("occupation")))
+    with fair_spark.apply_detailed(spoiled.repartition(2), "model.fair", id="id", flags=["--where=age >= 40"]) as result:
+        assert [row["id"] for row in by_id(result.twins.toArrow())] == kept[:-1]
+        assert [row["id"] for row in by_id(result.rejects.toArrow())] == kept[-1:]
+        assert result.summary["where"]["data"] == {"kept": len(kept), "leftOut": len(single_process) - len(kept)}

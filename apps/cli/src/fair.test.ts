@@ -1,9 +1,20 @@
 // The built command as a process: what signals, pipes and limits do to it.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, openSync } from "node:fs";
+import { existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { BUILT_COMMAND, FIT, fair, files, inScratchFolder, output, people, read, write } from "../testing/workspace.js";
+import {
+  BUILT_COMMAND,
+  FIT,
+  fair,
+  files,
+  inScratchFolder,
+  output,
+  people,
+  ROLES,
+  read,
+  write,
+} from "../testing/workspace.js";
 
 describe.skipIf(process.platform === "win32")("a run that is cut short leaves no file", () => {
   inScratchFolder();
@@ -76,5 +87,45 @@ describe.skipIf(process.platform === "win32")("a run that is cut short leaves no
     const { status, stderr } = spawnSync("sh", command, { encoding: "utf8" });
     expect([status, files("made")]).toEqual([1, []]);
     expect(stderr).toMatch(/^fair: Cannot write "made\/t.csv".*\n$/);
+  });
+});
+
+describe.skipIf(process.platform !== "linux")("a process", () => {
+  inScratchFolder();
+  const shell = (script) =>
+    spawnSync("sh", ["-c", `fair() { "${process.execPath}" "${BUILT_COMMAND}" "$@"; }; ${script}`], {
+      encoding: "utf8",
+    });
+
+  test("under a limit on virtual memory names a remedy that works", () => {
+    const fit = `fair adapt people.csv ${ROLES} --out limited.csv --quiet`;
+    const { status, stderr } = shell(`ulimit -v 8000000; ${fit}`);
+    const [remedy = ""] = /NODE_OPTIONS=[\w-]+/.exec(stderr) ?? [];
+    // Newer versions of V8 may need none.
+    expect(status).toBe(remedy ? 2 : 0);
+    expect(shell(`ulimit -v 8000000; export ${remedy}; ${fit}`).status).toBe(0);
+  });
+
+  test("refuses a table that would fill its heap, leaves no file, and can still stream it", async () => {
+    await output(`adapt ${FIT} --save m.fair`);
+    write("large.csv", people(400) + people(400).replace(/.*\n/, "").repeat(500));
+    mkdirSync("large");
+    const small = "export NODE_OPTIONS=--max-old-space-size=64";
+    const { status, stderr } = shell(`${small}; fair adapt large.csv ${ROLES} --out large/twins.csv`);
+    expect([status, files("large")]).toEqual([2, []]);
+    expect(stderr).toMatch(/^fair: .*half of Node's heap of 64 MiB.*--max-old-space-size=256.*\n$/);
+    expect(shell(`${small}; fair apply m.fair large.csv --out large/twins.csv`).status).toBe(0);
+  });
+
+  test("keeps what it makes from a private file private", () => {
+    const { status } = shell(`set -e; umask 022; mkdir private; cp people.csv own.csv; chmod 600 own.csv; cd private
+      fair adapt ../own.csv --order group,x --baseline a --id id --learner linear --out t.csv --save m.fair --report r.html
+      fair adapt - --order group,x --baseline a --learner linear --out piped.csv < ../own.csv
+      fair apply m.fair ../people.csv --out new.csv --rejects rejects.csv
+      fair drift m.fair ../people.csv --save-state state.json
+      fair adapt ../people.csv --order group,x --baseline a --learner linear --out ../open.csv`);
+    const modeOf = (path) => statSync(path).mode & 0o777;
+    expect([status, modeOf("open.csv")]).toEqual([0, 0o644]);
+    expect(files("private").map((name) => modeOf(`private/${name}`))).toEqual(new Array(7).fill(0o600));
   });
 });

@@ -1,6 +1,8 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { test } from "./demo.ts";
+import { ROOT, test } from "./demo.ts";
 import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
 
 test("a bad upload says what to do, and leaves the open data as it was", async ({ demo }) => {
@@ -112,4 +114,11 @@ test("says that a wide file's later columns are outside the graph, and keeps lon
   await demo.go("Graph");
   await expect(page.getByText("passed on unchanged: 5 columns")).toBeVisible();
   expect(new Set(await page.locator(".drawing .variable text").allTextContents()).size).toBe(20);
+});
+
+test("a workbook that starts with a cover offers its sheets", async ({ demo }) => {
+  await demo.upload("book.xlsx", await readFile(join(ROOT, "packages/io/fixtures/peers/odd-book.xlsx")));
+  await expect(demo.alert).toContainText(/starts with no table.*Set “Sheet”.*"People"/);
+  await demo.field("Sheet").selectOption("People");
+  await expect(demo.region("Columns of book.xlsx")).toContainText("3 rows and 7 columns");
 });

@@ -211,3 +211,48 @@ test("the header line, merged spellings, the barycenter, a strength and rules re
     expect(double).toBeCloseTo(2 * skill, 2);
   }
 });
+
+for (const [kind, idOf] of Object.entries({
+  dotted: (row: number) => `10.${String(row).padStart(3, "0")}`,
+  "with commas": (row: number) => `1,${row}`,
+})) {
+  test(`the page, the library and the command leave IDs ${kind} and unused columns as they are written`, async ({
+    demo,
+  }) => {
+    const german = (value: number): string => value.toLocaleString("de-DE", { minimumFractionDigits: 3 });
+    const rows = staff(200).map(([, group, skill, grade, pay], row) =>
+      [idOf(row), group, german(skill), grade, german(1000 * pay), "1.000,50"].join(";"),
+    );
+    await demo.open("lohn.csv", ["Gehaltsliste", "id;group;skill;grade;pay;bonus", ...rows].join("\r\n"));
+    if (kind === "dotted") await demo.field("Decimal mark").selectOption(",", { force: true });
+    await expect(demo.page.getByText("Reading the file")).toHaveCount(0);
+    await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+    await demo.adapt();
+    const twins = (await expectReproduced(demo, "lohn")).trimEnd().split("\n").slice(1);
+    const kept = twins.map((line) => /^"?([\d.,]+?)"?,a,[-\d.]+,\w+,[-\d.]+,"1.000,50"$/.exec(line)?.[1]);
+    expect(kept).toEqual(rows.map((_, row) => idOf(row)));
+  });
+}
+
+test("the settings that a doubtful amount and date ask for settle them, in the code too", async ({ demo }) => {
+  const rows = staff(200).map(([id, group, skill, , pay]) => [
+    id,
+    group,
+    `${1 + (id % 12)}/1/${2005 + Math.round(skill)}`,
+    `${(40_000 + Math.round(1000 * pay)).toLocaleString("de-DE")} €`,
+  ]);
+  await demo.open("doubts.csv", toCsv(rows, ["id", "group", "hired", "pay"]));
+  await expect(demo.region("Columns of doubts.csv")).toContainText(/Set “Order of dates”.*Set “Decimal mark”/);
+  await demo.page.getByText("How the file is read", { exact: true }).click();
+  await demo.field("Order of dates").selectOption("month-first");
+  await expect(demo.field("Kind of hired")).toHaveValue("integer");
+  await demo.field("Decimal mark").selectOption(",");
+  await expect(demo.field("Kind of pay")).toHaveValue("integer");
+  await demo.describe("group -> { hired pay }", "group", "a", "pay");
+  await demo.adapt();
+  const twins = (await expectReproduced(demo, "doubts")).trimEnd().split("\n").slice(1);
+  expect(twins.filter((line) => !/,a,\d+\/1\/\d{4},\d\d\.\d{3} €$/.test(line))).toEqual([]);
+  await demo.page.getByLabel("Put an apostrophe").uncheck();
+  expect(await demo.code("the adapt command")).toContain("--no-escape-formulas");
+  expect(await demo.code("the TypeScript")).toContain("escapeFormulas: false");
+});

@@ -3,12 +3,14 @@ import { FairError } from "./errors.js";
 import { sorted } from "./structure/search.js";
 import { show } from "./wording.js";
 
-/** What DAGitty records of variables besides their edges. No query depends on it. */
+/** What DAGitty records of variables besides their edges. */
 export interface GraphAnnotations {
   /** The variables marked `[exposure]`. */
   readonly exposure?: readonly string[];
   /** The variables marked `[outcome]`. */
   readonly outcome?: readonly string[];
+  /** The variables marked `[adjusted]`, which every adjustment set holds unless `given` names others. */
+  readonly adjusted?: readonly string[];
   /** Where variables are drawn, as `[x, y]`, with y running down. */
   readonly positions?: Readonly<Record<string, readonly [number, number]>>;
 }
@@ -23,13 +25,14 @@ function readPosition([name, at]: [string, unknown]): [string, readonly [number,
 
 /** A checked and frozen copy. */
 export function readAnnotations(graph: Variables, annotations: GraphAnnotations = {}): Required<GraphAnnotations> {
-  checkKeys("A graph's annotations", annotations, ["exposure", "outcome", "positions"]);
-  const { exposure = [], outcome = [], positions } = annotations;
+  checkKeys("A graph's annotations", annotations, ["exposure", "outcome", "adjusted", "positions"]);
+  const { exposure = [], outcome = [], adjusted = [], positions } = annotations;
   const placed = Object.entries(positions ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [name] of placed) readVariables(graph, name, "given a position");
   return Object.freeze({
     exposure: Object.freeze(sorted(readVariables(graph, exposure, "the exposure"))),
     outcome: Object.freeze(sorted(readVariables(graph, outcome, "the outcome"))),
+    adjusted: Object.freeze(sorted(readVariables(graph, adjusted, "adjusted for"))),
     positions: Object.freeze(Object.fromEntries(placed.map(readPosition))),
   });
 }

@@ -59,8 +59,8 @@ export async function peek<Item>(
 /** The first bytes of a stream, one character each, and the whole stream. */
 export async function peekStart(
   bytes: AsyncIterable<Uint8Array>,
+  wanted: number = 64,
 ): Promise<{ start: string; all: AsyncIterable<Uint8Array> }> {
-  const wanted = 64;
   let start = "";
   const { all } = await peek(bytes, (part) => {
     start += String.fromCharCode(...part.subarray(0, wanted - start.length));

@@ -9,22 +9,27 @@ import { RowQueue } from "./row-queue.js";
 import { selectRows } from "./select.js";
 
 const CHUNK_ROWS = 8192;
+const ZIP = "PK\x03\x04";
 
 export interface Chunking extends ChunkOptions {
   /** Sees all rows before they are held, and may refuse them. */
   readonly onHeld?: (table: Table) => void;
 }
 
-function refuseOtherFiles(start: string, format: Format): void {
-  if (start.startsWith("\xd0\xcf\x11\xe0")) {
-    throw new FairError(
-      "unsupported-format",
-      "The data is an .xls workbook, or one with a password. Save it as .xlsx without one, or as CSV.",
-    );
-  }
-  if (start.startsWith("\x1f\x8b")) {
-    throw new FairError("unsupported-format", 'The data is gzipped. Unpack it, or read it with "@fair/io/node".');
-  }
+/** Enough to reach the numbers behind a header that is all text, as in SPSS, and the name of a tar archive. */
+const SIGNATURE_BYTES = 512;
+/** A header such as "BMI,age" starts as a picture does, so a signature counts only in bytes that are no table's text. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are bytes
+const NO_TABLE_TEXT = /^(?!\xff\xfe|\xfe\xff)(%PDF-|\{\\rtf|\s*<[?!a-z]|HEADER RECORD|.*[\0-\x08\x0e-\x1f])/is;
+
+async function refuseOtherFiles(start: string): Promise<void> {
+  if (!NO_TABLE_TEXT.test(start)) return;
+  const { otherFormatError } = await import("./other-formats.js");
+  const error = await otherFormatError(Uint8Array.from(start, (character) => character.charCodeAt(0)));
+  if (error) throw error;
+}
+
+function checkFormat(start: string, format: Format): void {
   const found = formatOfStart(start).replace("arrows", "arrow");
   if ((found === "parquet" || found === "arrow") && !format.startsWith(found)) {
     throw new FairError(
@@ -108,13 +113,26 @@ export async function* readInputChunks(input: Input, options: Chunking): AsyncGe
   options.signal?.throwIfAborted();
   const { start, all } = await peekStart(input.bytes);
   try {
-    if (start.startsWith("PK\x03\x04")) {
+    if (start.startsWith(ZIP)) {
       const { readWorkbook } = await import("./xlsx/read.js");
       return yield* inChunks(readWorkbook({ ...input, bytes: all }, options), "csv", options);
     }
     const format = options.format ?? formatOf(input.name ?? "") ?? formatOfStart(start);
-    refuseOtherFiles(start, format);
-    yield* inChunks(readPieces({ ...input, bytes: all }, format, options), format, options);
+    checkFormat(start, format);
+    const isText = !/^(parquet|arrow)/.test(formatOfStart(start));
+    const head = isText ? await peekStart(all, SIGNATURE_BYTES) : { start: "", all };
+    // Text in UTF-16 is half NUL bytes.
+    if (!/^utf-?16/i.test(options.encoding ?? "")) await refuseOtherFiles(head.start);
+    yield* inChunks(readPieces({ ...input, bytes: head.all }, format, options), format, options);
+  } finally {
+    await all[Symbol.asyncIterator]().return?.();
+  }
+}
+
+export async function readSheetNames(input: Input): Promise<string[]> {
+  const { start, all } = await peekStart(input.bytes);
+  try {
+    return start.startsWith(ZIP) ? await (await import("./xlsx/read.js")).listSheets({ ...input, bytes: all }) : [];
   } finally {
     await all[Symbol.asyncIterator]().return?.();
   }

@@ -36,14 +36,14 @@ function joinSpans(spans: readonly Span[], rowCount: number): Table {
 }
 
 /** About how many bytes a cell takes beyond its slot. */
-function sizeOf(cell: unknown, depth: number = 0): number {
+export function sizeOf(cell: unknown, depth: number = 0): number {
   if (typeof cell === "string") return cell.length;
   if (typeof cell !== "object" || cell === null || depth > DEEPEST_NESTING) return 0;
   if (ArrayBuffer.isView(cell)) return cell.byteLength;
   return Object.values(cell).reduce((sum: number, item) => sum + SLOT_BYTES + sizeOf(item, depth + 1), 0);
 }
 
-export function rowSizes({ columns, rowCount }: Table): Float64Array {
+function rowSizes({ columns, rowCount }: Table): Float64Array {
   const sizes = new Float64Array(rowCount);
   for (const { cells } of columns) for (let row = 0; row < rowCount; row++) sizes[row] += sizeOf(cells[row]);
   return sizes;

@@ -2,7 +2,7 @@ import { FairError } from "@fair/core";
 import { checkOptions, quote } from "@fair/core/internal";
 import type { Input } from "./bytes.js";
 import { type ChunkOptions, chunkRules, type ReadOptions, type ReadResult, readRules } from "./options.js";
-import { onlyChunk, readInputChunks } from "./read.js";
+import { onlyChunk, readInputChunks, readSheetNames } from "./read.js";
 
 /** The contents of a file: its text, its bytes, a `Blob` or `File`, or a stream of bytes or text. */
 export type Source =
@@ -54,4 +54,9 @@ export async function readTable(source: Source, options: ReadOptions = {}): Prom
 export async function* readChunks(source: Source, options: ChunkOptions = {}): AsyncGenerator<ReadResult> {
   checkOptions("readChunks", options, chunkRules);
   yield* readInputChunks(toInput(source), forSource(source, options));
+}
+
+/** The names of a workbook's sheets, in order, to offer as `sheet`. Any other file has none. */
+export async function sheetNames(source: Source): Promise<string[]> {
+  return readSheetNames(toInput(source));
 }

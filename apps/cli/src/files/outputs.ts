@@ -28,6 +28,14 @@ function filesRead(session: Session): Set<string | undefined> {
   return new Set(paths.map((path) => identify(path === PIPE ? session.stdin.fd : path)).filter(Boolean));
 }
 
+/** What holds or was learned from people's records. Standard input counts where it is a file. */
+function personalInputs(session: Session): string[] {
+  const { data, test, model, merge = [] } = session.settings;
+  const paths = [data ?? (merge.length > 0 || !model ? undefined : PIPE), test, model, ...merge];
+  const piped = (): string | undefined => (session.stdin.fd === undefined ? undefined : `/dev/fd/${session.stdin.fd}`);
+  return paths.flatMap((path) => (path === PIPE ? piped() : path) ?? []);
+}
+
 function leftoverLines(paths: readonly string[]): string[] {
   const more = paths.length > 1 ? ` and ${plural(paths.length - 1, "more .fair-* file")}` : "";
   const message = `Found the hidden temporary file ${JSON.stringify(paths[0])}${more}, which may hold personal data. A run that is killed leaves such files. Delete them, unless another run is writing there now.`;
@@ -69,7 +77,7 @@ export function withRunOutputs<Result>(
       await print(result);
       return result;
     },
-    { signal, onLeftovers: (paths) => tell(session, leftoverLines(paths)) },
+    { signal, inputs: personalInputs(session), onLeftovers: (paths) => tell(session, leftoverLines(paths)) },
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ColumnKind, KindDeclaration, Warning } from "@fair/core";
 import type { ReadOptions } from "@fair/io";
 
-export type Reading = Pick<ReadOptions, "encoding" | "delimiter" | "decimal" | "headerLine">;
+export type Reading = Pick<ReadOptions, "encoding" | "delimiter" | "decimal" | "dateOrder" | "headerLine" | "sheet">;
 
 /** A file and how to read it. Workers read it afresh, so the page itself never holds the rows. */
 export interface Source {

@@ -1,8 +1,9 @@
 /** The libraries' advice names options and flags. Each is put as the page has it, or left out if the page lacks it. */
 const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/Set names \(--names\) to name the columns, or/g, "Add a header to the file, or set"],
-  [/Set dateOrder \(--date-order\) to say which/g, "Write them as in 2024-01-31"],
-  [/Set sheet \(--sheet\) to [^:]*:/g, "Save another sheet as CSV to use it:"],
+  [/dateOrder \(--date-order\)/g, "“Order of dates” under “How the file is read”"],
+  [/sheet \(--sheet\)/g, "“Sheet” under “How the file is read”"],
+  [/, or set where \(--where\)/g, ""],
   [/set quotes \(--quotes\) to "backslash"/g, 'write it as "" instead'],
   [/Declare its kind \(--kind\)/g, "Under Data, set its kind"],
   [/headerLine \(--header-line\)/g, "“Header line” under “How the file is read”"],

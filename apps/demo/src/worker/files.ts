@@ -1,4 +1,4 @@
-import type { Table, Warning } from "@fair/core";
+import { type Table, takeRows, type Warning } from "@fair/core";
 import { encodeTable } from "@fair/io";
 import { renderReport } from "@fair/plot";
 import type { Source } from "../data/dataset.ts";
@@ -23,29 +23,19 @@ export interface NewTwins {
 
 const PREVIEW_ROWS = 8;
 
-async function toCsv(table: Table, escapeFormulas: boolean): Promise<Blob> {
-  const { bytes } = await encodeTable(table, { format: "csv", escapeFormulas });
-  return new Blob([bytes], { type: "text/csv" });
+async function toCsv(table: Table, escapeFormulas: boolean): Promise<Pick<NewTwins, "csv" | "escaped">> {
+  const { bytes, warnings } = await encodeTable(table, { format: "csv", escapeFormulas });
+  const escaped = warnings.flatMap(({ code, column }) => (code === "escaped-formulas" ? (column ?? []) : []));
+  return { csv: new Blob([bytes], { type: "text/csv" }), escaped };
 }
 
-/** The columns that writing with `escapeFormulas` changes. The writer is asked, so that its rule is not repeated. */
-async function escapedColumns(table: Table): Promise<string[]> {
-  const names: string[] = [];
-  for (const column of table.columns) {
-    const write = async (escapes: boolean): Promise<string> =>
-      (await toCsv({ ...table, columns: [column] }, escapes)).text();
-    if ((await write(true)) !== (await write(false))) names.push(column.name);
-  }
-  return names;
-}
-
-export function findEscapedColumns(): Promise<string[]> {
-  return escapedColumns(fitted.fit.data);
+export async function findEscapedColumns(): Promise<readonly string[]> {
+  return (await toCsv(fitted.fit.data, true)).escaped;
 }
 
 export async function makeFile(kind: FileKind, escapeFormulas: boolean): Promise<Blob> {
   const { fit, beforeAndAfter } = fitted;
-  if (kind === "twins") return toCsv(fit.data, escapeFormulas);
+  if (kind === "twins") return (await toCsv(fit.data, escapeFormulas)).csv;
   if (kind === "model") return new Blob([fit.model.save().slice()], { type: "application/octet-stream" });
   return new Blob([renderReport({ ...beforeAndAfter, summary: fit.summary })], { type: "text/html" });
 }
@@ -56,18 +46,20 @@ export async function adaptNewRows(source: Source, escapeFormulas: boolean): Pro
   const { data, dropped, outside } = fit.model.transformDetailed(table);
   const gone = new Set(dropped);
   const kept = Array.from({ length: table.rowCount }, (_, row) => row).filter((row) => !gone.has(row));
-  const preview = kept.slice(0, PREVIEW_ROWS).map((row, place) => ({
+  const shown = kept.slice(0, PREVIEW_ROWS);
+  // As the model reads them, or a decimal comma that became a point would show as a change.
+  const observed = fit.model.transformDetailed(takeRows(table, shown), { strength: 0 }).data;
+  const preview = shown.map((row, place) => ({
     row,
-    cells: table.columns.map(({ name, cells }, column) => ({
+    cells: observed.columns.map(({ name, cells }, column) => ({
       name,
-      observed: cells[row],
+      observed: cells[place],
       twin: data.columns[column].cells[place],
     })),
   }));
   return {
     fileName: source.file.name,
-    escaped: escapeFormulas ? await escapedColumns(data) : [],
-    csv: await toCsv(data, escapeFormulas),
+    ...(await toCsv(data, escapeFormulas)),
     rowCount: data.rowCount,
     dropped: dropped.length,
     outside: outside.length,

@@ -18,7 +18,6 @@ import { inPageWords } from "../parts/page-words.ts";
 const MOST_MEGABYTES = 100;
 const MOST_COLUMNS = 500;
 const MOST_VALUES = 60;
-const PDF = "%PDF-";
 const SAMPLES = 4;
 const SAMPLE_LENGTH = 40;
 
@@ -29,11 +28,10 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   if (file.size > MOST_MEGABYTES * 1e6) {
     refuse("too-large", `is over ${MOST_MEGABYTES} MB. Open a sample of it here, or use the fair command.`);
   }
-  if ((await file.slice(0, PDF.length).text()) === PDF) {
-    refuse("not-a-table", "is a PDF, and not a table. Get the table as CSV from the program that made it.");
-  }
   const result = await readTable(file, reading);
   const { rowCount, columns } = result.table;
+  const sheets = result.warnings.find(({ code }) => code === "several-sheets");
+  if (sheets && (rowCount === 0 || columns.length < 2)) refuse("no-rows", `starts with no table. ${sheets.message}`);
   if (rowCount === 0) refuse("no-rows", "has no rows. Choose a file with a header line, and then a line per person.");
   if (columns.length > MOST_COLUMNS) {
     refuse("too-large", `has over ${MOST_COLUMNS} columns. Keep those that you need, or use the fair command.`);

@@ -33,6 +33,9 @@ const LATENT = ["latent", "unobserved", "l", "u"];
 const SELECTED = ["selected", "s"];
 const EXPOSURE = ["exposure", "source", "e"];
 const OUTCOME = ["outcome", "target", "o"];
+const ADJUSTED = ["adjusted", "a"];
+/** Graphviz's shapes that point: each may be open, or only its left or right half. */
+const POINT = /^(o?[lr]?(normal|vee)|empty|open|halfopen)+$/;
 const TRUE = /^(|true|yes|0*[1-9]\d*)$/;
 const DRAWING = ["label", "style", "dir", "arrowhead", "arrowtail"];
 
@@ -42,6 +45,7 @@ export const MEANINGFUL: ReadonlySet<string> = new Set([
   ...SELECTED,
   ...EXPOSURE,
   ...OUTCOME,
+  ...ADJUSTED,
   "observed",
   "pos",
   ...DRAWING,
@@ -82,6 +86,14 @@ function pointsOf(edge: Edge): [tail: boolean, head: boolean] {
     throw syntaxError(edge.line, `an edge with ${end}=odot has no settled direction. Use normal or none.`);
   };
   const [tail, head] = [hasPoint("arrowtail", "back"), hasPoint("arrowhead", "forward")];
+  // On one end any shape shows the direction. On both, a dot or a box may be a second point or only where the edge starts.
+  const unclear = ["arrowtail", "arrowhead"].find(
+    (end) => tail && head && !POINT.test(settingOf(edge, end) || "normal"),
+  );
+  if (unclear) {
+    const problem = `an edge with dir=both and ${unclear}=${settingOf(edge, unclear)} may or may not point both ways. Use none for a directed edge, or normal for a hidden cause.`;
+    throw syntaxError(edge.line, problem);
+  }
   if (tail || head) return edge.arrow === "<-" ? [head, tail] : [tail, head];
   const problem = `the edge between ${show(edge.left)} and ${show(edge.right)} is drawn without an arrowhead, so it has no settled direction.`;
   throw syntaxError(edge.line, problem);
@@ -122,7 +134,12 @@ function annotate(nodes: ReadonlyMap<string, Described>, names: ReadonlyMap<stri
     const at = (settingOf(node, "pos") ?? "").split(",").map((text) => Number(text.trim() || Number.NaN));
     return at.length === 2 && at.every(Number.isFinite) ? [[name, at]] : [];
   });
-  return { exposure: marked(EXPOSURE), outcome: marked(OUTCOME), positions: Object.fromEntries(positions) };
+  return {
+    exposure: marked(EXPOSURE),
+    outcome: marked(OUTCOME),
+    adjusted: marked(ADJUSTED),
+    positions: Object.fromEntries(positions),
+  };
 }
 
 export function interpret(nodes: ReadonlyMap<string, Described>, edges: Iterable<Edge>, isDot: boolean): Declared {

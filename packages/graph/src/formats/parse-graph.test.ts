@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { errorOf, forRandomGraphs, subsets } from "../../testing/random-graphs.js";
-import { createGraph, isSeparated, parseGraph, toDagitty, toDot } from "../index.js";
+import { adjustmentSets, createGraph, isSeparated, parseGraph, toDagitty, toDot } from "../index.js";
 
 const json = (text) => parseGraph(text).toJSON();
 
@@ -169,4 +169,54 @@ describe("properties", () => {
     fc.assert(property, { seed: 1, numRuns: 3_000 });
     expect([...outcomes].sort()).toEqual(["FairError", "object"]);
   });
+});
+
+describe("DAGitty's older format", () => {
+  const OLDER =
+    "sex E @0.1,0.2\npay O @1,-0.2\njob%20level A\nskill U @0.5,0.1\nalone 1\n\nsex job%20level @0.3,0.4 pay\njob%20level pay\nskill job%20level pay\n";
+  const NEWER = `sex [exposure,pos="0.1,0.2"]; pay [outcome,pos="1,-0.2"]; "job level" [adjusted]; alone
+    sex -> {"job level" pay}; "job level" -> pay; "job level" <-> pay`;
+
+  const MATRIX = OLDER.replace(/\n\n.*/s, "\n\n0  1 1 0 0\n0 0 0 0 0\n0 1 0 0 0\n0 1 1 0 0\n0 0 0 0 0");
+
+  test.each([OLDER, MATRIX, `\ufeff\r\n${OLDER.replaceAll("\n", " \r\n")}`])(
+    "gives the graph of the newer one (%#)",
+    (text) => {
+      expect(toDagitty(parseGraph(text))).toBe(toDagitty(parseGraph(NEWER)));
+    },
+  );
+
+  test.each([
+    ["a E\nb O\na b", /Line 3 .*blank line before the edges/],
+    ["a E\nb O\n\na c", /Line 4 .*"c" is not among the variables/],
+    ["a% E\n", /Line 1 .*%25/],
+  ])("names what is wrong with %j", (text, message) => expect(() => parseGraph(text)).toThrow(message));
+
+  test("is not taken for a titled digraph", () => expect(json("digraph A\n{ a -> b }").nodes).toEqual(["a", "b"]));
+});
+
+// The answers are those of dagitty's adjustmentSets in R.
+test.each([
+  ["x -> y; {x y} -> c; c [adjusted]", []],
+  [
+    "x -> y; a -> {x m}; b -> {m y}; m [adjusted]",
+    [
+      ["a", "m"],
+      ["b", "m"],
+    ],
+  ],
+])("every adjustment set of %j holds what is marked adjusted", (text, sets) => {
+  const query = { treatment: "x", outcome: "y" };
+  expect(adjustmentSets(parseGraph(toDagitty(parseGraph(text))), query).sets).toEqual(sets);
+  expect(adjustmentSets(parseGraph(text), { ...query, given: [] }).sets).toEqual([[]]);
+});
+
+test("only a pointed shape makes an edge of DOT point both ways", () => {
+  const drawn = (attributes) => json(`digraph { edge [${attributes}]; a -> b }`);
+  for (const shape of ["dot", "box", "odiamond", "tee", "inv", "crow"]) {
+    expect(() => drawn(`dir=both, arrowtail=${shape}`)).toThrow(`arrowtail=${shape} may or may not point both ways`);
+    expect(drawn(`arrowtail=${shape}, arrowhead=${shape}`).directed).toEqual([["a", "b"]]);
+  }
+  for (const shape of ["vee", "onormal", "empty"])
+    expect(drawn(`dir=both, arrowtail=${shape}`).bidirected).toHaveLength(1);
 });

@@ -3,6 +3,7 @@ import { createGraph, type Graph, type GraphDefinition } from "../graph.js";
 import { checkLimit } from "../limits.js";
 import { projectOut } from "../structure/latent-projection.js";
 import { show } from "../wording.js";
+import { isOlderDagitty, readOlderDagitty } from "./older-dagitty.js";
 import { readDeclarations } from "./statements.js";
 
 // No DAGitty text has a colon after a name.
@@ -17,13 +18,15 @@ function readJson(text: string): GraphDefinition {
 }
 
 function readDagitty(text: string): Graph {
-  const { nodes, latent, directed, bidirected, annotations } = readDeclarations(text);
+  const { nodes, latent, directed, bidirected, annotations } = (
+    isOlderDagitty(text) ? readOlderDagitty : readDeclarations
+  )(text);
   const graph = createGraph({ nodes, directed, bidirected, annotations });
   return latent.size > 0 ? createGraph({ ...projectOut(graph, latent).toJSON(), annotations }) : graph;
 }
 
 /**
- * Reads a graph from DAGitty text (with or without `dag { }`), a DOT `digraph`, or the JSON of a graph.
+ * Reads a graph from DAGitty text (with or without `dag { }`, or in its older format), a DOT `digraph`, or the JSON of a graph.
  * A variable marked `[latent]` is replaced by the directed and bidirected edges that it implies.
  */
 export function parseGraph(text: string): Graph {

@@ -28,13 +28,17 @@ function write(
 }
 
 function annotatedNode({ annotations }: Graph): (name: string) => string {
-  const [exposure, outcome] = [new Set(annotations?.exposure), new Set(annotations?.outcome)];
+  const roles = (["exposure", "outcome", "adjusted"] as const).map((role) => ({
+    role,
+    names: new Set(annotations?.[role]),
+  }));
   const positions = new Map(Object.entries(annotations?.positions ?? {}));
   return (name) => {
     const at = positions.get(name);
-    const marks = [exposure.has(name) && "exposure", outcome.has(name) && "outcome", at && `pos="${at}"`].filter(
-      Boolean,
-    );
+    const marks = [
+      ...roles.filter(({ names }) => names.has(name)).map(({ role }) => role),
+      ...(at ? [`pos="${at}"`] : []),
+    ];
     return marks.length > 0 ? `${formatName(name)} [${marks}]` : formatName(name);
   };
 }

@@ -12,12 +12,14 @@ import {
 import { reach, type Step } from "../structure/search.js";
 import type { EffectQuery } from "./identify.js";
 
-/** The minimal sets to adjust for, to estimate the total effect of `treatment` on `outcome`. */
+/** The minimal sets to adjust for, to estimate the total effect of `treatment` on `outcome`. `given` defaults to the variables marked `[adjusted]`. */
 export function adjustmentSets(graph: Graph, query: EffectQuery & SetOptions): MinimalSets {
   requireGraph("adjustmentSets", graph);
   checkKeys("adjustmentSets", query, ["treatment", "outcome", ...SET_OPTIONS]);
   const treatment = readVariables(graph, query.treatment, "the treatment");
-  const cut = readCut(graph, treatment, readVariables(graph, query.outcome, "the outcome"), query);
+  const outcome = readVariables(graph, query.outcome, "the outcome");
+  const adjusted = graph.annotations?.adjusted?.filter((name) => !treatment.has(name) && !outcome.has(name));
+  const cut = readCut(graph, treatment, outcome, { ...query, given: query.given ?? adjusted });
   const avoiding =
     (step: Step): Step =>
     (variable) =>

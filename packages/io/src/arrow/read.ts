@@ -1,11 +1,12 @@
 import { toTable } from "@fair/core";
+import { quote } from "@fair/core/internal";
 import * as arrow from "apache-arrow";
 import { decompressZstd } from "hyparquet-compressors";
 import { type Input, peekStart, type Seekable } from "../bytes.js";
 import { CHUNK_SIZE, checkColumnCount, checkHeldBytes } from "../limits.js";
 import type { Piece } from "../options.js";
 import { corruptFileError, PIECE_ROWS, seekableOf } from "../typed/binary-input.js";
-import { PANDAS_KEY, pandasRestorer } from "../typed/pandas.js";
+import { numberedRows, PANDAS_KEY, pandasRestorer, staleRangeError } from "../typed/pandas.js";
 import { decodeLz4Frames } from "./lz4-frame.js";
 
 /** A marker, and the length of the schema, which stays below 16 MiB for the most columns that a table may have. */
@@ -35,25 +36,36 @@ function asFileHandle(file: Seekable): object {
   return { fd: 0, read, stat: async () => ({ size: file.byteLength }), close: async () => {} };
 }
 
-async function* readBatches(reader: arrow.RecordBatchReader): AsyncGenerator<Piece> {
+async function* readBatches(reader: arrow.RecordBatchReader, rowCount?: number): AsyncGenerator<Piece> {
   if (!reader.schema) throw new Error("it has no schema");
   checkColumnCount(reader.schema.fields.length);
-  const withPandas = pandasRestorer(reader.schema.metadata.get(PANDAS_KEY));
+  const pandas = reader.schema.metadata.get(PANDAS_KEY);
+  const withPandas = pandasRestorer(pandas, rowCount);
+  const numbered = rowCount === undefined ? numberedRows(pandas) : undefined;
+  let rows = 0;
   let empty: arrow.Table | undefined = new arrow.Table(reader.schema);
   for await (const batch of reader) {
     const { numRows, data } = batch;
+    rows += numRows;
     const step = Math.max(1, Math.min(PIECE_ROWS, Math.ceil((CHUNK_SIZE * numRows) / (data.byteLength + 1))));
     for (let row = 0; row === 0 || row < numRows; row += step) {
       yield { table: withPandas(toTable(numRows > step ? batch.slice(row, Math.min(numRows, row + step)) : batch)) };
     }
     empty = undefined;
   }
+  if (numbered !== undefined && rows !== numbered) throw staleRangeError();
   if (empty) yield { table: withPandas(toTable(empty)) };
 }
 
 async function* readFile(file: Seekable): AsyncGenerator<Piece> {
-  const reader = await arrow.RecordBatchReader.from(asFileHandle(file) as Promise<Uint8Array>);
-  yield* readBatches(await reader.open());
+  const open = async (): Promise<arrow.RecordBatchReader> =>
+    (await arrow.RecordBatchReader.from(asFileHandle(file) as Promise<Uint8Array>)).open();
+  const reader = await open();
+  if (numberedRows(reader.schema?.metadata.get(PANDAS_KEY)) === undefined) return yield* readBatches(reader);
+  // The footer does not count the rows.
+  let rowCount = 0;
+  for await (const batch of reader) rowCount += batch.numRows;
+  yield* readBatches(await open(), rowCount);
 }
 
 async function* readStreams(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Piece> {
@@ -68,7 +80,14 @@ async function* readStreams(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Pi
     }
   }
   let last: Piece | undefined;
+  const types = new Map<string, string>();
   for await (const reader of arrow.RecordBatchReader.readAll(watched())) {
+    for (const { name, type } of reader.schema?.fields ?? []) {
+      // The first stream's types are those written, and a narrower float would round later values.
+      if ((types.get(name) ?? String(type)) !== String(type))
+        throw new Error(`its streams give ${quote(name)} different types`);
+      types.set(name, String(type));
+    }
     for await (last of readBatches(reader)) {
       sinceBatch = 0;
       yield last;

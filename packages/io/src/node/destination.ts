@@ -4,6 +4,7 @@ import { access, type FileHandle, open, readlink, realpath, stat } from "node:fs
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
+import { createFor, type Readers } from "./readers.js";
 
 /** One place that bytes go to. */
 export interface Destination {
@@ -125,7 +126,11 @@ async function statIfPresent(path: string): Promise<Stats | undefined> {
 }
 
 /** `onStaged` learns of a temporary file before it exists, so that it can be removed at any moment. */
-export async function openDestination(path: string, onStaged: (file: StagedFile) => void): Promise<Destination> {
+export async function openDestination(
+  path: string,
+  readers: Readers,
+  onStaged: (file: StagedFile) => void,
+): Promise<Destination> {
   const existing = await statIfPresent(path);
   const real = await followLinks(path);
   const descriptor = descriptorOf(real);
@@ -134,8 +139,5 @@ export async function openDestination(path: string, onStaged: (file: StagedFile)
   if (existing) await access(real, constants.W_OK);
   const staged = new StagedFile(real);
   onStaged(staged);
-  const file = await open(staged.temporary, "wx", existing ? existing.mode & 0o777 : 0o666);
-  // The umask has narrowed the mode. A file system without modes may refuse, which is harmless.
-  if (existing) await file.chmod(existing.mode & 0o777).catch(() => {});
-  return handleDestination(file, staged);
+  return handleDestination(await createFor(readers, staged.temporary, existing), staged);
 }

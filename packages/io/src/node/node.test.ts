@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough, Writable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { ARROW } from "@fair/core/internal";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { cellsByName } from "../../testing/files.js";
 import { createTableWriter, readChunks, readTable, withOutputs, writeTable } from "./index.js";
@@ -149,5 +150,111 @@ describe("outputs", () => {
     }
     const [small, large] = listing().map((name) => fs.readFileSync(at(name)));
     expect([small.equals(large), String(gunzipSync(small)) === csv]).toEqual([true, true]);
+  });
+});
+
+describe("a named pandas range", () => {
+  /** As pyarrow writes some of a frame's rows: with the range of all four. */
+  function frame(x) {
+    const frame = { index_columns: [{ kind: "range", name: "id", start: 100, stop: 104, step: 1 }] };
+    const storage = { name: "x", type: { typeId: ARROW.text }, nullable: true, pandas: { frame } };
+    return { columns: [{ name: "x", cells: x, storage }], rowCount: x.length };
+  }
+  const reread = async (name, table) => {
+    await writeTable(at(name), table);
+    return cellsByName((await readTable(at(name))).table);
+  };
+
+  it.each(["parquet", "arrow"])("is a column of a .%s file only if it is as long", async (format) => {
+    expect((await reread(`all.${format}`, frame([..."abcd"]))).id).toEqual([100n, 101n, 102n, 103n]);
+    expect(await reread(`some.${format}`, frame([..."bd"]))).toEqual({ x: ["b", "d"] });
+  });
+
+  it("is refused in a stream, which cannot be counted first", async () => {
+    await expect(reread("some.arrows", frame([..."bd"]))).rejects.toThrow(/pandas index.*reset_index/);
+  });
+
+  it("is dropped from the parts of a folder, and does not come back when they are written as one", async () => {
+    for (const [sex, x] of [
+      ["f", "ac"],
+      ["m", "bd"],
+    ]) {
+      fs.mkdirSync(at(`parts/sex=${sex}`), { recursive: true });
+      await writeTable(at(`parts/sex=${sex}/0.parquet`), frame([...x]));
+    }
+    const { table } = await readTable(at("parts"));
+    expect(await reread("one.parquet", table)).toEqual({ x: [..."acbd"], sex: [..."ffmm"] });
+  });
+});
+
+const FLOAT32 = { typeId: ARROW.float, precision: 1 };
+const FLOAT64 = { typeId: ARROW.float, precision: 2 };
+const listOf = (type) => ({ typeId: ARROW.list, children: [{ name: "element", type, nullable: true }] });
+
+it.each([
+  [FLOAT32, 0.5, FLOAT64, 1_234_567.89],
+  [FLOAT32, 0.5, { typeId: ARROW.int, bitWidth: 32, isSigned: true }, 16_777_217],
+  [listOf(FLOAT32), [0.5], listOf(FLOAT64), [1_234_567.89]],
+])("parts of different types keep their values in a streamed copy (%#)", async (first, small, second, large) => {
+  fs.mkdirSync(at("parts"));
+  for (const [name, type, cell] of [
+    ["a", first, small],
+    ["b", second, large],
+  ]) {
+    const storage = { name: "x", type, nullable: true };
+    await writeTable(at(`parts/${name}.parquet`), { columns: [{ name: "x", cells: [cell], storage }], rowCount: 1 });
+  }
+  await withOutputs(async (open) => {
+    const writer = createTableWriter(await open(at("copy.parquet")));
+    for await (const { table } of readChunks(at("parts"), { chunkRows: 1 })) await writer.write(table);
+    await writer.close();
+  });
+  expect(cellsByName((await readTable(at("copy.parquet"))).table).x).toEqual([small, large]);
+});
+
+describe.skipIf(process.platform === "win32")("an output is no more readable than its inputs", () => {
+  const modeOf = (name) => fs.statSync(at(name)).mode & 0o777;
+  const input = (name, mode) => {
+    fs.writeFileSync(at(name), "");
+    fs.chmodSync(at(name), mode);
+    return at(name);
+  };
+  const made = async (...inputs) => {
+    await withOutputs(
+      async (open) => {
+        await open(at("out"));
+        const temporary = listing().find((name) => name.startsWith(".fair-"));
+        whileWritten = modeOf(temporary);
+      },
+      { inputs },
+    );
+    expect(whileWritten).toBe(modeOf("out"));
+    return modeOf("out");
+  };
+  let whileWritten = 0;
+  const usual = 0o666 & ~process.umask();
+
+  it.each([
+    [[0o644], 0o666],
+    [[0o444], 0o666],
+    [[0o640], 0o660],
+    [[0o400], 0o600],
+    [[0o644, 0o600], 0o600],
+  ])("%j", async (modes, most) => {
+    expect(await made(...modes.map((mode, index) => input(`in${index}`, mode)))).toBe(most & usual);
+  });
+
+  it("when it replaces an open file, and when one part of a folder is closed", async () => {
+    input("out", 0o664);
+    fs.mkdirSync(at("parts/a=1"), { recursive: true, mode: 0o755 });
+    input("parts/a=1/0.parquet", 0o600);
+    expect(await made(at("parts"))).toBe(0o600);
+  });
+
+  it.skipIf(process.getuid?.() !== 0)("and is open to their group, or to none if they have two", async () => {
+    const [first, second] = ["a", "b"].map((name) => input(name, 0o640));
+    fs.chownSync(first, 0, 4242);
+    expect([await made(first), fs.statSync(at("out")).gid]).toEqual([0o660 & usual, 4242]);
+    expect(await made(first, second)).toBe(0o600);
   });
 });

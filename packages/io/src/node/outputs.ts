@@ -7,6 +7,7 @@ import { type Sink, writeWhole } from "../write.js";
 import { type Destination, leftoversIn, openDestination, type StagedFile, streamDestination } from "./destination.js";
 import { fileError, untilAborted } from "./file-errors.js";
 import { gzipped } from "./gzip.js";
+import { readersOf } from "./readers.js";
 
 /** A path, a file URL, or a stream such as `process.stdout`, which is left open. */
 export type Target = string | URL | NodeJS.WritableStream;
@@ -73,6 +74,8 @@ function publishTogether(files: readonly StagedFile[]): void {
 export interface OutputsOptions {
   /** Stops the run. Temporary files are gone by the time `abort()` returns, so the process may then exit. */
   readonly signal?: AbortSignal;
+  /** The files and folders that the outputs are made from. Nobody may read an output who may not read them all. */
+  readonly inputs?: readonly (string | URL)[];
   /** Called for each output folder that has temporary files of another run, which was killed or is still writing. */
   readonly onLeftovers?: (paths: readonly string[]) => void;
 }
@@ -85,8 +88,9 @@ export async function withOutputs<Result>(
   work: (open: OpenOutput) => Promise<Result>,
   options: OutputsOptions = {},
 ): Promise<Result> {
-  checkOptions("withOutputs", options, { signal: is.object, onLeftovers: is.function });
-  const { signal, onLeftovers } = options;
+  checkOptions("withOutputs", options, { signal: is.object, inputs: is.list, onLeftovers: is.function });
+  const { signal, inputs = [], onLeftovers } = options;
+  const readers = readersOf(inputs);
   signal?.throwIfAborted();
   const files: StagedFile[] = [];
   const opened: { output: Output; destination: Destination }[] = [];
@@ -115,7 +119,7 @@ export async function withOutputs<Result>(
     const plain =
       name === undefined
         ? streamDestination(target as NodeJS.WritableStream)
-        : await writing(name, openDestination(name, stage));
+        : await writing(name, openDestination(name, await readers, stage));
     const destination = /\.gz$/i.test(name ?? "") ? gzipped(plain) : plain;
     const output = toOutput(name, destination, signal);
     opened.push({ output, destination });

@@ -8,6 +8,7 @@ import { ARROW, quote, quoteList, type StoredField, type StoredType } from "@fai
 import { storedField } from "../columns.js";
 import type { Piece } from "../options.js";
 import { readParquet } from "../parquet/read.js";
+import { commonField } from "../typed/common-field.js";
 import { fitter, MISFIT } from "../typed/fit.js";
 import { NAMED_TYPES, nullableField } from "../typed/infer-type.js";
 import { fileInput } from "./read-file.js";
@@ -92,6 +93,24 @@ function checkOrder(orders: Map<string, string>, { name, storage, cells }: Table
   orders.set(name, order);
 }
 
+/** The columns whose parts differ in type, each with one for all. A part's first piece holds only its columns. */
+async function widenedFields(parts: readonly Part[]): Promise<Map<string, StoredField>> {
+  const [common, widened] = [new Map<string, StoredField>(), new Map<string, StoredField>()];
+  for (const part of parts) {
+    for await (const { table } of readPart(part)) {
+      for (const field of table.columns.flatMap(({ storage }) => storedField(storage) ?? [])) {
+        const earlier = common.get(field.name) ?? field;
+        const both = commonField(earlier, field);
+        common.set(field.name, both);
+        // A dictionary's levels come with its rows.
+        if (both !== earlier && !both.type.dictionary) widened.set(field.name, both);
+      }
+      break;
+    }
+  }
+  return widened;
+}
+
 export async function* readFolder(folder: string): AsyncGenerator<Piece> {
   const parts: Part[] = [];
   for await (const part of findParts(folder, new Map())) parts.push(part);
@@ -105,6 +124,11 @@ export async function* readFolder(folder: string): AsyncGenerator<Piece> {
       parts.map(({ keys }) => keys.get(key)),
     ),
   );
+  const widened = await widenedFields(parts);
+  const widen = (column: TableColumn): TableColumn => ({
+    ...column,
+    storage: widened.get(column.name) ?? column.storage,
+  });
   const [orders, told] = [new Map<string, string>(), new Set<string>()];
   let first: ReadonlySet<string> | undefined;
   for (const part of parts) {
@@ -116,7 +140,10 @@ export async function* readFolder(folder: string): AsyncGenerator<Piece> {
       for (const column of table.columns) checkOrder(orders, column, folder);
       // polars keeps the column in the files as well.
       const added = fields.filter(({ name }) => !names.has(name));
-      const columns = [...table.columns, ...added.map((field) => partitionColumn(field, part, table.rowCount))];
+      const columns = [
+        ...table.columns.map(widen),
+        ...added.map((field) => partitionColumn(field, part, table.rowCount)),
+      ];
       const fresh = warnings.filter(({ message }) => !told.has(message) && told.add(message));
       yield { table: { ...table, columns }, warnings: fresh };
     }

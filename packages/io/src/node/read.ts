@@ -3,15 +3,16 @@ import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { checkOptions } from "@fair/core/internal";
 import { type ChunkOptions, chunkRules, type ReadOptions, type ReadResult, readRules } from "../options.js";
-import { inChunks, onlyChunk, readInputChunks } from "../read.js";
+import { type Chunking, inChunks, onlyChunk, readInputChunks } from "../read.js";
 import { type Source, toInput } from "../source.js";
 import { fileError, untilAborted } from "./file-errors.js";
+import { heapGuard } from "./heap-limit.js";
 import { fileInput, unzipped } from "./read-file.js";
 
 /** The path or URL of a file or of a folder of Parquet parts, a stream such as `process.stdin`, or bytes. */
 export type FileSource = URL | Source;
 
-async function* readFileChunks(source: FileSource, options: ChunkOptions): AsyncGenerator<ReadResult> {
+async function* readFileChunks(source: FileSource, options: Chunking): AsyncGenerator<ReadResult> {
   const { signal } = options;
   const path = typeof source === "string" ? source : (source as URL)?.href && fileURLToPath(source as URL);
   let file: FileHandle | undefined;
@@ -49,5 +50,5 @@ export async function* readChunks(source: FileSource, options: ChunkOptions = {}
 /** Reads a whole table from a file or a stream, gzipped or not. A string is a path. */
 export async function readTable(source: FileSource, options: ReadOptions = {}): Promise<ReadResult> {
   checkOptions("readTable", options, readRules);
-  return onlyChunk(readFileChunks(source, { ...options, chunkRows: Infinity }));
+  return onlyChunk(readFileChunks(source, { ...options, chunkRows: Infinity, onHeld: heapGuard() }));
 }

@@ -82,7 +82,7 @@ async function* readGroups(file: Seekable): AsyncGenerator<Piece> {
   const decoders = await columnDecoders(annotated);
   const metadata = { ...annotated, schema: annotated.schema.map(withoutAnnotation) };
   const fields = decoders.map(({ stored }) => stored);
-  const withPandas = pandasRestorer(metadataValue(metadata, PANDAS_KEY));
+  const withPandas = pandasRestorer(metadataValue(metadata, PANDAS_KEY), Number(metadata.num_rows));
   yield { table: withPandas(toTable({ columns: fields.map((field) => storedColumn(field, [])), rowCount: 0 })) };
   for (const group of metadata.row_groups) {
     const cursors = openColumns(file, metadata, group, decoders);

@@ -1,6 +1,6 @@
 // pandas keeps a frame's index and its own types as JSON in a table's metadata. Here each column carries its part, so
 // that it survives whatever happens to the rows and to other columns.
-import type { Table, TableColumn } from "@fair/core";
+import { FairError, type Table, type TableColumn } from "@fair/core";
 import type { StoredField } from "@fair/core/internal";
 import { storedField } from "../columns.js";
 import { NAMED_TYPES, nullableField } from "./infer-type.js";
@@ -16,6 +16,7 @@ interface Entry {
 interface Range {
   readonly name: unknown;
   readonly start: number;
+  readonly stop: number;
   readonly step: number;
 }
 
@@ -45,14 +46,36 @@ function plainEntry(name: unknown, field: string, type: string): Entry {
 /** A range with a name, such as an ID, is data: it becomes a column, so that it stays with its rows. */
 function namedRange({ index_columns: [index] }: Frame, entries: ReadonlyMap<string, Entry>): Range | undefined {
   if (typeof index !== "object" || typeof index.name !== "string" || entries.has(index.name)) return undefined;
-  return Number.isSafeInteger(index.start) && Number.isSafeInteger(index.step) ? index : undefined;
+  return [index.start, index.stop, index.step].every(Number.isSafeInteger) ? index : undefined;
 }
 
-/** Gives the pieces of one file, in order, what its metadata says of them. */
-export function pandasRestorer(json: string | undefined): (table: Table) => Table {
+const lengthOf = ({ start, stop, step }: Range): number => Math.max(0, Math.ceil((stop - start) / step));
+
+/** How many rows the metadata numbers, if it has a range that becomes a column. */
+export function numberedRows(json: string | undefined): number | undefined {
+  const frame = json === undefined ? undefined : parseFrame(json);
+  const range = frame && namedRange(frame, new Map(frame.columns.map((entry) => [entry.field_name, entry])));
+  return range && lengthOf(range);
+}
+
+/** For a stream, whose rows cannot be counted before they are given their numbers. */
+export function staleRangeError(): FairError {
+  const message =
+    "The stream has another number of rows than its pandas index, so the index does not say whose they are. Write it as an Arrow file or Parquet, or call reset_index() first.";
+  return new FairError("corrupt-file", message);
+}
+
+/**
+ * Gives the pieces of one file, in order, what its metadata says of them. A range outlives the filtering or splitting of
+ * its rows, and is dropped, as pyarrow does, where it is not as long as the file.
+ */
+export function pandasRestorer(json: string | undefined, rowCount: number | undefined): (table: Table) => Table {
   const parsed = json === undefined ? undefined : parseFrame(json);
   if (!parsed) return (table) => table;
-  const { columns: listed, ...stated } = parsed;
+  const { columns: listed, ...written } = parsed;
+  const isStale = (index: string | Range): boolean =>
+    typeof index === "object" && rowCount !== undefined && lengthOf(index) !== rowCount;
+  const stated = { ...written, index_columns: written.index_columns.filter((index) => !isStale(index)) };
   const entries = new Map(listed.map((entry) => [entry.field_name, entry]));
   const range = namedRange(stated, entries);
   const indexName = String(range?.name);

@@ -1,5 +1,5 @@
 // A workbook is a zip archive of XML parts (ECMA-376).
-import { FairError } from "@fair/core";
+import { decodeXML } from "entities/decode";
 import { unzipSync } from "fflate";
 import { Parser } from "saxen";
 import { checkWorkbookBytes } from "../limits.js";
@@ -36,21 +36,17 @@ export class Archive {
 
   visit(path: string, { open, text, close }: Visitor): void {
     const part = this.#unpack(path);
-    if (!part && this.#unpacked > 0) throw new Error(`it has no part ${path}`);
-    if (!part)
-      throw new FairError(
-        "unsupported-format",
-        "The data is a zip archive, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.",
-      );
+    if (!part) throw new Error(`it has no part ${path}`);
     const parser = new Parser();
-    parser.on("openTag", (name, attributes, decode) =>
+    parser.on("openTag", (name, attributes) =>
       open?.(localName(name), () => {
         const decoded: Record<string, string> = {};
-        for (const [key, value] of Object.entries(attributes())) decoded[localName(key)] = decode(value);
+        for (const [key, value] of Object.entries(attributes())) decoded[localName(key)] = decodeXML(value);
         return decoded;
       }),
     );
-    parser.on("text", (value, decode) => text?.(decode(value)));
+    // The parser's own decoder cuts a character reference to 16 bits.
+    parser.on("text", (value) => text?.(decodeXML(value)));
     parser.on("cdata", (value) => text?.(value));
     parser.on("closeTag", (name) => close?.(localName(name)));
     parser.parse(new TextDecoder("utf-8", { fatal: true }).decode(part));

@@ -1,17 +1,16 @@
-import { FairError, type Warning } from "@fair/core";
+import { FairError, isFairError, type Warning } from "@fair/core";
 import { foldName, quote, quoteList } from "@fair/core/internal";
 import type { Input } from "../bytes.js";
 import { findHeader } from "../csv/header.js";
-import type { CsvRecord } from "../csv/records.js";
 import { RowReader } from "../csv/rows.js";
 import { checkWorkbookBytes, SAMPLE_LINES } from "../limits.js";
 import type { Piece, ReadOptions } from "../options.js";
 import { corruptFileError, seekableOf } from "../typed/binary-input.js";
 import { Archive } from "./archive.js";
 import { readNumberFormats } from "./number-formats.js";
-import { readSharedStrings, readSheet } from "./sheet.js";
+import { fillMerged, readSharedStrings, readSheet, type Sheet } from "./sheet.js";
 
-interface Sheet {
+interface SheetEntry {
   readonly name: string;
   readonly path: string;
   readonly isHidden: boolean;
@@ -26,7 +25,10 @@ function relationsOf(archive: Archive, part: string): { id?: string; type?: stri
   }));
 }
 
-function chooseSheet(sheets: readonly Sheet[], wanted: string | undefined): { sheet: Sheet; warnings: Warning[] } {
+function chooseSheet(
+  sheets: readonly SheetEntry[],
+  wanted: string | undefined,
+): { sheet: SheetEntry; warnings: Warning[] } {
   const fits = sheets.filter(({ name, isHidden }) =>
     wanted === undefined ? !isHidden : foldName(name) === foldName(wanted),
   );
@@ -39,36 +41,71 @@ function chooseSheet(sheets: readonly Sheet[], wanted: string | undefined): { sh
   return { sheet, warnings: others.length > 0 ? [{ code: "several-sheets", message }] : [] };
 }
 
-function readRecords(archive: Archive, wanted: string | undefined): { records: CsvRecord[]; warnings: Warning[] } {
+function openBook(archive: Archive): { sheets: SheetEntry[]; read(sheet: SheetEntry): Sheet } {
   const book = relationsOf(archive, "").find(({ type }) => type === "officeDocument")?.path;
   if (!book?.endsWith(".xml")) throw new Error("it holds no workbook in XML");
   const parts = relationsOf(archive, book);
-  const elements = archive.elements(book, "sheet", "workbookPr");
+  const elements = archive.elements(book, "sheet", "workbookPr", "calcPr");
   const sheets = elements.flatMap(({ attributes: { name = "", id, state = "visible" } }) => {
     const path = parts.find((part) => part.id === id && part.type === "worksheet")?.path;
     return path ? [{ name, path, isHidden: state !== "visible" }] : [];
   });
   if (sheets.length === 0) throw new Error("it has no sheet");
-  const { sheet, warnings } = chooseSheet(sheets, wanted);
-  const is1904 = elements.some(({ attributes }) => attributes.date1904 === "1" || attributes.date1904 === "true");
+  const isSet = (key: string): boolean => elements.some(({ attributes }) => /^(1|true)$/.test(attributes[key] ?? ""));
   const [strings, styles] = ["sharedStrings", "styles"].map((type) => parts.find((part) => part.type === type)?.path);
-  const formats = styles ? readNumberFormats(archive, styles, is1904) : [];
-  const records = readSheet(archive, sheet.path, strings ? readSharedStrings(archive, strings) : [], formats);
-  if (records.length > 0) return { records, warnings };
-  const message = `The sheet ${quote(sheet.name)} is empty. Set sheet (--sheet) to one that is not: the workbook has ${quoteList(sheets.map(({ name }) => name))}.`;
-  throw new FairError("empty-data", message);
+  const read = ({ path }: SheetEntry): Sheet =>
+    readSheet(archive, path, {
+      strings: strings ? readSharedStrings(archive, strings) : [],
+      formats: styles ? readNumberFormats(archive, styles, isSet("date1904")) : [],
+      asksToCalculate: isSet("fullCalcOnLoad"),
+    });
+  return { sheets, read };
+}
+
+/** Any zip archive comes here, so one that is no workbook is named for what it is. */
+async function inArchive<Result>(input: Input, read: (archive: Archive) => Result): Promise<Result> {
+  const file = await seekableOf(input, "", checkWorkbookBytes);
+  checkWorkbookBytes(file.byteLength);
+  const bytes = new Uint8Array(await file.slice(0));
+  try {
+    return read(new Archive(bytes));
+  } catch (error) {
+    const isOther = /no (part _rels|workbook in XML|sheet$)/.test((error as Error).message) && !isFairError(error);
+    const other = isOther && (await (await import("../other-formats.js")).otherFormatError(bytes));
+    throw other || corruptFileError(error, ".xlsx");
+  }
+}
+
+/** A title or a row of totals may hold such a formula, as no value is taken from there. */
+function checkCalculated({ uncalculated }: Sheet, lines: readonly number[]): void {
+  const line = lines.find((line) => uncalculated.has(line));
+  if (line === undefined) return;
+  const message = `The formula in ${uncalculated.get(line)} was saved without being calculated, as programs other than spreadsheets save them. Open the workbook in a spreadsheet, recalculate it (Ctrl+Shift+F9 in LibreOffice), and save it again.`;
+  throw new FairError("invalid-cell", message);
+}
+
+function readTableIn(archive: Archive, options: ReadOptions): Piece {
+  const { sheets, read } = openBook(archive);
+  const { sheet: chosen, warnings } = chooseSheet(sheets, options.sheet);
+  const sheet = read(chosen);
+  const { records } = sheet;
+  if (records.length === 0) {
+    const message = `The sheet ${quote(chosen.name)} is empty. Set sheet (--sheet) to one that is not: the workbook has ${quoteList(sheets.map(({ name }) => name))}.`;
+    throw new FairError("empty-data", message);
+  }
+  const sample = records.filter(({ line }) => line >= (options.headerLine ?? 1)).slice(0, SAMPLE_LINES);
+  const header = findHeader(sample, options);
+  fillMerged(sheet, header.lastLine);
+  const rows = new RowReader(header);
+  const piece = rows.read(records);
+  checkCalculated(sheet, [header.record?.line ?? 0, ...Array.from(piece.table.lines ?? [])]);
+  return { ...piece, warnings: [...warnings, ...header.warnings, ...rows.warnings()] };
 }
 
 export async function* readWorkbook(input: Input, options: ReadOptions): AsyncGenerator<Piece> {
-  try {
-    const file = await seekableOf(input, "", checkWorkbookBytes);
-    checkWorkbookBytes(file.byteLength);
-    const { records, warnings } = readRecords(new Archive(new Uint8Array(await file.slice(0))), options.sheet);
-    const sample = records.filter(({ line }) => line >= (options.headerLine ?? 1)).slice(0, SAMPLE_LINES);
-    const header = findHeader(sample, options);
-    const rows = new RowReader(header);
-    yield { ...rows.read(records), warnings: [...warnings, ...header.warnings, ...rows.warnings()] };
-  } catch (error) {
-    throw corruptFileError(error, ".xlsx");
-  }
+  yield await inArchive(input, (archive) => readTableIn(archive, options));
+}
+
+export function listSheets(input: Input): Promise<string[]> {
+  return inArchive(input, (archive) => openBook(archive).sheets.map(({ name }) => name));
 }

@@ -46,8 +46,11 @@ function reversible(edges: NonNullable<Findings["reversibleEdges"]>): string[] {
   ];
 }
 
-function adjustments({ sets, complete }: MinimalSets): string[] {
-  if (sets.length === 0) return ["No set of variables can be adjusted for to estimate it."];
+function adjustments({ sets, complete }: MinimalSets, { annotations }: Graph): string[] {
+  const marked = annotations?.adjusted.length
+    ? ` that holds those marked adjusted (${annotations.adjusted.join(", ")})`
+    : "";
+  if (sets.length === 0) return [`No set of variables${marked} can be adjusted for to estimate it.`];
   if (sets[0].length === 0) return ["It needs no adjustment."];
   const heading = `To estimate it, adjust for one of these sets${complete ? "" : ` (the first ${sets.length} found)`}`;
   return [heading, ...textTable(sets.map((set) => [set.join(", ")]))];
@@ -83,7 +86,7 @@ export function describeFindings(graph: Graph, found: Findings): string[] {
     found.reversibleEdges ? reversible(found.reversibleEdges) : [],
     found.walk ? walk(found.walk) : [],
     found.effect ? effect(found.effect) : [],
-    found.adjustmentSets ? adjustments(found.adjustmentSets) : [],
+    found.adjustmentSets ? adjustments(found.adjustmentSets, graph) : [],
     found.instruments ? instruments(found.instruments) : [],
     found.check ? againstData(found.check) : [],
   ].flat();

@@ -44,3 +44,10 @@ test("it lists parents, open directions, adjustment sets and instruments, and ke
   const { out } = await fair("graph lottery.dag --protected x --outcome y --independencies");
   expect(out).toMatch(/No set of variables.*\n *instrument +given\n *z\n/);
 });
+
+test("a collider that is marked adjusted leaves no valid set", async () => {
+  write("adjusted.dag", "dag { c [adjusted] x -> y x -> c y -> c }");
+  expect(await output("graph adjusted.dag --protected x --outcome y")).toContain(
+    "No set of variables that holds those marked adjusted (c)",
+  );
+});

@@ -1,6 +1,7 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useCallback } from "react";
 import type { Reading, Source } from "../../data/dataset.ts";
 import { asOptions, type Option, Select } from "../../parts/fields.tsx";
+import { useAnswer } from "../../parts/use-answer.ts";
 
 const SETTINGS: { key: Exclude<keyof Reading, "headerLine">; label: string; none: string; options: Option[] }[] = [
   {
@@ -36,6 +37,16 @@ const SETTINGS: { key: Exclude<keyof Reading, "headerLine">; label: string; none
       [",", "Comma"],
     ],
   },
+  {
+    key: "dateOrder",
+    label: "Order of dates",
+    none: "As the dates show",
+    options: [
+      ["day-first", "Day first"],
+      ["month-first", "Month first"],
+      ["year-first", "Year first"],
+    ],
+  },
 ];
 
 /** Titles and notes above a table are seldom longer. */
@@ -49,12 +60,16 @@ interface Props {
 
 export function ReadingOptions({ source, isNeeded, onChange }: Props): ReactElement {
   const { file, reading } = source;
+  const { value: sheets = [] } = useAnswer(
+    useCallback(async () => (await import("@fair/io")).sheetNames(file), [file]),
+  );
+  const sheet = { key: "sheet", label: "Sheet", none: "The first", options: asOptions(sheets) } as const;
   return (
     <details open={isNeeded || Object.keys(reading).length > 0}>
       <summary>How the file is read</summary>
 
       <div className="fields">
-        {SETTINGS.map(({ key, ...setting }) => {
+        {[...(sheets.length > 1 ? [sheet] : []), ...SETTINGS].map(({ key, ...setting }) => {
           const set = (value?: string): void => onChange({ file, reading: { ...reading, [key]: value } });
           return <Select key={key} {...setting} value={reading[key]} onChange={set} onNone={set} />;
         })}

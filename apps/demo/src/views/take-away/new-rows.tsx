@@ -22,9 +22,10 @@ interface Props {
 export function NewRows({ result, isStale, escapeFormulas }: Props): ReactElement {
   const { worker, recipe } = result;
   const [source, setSource] = useState<Source>();
-  // A wrong encoding or separator is refused, but "1,234" must mean what it meant in the data.
-  const { decimal } = recipe.source.reading;
-  const open = (file?: File): void => file && setSource({ file, reading: decimal ? { decimal } : {} });
+  // A wrong encoding or separator is refused, but "1,234" and 01/02/2024 must mean what they meant in the data.
+  const { decimal, dateOrder } = recipe.source.reading;
+  const spelling = { ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) };
+  const open = (file?: File): void => file && setSource({ file, reading: spelling });
   const { value: twins, problem } = useAnswer(
     useCallback(() => source && worker().adaptNewRows(source, escapeFormulas), [worker, source, escapeFormulas]),
   );
@@ -77,7 +78,7 @@ export function NewRows({ result, isStale, escapeFormulas }: Props): ReactElemen
         <p>With the model downloaded, this command does the same:</p>
         <Code
           label="the apply command"
-          text={applyCommand(recipe, twins?.fileName ?? "new.csv", source?.reading ?? { decimal }, escapeFormulas)}
+          text={applyCommand(recipe, twins?.fileName ?? "new.csv", source?.reading ?? spelling, escapeFormulas)}
         />
       </Card>
     </div>

@@ -39,9 +39,9 @@ function withFlags(start: string, flags: readonly Flag[]): string {
   return [start, ...lines].join(" \\\n  ");
 }
 
-function readingFlags({ headerLine, ...reading }: Reading): Flag[] {
-  const flags = Object.entries(reading).map(([name, value]): Flag => [`--${name}`, value === "\t" ? "tab" : value]);
-  return [...flags, ["--header-line", headerLine]];
+function readingFlags(reading: Reading): Flag[] {
+  const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+  return Object.entries(reading).map(([key, value]) => [flagOf(key), value === "\t" ? "tab" : value]);
 }
 
 const writeFile = (text: string, name: string): string => `printf '%s\\n' ${shellWord(text)} > ${pathWord(name)}`;
@@ -74,7 +74,7 @@ export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
     ["--learner-option", recipe.learner === "neural" && "backend=wasm"],
     ["--seed", recipe.seed],
     ["--balance", true],
-    ["--escape-formulas", escapeFormulas],
+    ["--no-escape-formulas", !escapeFormulas],
     ["--out", names.twins],
     ["--save", names.model],
     ["--report", names.report],
@@ -87,7 +87,7 @@ export function applyCommand(recipe: Recipe, newRows: string, reading: Reading, 
   const { model } = fileNames(recipe.source.file.name);
   return withFlags(`fair apply ${pathWord(model)} ${pathWord(newRows)}`, [
     ...readingFlags(reading),
-    ["--escape-formulas", escapeFormulas],
+    ["--no-escape-formulas", !escapeFormulas],
     ["--out", fileNames(newRows).twins],
   ]);
 }

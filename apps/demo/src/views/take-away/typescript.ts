@@ -58,7 +58,7 @@ const { data: twins, summary, dropped } = fit;
 const report = renderReport({ data: table, adapted: twins, summary, dropped });
 
 console.log(formatSummary(summary));
-await writeTable(${literal(names.twins)}, twins${trailing({ escapeFormulas: escapeFormulas || undefined })});
+await writeTable(${literal(names.twins)}, twins${trailing({ escapeFormulas: escapeFormulas && undefined })});
 await writeFile(${literal(names.model)}, fit.model.save());
 await writeFile(${literal(names.report)}, report);`;
 }
