@@ -118,7 +118,9 @@ test("says that a wide file's later columns are outside the graph, and keeps lon
 
 test("a workbook that starts with a cover offers its sheets", async ({ demo }) => {
   await demo.upload("book.xlsx", await readFile(join(ROOT, "packages/io/fixtures/peers/odd-book.xlsx")));
-  await expect(demo.alert).toContainText(/starts with no table.*Set “Sheet”.*"People"/);
+  await expect(demo.region("Columns of book.xlsx")).toContainText(/3 rows and 7 columns.*Set “Sheet”/);
+  await demo.field("Sheet").selectOption("Read me");
+  await expect(demo.alert).toContainText("has no rows");
   await demo.field("Sheet").selectOption("People");
-  await expect(demo.region("Columns of book.xlsx")).toContainText("3 rows and 7 columns");
+  await expect(demo.alert).toHaveCount(0);
 });

@@ -22,7 +22,7 @@ export interface ReadOptions {
   readonly names?: readonly string[];
   /** How a quoted CSV cell holds a quote: as `""`, or as `\"`. With "none", quotes are only text. Default: "doubled". */
   readonly quotes?: "doubled" | "backslash" | "none";
-  /** The sheet of a workbook, by name. Default: the first that is not hidden. */
+  /** The sheet of a workbook, by name. Default: the first that is not hidden and holds a table. */
   readonly sheet?: string;
   /** Whether a CSV column keeps its decimal commas even where its numbers are needed, in its twins too. Default: none does. */
   readonly verbatim?: (column: string) => boolean;

@@ -30,8 +30,6 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   }
   const result = await readTable(file, reading);
   const { rowCount, columns } = result.table;
-  const sheets = result.warnings.find(({ code }) => code === "several-sheets");
-  if (sheets && (rowCount === 0 || columns.length < 2)) refuse("no-rows", `starts with no table. ${sheets.message}`);
   if (rowCount === 0) refuse("no-rows", "has no rows. Choose a file with a header line, and then a line per person.");
   if (columns.length > MOST_COLUMNS) {
     refuse("too-large", `has over ${MOST_COLUMNS} columns. Keep those that you need, or use the fair command.`);

@@ -18,6 +18,7 @@ import { type Amount, type DecimalMark, splitAmount, unitOf } from "./notation/n
 import type { ColumnSchema } from "./schema.js";
 import { type FileSpelling, findColumn, getColumn, nameRows, type Table, type TableColumn } from "./table.js";
 
+const SIMPLE_COMMA = /^-?\d+,\d+$/;
 const EXPONENT = /e[+-]?\d+$/i;
 
 const isBare = ({ frame }: Amount): boolean => /^[+-]?#$/.test(frame);
@@ -84,7 +85,9 @@ export function findSpellings(
 
 function plainCells(table: Table, { name, cells }: TableColumn, marks: Marks): unknown[] {
   const signs = marks.group ? /[.,\s]/ : /[.,]/;
-  return Array.from(cells, (cell, row) => {
+  const plain = (cell: unknown, row: number): unknown => {
+    // Nearly every cell is such.
+    if (marks.decimal === "," && typeof cell === "string" && SIMPLE_COMMA.test(cell)) return cell.replace(",", ".");
     const amount = typeof cell === "string" && signs.test(cell) ? amountIn(cell) : undefined;
     if (!isAmount(amount) || !isBare(amount)) return cell;
     const mark = markOf(amount, marks);
@@ -94,7 +97,10 @@ function plainCells(table: Table, { name, cells }: TableColumn, marks: Marks): u
     }
     const digits = amount.digits.replace(mark === "." ? /[^\d.]/g : /[^\d,]/g, "").replace(",", ".");
     return (cell as string).trim().replace(amount.digits, digits);
-  });
+  };
+  const respelled = new Array<unknown>(cells.length);
+  for (let row = 0; row < cells.length; row++) respelled[row] = plain(cells[row], row);
+  return respelled;
 }
 
 function plainColumn(table: Table, column: TableColumn): TableColumn {

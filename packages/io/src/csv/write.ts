@@ -15,14 +15,11 @@ function escapeWarning(column: string, count: number): Warning {
 export function csvEncoder(delimiter: string, { escapeFormulas = true }: WriteOptions): Encoder {
   // A leading space is quoted so that no reader takes it for layout.
   const needsQuotes = new RegExp(`["\r\n${delimiter}]|^[ \ufeff]`);
-  // One test lets nearly every cell through.
-  const needsCare = new RegExp(`["\r\n${delimiter}]|^[\\s'=+\\-@＝＋－＠]`);
   /** For each column, the cells that were escaped. */
   const escaped: number[] = [];
   const writeCell = (cell: unknown, column: number): string => {
     if (typeof cell === "number") return String(cell);
     let text = typeof cell === "string" ? cell : plainText(cell);
-    if (!needsCare.test(text)) return text;
     if (escapeFormulas && needsEscape(text)) {
       text = `'${text}`;
       escaped[column] = (escaped[column] ?? 0) + 1;

@@ -8,12 +8,17 @@ import type { Piece, ReadOptions } from "../options.js";
 import { corruptFileError, seekableOf } from "../typed/binary-input.js";
 import { Archive } from "./archive.js";
 import { readNumberFormats } from "./number-formats.js";
-import { fillMerged, readSharedStrings, readSheet, type Sheet } from "./sheet.js";
+import { type Book, fillMerged, readSharedStrings, readSheet, type Sheet } from "./sheet.js";
 
 interface SheetEntry {
   readonly name: string;
   readonly path: string;
   readonly isHidden: boolean;
+}
+
+interface Workbook {
+  readonly sheets: readonly SheetEntry[];
+  read(sheet: SheetEntry): Sheet;
 }
 
 /** The parts that a part refers to. The archive itself is the part "". */
@@ -25,27 +30,38 @@ function relationsOf(archive: Archive, part: string): { id?: string; type?: stri
   }));
 }
 
+/** A cover or a page of notes has no two rows with two cells each. */
+function holdsTable({ records }: Sheet): boolean {
+  return records.filter(({ cells }) => cells.filter(Boolean).length > 1).length > 1;
+}
+
 function chooseSheet(
-  sheets: readonly SheetEntry[],
+  { sheets, read }: Workbook,
   wanted: string | undefined,
-): { sheet: SheetEntry; warnings: Warning[] } {
+): { sheet: Sheet; name: string; warnings: Warning[] } {
   const fits = sheets.filter(({ name, isHidden }) =>
     wanted === undefined ? !isHidden : foldName(name) === foldName(wanted),
   );
-  const [sheet, ...others] = fits;
-  if (!sheet) {
+  if (fits.length === 0) {
     const message = `The workbook has no ${wanted === undefined ? "visible sheet" : `sheet ${quote(wanted)}`}. Set sheet (--sheet) to one of ${quoteList(sheets.map(({ name }) => name))}.`;
     throw new FairError("unknown-sheet", message);
   }
-  const message = `Read the first sheet, ${quote(sheet.name)}. Set sheet (--sheet) to read another: ${quoteList(others.map(({ name }) => name))}.`;
-  return { sheet, warnings: others.length > 0 ? [{ code: "several-sheets", message }] : [] };
+  let [entry, sheet] = [fits[0], read(fits[0])];
+  for (const later of fits.slice(1)) {
+    if (holdsTable(sheet)) break;
+    const next = read(later);
+    if (holdsTable(next)) [entry, sheet] = [later, next];
+  }
+  const others = fits.filter((other) => other !== entry).map(({ name }) => name);
+  const message = `Read the sheet ${quote(entry.name)}. Set sheet (--sheet) to read another: ${quoteList(others)}.`;
+  return { sheet, name: entry.name, warnings: others.length > 0 ? [{ code: "several-sheets", message }] : [] };
 }
 
-function openBook(archive: Archive): { sheets: SheetEntry[]; read(sheet: SheetEntry): Sheet } {
-  const book = relationsOf(archive, "").find(({ type }) => type === "officeDocument")?.path;
-  if (!book?.endsWith(".xml")) throw new Error("it holds no workbook in XML");
-  const parts = relationsOf(archive, book);
-  const elements = archive.elements(book, "sheet", "workbookPr", "calcPr");
+function openBook(archive: Archive): Workbook {
+  const main = relationsOf(archive, "").find(({ type }) => type === "officeDocument")?.path;
+  if (!main?.endsWith(".xml")) throw new Error("it holds no workbook in XML");
+  const parts = relationsOf(archive, main);
+  const elements = archive.elements(main, "sheet", "workbookPr", "calcPr");
   const sheets = elements.flatMap(({ attributes: { name = "", id, state = "visible" } }) => {
     const path = parts.find((part) => part.id === id && part.type === "worksheet")?.path;
     return path ? [{ name, path, isHidden: state !== "visible" }] : [];
@@ -53,12 +69,15 @@ function openBook(archive: Archive): { sheets: SheetEntry[]; read(sheet: SheetEn
   if (sheets.length === 0) throw new Error("it has no sheet");
   const isSet = (key: string): boolean => elements.some(({ attributes }) => /^(1|true)$/.test(attributes[key] ?? ""));
   const [strings, styles] = ["sharedStrings", "styles"].map((type) => parts.find((part) => part.type === type)?.path);
-  const read = ({ path }: SheetEntry): Sheet =>
-    readSheet(archive, path, {
+  let book: Book | undefined;
+  const read = ({ path }: SheetEntry): Sheet => {
+    book ??= {
       strings: strings ? readSharedStrings(archive, strings) : [],
       formats: styles ? readNumberFormats(archive, styles, isSet("date1904")) : [],
       asksToCalculate: isSet("fullCalcOnLoad"),
-    });
+    };
+    return readSheet(archive, path, book);
+  };
   return { sheets, read };
 }
 
@@ -85,12 +104,11 @@ function checkCalculated({ uncalculated }: Sheet, lines: readonly number[]): voi
 }
 
 function readTableIn(archive: Archive, options: ReadOptions): Piece {
-  const { sheets, read } = openBook(archive);
-  const { sheet: chosen, warnings } = chooseSheet(sheets, options.sheet);
-  const sheet = read(chosen);
+  const workbook = openBook(archive);
+  const { sheet, name, warnings } = chooseSheet(workbook, options.sheet);
   const { records } = sheet;
   if (records.length === 0) {
-    const message = `The sheet ${quote(chosen.name)} is empty. Set sheet (--sheet) to one that is not: the workbook has ${quoteList(sheets.map(({ name }) => name))}.`;
+    const message = `The sheet ${quote(name)} is empty. Set sheet (--sheet) to one that is not: the workbook has ${quoteList(workbook.sheets.map((other) => other.name))}.`;
     throw new FairError("empty-data", message);
   }
   const sample = records.filter(({ line }) => line >= (options.headerLine ?? 1)).slice(0, SAMPLE_LINES);

@@ -24,9 +24,10 @@ it("reads what openpyxl wrote, with the sheet's row numbers", async () => {
   expect([table.lines, warnings.map(({ code }) => code)]).toEqual([[4, 5, 6], ["skipped-title"]]);
 });
 
-it("names the other sheets", async () => {
+it("passes over a cover, and names the other sheets", async () => {
   expect([await sheetNames(BOOK), await sheetNames("a,b\n")]).toEqual([["Read me", "People"], []]);
-  expect((await readTable(BOOK)).warnings[0].message).toMatch(/"Read me".*--sheet.*"People"/);
+  expect((await readTable(BOOK)).warnings[0].message).toMatch(/^Read the sheet "People".*--sheet.*"Read me"/);
+  expect(await cells(BOOK, { sheet: "Read me" })).toEqual({ "Made-up people": [] });
   await expect(readTable(BOOK, { sheet: "Staff" })).rejects.toThrow(/no sheet "Staff".*"Read me", "People"/);
 });
 

@@ -63,9 +63,9 @@ export function ReadingOptions({ source, isNeeded, onChange }: Props): ReactElem
   const { value: sheets = [] } = useAnswer(
     useCallback(async () => (await import("@fair/io")).sheetNames(file), [file]),
   );
-  const sheet = { key: "sheet", label: "Sheet", none: "The first", options: asOptions(sheets) } as const;
+  const sheet = { key: "sheet", label: "Sheet", none: "The first with a table", options: asOptions(sheets) } as const;
   return (
-    <details open={isNeeded || Object.keys(reading).length > 0}>
+    <details open={isNeeded || sheets.length > 1 || Object.keys(reading).length > 0}>
       <summary>How the file is read</summary>
 
       <div className="fields">
