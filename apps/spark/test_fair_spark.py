@@ -167,7 +167,8 @@ def test_names_may_hold_dots_and_backticks(people, single_process, shell):
 def test_where_selects_rows_and_rejects_keep_their_own_cells(people, single_process):
     kept = [row["id"] for row in by_id(people.toArrow()) if row["age"] >= 40]
     spoiled = people.withColumn("occupation", when(col("id") == kept[-1], "astronaut").otherwise(col("occupation")))
-    with fair_spark.apply_detailed(spoiled.repartition(2), "model.fair", id="id", flags=["--where=age >= 40"]) as result:
+    options = {"id": "id", "flags": ["--where=age >= 40"]}
+    with fair_spark.apply_detailed(spoiled.repartition(2), "model.fair", **options) as result:
         assert [row["id"] for row in by_id(result.twins.toArrow())] == kept[:-1]
         assert [row["id"] for row in by_id(result.rejects.toArrow())] == kept[-1:]
         assert result.summary["where"]["data"] == {"kept": len(kept), "leftOut": len(single_process) - len(kept)}

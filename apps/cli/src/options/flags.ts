@@ -133,7 +133,7 @@ export const FLAGS = {
   headerLine: flag("--header-line <n>", number(is.whole(1)), "the line that holds the header (default: the first that is not a title)"),
   names: flag("--names <A,B>", value.names, "the columns' names, for a table without a header"),
   quotes: flag("--quotes <style>", choice("doubled", "backslash", "none"), "how a quoted cell holds a quote: doubled (default) or backslash; none if quotes are only text"),
-  sheet: flag("--sheet <name>", text, "the sheet of a workbook (default: the first)"),
+  sheet: flag("--sheet <name>", text, "the sheet of a workbook (default: the first with a table)"),
   dateOrder: flag("--date-order <order>", choice("day-first", "month-first", "year-first"), "day-first, month-first or year-first, for dates such as 01/02/2024 (default: as the dates show, or as at fit time)"),
   format: flag("--format <format>", choice(...FORMATS), `the format to write: ${FORMATS.join(", ")} (default: by extension, or else as read)`),
   escapeFormulas: flag("--no-escape-formulas", { ...toggle, fromText: () => false }, "in CSV and TSV, puts no apostrophe before cells that a spreadsheet would run; in a config file, false"),
