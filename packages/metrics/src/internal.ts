@@ -6,7 +6,14 @@ export { scoreCurves } from "./group/curves.js";
 export { compareGroups, groupMetricsRules } from "./group/group-metrics.js";
 export { chooseScale, isNumeric, namesDecision, type Outputs, readOutputs } from "./inputs/decisions.js";
 export { NEARLY_NONE, readStudy, type Study } from "./inputs/study.js";
-export { confidenceInterval, mean, meanOver, standardDeviation } from "./intervals.js";
+export {
+  confidenceInterval,
+  fewestReplicates,
+  fewReplicatesWarnings,
+  mean,
+  meanOver,
+  standardDeviation,
+} from "./intervals.js";
 export { DISPARITIES, judge, LIMITED, type Limit, type Measurements, readLimits } from "./limits.js";
 export { measurePlacebo, placeboFloor } from "./placebo.js";
 export { resampleWithinGroups } from "./resample.js";

@@ -1,4 +1,5 @@
-import { sortedQuantile } from "@fair/core/internal";
+import type { Warning } from "@fair/core";
+import { plural, sortedQuantile } from "@fair/core/internal";
 
 /** The central interval that holds the share `level` of the values: from 2.5% to 97.5% at 0.95. */
 export function percentileInterval(values: ArrayLike<number>, level: number): [number, number] {
@@ -37,4 +38,15 @@ export function meanOver(rows: Int32Array, weights: Float64Array, values: Float6
     total += weights[row];
   }
   return sum / total;
+}
+
+/** An interval needs at least one replicate beyond each of its ends. */
+export function fewestReplicates(level: number): number {
+  return Math.round(2 / (1 - level));
+}
+
+export function fewReplicatesWarnings(replicates: number, level: number): Warning[] {
+  if (replicates === 0 || replicates >= fewestReplicates(level)) return [];
+  const message = `With ${plural(replicates, "replicate")}, intervals at level ${level} are too narrow. Use at least ${fewestReplicates(level)}.`;
+  return [{ code: "few-replicates", message }];
 }

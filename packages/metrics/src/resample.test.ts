@@ -34,7 +34,12 @@ test("people who are in several strata stay whole", () => {
 
 test("IDs that never repeat change nothing, and few people are a small group however many their rows", () => {
   const { years: _, ids, ...data } = panel(1);
-  const run = (some) => groupMetrics({ ...data, ids: some, replicates: 20 });
+  const run = (some) => groupMetrics({ ...data, ids: some, replicates: 40 });
   expect(run(ids.map((_, row) => row))).toEqual(run(undefined));
   expect(run(ids.map((id) => id % 20)).warnings).toMatchObject([{ code: "small-group" }]);
+});
+
+test("too few replicates for the level are warned of", () => {
+  const { years: _, ...data } = panel(1);
+  expect(groupMetrics({ ...data, replicates: 100, level: 0.99 }).warnings).toMatchObject([{ code: "few-replicates" }]);
 });

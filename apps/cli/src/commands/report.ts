@@ -25,7 +25,7 @@ export async function makeReport(
 ): Promise<string> {
   const { rows, ids, folds, reportTitle } = session.settings;
   const twins = rows || ids ? fit.twins({ rows, ids }) : undefined;
-  const graphOptions = pick(options, "graph", "kinds", "weights", "missing", "seed", "signal", "onProgress");
+  const graphOptions = pick(options, "graph", "id", "kinds", "weights", "missing", "seed", "signal", "onProgress");
   const saving = Promise.resolve().then(() => fit.model.save());
   const model = await ifPossible(session, "the hash of the model", saving);
   return renderReport({

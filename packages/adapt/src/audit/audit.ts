@@ -151,7 +151,7 @@ export async function audit(data: Data, given: AuditOptions): Promise<Audit> {
     findings.warnings,
   ].flatMap((some) => some ?? []);
   const { verdicts, warnings } = decideGate(limits, measured, {
-    ...{ study: people, options, warnings: all },
+    ...{ study: people, pairs, options, warnings: all },
     given: groupSizes(whole, people, options),
     unmoved: served ? unmovedGroups(served, people) : [],
   });

@@ -132,6 +132,12 @@ describe("there must be something to compare", () => {
     expect(await onScores(apart, { max: { demographicParityDifference: 0.2 }, within: "unit" })).toMatchObject(
       untested(/Only \d+ of the/),
     );
+    const untwinned = scored(({ luck }) => luck).map((row) => ({
+      ...row,
+      t: row.g === "f" && row.id > 99 ? null : row.s,
+    }));
+    const onTwins = { twinScores: "t", missing: "drop", max: { flipped: 0.05 } };
+    expect(await onScores(untwinned, onTwins)).toMatchObject(untested(/Only \d+ of the \d+ rows of "f"/));
     const unscored = scored(({ site, luck }) => (site === "c" ? null : luck));
     const bySite = { ...parity, protectedAttribute: "site", missing: "drop" };
     expect(await onScores(unscored, bySite)).toMatchObject(untested(/Only 0 of the \d+ rows of "c"/));

@@ -10,6 +10,8 @@ import type { AuditOptions } from "./options.js";
 /** What an audit knows of its own test. */
 export interface Evidence {
   readonly study: Study;
+  /** The same, without rows that lack a twin's score. */
+  readonly pairs?: Study;
   readonly options: Pick<AuditOptions, "favorable" | "threshold" | "top">;
   /** The rows that each group came with, before any were dropped. */
   readonly given: ReadonlyMap<string, number>;
@@ -114,8 +116,9 @@ const CONDITIONS = [
 function verdictsOn(limit: Limit, found: readonly Verdict[], evidence: Evidence): readonly Verdict[] {
   // A value beyond its limit says more than any doubt, unless it may have been read the wrong way round.
   const isBeyond = found.some(({ value, passed }) => value !== null && !passed);
+  const study = (isOnTwins(limit) && evidence.pairs) || evidence.study;
   for (const condition of [knownDirection, ...(isBeyond ? [] : CONDITIONS)]) {
-    const reason = condition(evidence, limit);
+    const reason = condition({ ...evidence, study }, limit);
     if (reason) return [{ ...limit, value: null, reason, passed: false }];
   }
   return found;

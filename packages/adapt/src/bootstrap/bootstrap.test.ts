@@ -110,3 +110,8 @@ test("the figure beside each interval is that of all rows, and not the replicate
   expect(formatBootstrapSummary(summary)).toContain(`${before.value.toFixed(3)} [`);
   expect(before.mean).not.toBeCloseTo(before.value, 2);
 });
+
+test("by default there are as many replicates as the level needs", async () => {
+  const quick = { ...roles("group -> x"), outcome: "x", learner: minimalLearner, level: 0.99 };
+  expect((await bootstrap(rows, quick)).summary).toMatchObject({ replicates: 200, warnings: [] });
+});

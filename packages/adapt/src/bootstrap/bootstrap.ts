@@ -1,5 +1,6 @@
 import { type Data, FairError, type Progress, type SameShape, toTable, type Warning } from "@fair/core";
 import { checkOptions, inShapeOf, is, type OptionRules } from "@fair/core/internal";
+import { fewReplicatesWarnings } from "@fair/metrics/internal";
 import type { TransformOptions } from "@fair/transport";
 import type { Fit, People, Samples } from "@fair/transport/internal";
 import { remainingGapWarnings } from "../checks/remaining-gap.js";
@@ -9,8 +10,8 @@ import { type AdaptOptions, adaptRules } from "../options.js";
 import { type AdaptProblem, prepareAdaptation } from "../prepare.js";
 import { headcount, summarize } from "../summary.js";
 import { policyWarnings } from "../warnings.js";
-import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "./samples.js";
-import { type BootstrapSummary, fewReplicatesWarnings, spreadGaps } from "./summary.js";
+import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, defaultReplicates, replicatesRule } from "./samples.js";
+import { type BootstrapSummary, spreadGaps } from "./summary.js";
 
 /** One repetition of the adaptation. */
 export interface Replicate<Rows, TestRows> {
@@ -33,7 +34,7 @@ export interface BootstrapOptions<Input extends Data = Data, Test extends Data =
   extends Omit<AdaptOptions<Test>, "test" | "decompose" | "balance"> {
   /** Rows that every replicate adapts as new rows. */
   readonly test?: Test;
-  /** The number of replicates. Default: 50. */
+  /** The number of replicates. Default: 50, or as many as the level needs. */
   readonly replicates?: number;
   /** "sample" refits on rows resampled within groups; "quantile" varies only the draws; "both" is the default. */
   readonly mode?: BootstrapMode;
@@ -115,7 +116,12 @@ export async function bootstrap<Input extends Data, Test extends Data = Data>(
   options: BootstrapOptions<Input, Test>,
 ): Promise<Bootstrap<SameShape<Input>, SameShape<Test>>> {
   checkOptions<BootstrapOptions<Input, Test>>("bootstrap", options, bootstrapRules);
-  const { replicates: count = DEFAULT_REPLICATES, mode = "both", level = DEFAULT_LEVEL, firstReplicate = 0 } = options;
+  const {
+    level = DEFAULT_LEVEL,
+    replicates: count = defaultReplicates(level),
+    mode = "both",
+    firstReplicate = 0,
+  } = options;
   const problem = await prepareAdaptation(toTable(data), { ...options, test: undefined });
   const { layout, training } = problem;
   const { at } = bootstrapSamples(problem, mode, count, firstReplicate);

@@ -1,15 +1,22 @@
 // What each replicate is fitted on. It depends only on the rows, the seeds and the replicate's own index.
 import { deriveSeed } from "@fair/core";
 import { is, type OptionRule } from "@fair/core/internal";
-import { resampleWithinGroups } from "@fair/metrics/internal";
+import { fewestReplicates, resampleWithinGroups } from "@fair/metrics/internal";
 import type { Samples, WalkProblem } from "@fair/transport/internal";
 
 /** What varies between replicates: the training "sample", the "quantile" draws, or "both". */
 export type BootstrapMode = "sample" | "quantile" | "both";
 
-export const DEFAULT_REPLICATES = 50;
+const USUAL_REPLICATES = 50;
 export const DEFAULT_LEVEL = 0.95;
 export const replicatesRule: OptionRule = is.whole(1, 100_000);
+
+/** Each is a refit, so a level that needs more than this must be asked for with its replicates. */
+const MOST_DEFAULT_REPLICATES = 2000;
+
+export function defaultReplicates(level: number): number {
+  return Math.min(MOST_DEFAULT_REPLICATES, Math.max(USUAL_REPLICATES, fewestReplicates(level)));
+}
 
 /**
  * Draws people within groups, each with all their rows, in ascending order. Rows without weight take no part in any

@@ -70,14 +70,6 @@ export function spreadGaps(whole: readonly Gap[], replicates: readonly (readonly
   });
 }
 
-/** An interval needs at least one replicate beyond each of its ends. */
-export function fewReplicatesWarnings(replicates: number, level: number): Warning[] {
-  const needed = Math.round(2 / (1 - level));
-  if (replicates >= needed) return [];
-  const message = `With ${plural(replicates, "replicate")}, intervals at level ${level} are too narrow. Use at least ${needed}.`;
-  return [{ code: "few-replicates", message }];
-}
-
 /** A bootstrap's summary as text for a terminal or a log. */
 export function formatBootstrapSummary(summary: BootstrapSummary): string {
   const { mode, replicates, seed, rows, gaps, level } = summary;

@@ -105,15 +105,14 @@ test("a pass on few rows is not conclusive, and a failure always is", async () =
   expect(formatSummary(summary)).toMatch(/y +other +0\.\d+ +0\.\d+ +too few rows to tell/);
 });
 
-test("options that it has no use for, and rows in another order, are warned of", async () => {
+test("options that it has no use for are warned of, and twins are paired by their ID", async () => {
   const [people, theirs] = [rows.slice(0, 200), twins.slice(0, 200)];
   const { warnings } = await checkBalance(people, theirs, { ...options, decompose: true, drawSeed: 2, threads: 1 });
   expect(warnings).toMatchObject([
     { code: "unused-option", message: expect.stringMatching(/"drawSeed", "decompose"\./) },
   ]);
-  expect((await checkBalance(people, theirs.toReversed(), options)).warnings).toMatchObject([
-    { code: "rows-out-of-order" },
-  ]);
+  expect(await checkBalance(people, theirs.toReversed(), options)).toEqual(await checkBalance(people, theirs, options));
+  await expect(checkBalance(people, twins.slice(1, 201), options)).rejects.toMatchObject({ code: "rows-out-of-order" });
 });
 
 describe("a difference that cancels on average", () => {

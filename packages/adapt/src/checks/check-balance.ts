@@ -127,7 +127,7 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
 
 /**
  * Says, for each adapted variable and group, how far the group differs from the baseline beyond what the graph
- * allows, before and after adapting. `adapted` holds the rows of `original` in the same order.
+ * allows, before and after adapting. `adapted` holds the rows of `original`, with their IDs or in the same order.
  */
 export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
   checkOptions("checkBalance", options, comparisonRules);

@@ -140,3 +140,10 @@ describe.skipIf(!existsSync(shared("compas.csv")))("public data", () => {
     expect(await missingIn("compas", (text) => text.replace(/race <->.*/, ""))).toContain("age race");
   });
 });
+
+test("with an ID, a person's repeated rows are tested once", async () => {
+  const once = Array.from({ length: 200 }, (_, id) => ({ id, a: Math.sin(id * id), b: Math.sin(id ** 3) }));
+  const options = { graph: parseGraph("a; b"), id: "id" };
+  const panel = Array.from({ length: 10 }, () => once).flat();
+  expect(await checkGraph(panel, options)).toEqual(await checkGraph(once, options));
+});

@@ -6,6 +6,7 @@ import {
   encodeColumn,
   getColumn,
   is,
+  isMissing,
   missingCellsError,
   type OptionRules,
   plural,
@@ -13,12 +14,15 @@ import {
   readWeights,
 } from "@fair/core/internal";
 import { type Graph, type Independence, impliedIndependencies, isGraph } from "@fair/graph";
+import { idText } from "@fair/transport/internal";
 import { type AdaptOptions, adaptRules } from "../options.js";
 import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
 import { Conditioning, completeRows } from "./independence/conditioning.js";
 
 /** The graph to check, and how to read the rows. */
 export interface CheckGraphOptions extends Pick<AdaptOptions, "graph" | "kinds" | "weights" | "onProgress" | "signal"> {
+  /** The column that identifies people. Only each one's first row is tested. Default: every row is a person. */
+  readonly id?: string;
   /** For a missing cell: "error" (the default); "drop" the row; or "keep" it for the tests that do not need the cell. */
   readonly missing?: "error" | "drop" | "keep";
   /** The chance, at most, that a correct graph is found to miss any edge. Default: 0.05. */
@@ -51,9 +55,9 @@ export interface GraphCheck {
   warnings: Warning[];
 }
 
-const { graph, kinds, weights, missing, seed, onProgress, signal } = adaptRules;
+const { graph, id, kinds, weights, missing, seed, onProgress, signal } = adaptRules;
 const rules: OptionRules<CheckGraphOptions> = {
-  ...{ kinds, weights, missing, seed, onProgress, signal },
+  ...{ id, kinds, weights, missing, seed, onProgress, signal },
   graph: { ...graph, accepts: isGraph },
   alpha: is.fraction,
 };
@@ -70,6 +74,13 @@ function readVariables(table: Table, nodes: Graph["nodes"], options: CheckGraphO
     throw missingCellsError(table, name, rows, 'Fill them in, or set missing to "drop" or "keep".');
   };
   return new Map(nodes.map((name) => [name, read(name)]));
+}
+
+/** The tests take rows for independent, so a person's repeated ones would raise false alarms. */
+function firstOfEachPerson(table: Table, rows: Int32Array, id: string | undefined): Int32Array {
+  if (id === undefined) return rows;
+  const [{ cells }, seen] = [getColumn(table, id, "the ID"), new Set<string>()];
+  return rows.filter((row) => isMissing(cells[row]) || seen.size < seen.add(idText(cells[row])).size);
 }
 
 function listWarnings(implied: number, untested: readonly Independence[], dropped: number): Warning[] {
@@ -98,7 +109,8 @@ export async function checkGraph(data: Data, options: CheckGraphOptions): Promis
   const columnsOf = (names: readonly string[]): Column[] => names.map((name) => columns.get(name) as Column);
   const weights = options.weights === undefined ? undefined : readWeights(table, options.weights);
   const everyRow = new Int32Array(table.rowCount).map((_, row) => row);
-  const kept = completeRows(everyRow, options.missing === "drop" ? [...columns.values()] : []);
+  const complete = completeRows(everyRow, options.missing === "drop" ? [...columns.values()] : []);
+  const kept = firstOfEachPerson(table, complete, options.id);
   // Tests with the same given variables follow each other, to share their adjustment.
   const key = ({ given }: Independence): string => JSON.stringify(given);
   const implied = impliedIndependencies(options.graph).sort((a, b) => +(key(a) > key(b)) - +(key(a) < key(b)));
@@ -116,6 +128,6 @@ export async function checkGraph(data: Data, options: CheckGraphOptions): Promis
     options.onProgress?.({ stage: "Testing independencies", done: index + 1, total: implied.length });
   }
   const tests = correctByHolm(raw).sort((a, b) => b.effect - a.effect);
-  const warnings = listWarnings(implied.length, untested, table.rowCount - kept.length);
+  const warnings = listWarnings(implied.length, untested, table.rowCount - complete.length);
   return { missingEdges: tests.filter((test) => test.pValue < alpha), tests, untested, alpha, warnings };
 }

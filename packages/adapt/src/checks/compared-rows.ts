@@ -1,18 +1,16 @@
 // Reads people and their twins, which may come from anywhere, for the checks that compare them.
 import { type Data, FairError, type Table, takeRows, toTable, type Warning } from "@fair/core";
 import {
-  cellText,
   encodeColumn,
   findColumn,
   getColumn,
   is,
-  looseLabel,
   type OptionRules,
   plural,
   quote,
   quoteList,
 } from "@fair/core/internal";
-import type { WalkProblem } from "@fair/transport/internal";
+import { idText, type WalkProblem } from "@fair/transport/internal";
 import { type AdaptOptions, adaptRules } from "../options.js";
 import { prepareAdaptation } from "../prepare.js";
 import type { Reader } from "./allowed-causes.js";
@@ -50,16 +48,21 @@ function alignRows(adapted: Table, { training: { kept, dropped } }: WalkProblem)
   throw new FairError("invalid-data", message);
 }
 
-function orderWarnings(adapted: Table, { training, layout: { id } }: WalkProblem): Warning[] {
+/** Where both tables have the ID, each person gets the next twin that has theirs. */
+function pairById(adapted: Table, { training, layout: { id } }: WalkProblem): Table {
   const theirs = id === undefined ? undefined : findColumn(adapted, id);
-  if (id === undefined || !theirs) return [];
-  const [own, other] = [getColumn(training.table, id), theirs].map(({ cells }) =>
-    Array.from(cells, (cell) => looseLabel(cellText(cell))),
-  );
-  const strays = own.filter((text, row) => text !== other[row]).length;
-  if (strays === 0) return [];
-  const message = `In ${plural(strays, "row")}, the twin has another ${quote(id)} than the person. Rows are paired by position, so the result is wrong unless both tables are in one order.`;
-  return [{ code: "rows-out-of-order", message, column: id }];
+  if (id === undefined || !theirs) return adapted;
+  const waiting = new Map<string, number[]>();
+  for (let row = adapted.rowCount - 1; row >= 0; row--) {
+    const text = idText(theirs.cells[row]);
+    if (!waiting.has(text)) waiting.set(text, []);
+    waiting.get(text)?.push(row);
+  }
+  const rows = Array.from(getColumn(training.table, id).cells, (cell) => waiting.get(idText(cell))?.pop() ?? -1);
+  const strays = rows.filter((row) => row < 0).length;
+  if (strays === 0) return takeRows(adapted, rows);
+  const message = `For ${plural(strays, "row")}, no twin has the person's ${quote(id)}. Pass the twins of the same people, or leave that column out to pair the rows by position.`;
+  throw new FairError("rows-out-of-order", message, { column: id });
 }
 
 export async function readCompared(
@@ -69,7 +72,7 @@ export async function readCompared(
   options: AdaptOptions,
 ): Promise<{ problem: WalkProblem; adapted: Reader; warnings: Warning[] }> {
   const problem = await prepareAdaptation(toTable(original), options);
-  const table = alignRows(toTable(adaptedData), problem);
+  const table = pairById(alignRows(toTable(adaptedData), problem), problem);
   const columns = new Map(
     problem.steps.map(({ variable }) => {
       getColumn(table, variable, "in the adapted rows");
@@ -79,6 +82,6 @@ export async function readCompared(
   return {
     problem,
     adapted: (name) => columns.get(name) ?? problem.training.column(name),
-    warnings: [...unusedWarnings(owner, options), ...orderWarnings(table, problem)],
+    warnings: unusedWarnings(owner, options),
   };
 }

@@ -1,9 +1,9 @@
 import { FairError, type Warning } from "@fair/core";
 import { checkOptions, is, quoteList } from "@fair/core/internal";
 import { checkWalk, planWalk, type WalkStep } from "@fair/graph";
+import { fewReplicatesWarnings } from "@fair/metrics/internal";
 import type { WalkProblem } from "@fair/transport/internal";
-import { DEFAULT_LEVEL, DEFAULT_REPLICATES, replicatesRule } from "../bootstrap/samples.js";
-import { fewReplicatesWarnings } from "../bootstrap/summary.js";
+import { DEFAULT_LEVEL, defaultReplicates, replicatesRule } from "../bootstrap/samples.js";
 import type { AdaptOptions, DecomposeOptions } from "../options.js";
 import type { AdaptProblem } from "../prepare.js";
 import { joinSiblings, mergeComponents } from "../siblings/join.js";
@@ -56,8 +56,8 @@ export function planDecomposition(problem: AdaptProblem, options: AdaptOptions):
   const settings = decompose === true ? {} : decompose;
   const none = { expected: "0", accepts: (value: unknown): boolean => value === 0 };
   checkOptions('"decompose"', settings, { replicates: is.either(none, replicatesRule), level: is.fraction });
-  const { replicates = DEFAULT_REPLICATES, level = DEFAULT_LEVEL } = settings;
-  const warnings = replicates > 0 ? fewReplicatesWarnings(replicates, level) : [];
+  const { level = DEFAULT_LEVEL, replicates = defaultReplicates(level) } = settings;
+  const warnings = fewReplicatesWarnings(replicates, level);
 
   const policy = planWalk(graph, { protectedAttribute, resolving, fairEdges, outcome });
   const route = (steps: readonly WalkStep[]): WalkStep[] => leadingTo(outcome, joinSiblings(steps, problem.siblings));

@@ -9,6 +9,7 @@ import {
   type StabilityMetrics,
   stabilityMetrics,
 } from "@fair/metrics";
+import { fewReplicatesWarnings } from "@fair/metrics/internal";
 import { idText, inTestData, type People, type Twins, type WalkProblem } from "@fair/transport/internal";
 import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
@@ -155,6 +156,6 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
     scores,
     replicates: repeated,
     stability: stabilityMetrics({ ...members, scores: repeated.map(({ after }) => after), level, seed }),
-    summary,
+    summary: { ...summary, warnings: [...summary.warnings, ...fewReplicatesWarnings(replicates, level)] },
   };
 }

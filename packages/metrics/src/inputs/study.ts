@@ -1,6 +1,7 @@
 // What group and counterfactual metrics both start from.
 import type { Label, RunOptions, Warning } from "@fair/core";
 import { bandsRule, is, type OptionRules, plural, quoteList, runOptionRules } from "@fair/core/internal";
+import { fewReplicatesWarnings } from "../intervals.js";
 import type { MetricsSettings } from "../results.js";
 import { type Cells, isCells } from "./columns.js";
 import { chooseRule, chooseScale, type DecisionRule, type Outputs, readOutputs, type Scale } from "./decisions.js";
@@ -166,6 +167,7 @@ export function readStudy(
     ...(scale.warnings ?? []),
     ...smallGroupWarnings(population, minGroup),
     ...rule.warnings,
+    ...fewReplicatesWarnings(replicates, level),
     ...(areFewWanted ? [] : sameDecisionWarnings(population, decisions, rule)),
   ];
   const favorable = scale.labels?.join(", ") ?? (scale.isLow ? "low" : "high");

@@ -159,7 +159,7 @@ export async function measureDetection(
 
 /**
  * Trains boosted trees to tell each group's twins from the baseline's real members, beyond what the graph allows, and
- * scores them on held-out people. `adapted` holds the rows of `original` in the same order.
+ * scores them on held-out people. `adapted` holds the rows of `original`, with their IDs or in the same order.
  */
 export async function detectTwins(original: Data, adapted: Data, options: DetectTwinsOptions): Promise<TwinDetection> {
   checkOptions("detectTwins", options, comparisonRules);
