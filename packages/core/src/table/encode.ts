@@ -120,10 +120,13 @@ export function levelCell(cell: unknown, levels: readonly string[], from: number
 
 /** Writes `after` over the cells where it differs from `before`. Every other cell stays exactly as it came. */
 export function decodeChanges(cells: ArrayLike<unknown>, before: Column, after: Float64Array): unknown[] {
-  const { levels, values, notation } = before;
+  const { levels, values, notation, float32 } = before;
+  // A twin with fewer digits than everyone else would show who was moved.
+  const written = float32 && float32 !== "rounded" ? after.slice() : after;
+  if (written !== after) toFloat32Form(written, float32);
   const decoded = new Array<unknown>(after.length);
   for (let row = 0; row < after.length; row++) {
-    const value = after[row];
+    const value = written[row];
     const cell = cells[row];
     if (value === values[row] || Number.isNaN(value)) decoded[row] = cell;
     else decoded[row] = levels ? levelCell(cell, levels, values[row], value) : quantityLike(cell, value, notation);

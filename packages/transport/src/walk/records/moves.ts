@@ -1,13 +1,5 @@
 import type { Table } from "@fair/core";
-import {
-  decodeChanges,
-  getColumn,
-  levelCell,
-  numberLike,
-  replaceCells,
-  schemaIn,
-  withValues,
-} from "@fair/core/internal";
+import { decodeChanges, getColumn, levelCell, numberLike, replaceCells, schemaIn } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { type Layout, schemaOf } from "./layout.js";
 import { padLike } from "./padding.js";
@@ -90,7 +82,7 @@ export function writeMoves(
   const cells = new Map<string, unknown[]>();
   for (const [name, after] of moves.values) {
     if (name === layout.outcome && !withOutcome) continue;
-    const before = withValues(schemaIn(table, schemaOf(layout, name)), valuesOf(records, name));
+    const before = { ...schemaIn(table, schemaOf(layout, name)), values: valuesOf(records, name) };
     const original = getColumn(table, name).cells;
     const decimals = layout.padding?.[layout.variables.findIndex((schema) => schema.name === name)];
     const twins = decodeChanges(original, before, after);
