@@ -6,12 +6,15 @@ const later = (): Promise<void> => new Promise((resolve) => setImmediate(resolve
 
 function wrapping(inner: QuantileLearner, wrap: (model: QuantileModel) => AsyncModel | GridModel): AnyQuantileLearner {
   const wrapped = (model: QuantileModel): ReturnType<typeof wrap> => Object.assign(wrap(model), { model });
+  const unwrapped = (outer: unknown): QuantileModel => (outer as { model: QuantileModel }).model;
+  const { reconcile } = inner;
   return {
     name: inner.name,
     version: inner.version,
     supports: inner.supports,
     fit: async (data, context) => wrapped(await inner.fit(data, context)),
-    save: (outer) => inner.save?.((outer as unknown as { model: QuantileModel }).model),
+    reconcile: reconcile && ((models) => reconcile(models.map(unwrapped)).map(wrapped)),
+    save: (outer, options) => inner.save?.(unwrapped(outer), options),
     load: (saved, version) => wrapped(inner.load?.(saved, version) as QuantileModel),
   };
 }

@@ -2,10 +2,10 @@ import { plural, printable, textTable } from "@fair/core/internal";
 import { bracketed, measureName, signed } from "./gap-text.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
 
-function howMoved({ learner = "", form, formula, follows, spikeAt }: VariableSummary): string {
+function howMoved({ learner = "", formula, follows, spikeAt }: VariableSummary): string {
   if (formula !== undefined) return "derived";
   const notes = [follows && `follows ${follows.join(", ")}`, spikeAt !== undefined && `spike at ${spikeAt}`];
-  return [form ? `${learner}: ${form}` : learner, ...notes.filter(Boolean)].join("; ");
+  return [learner, ...notes.filter(Boolean)].join("; ");
 }
 
 function variableRow(variable: VariableSummary, outcome: string | undefined): string[] {

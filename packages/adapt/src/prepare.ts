@@ -1,5 +1,4 @@
 import { FairError, type Table, toTable, type Warning } from "@fair/core";
-import { withPlainNumbers } from "@fair/core/internal";
 import { prepareWalk, type WalkProblem } from "@fair/transport/internal";
 import { revealingColumnWarnings } from "./checks/detector/revealing-columns.js";
 import type { AdaptOptions } from "./options.js";
@@ -25,8 +24,8 @@ export async function prepareAdaptation(table: Table, options: AdaptOptions): Pr
     const message = 'The option "positive" names a level of the outcome, so it needs "outcome" too.';
     throw new FairError("invalid-option", message);
   }
-  const test = options.test && withPlainNumbers(toTable(options.test), options.graph.nodes);
-  const drawn = prepareWalk(withPlainNumbers(table, options.graph.nodes), { ...options, to: options.baseline, test });
+  const test = options.test && toTable(options.test);
+  const drawn = prepareWalk(table, { ...options, to: options.baseline, test });
   const found = await findSiblings(drawn, options);
   const followsGraph = options.siblings === "graph";
   const siblings: Siblings = followsGraph ? new Map() : found.joinable;

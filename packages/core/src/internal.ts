@@ -21,6 +21,7 @@ export {
   writeModelFile,
 } from "./model-file/container.js";
 export { corruptModel } from "./model-file/saved.js";
+export { roundestBetween } from "./numeric/roundest.js";
 export { sortedQuantile, weightedQuantile } from "./numeric/sample-quantile.js";
 export { countAtMost, countBelow, firstWhere } from "./numeric/search.js";
 export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";

@@ -18,6 +18,7 @@ export type {
   LearnerSupport,
   QuantileLearner,
   QuantileModel,
+  SaveOptions,
   TrainingData,
 } from "./learner.js";
 export { type LinearOptions, linear } from "./linear/linear.js";

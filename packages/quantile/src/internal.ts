@@ -2,11 +2,13 @@
 
 export { answerNow, awaitAnswers, hasQuantiles, type View } from "./answering/views.js";
 export { takeData, takeFeatures, takeValues, toFeatures } from "./features.js";
+export { balancingFactors } from "./forest/balance.js";
 export { checkLearner, isLearner } from "./learner-input.js";
 export { fitGower, type Gower, gowerDistance } from "./neighbors/gower.js";
 export { cholesky, solveLower, solveUpper } from "./numeric/cholesky.js";
 export { interpolate } from "./numeric/interpolate.js";
 export { normalCdf, normalDensity, normalQuantile, normalTails } from "./numeric/normal.js";
+export { type Tally, tally } from "./numeric/tally.js";
 export { logistic, logit } from "./portable-math.js";
 export { crossValidationRules } from "./quality/cross-validate.js";
 export { findLoader, requireSavable } from "./registry/loader.js";

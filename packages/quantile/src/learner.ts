@@ -23,18 +23,13 @@ export interface TrainingData {
   readonly y: Float64Array;
   /** The target's name, kind and levels. Default: continuous. Nominal only for a learner that supports classes. */
   readonly target?: ColumnSchema;
-  /** Each row's positive weight. Only for a learner that supports weights. */
+  /** Each row's positive weight. Only for a learner that supports weights, which may get them though the user gave none. */
   readonly weights?: Float64Array;
   /**
    * Rows with the same number are copies of one person, and belong on one side of any split. The numbers are at
    * least 0 and may have gaps. Default: each row's index.
    */
   readonly clusters?: Int32Array;
-  /**
-   * Set when the strata show no difference in the target, alone or together with the other variables. A learner may
-   * then ask for evidence before it gives a stratum its own level. Otherwise it should not shrink that level.
-   */
-  readonly strataAlike?: boolean;
 }
 
 /** How a fit is run. */
@@ -113,6 +108,12 @@ export interface LearnerModule {
   readonly options?: unknown;
 }
 
+/** Why a model is being saved. */
+export interface SaveOptions {
+  /** Set for a model file, whose models are never asked to leave a row out. Otherwise the state passes between threads. */
+  readonly isForFile?: boolean;
+}
+
 /** A way to learn a variable's distribution given its parents. Only `name` and `fit` are required. */
 export interface QuantileLearner<Model extends AnyQuantileModel = QuantileModel> {
   /** Names the learner in messages and model files. */
@@ -127,8 +128,14 @@ export interface QuantileLearner<Model extends AnyQuantileModel = QuantileModel>
   readonly module?: LearnerModule;
   /** Fits one model. */
   fit(data: TrainingData, context: FitContext): Model | Promise<Model>;
+  /**
+   * Given the models of all the variables that it fitted to the same strata, returns them with their evidence weighed
+   * together: one variable cannot tell a small real difference between strata from chance, but many can. A learner
+   * that has this must compare like with like by itself. Any other is fitted to rows that are weighted for that.
+   */
+  reconcile?(models: readonly Model[]): Model[];
   /** The model as plain data and typed arrays, for a model file. */
-  save?(model: Model): Saved;
+  save?(model: Model, options?: SaveOptions): Saved;
   /** Rebuilds a model that answers exactly as the saved one did, whatever this learner's own options are. */
   load?(saved: Saved, version: string): Model;
 }

@@ -5,8 +5,8 @@ import { toFeatures } from "./features.js";
 import type { Features } from "./learner.js";
 import { checkShape } from "./learner-input.js";
 
-/** The columns that a model was fitted to. */
-export type Signature = readonly { readonly name: string; readonly levels?: readonly string[] }[];
+/** The columns that a model was fitted to. A label is null where too few people have it for it to be kept. */
+export type Signature = readonly { readonly name: string; readonly levels?: readonly (string | null)[] }[];
 
 export function signatureOf({ columns }: Features): Signature {
   return columns.map(({ name, levels }) => ({ name, ...(levels && { levels: [...levels] }) }));
@@ -16,28 +16,36 @@ export function isSignature(signature: Signature | undefined): boolean {
   const isText = (text: unknown): boolean => typeof text === "string";
   return isListOf(
     signature,
-    (column) => isText(column?.name) && (column.levels === undefined || isListOf(column.levels, isText)),
+    (column) =>
+      isText(column?.name) &&
+      (column.levels === undefined || isListOf(column.levels, (label) => label === null || isText(label))),
   );
 }
 
-function recode(column: Column, levels: readonly string[] | undefined, errorCode: string): Column {
+function recode(column: Column, levels: Signature[number]["levels"], errorCode: string): Column {
   const { name, levels: given, values } = column;
   if (!levels !== !given) {
     const [was, is] = levels ? ["levels", "numbers"] : ["numbers", "levels"];
     const message = `The column ${quote(name)} had ${was} when the model was fitted, and now has ${is}.`;
     throw new FairError(errorCode, message, { column: name });
   }
-  if (!levels || !given || (given.length === levels.length && given.every((level, code) => level === levels[code]))) {
+  if (
+    !levels ||
+    !given ||
+    (given.length === levels.length && given.every((level, code) => level === (levels[code] ?? level)))
+  ) {
     return column;
   }
   const codes = new Map(levels.map((level, code) => [level, code]));
+  // A label that is not known may be one that was not kept. Among ordered levels, it has no place.
+  const rare = column.kind === "ordinal" && codes.has(null) ? Number.NaN : codes.get(null);
   const recoded = values.map((code) => {
-    const known = Number.isNaN(code) ? code : codes.get(given[code]);
+    const known = Number.isNaN(code) ? code : (codes.get(given[code]) ?? rare);
     if (known !== undefined) return known;
-    const message = `The model was not fitted to the level ${quote(given[code])} of ${quote(name)}. It knows ${quoteList(levels)}.`;
+    const message = `The model was not fitted to the level ${quote(given[code])} of ${quote(name)}. It knows ${quoteList(levels as string[])}.`;
     throw new FairError("unseen-level", message, { column: name });
   });
-  return { ...column, levels, values: recoded };
+  return { ...column, levels: levels as string[], values: recoded };
 }
 
 /** The features with the model's columns, in its order and with its level codes. Other columns are left out. */

@@ -4,7 +4,7 @@ import { type Column, deriveSeed, FairError, inferSchema, keyedUniform, type Tab
 import { DEFAULT_SEED, findColumn, readColumn } from "@fair/core/internal";
 import { createGraph } from "@fair/graph";
 import { forest } from "@fair/quantile";
-import { logit } from "@fair/quantile/internal";
+import { logit, takeData } from "@fair/quantile/internal";
 import { trainingRows } from "../model-groups.js";
 import type { AuditOptions } from "./options.js";
 import type { Person, Served } from "./served.js";
@@ -43,20 +43,26 @@ function readCauses(served: Served, rows: Table): Column[] {
   });
 }
 
-/** Each person's chance of each group, out of sample. With no causes, equal chances serve. */
-async function chancesOf(
+/** For each group but the last, each person's log odds of being in it and not in a later one, out of sample. */
+async function oddsOf(
   served: Served,
   people: readonly Person[],
   groups: readonly string[],
-  { seed = DEFAULT_SEED, threads, signal }: AuditOptions,
-): Promise<Float64Array> {
+  { seed = DEFAULT_SEED, signal }: AuditOptions,
+): Promise<Float64Array[]> {
   const rows = people.map(({ rows }) => rows[0]);
   const x = { rowCount: rows.length, columns: readCauses(served, takeRows(served.people, rows)) };
-  if (x.columns.length === 0) return new Float64Array(rows.length * groups.length).fill(1);
-  const y = Float64Array.from(rows, (row) => groups.indexOf(served.groups[row]));
-  const target = { name: "the group", kind: "nominal" as const, levels: groups };
-  const model = await forest().fit({ x, y, target }, { seed: deriveSeed(seed, "chances"), threads, signal });
-  return model.probabilities?.({ ...x, leaveOut: Int32Array.from(rows.keys()) }) as Float64Array;
+  const [own, clusters] = [Float64Array.from(rows, (row) => groups.indexOf(served.groups[row])), Int32Array.from(rows)];
+  const target = { name: "the group", kind: "binary" as const, levels: ["this", "later"] };
+  const odds: Float64Array[] = [];
+  for (let k = 0; k < groups.length - 1 && x.columns.length > 0; k++) {
+    const left = Int32Array.from(own.keys()).filter((i) => own[i] >= k);
+    const data = takeData({ x, y: own.map((group) => Number(group > k)), target, clusters }, left);
+    const model = await forest().fit(data, { seed: deriveSeed(seed, "chances"), signal });
+    const chances = model.cdf?.({ ...x, leaveOut: clusters }, new Float64Array(own.length)) as Float64Array;
+    odds.push(chances.map((chance) => logit(LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * chance)));
+  }
+  return odds;
 }
 
 /** Gives a function from a seed to a deal. Each group keeps its number of people, and each person their rows. */
@@ -68,7 +74,7 @@ export async function createDealer(served: Served, options: AuditOptions): Promi
   for (const person of people) sizes.set(groupOf(person), (sizes.get(groupOf(person)) ?? 0) + 1);
   const groups = [...fitted.keys()].filter((label) => sizes.has(label));
   if (groups.length < 2) throw new FairError("single-group", "They are all in one of the model's groups, or none.");
-  const chances = await chancesOf(served, people, groups, options);
+  const odds = await oddsOf(served, people, groups, options);
   return (seed) => {
     const [labels, training] = [[...served.groups], [] as number[]];
     let waiting = [...people.keys()];
@@ -76,11 +82,7 @@ export async function createDealer(served: Served, options: AuditOptions): Promi
       const [toDeal, toTrain] = ["deal", "train"].map((purpose) => deriveSeed(seed, purpose, k));
       // Those with the highest log odds after logistic noise: a draw by the chances, with a fixed number of winners.
       const claims = new Float64Array(people.length);
-      for (const i of waiting) {
-        const [own, ...later] = chances.subarray(i * groups.length + k, (i + 1) * groups.length);
-        const rest = later.reduce((sum, chance) => sum + chance, LEAST_CHANCE);
-        claims[i] = Math.log((own + LEAST_CHANCE) / rest) + logit(keyedUniform(toDeal, people[i].key));
-      }
+      for (const i of waiting) claims[i] = (odds[k]?.[i] ?? 0) + logit(keyedUniform(toDeal, people[i].key));
       waiting.sort((a, b) => claims[b] - claims[a]);
       const winners = waiting.slice(0, sizes.get(label)).map((i) => people[i]);
       waiting = waiting.slice(winners.length);

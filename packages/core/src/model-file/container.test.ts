@@ -35,7 +35,11 @@ function forge(header, arrays = [], version = 1) {
   const text = Buffer.from(header);
   const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
   const body = Buffer.concat([words(text.length, arrays.length), text, Buffer.from(arrays)]);
-  return Buffer.concat([Buffer.from("FAIR\r\n\x1a\n"), words(version, crc32.buf(body)), body]);
+  return Buffer.concat([
+    Buffer.from("FAIR\r\n\x1a\n"),
+    words(version, crc32.buf(body, version < 3 ? 0 : version)),
+    body,
+  ]);
 }
 
 const nest = (depth) => `${"[".repeat(depth)}${"]".repeat(depth)}`;
@@ -52,7 +56,7 @@ describe("a round trip", () => {
 
   test("writes the documented bytes", () => {
     const file = writeModelFile({ a: Uint16Array.of(9, 258, 9).subarray(1, 2), b: undefined });
-    expect(Buffer.from(file)).toEqual(forge('{"a":{"$array":"u16","length":1}}', [2, 1], 2));
+    expect(Buffer.from(file)).toEqual(forge('{"a":{"$array":"u16","length":1}}', [2, 1], 3));
   });
 
   test("shares no memory with the file", () => {
@@ -91,7 +95,7 @@ describe("a damaged file is refused", () => {
   });
 
   test.each([
-    ["a newer version", forge("1", [], 3), "newer-model", /version 3.*Upgrade/],
+    ["a newer version", forge("1", [], 4), "newer-model", /version 4.*Upgrade/],
     ["a path", "model.fair", "not-a-model", /bytes/],
     ["nothing", undefined, "not-a-model", /bytes/],
     ["a header that is not JSON", forge("{"), "corrupt-model", /not JSON/],

@@ -3,7 +3,7 @@ import crc32 from "crc-32";
 import { FairError } from "../errors.js";
 import { corruptModel, flatten, revive, type Saved } from "./saved.js";
 
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 // As in PNG, the line endings in the signature expose a transfer that converted them.
 const SIGNATURE = [0x46, 0x41, 0x49, 0x52, 0x0d, 0x0a, 0x1a, 0x0a];
 const FIELD = { version: 8, checksum: 12, headerBytes: 16, arrayBytes: 20 };
@@ -27,7 +27,9 @@ function checkBrackets(header: Uint8Array): void {
   throw new FairError("model-too-large", `${message} Use a smaller learner, or one that saves typed arrays.`);
 }
 
-const checksumOf = (file: Uint8Array): number => crc32.buf(file.subarray(FIELD.headerBytes)) >>> 0;
+/** From version 3 on, it starts from the version, so that one flipped bit cannot make that an earlier one. */
+const checksumOf = (file: Uint8Array, version: number): number =>
+  crc32.buf(file.subarray(FIELD.headerBytes), version < 3 ? 0 : version) >>> 0;
 
 export function writeModelFile(content: Saved, version: number = FORMAT_VERSION): Uint8Array {
   const { tree, arrays } = flatten(content);
@@ -47,7 +49,7 @@ export function writeModelFile(content: Saved, version: number = FORMAT_VERSION)
   view.setUint32(FIELD.version, version, true);
   view.setUint32(FIELD.headerBytes, header.length, true);
   view.setUint32(FIELD.arrayBytes, arrayBytes, true);
-  view.setUint32(FIELD.checksum, checksumOf(file), true);
+  view.setUint32(FIELD.checksum, checksumOf(file, version), true);
   return file;
 }
 
@@ -92,7 +94,7 @@ export function readModelFile(bytes: Uint8Array | ArrayBuffer): Saved {
     );
   }
   checkSize(headerBytes, fileBytes);
-  if (version < 1 || view.getUint32(FIELD.checksum, true) !== checksumOf(file)) {
+  if (version < 1 || view.getUint32(FIELD.checksum, true) !== checksumOf(file, version)) {
     throw corruptModel("its checksum does not match");
   }
   return revive(parseHeader(file.subarray(PREFIX_BYTES, arraysStart)), file.subarray(arraysStart));

@@ -1,19 +1,23 @@
-// Splits one tree's rows, breadth first. A node is a range of `order`.
+// Grows one tree, breadth first. A node is a range of `order`, whose rows stay in their random order.
 
-/** A row holds its weight, two weighted scores and their weighted squares, as floats. A histogram cell sums them. */
+/** A row holds its weight and three weighted scores, as floats. A histogram cell sums them. */
 const CELL: usize = 16;
-const THRESHOLD_BITS: i32 = 7;
+const THRESHOLD_BITS: i32 = 8;
 /** Cells from one parent's histogram to the next. A power of two would crowd them into the same cache lines. */
-const HISTOGRAM: usize = 144;
+const HISTOGRAM: usize = 272;
 /** Nodes above this depth are split even without evidence, since an interaction may show only further down. */
 const FORCED_DEPTH: i32 = 2;
 /** In a large node, this many rows find a split that is clear, in variances of the node, as well as all would. */
-const ENOUGH_ROWS: i32 = 400;
-const CLEAR_GAIN: f32 = 16;
+const ENOUGH_ROWS: i32 = 512;
+const CLEAR_GAIN: f32 = 30;
 /** Below this share of the mean square, a variance is only the rounding of floats. */
-const ROUNDING: f64 = 1e-6;
+const ROUNDING: f64 = 1e-5;
+/** A later split must be this many times as good, so that rounding never chooses between equal ones. */
+const BETTER: f32 = 1.0001;
 
 let cells: usize = 0;
+let squares: usize = 0;
+let keys: usize = 0;
 let positions: usize = 0;
 let order: usize = 0;
 let sizes: usize = 0;
@@ -29,6 +33,7 @@ let randomState: u32 = 0;
 let total: f32 = 0;
 let firstMean: f32 = 0;
 let secondMean: f32 = 0;
+let thirdMean: f32 = 0;
 let bestGain: f32 = 0;
 let bestParent: i32 = 0;
 let bestThreshold: i32 = 0;
@@ -41,24 +46,27 @@ function candidateAt(place: i32): usize {
   return load<u32>(candidates + 4 * usize(place));
 }
 
-/** Totals the node and returns the variance of its scores. */
-function measure(start: i32, end: i32, stride: i32): f32 {
+/** Totals the rows and returns the mean variance of their scores. */
+function measure(start: i32, end: i32): f32 {
   let front: v128 = f64x2.splat(0);
   let back: v128 = f64x2.splat(0);
-  for (let i: i32 = start; i < end; i += stride) {
+  let square: f64 = 0;
+  for (let i: i32 = start; i < end; i++) {
     const at: usize = cells + rowAt(i) * CELL;
     front = f64x2.add(front, f64x2.promote_low_f32x4(v128.load64_zero(at)));
     back = f64x2.add(back, f64x2.promote_low_f32x4(v128.load64_zero(at, 8)));
+    square += load<f32>(squares + 4 * rowAt(i));
   }
   const weight: f64 = f64x2.extract_lane(front, 0);
   const first: f64 = f64x2.extract_lane(front, 1) / weight;
   const second: f64 = f64x2.extract_lane(back, 0) / weight;
-  const square: f64 = f64x2.extract_lane(back, 1) / weight;
+  const third: f64 = f64x2.extract_lane(back, 1) / weight;
   total = f32(weight);
   firstMean = f32(first);
   secondMean = f32(second);
-  const variance: f64 = square - first * first - second * second;
-  return variance > ROUNDING * square ? f32(variance) : 0;
+  thirdMean = f32(third);
+  const variance: f64 = square / weight - first * first - second * second - third * third;
+  return variance > (ROUNDING * square) / weight ? f32(variance / 3) : 0;
 }
 
 /** Shuffles unused parents into these places of `candidates`. */
@@ -73,13 +81,13 @@ function draw(from: i32, to: i32): void {
   }
 }
 
-function fill(start: i32, end: i32, stride: i32, from: i32, to: i32): void {
+function fill(start: i32, end: i32, from: i32, to: i32): void {
   // A global is read from memory at each use.
   const sums: usize = histograms;
   const marks: usize = occupied;
   const first: usize = candidates + 4 * usize(from);
   const last: usize = candidates + 4 * usize(to);
-  for (let i: i32 = start; i < end; i += stride) {
+  for (let i: i32 = start; i < end; i++) {
     const row: usize = rowAt(i);
     const cell: v128 = v128.load(cells + row * CELL);
     const own: usize = positions + row * usize(width);
@@ -97,7 +105,7 @@ function scan(parent: usize): void {
   const sums: usize = histograms + parent * HISTOGRAM * CELL;
   const marks: usize = occupied + parent * HISTOGRAM;
   const size: i32 = load<i32>(sizes + 4 * parent);
-  const means: v128 = f32x4(0, firstMean, secondMean, 0);
+  const means: v128 = f32x4(0, firstMean, secondMean, thirdMean);
   const none: v128 = f32x4.splat(0);
   const whole: f32 = total;
   const least: f32 = leafSize;
@@ -110,11 +118,12 @@ function scan(parent: usize): void {
     for (; filled !== 0; filled &= filled - 1) {
       const position: i32 = block + ctz(filled);
       const weight: f32 = f32x4.extract_lane(left, 0);
-      const squares: v128 = f32x4.mul(left, left);
-      const explained: f32 = (f32x4.extract_lane(squares, 1) + f32x4.extract_lane(squares, 2)) * whole;
+      const parts: v128 = f32x4.mul(left, left);
+      const explained: f32 =
+        (f32x4.extract_lane(parts, 1) + f32x4.extract_lane(parts, 2) + f32x4.extract_lane(parts, 3)) * whole;
       const balance: f32 = weight * (whole - weight);
       if (i32(explained > gain * balance) & i32(weight >= least) & i32(whole - weight >= least)) {
-        gain = explained / balance;
+        gain = (BETTER * explained) / balance;
         bestParent = i32(parent);
         bestThreshold = (previous + position - 1) >> 1;
       }
@@ -127,26 +136,26 @@ function scan(parent: usize): void {
   bestGain = gain;
 }
 
-/** Looks at every `stride`th row for a split that gains `leastGain` variances. */
-function search(start: i32, end: i32, stride: i32, leastGain: f32): bool {
-  const needed: f32 = leastGain * measure(start, end, stride);
+/** Looks among `most` parents for a split of these rows that gains `leastGain` variances. */
+function search(start: i32, end: i32, most: i32, leastGain: f32, seed: u32): bool {
+  const needed: f32 = leastGain * measure(start, end);
   if (!(needed > 0) || total < 2 * leafSize) return false;
   bestGain = needed;
+  // The draws follow from the node's first row, so that a change elsewhere in the tree leaves them alone.
+  randomState = (load<u32>(keys + 4 * rowAt(start)) ^ seed) * 0x9e3779b1;
+  randomState ^= randomState >> 15;
+  for (let k: i32 = 0; k < width; k++) store<i32>(candidates + 4 * usize(k), k);
   // Stopping because the useful parents were not drawn would flatten real effects, so the rest get a turn.
-  for (
-    let from: i32 = 0;
-    from < (stride > 1 ? min(1, width) : width) && bestGain === needed;
-    from += featuresPerSplit
-  ) {
+  for (let from: i32 = 0; from < most && bestGain === needed; from += featuresPerSplit) {
     const to: i32 = min(width, from + featuresPerSplit);
     draw(from, to);
-    fill(start, end, stride, from, to);
+    fill(start, end, from, to);
     for (let k: i32 = from; k < to; k++) scan(candidateAt(k));
   }
   return bestGain > needed;
 }
 
-/** Moves the rows that go left to the front of the node, and returns where the others start. */
+/** Moves the rows that go left to the front of a range of `order`, and returns where the others start. */
 function partition(start: i32, end: i32, spare: usize): i32 {
   const column: usize = positions + usize(bestParent);
   const threshold: i32 = bestThreshold;
@@ -167,13 +176,15 @@ function partition(start: i32, end: i32, spare: usize): i32 {
 }
 
 /**
- * `nodes` starts with the roots, as leaves, and gets the layout of a saved tree, except that a leaf has its range of
- * `rowOrder`. Returns the number of nodes. `work` holds `parents` histograms of 144 cells, then as many bytes, all zero.
+ * Each of `nodes` is four numbers: the range of `rowOrder` that it is grown on, and the range that only rides along.
+ * The first is given. A split becomes the complement of its test, and its left child. Returns the number of nodes.
+ * `work` holds `parents` histograms of 272 cells, then as many bytes, all zero.
  */
 export function growNodes(
   nodes: usize,
-  roots: i32,
   rowCells: usize,
+  rowSquares: usize,
+  rowKeys: usize,
   rowPositions: usize,
   rowOrder: usize,
   spare: usize,
@@ -188,6 +199,8 @@ export function growNodes(
   seed: u32,
 ): i32 {
   cells = rowCells;
+  squares = rowSquares;
+  keys = rowKeys;
   positions = rowPositions;
   order = rowOrder;
   width = parents;
@@ -197,20 +210,23 @@ export function growNodes(
   occupied = work + usize(parents) * HISTOGRAM * CELL;
   featuresPerSplit = parentsPerSplit;
   leafSize = leafWeight;
-  randomState = seed;
-  let count: i32 = roots;
+  let count: i32 = 1;
   for (let depth: i32 = 0, node: i32 = 0; depth < maxDepth && node < count; depth++) {
+    const salt: u32 = seed + u32(depth) * 0x85ebca6b;
     for (const nextDepth: i32 = count; node < nextDepth; node++) {
-      const at: usize = nodes + 8 * usize(node);
-      const start: i32 = ~load<i32>(at);
+      const at: usize = nodes + 16 * usize(node);
+      const start: i32 = load<i32>(at);
       const end: i32 = load<i32>(at, 4);
-      const stride: i32 = (end - start) / ENOUGH_ROWS;
-      const isClear: bool = stride > 1 && search(start, end, stride, CLEAR_GAIN);
-      if (!isClear && !search(start, end, 1, depth < FORCED_DEPTH ? 1e-6 : leastGain)) continue;
+      const isClear: bool = end - start > 2 * ENOUGH_ROWS && search(start, start + ENOUGH_ROWS, 1, CLEAR_GAIN, salt);
+      if (!isClear && !search(start, end, width, depth < FORCED_DEPTH ? 1e-3 : leastGain, salt)) continue;
+      const first: i32 = load<i32>(at, 8);
+      const last: i32 = load<i32>(at, 12);
       const middle: i32 = partition(start, end, spare);
-      store<i32>(at, (bestParent << THRESHOLD_BITS) | bestThreshold);
+      const border: i32 = partition(first, last, spare);
+      store<i32>(at, ~((bestParent << THRESHOLD_BITS) | bestThreshold));
       store<i32>(at, count, 4);
-      v128.store(nodes + 8 * usize(count), i32x4(~start, middle, ~middle, end));
+      v128.store(nodes + 16 * usize(count), i32x4(start, middle, first, border));
+      v128.store(nodes + 16 * usize(count), i32x4(middle, end, border, last), 16);
       count += 2;
     }
   }

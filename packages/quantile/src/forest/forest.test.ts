@@ -1,14 +1,11 @@
-import type { Column } from "@fair/core";
 import { describe, expect, test } from "vitest";
-import { onWorkers } from "../../../../tools/testing/on-workers.js";
 import { categories, draws, features, largestGap, mean, numbers, quantilesAt } from "../../testing/learner-data.js";
 import type { Features, TrainingData } from "../learner.js";
-import { forest } from "./forest.js";
-import type { ForestModel } from "./model.js";
+import { type ForestModel, forest } from "./forest.js";
 import type { ForestOptions } from "./options.js";
 
-const fit = async (data: TrainingData, options?: ForestOptions, threads = 1) =>
-  (await forest(options).fit(data, { seed: 1, threads })) as Required<ForestModel>;
+const fit = async (data: TrainingData, options?: ForestOptions) =>
+  (await forest(options).fit(data, { seed: 1, threads: 1 })) as Required<ForestModel>;
 const names = (count: number) => Array.from({ length: count }, (_, i) => `level ${i}`);
 const codes = (count: number, levels: number, seed: number) => draws(count, seed, (random) => random.below(levels));
 const none = (rowCount: number): Features => ({ rowCount, columns: [] });
@@ -19,7 +16,7 @@ describe("twins, against known counterfactuals", () => {
   const logistic = (value: number) => 1 / (1 + Math.exp(-value));
 
   /** The root mean squared error of new rows' twins, in standard deviations of the true twins. */
-  async function twinError(mechanism: Mechanism, otherShare: number, options?: ForestOptions, strataAlike?: boolean) {
+  async function twinError(mechanism: Mechanism, otherShare: number, options?: ForestOptions, isWeighed?: boolean) {
     const people = (seed: number) => {
       const [z, w, noise] = [0, 1, 2].map((part) => draws(2000, seed + part));
       return {
@@ -29,7 +26,8 @@ describe("twins, against known counterfactuals", () => {
     };
     const [train, fresh] = [people(10), people(20)];
     const strata = Int32Array.from(draws(2000, 30, (random) => Number(random.uniform() < otherShare)));
-    const model = await fit({ x: { ...train.x, strata }, y: train.values(strata), strataAlike }, options);
+    const fitted = await fit({ x: { ...train.x, strata }, y: train.values(strata) }, options);
+    const [model] = isWeighed ? forest().reconcile([fitted]) : [fitted];
     const [base, other] = [0, 1].map((stratum) => new Int32Array(2000).fill(stratum));
     const ranks = model.cdf({ ...fresh.x, strata: other }, fresh.values(other));
     const levels = ranks.map((rank) => Math.min(Math.max(rank, 1e-4), 1 - 1e-4));
@@ -55,7 +53,7 @@ describe("twins, against known counterfactuals", () => {
     expect(error).toBeLessThan((await twinError(mechanism, otherShare, { smooth: false })) / 2);
   });
 
-  test("a real difference is found even among strata that were taken for alike", async () => {
+  test("a real difference survives the weighing of its evidence", async () => {
     expect(await twinError((z, _, a, e) => z + 0.5 * a + e, 0.5, {}, true)).toBeLessThan(0.1);
   });
 
@@ -143,18 +141,9 @@ describe.each([true, false])("with smooth: %s", (smooth) => {
 });
 
 test("without parents, a tied target has its weighted shares", async () => {
-  const data = { x: none(4), y: Float64Array.of(1, 1, 5, 5), weights: Float64Array.of(3, 3, 1, 1) };
-  const model = await fit(data, { trees: 400 });
-  expect(largestGap(model.cdf(none(3), Float64Array.of(0, 1, 5)), [0, 0.75, 1])).toBeLessThan(0.12);
-});
-
-test("two threads grow the very trees that one does", async () => {
-  const columns: Column[] = Array.from({ length: 20 }, (_, j) => numbers(`z${j}`, codes(4000, 5, 100 + j)));
-  const data = { x: features(...columns), y: codes(4000, 3, 16) };
-  // Enough work that workers are started.
-  const options = { trees: 520, maxDepth: 2, smooth: false };
-  const [one, two] = [await fit(data, options, 1), await onWorkers(() => fit(data, options, 2))];
-  expect(JSON.stringify(two.state) === JSON.stringify(one.state)).toBe(true);
+  const y = Float64Array.from({ length: 10 }, (_, i) => (i < 5 ? 1 : 5));
+  const model = await fit({ x: none(10), y, weights: y.map((value) => (value === 1 ? 3 : 1)) });
+  expect(largestGap(model.cdf(none(3), Float64Array.of(0, 1, 5)), [0, 0.75, 1])).toBeLessThan(0.05);
 });
 
 test("bad options and input are refused by name", async () => {

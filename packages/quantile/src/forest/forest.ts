@@ -1,34 +1,66 @@
 import type { Saved } from "@fair/core";
 import { checkOptions } from "@fair/core/internal";
-import type { QuantileLearner, QuantileModel } from "../learner.js";
+import type { QuantileLearner, QuantileModel, SaveOptions } from "../learner.js";
+import { loadEarlier } from "./earlier/load.js";
 import { fitForest } from "./fit.js";
-import { type ForestModel, toModel } from "./model.js";
+import { toModel } from "./model.js";
 import { type ForestOptions, forestOptionRules } from "./options.js";
-import { readForestState } from "./saved/state.js";
-import { loadVersion1 } from "./version-1/model.js";
+import type { ForestState } from "./state.js";
+import { readForestState } from "./state-checks.js";
+import { weighStates } from "./weigh.js";
 
-/** A model of version 1 that is saved again keeps its state, inside a wrapper. */
-function load(saved: Saved, version: string): QuantileModel {
-  const wrapped = version === "1" ? saved : (saved as { version1?: Saved } | undefined)?.version1;
-  if (version !== "1" && wrapped === undefined) return toModel(readForestState(saved, version));
-  return { ...loadVersion1(wrapped), state: { version1: wrapped } } as ForestModel<Saved>;
+/** A state of an earlier version that is saved again keeps its fields, inside this wrapper. */
+interface Wrapped {
+  readonly earlier: Saved;
+  readonly version: string;
+}
+
+export interface ForestModel extends QuantileModel {
+  readonly state: ForestState | Wrapped;
+}
+
+/** The models that are ours alone. One that a plug-in has copied and changed must not be rebuilt from its state. */
+const ours = /* @__PURE__ */ new WeakSet<QuantileModel>();
+
+function modelOf(state: ForestState): ForestModel {
+  const model = { ...toModel(state), state };
+  if (state.training) ours.add(model);
+  return model;
+}
+
+function load(saved: Saved, version: string): ForestModel {
+  const wrapped = (["1", "2"].includes(version) ? { earlier: saved, version } : saved) as Partial<Wrapped> | undefined;
+  if (wrapped?.version === undefined) return modelOf(readForestState(saved, version));
+  return { ...loadEarlier(wrapped.earlier, wrapped.version), state: wrapped as Wrapped };
+}
+
+function save(model: QuantileModel, { isForFile }: SaveOptions = {}): Saved {
+  const { training, ...lasting } = (model as ForestModel).state as ForestState;
+  return (isForFile || !training ? lasting : { ...lasting, training }) as Saved;
+}
+
+function reconcile(models: readonly QuantileModel[]): QuantileModel[] {
+  const fitted = models.filter((model) => ours.has(model)) as ForestModel[];
+  const states = weighStates(fitted.map(({ state }) => state as ForestState));
+  return models.map((model) => (ours.has(model) ? modelOf(states[fitted.indexOf(model as ForestModel)]) : model));
 }
 
 /**
- * The default learner: one model of location, scale and class shares for all groups, from lines, curves and trees, in
- * which each group has its own level and spread. It takes weights, missing parents, ties and nominal targets.
+ * The default learner: one regression and one forest for all groups, whose differences are measured among people with
+ * like parents. It takes weights, missing parents, ties and nominal targets.
  */
 export function forest(options: ForestOptions = {}): QuantileLearner {
   checkOptions("forest", options, forestOptionRules);
   const chosen = { ...options };
   return {
     name: "forest",
-    version: "2",
-    olderVersions: ["1"],
+    version: "3",
+    olderVersions: ["1", "2"],
     supports: { weights: true, strata: true, classes: true, outOfSample: true, ties: true },
     module: { url: import.meta.url, export: "forest", options: chosen },
-    fit: (data, context) => fitForest(data, { ...context, ...chosen }),
-    save: (model) => (model as ForestModel).state,
+    fit: async (data, context) => modelOf(await fitForest(data, { ...context, ...chosen })),
+    reconcile,
+    save,
     load,
   };
 }

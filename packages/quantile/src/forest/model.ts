@@ -1,56 +1,67 @@
-import type { QuantileModel } from "../learner.js";
-import { matchFeatures, type Signature } from "../signature.js";
-import { nominalAnswers, orderedAnswers, type RowReader, readRows } from "./answers.js";
-import { type BinnedModel, binnedCdf, binnedQuantile } from "./histogram/binned.js";
-import type { NominalModel } from "./histogram/histogram.js";
-import { type ContinuousModel, continuousCdf, continuousQuantile } from "./latent/continuous.js";
-import { type CorrectedModel, correctedCdf, correctedQuantile } from "./latent/corrected-answers.js";
-import type { TiedModel } from "./latent/tied.js";
-import { tiedCdf, tiedQuantile } from "./latent/tied-answers.js";
-import { type Offset, withOffsets } from "./offsets.js";
-import { hasContrasts } from "./regression/predictor.js";
+import { FairError } from "@fair/core";
+import type { Features, QuantileModel } from "../learner.js";
+import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
+import { type BlockReader, blockReader } from "./blocks.js";
+import { chancesOf, writeProbabilities } from "./nominal/answers.js";
+import { OrderedAnswers } from "./ordered/answers.js";
+import type { ForestState, Nominal, Ordered } from "./state.js";
+import { isZero } from "./vectors.js";
 
-/** Everything that was fitted, as plain data. It is also the saved form. */
-export interface ForestState {
-  /** Deals clusters into folds. */
-  readonly seed: number;
-  readonly columns: Signature;
-  readonly strataCount: number;
-  readonly offsets: readonly Offset[];
-  readonly fitted: ContinuousModel | TiedModel | CorrectedModel | BinnedModel | NominalModel;
-}
-
-export interface ForestModel<State = ForestState> extends QuantileModel {
-  readonly state: State;
-}
-
-function formOf(fitted: ForestState["fitted"]): string {
-  if (fitted.kind === "nominal" && fitted.histograms.tilted) {
-    return fitted.histograms.ensemble ? "shared trees and trees by group" : "shared trees";
-  }
-  if (fitted.kind === "nominal" || fitted.kind === "binned") return "trees by group";
-  const { location, logScale } = fitted.latent;
+/** The parts that earned a place. */
+function formOf({ target, trees, factors }: ForestState): string {
+  const isNominal = "tilts" in target;
   const parts = [
-    fitted.kind !== "continuous" && (fitted.noise ? "regression with ties" : "ordered probit"),
-    fitted.kind === "continuous" && (fitted.ruler.bend > 0 ? "log regression" : "regression"),
-    location.tables.length > 0 && "curves",
-    location.groves.length > 0 && "boosted trees",
-    fitted.kind === "corrected" && (fitted.histograms.tilted ? "shared trees" : "trees by group"),
-    [location, logScale].some(hasContrasts) && "effects by group",
+    isNominal ? "shares" : "regression",
+    !isNominal && target.products.length > 0 && "products",
+    !isNominal && !isZero(target.logScale) && "a varying spread",
+    trees && "trees",
+    !isZero(isNominal ? target.tilts : target.levels) && "levels by group",
+    !isNominal && target.own.length > 0 && "effects by group",
+    !isNominal && target.spreads.some((spread) => spread !== target.spreads[0]) && "spreads by group",
+    !isNominal && Math.max(target.cuts.length, target.noises.length) > 1 && "shapes by group",
+    factors?.own && "leaves by group",
   ];
   return parts.filter(Boolean).join(", ");
 }
 
-function answersOf(fitted: ForestState["fitted"], read: RowReader): QuantileModel {
-  if (fitted.kind === "nominal") return nominalAnswers(fitted.histograms, read);
-  if (fitted.kind === "binned") return orderedAnswers(fitted, binnedCdf, binnedQuantile, read);
-  if (fitted.kind === "corrected") return orderedAnswers(fitted, correctedCdf, correctedQuantile, read);
-  if (fitted.kind === "tied") return orderedAnswers(fitted, tiedCdf, tiedQuantile, read);
-  return orderedAnswers(fitted, continuousCdf, continuousQuantile, read);
+function nominalModel(target: Nominal, { factors }: ForestState, read: BlockReader): QuantileModel {
+  const [chances, size] = [chancesOf(target), target.shares.length];
+  return {
+    quantile() {
+      throw new FairError("nominal-target", "A nominal target has no quantiles. Ask for its probabilities.");
+    },
+    probabilities(x) {
+      checkFeatures(x);
+      const table = new Float64Array(x.rowCount * size);
+      read(x, (block) => writeProbabilities(chances, factors, block, size, table));
+      return table;
+    },
+  };
 }
 
-export function toModel(state: ForestState): ForestModel {
-  const { seed, columns, strataCount, offsets, fitted } = state;
-  const read: RowReader = (x) => withOffsets(readRows(matchFeatures(columns, x), seed, strataCount), offsets);
-  return { ...answersOf(fitted, read), state, form: formOf(fitted) };
+function orderedModel(target: Ordered, state: ForestState, read: BlockReader): QuantileModel {
+  const answers = new OrderedAnswers(target, state);
+  const cdfs = (x: Features, ...lists: Float64Array[]): Float64Array[] => {
+    checkCdfQuery(x, ...lists);
+    const ranks = lists.map((list) => new Float64Array(list));
+    read(x, (block) => answers.rank(block, ranks));
+    return ranks;
+  };
+  return {
+    quantile(x, u) {
+      checkQuantileQuery(x, u);
+      const values = new Float64Array(u);
+      read(x, (block) => answers.unrank(block, values));
+      return values;
+    },
+    cdf: (x, y) => cdfs(x, y)[0],
+    cdfPair: (x, low, high) => cdfs(x, low, high) as [Float64Array, Float64Array],
+  };
+}
+
+export function toModel(state: ForestState): QuantileModel {
+  const { target } = state;
+  const read = blockReader(state);
+  const model = "tilts" in target ? nominalModel(target, state, read) : orderedModel(target, state, read);
+  return { ...model, form: formOf(state) };
 }

@@ -1,24 +1,24 @@
 import { is, type OptionRules } from "@fair/core/internal";
-import type { FitContext, TrainingData } from "../learner.js";
+import type { FitContext } from "../learner.js";
 
 /** Options of the forest. The defaults suit most data. */
 export interface ForestOptions {
-  /** The number of trees in a forest, and the most that boosting adds. Default: 24 to 64, falling with the rows; 100. */
+  /** The number of trees, rounded up to an even one. Default: 32. */
   readonly trees?: number;
-  /** How many parents a split draws at a time. Default: half of them and at least 2; all in boosting. */
+  /** How many parents a split draws at a time. Default: half of them and at least 2. */
   readonly featuresPerSplit?: number;
-  /** The fewest rows in a leaf, by weight over the mean weight. Boosting shrinks a leaf by as many. Default: 5; 40. */
+  /** The fewest rows in a leaf, by weight over the mean weight. Default: 5. */
   readonly leafSize?: number;
-  /** The most splits from the root to a leaf. Default: 64; 4 in boosting, which is also its limit. */
+  /** The most splits from the root to a leaf. Default: 64. */
   readonly maxDepth?: number;
   /**
-   * Whether the groups share one model, with trees as far as they improve on it out of sample. False gives
-   * Meinshausen's quantile regression forest for each group. Default: true.
+   * Whether the groups share a regression, which trees correct as far as that helps out of sample. False leaves
+   * everything to the trees, with each group's own rows in their leaves. Default: true.
    */
   readonly smooth?: boolean;
 }
 
-export type Settings = ForestOptions & FitContext & Pick<TrainingData, "strataAlike">;
+export type Settings = ForestOptions & FitContext;
 
 export const MOST_TREES = 10_000;
 

@@ -1,127 +1,100 @@
-// Rows and samples are built field by field: a spread makes a new hidden class, for which hot code is compiled anew.
+// The training rows, in an order that follows from whose they are. One person leaving then disturbs nobody else's
+// fold, and the first rows of any set are a random sample of it.
 import { type Column, keyedUniform } from "@fair/core";
+import { withValues } from "@fair/core/internal";
 import { takeValues } from "../features.js";
-import type { Features, TrainingData } from "../learner.js";
-import { dot, scaled, sequence, sortByKey, sum } from "./vectors.js";
+import { sortNumbers } from "../kernels/sort.js";
+import type { TrainingData } from "../learner.js";
+import { sum } from "./vectors.js";
 
-/** Clusters are dealt into this many folds, and each part of a model knows the folds that it has seen. */
-export const FOLDS = 16;
-/** The fold of a row that was not trained on. */
-export const NEW_ROW: number = FOLDS;
+/** People are dealt into this many folds, and a training row is answered without its own. */
+export const FOLDS = 8;
 
-/** Rows to answer for. */
-export interface Rows {
+export interface Sample {
   readonly count: number;
-  readonly columns: readonly Pick<Column, "kind" | "levels" | "values">[];
-  readonly strata: Int32Array;
-  readonly folds: Int32Array;
-}
-
-/** Rows to learn from. */
-export interface Sample extends Rows {
-  readonly strataCount: number;
+  /** Each row's index in the data. */
+  readonly order: Int32Array;
+  readonly columns: readonly Column[];
   readonly y: Float64Array;
-  /** They sum to the effective number of independent rows, so that tests of significance hold their level. */
+  readonly strata: Int32Array;
+  readonly strataCount: number;
+  /** How many people each stratum has. */
+  readonly people: Int32Array;
+  /** They sum to the effective number of independent rows, so that evidence is not overstated. */
   readonly weights: Float64Array;
-  readonly clusters: Int32Array;
+  /** A random word for each row's person. A person's rows are next to each other. */
+  readonly keys: Int32Array;
+  /** Where each fold's rows start, and then where the last ends. */
+  readonly starts: Int32Array;
 }
 
-function foldsOf(clusters: Int32Array, seed: number): Int32Array {
-  const folds = new Int32Array(clusters.length);
-  for (let row = 0; row < folds.length; row++) folds[row] = Math.floor(keyedUniform(seed, clusters[row]) * FOLDS);
-  return folds;
+export function foldOf(seed: number, cluster: number): number {
+  return Math.floor(keyedUniform(seed, cluster) * FOLDS);
 }
 
-export function toRows(x: Features, seed: number): Rows {
-  return {
-    count: x.rowCount,
-    columns: x.columns.map(({ kind, levels, values }) => ({ kind, levels, values })),
-    strata: x.strata ?? new Int32Array(x.rowCount),
-    folds: x.leaveOut ? foldsOf(x.leaveOut, seed) : new Int32Array(x.rowCount).fill(NEW_ROW),
-  };
-}
-
-/** Each cluster's weight, and perhaps some zeros. */
-function clusterTotals(clusters: Int32Array, weights: Float64Array): Float64Array {
-  const totals = new Float64Array(clusters.length);
-  let runs = 0;
-  for (let i = 0; i < clusters.length; i++) {
-    if (i > 0 && clusters[i] < clusters[i - 1]) return scatteredTotals(clusters, weights);
-    runs += Number(i === 0 || clusters[i] > clusters[i - 1]);
-    totals[runs - 1] += weights[i];
+/** Scales weights to Kish's effective sample size, counting a person's rows as one heavy row. */
+function effectiveWeights(weights: Float64Array, keys: Int32Array): Float64Array {
+  const largest = weights.reduce((most, weight) => Math.max(most, weight), 0);
+  const relative = weights.map((weight) => Math.max(weight / largest, 1e-12));
+  let squares = 0;
+  for (let row = 0, person = 0; row < keys.length; row++) {
+    person += relative[row];
+    if (row + 1 < keys.length && keys[row + 1] === keys[row]) continue;
+    squares += person * person;
+    person = 0;
   }
-  return totals;
+  const factor = sum(relative) / squares;
+  return relative.map((weight) => weight * factor);
 }
 
-function scatteredTotals(clusters: Int32Array, weights: Float64Array): Float64Array {
-  const totals = new Map<number, number>();
-  for (let i = 0; i < clusters.length; i++) totals.set(clusters[i], (totals.get(clusters[i]) ?? 0) + weights[i]);
-  return Float64Array.from(totals.values());
-}
-
-/** Scales weights to Kish's effective sample size, counting the copies in a cluster as one heavy row. */
-function effectiveWeights({ y, weights, clusters }: TrainingData): Float64Array {
-  const largest = weights?.reduce((most, weight) => Math.max(most, weight), 0) ?? 1;
-  const relative = weights?.map((weight) => Math.max(weight / largest, 1e-12)) ?? new Float64Array(y.length).fill(1);
-  const totals = clusters ? clusterTotals(clusters, relative) : relative;
-  const factor = sum(relative) / dot(totals, totals);
-  return scaled(relative, factor);
-}
-
-export function toSample(data: TrainingData, seed: number): Sample {
-  const clusters = data.clusters ?? sequence(data.y.length);
-  const { count, columns, strata, folds } = toRows({ ...data.x, leaveOut: clusters }, seed);
+export function toSample({ x, y, weights, clusters }: TrainingData, seed: number): Sample {
+  const count = y.length;
+  // A row's index rides in the low bits of the number that it is sorted by.
+  const room = 2 ** Math.max(21, 32 - Math.clz32(count));
+  const draws = new Float64Array(count);
+  const packed = new Float64Array(count);
+  for (let row = 0; row < count; row++) {
+    draws[row] = keyedUniform(seed, clusters ? clusters[row] : row);
+    packed[row] = Math.floor((draws[row] * 2 ** 53) / room) * room + row;
+  }
+  const sorted = sortNumbers(packed);
+  const order = new Int32Array(count);
+  const keys = new Int32Array(count);
+  const starts = new Int32Array(FOLDS + 1);
+  for (let place = 0; place < count; place++) {
+    order[place] = sorted[place] - Math.floor(sorted[place] / room) * room;
+    keys[place] = draws[order[place]] * 2 ** 32;
+    starts[1 + Math.floor(draws[order[place]] * FOLDS)]++;
+  }
+  for (let fold = 0; fold < FOLDS; fold++) starts[fold + 1] += starts[fold];
+  const strata = x.strata ? takeValues(Int32Array.from(x.strata), order) : new Int32Array(count);
   const strataCount = 1 + strata.reduce((most, stratum) => Math.max(most, stratum), 0);
-  return { count, columns, strata, folds, strataCount, y: data.y, weights: effectiveWeights(data), clusters };
-}
-
-/** The same rows, all in stratum 0. */
-export function pool({ count, columns, folds }: Rows): Rows {
-  return { count, columns, strata: new Int32Array(count), folds };
-}
-
-export function takeRows({ columns, strata, folds }: Rows, rows: ArrayLike<number>): Rows {
-  return {
-    count: rows.length,
-    columns: columns.map(({ kind, levels, values }) => ({ kind, levels, values: takeValues(values, rows) })),
-    strata: takeValues(strata, rows),
-    folds: takeValues(folds, rows),
-  };
-}
-
-export function takeSample(sample: Sample, rows: Int32Array): Sample {
-  const { count, columns, strata, folds } = takeRows(sample, rows);
+  const people = new Int32Array(strataCount);
+  for (const stratum of valuesOfPeople(new Float64Array(strata), keys)) people[stratum]++;
   return {
     count,
-    columns,
+    order,
+    columns: x.columns.map((column) => withValues(column, takeValues(column.values, order))),
+    y: takeValues(y, order),
     strata,
-    folds,
-    strataCount: sample.strataCount,
-    y: takeValues(sample.y, rows),
-    weights: takeValues(sample.weights, rows),
-    clusters: takeValues(sample.clusters, rows),
+    strataCount,
+    people,
+    weights: effectiveWeights(weights ? takeValues(weights, order) : new Float64Array(count).fill(1), keys),
+    keys,
+    starts,
   };
 }
 
-/** The row indices of each stratum. */
-export function rowsByStratum({ strata, strataCount }: Sample): Int32Array[] {
-  const { order, starts } = sortByKey(strata, strataCount);
-  return Array.from({ length: strataCount }, (_, stratum) => order.subarray(starts[stratum], starts[stratum + 1]));
-}
-
-/** About `most` rows, drawn by cluster. Large strata give up rows first, so that small ones stay whole. */
-export function thin(sample: Sample, most: number, seed: number): Sample {
-  if (sample.count <= most) return sample;
-  const sizes = rowsByStratum(sample).map((rows) => rows.length);
-  let room = most;
-  let cap = most;
-  for (const [rank, size] of sizes.toSorted((a, b) => a - b).entries()) {
-    cap = room / (sizes.length - rank);
-    if (size > cap) break;
-    room -= size;
+/** The values that are not missing, each once for every person who has it. */
+export function valuesOfPeople(values: Float64Array, keys: Int32Array): Float64Array {
+  const kept = new Float64Array(values.length);
+  const own = new Set<number>();
+  let count = 0;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (row > 0 && keys[row] === keys[row - 1]) own.add(values[row - 1]);
+    else if (own.size > 0) own.clear();
+    if (!Number.isNaN(value) && (own.size === 0 || !own.has(value))) kept[count++] = value;
   }
-  const kept = sequence(sample.count).filter(
-    (i) => keyedUniform(seed + 1, sample.clusters[i]) * sizes[sample.strata[i]] < cap,
-  );
-  return kept.length > 0 ? takeSample(sample, kept) : sample;
+  return kept.subarray(0, count);
 }

@@ -1,68 +1,69 @@
-// Loops over typed arrays. Each is a function of its own, so that it is compiled once and soon.
-
-export function sequence(length: number): Int32Array {
-  const indices = new Int32Array(length);
-  for (let i = 0; i < length; i++) indices[i] = i;
-  return indices;
-}
-
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
   return total;
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
+export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
   let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  for (let i = 0; i < first.length; i++) total += first[i] * second[i];
   return total;
 }
 
-export function scaled(values: Float64Array, factor: number): Float64Array {
-  const multiples = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) multiples[i] = values[i] * factor;
-  return multiples;
+/** Adds `factor` times `added` to `values`. */
+export function addScaled(values: Float64Array, factor: number, added: ArrayLike<number>): void {
+  for (let i = 0; i < values.length; i++) values[i] += factor * added[i];
 }
 
-export function plus(a: Float64Array, b: Float64Array): Float64Array {
-  const sums = new Float64Array(a.length);
-  for (let i = 0; i < a.length; i++) sums[i] = a[i] + b[i];
-  return sums;
-}
-
-export function minus(a: Float64Array, b: Float64Array): Float64Array {
-  const differences = new Float64Array(a.length);
-  for (let i = 0; i < a.length; i++) differences[i] = a[i] - b[i];
-  return differences;
-}
-
-export function times(a: Float64Array, b: Float64Array): Float64Array {
-  const products = new Float64Array(a.length);
-  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
+export function times(first: Float64Array, second: ArrayLike<number>): Float64Array {
+  const products = new Float64Array(first.length);
+  for (let i = 0; i < products.length; i++) products[i] = first[i] * second[i];
   return products;
 }
 
-/** Turns counts into running totals. */
-export function accumulate(counts: Int32Array): void {
-  for (let i = 1; i < counts.length; i++) counts[i] += counts[i - 1];
+/** The sum of `values` for each code below `size`, over the rows from `from` to `to`. */
+export function sumByCode(
+  codes: Int32Array,
+  size: number,
+  values: Float64Array,
+  from: number = 0,
+  to: number = values.length,
+): Float64Array {
+  const sums = new Float64Array(size);
+  for (let row = from; row < to; row++) sums[codes[row]] += values[row];
+  return sums;
 }
 
-/** Each key's count, one place after its own. */
-function countKeys(keys: Int32Array, keyCount: number): Int32Array {
-  const counts = new Int32Array(keyCount + 1);
-  for (let row = 0; row < keys.length; row++) counts[keys[row] + 1]++;
-  return counts;
+export function clamp(value: number, least: number, most: number): number {
+  if (value < least) return least;
+  // biome-ignore lint/complexity/useMathMinMax: Math.min must check for NaN and for −0, which hot loops pay for.
+  return value > most ? most : value;
 }
 
-function dealRows(keys: Int32Array, next: Int32Array): Int32Array {
-  const order = new Int32Array(keys.length);
-  for (let row = 0; row < keys.length; row++) order[next[keys[row]]++] = row;
-  return order;
+/** The same for products of two numbers. */
+export function sumProductsByCode(
+  codes: Int32Array,
+  size: number,
+  first: Float64Array,
+  second: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(size);
+  for (let row = 0; row < codes.length; row++) sums[codes[row]] += first[row] * second[row];
+  return sums;
 }
 
-/** The rows in order of their keys, which are below `keyCount`, and where each key starts and the last one ends. */
-export function sortByKey(keys: Int32Array, keyCount: number): { order: Int32Array; starts: Int32Array } {
-  const starts = countKeys(keys, keyCount);
-  accumulate(starts);
-  return { order: dealRows(keys, starts.slice()), starts };
+/** Adds to each row the number that belongs to its code, times `factor`. */
+export function addByCode(values: Float64Array, codes: Int32Array, added: Float64Array, factor: number = 1): void {
+  for (let row = 0; row < values.length; row++) values[row] += factor * added[codes[row]];
+}
+
+export function scaled(values: Float64Array, factor: number): Float64Array {
+  const products = new Float64Array(values.length);
+  addScaled(products, factor, values);
+  return products;
+}
+
+export function isZero(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (values[i] !== 0) return false;
+  return true;
 }

@@ -3,7 +3,7 @@ import { FairError } from "@fair/core";
 import { BINARY } from "./generated.js";
 
 type Kernel = (...numbers: number[]) => number;
-type Kernels = Record<"growNodes" | "askQuestions" | "addProducts" | "sortNumbers", Kernel>;
+type Kernels = Record<"growNodes" | "addProducts" | "sortNumbers", Kernel>;
 type ArrayKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor | Float64ArrayConstructor;
 type Plan = Record<string, readonly [kind: ArrayKind, length: number]>;
 type Arrays<Planned extends Plan> = { [Name in keyof Planned]: InstanceType<Planned[Name][0]> };

@@ -88,7 +88,7 @@ export function createPredictor(
         kind: MODEL_KIND,
         ...outline,
         learner: { name, version },
-        state: learner.save?.(fitted),
+        state: learner.save?.(fitted, { isForFile: true }),
       });
     },
   };

@@ -1,7 +1,6 @@
 // Finds simple relations between two columns that every training row obeys and some twins break.
 import type { Warning } from "@fair/core";
-import { plural, quote } from "@fair/core/internal";
-import { roundestBetween } from "../walk/values/grid.js";
+import { plural, quote, roundestBetween } from "@fair/core/internal";
 
 /** A column of numbers, for the people and for their twins. They are the same array if it does not move. */
 export interface Compared {

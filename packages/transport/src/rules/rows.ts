@@ -1,9 +1,10 @@
 // Rules and formulas on whole rows: whether a row obeys them, and what its derived columns hold.
+
 import { FairError, type Table } from "@fair/core";
 import { cellText, type Estimate, estimate, getColumn, known, nameRows, plural, quote } from "@fair/core/internal";
+import { tally } from "@fair/quantile/internal";
 import type { Rounding } from "../walk/records/layout.js";
 import { findGrid, snap, stepNear, WHOLE_NUMBERS } from "../walk/values/grid.js";
-import { tally } from "../walk/values/measure-support.js";
 import type { Formula, RuleBook, Statement } from "./rule-book.js";
 
 /** A column of values for each slot of a book, unless the rows lack it. */

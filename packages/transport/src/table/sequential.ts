@@ -1,5 +1,5 @@
 import { FairError, type Table } from "@fair/core";
-import { getColumn, withPlainNumbers } from "@fair/core/internal";
+import { getColumn } from "@fair/core/internal";
 import { type Graph, graphFromTiers } from "@fair/graph";
 import { prepareWalk } from "../walk/seam/prepare.js";
 import type { Fitted } from "./fitted.js";
@@ -20,7 +20,7 @@ function graphOf(table: Table, { graph, columns, protectedAttribute }: Transport
 
 export async function fitSequential(table: Table, options: TransportOptions): Promise<Fitted> {
   const graph = graphOf(table, options);
-  const problem = prepareWalk(withPlainNumbers(table, graph.nodes), { ...options, graph, holdOutcome: true });
+  const problem = prepareWalk(table, { ...options, graph, holdOutcome: true });
   requireSomething(problem.steps);
   const fit = await problem.fit(options);
   const steps = problem.steps.map(({ variable: name, given, learner }) => ({

@@ -1,8 +1,8 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
-import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
+import type { AnyQuantileLearner, AnyQuantileModel, TrainingData } from "@fair/quantile";
 import { addressOf, awaitAnswers, type LearnerAddress, takeData, type View } from "@fair/quantile/internal";
-import { findAlike } from "./alike.js";
+import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
@@ -19,7 +19,7 @@ import { fitWarp } from "./mechanism/warp.js";
 import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
-import { inFittingOrder, restingGroup, rowsWhere } from "./records/records.js";
+import { restingGroup, rowsWhere } from "./records/records.js";
 import { loadOwnModel } from "./saved/saved-walk.js";
 import type { Walk } from "./turn.js";
 import type { Anchor } from "./values/anchor.js";
@@ -103,22 +103,23 @@ function partsOf(data: VariableData, anchor: Anchor | undefined): { data: Variab
 async function fitMechanism(
   problem: FitProblem,
   task: Task,
-  strataAlike: boolean,
   settings: FitSettings,
 ): Promise<{ mechanism: Mechanism; warnings: Warning[] }> {
   const { layout, records } = problem;
   const { learner, variable, rule, order } = task;
   const groups = layout.groups.length;
   await checkpoint(settings.signal);
-  const all = { ...variableData(layout, records, task, settings.sample), strataAlike };
+  const all = variableData(layout, records, task, settings.sample);
   await checkpoint(settings.signal);
   const validity = measureValidity(all, {
     groups,
     target: layout.target,
     codes: order && all.y.map((place) => order[place]),
   });
-  const parts = partsOf(all, validity.anchor);
   const seed = deriveSeed(problem.seed, "fit", variable);
+  const moving = problem.tasks.map((other) => other.variable);
+  const kept = task.given.filter((name) => task.observed.includes(name) || !moving.includes(name));
+  const parts = partsOf(learner.reconcile ? all : balanceGroups(all, kept, learner, seed), validity.anchor);
   const crossFit = !learner.supports?.outOfSample && rule !== "redraw" && task.given.length > 0;
   const foldOf = crossFit ? dealFolds(all, seed) : undefined;
   const warnings = new Map<string, Warning>();
@@ -168,26 +169,43 @@ function effort(task: Task): number {
   return (1 + task.given.length) * (task.rule === "rank" ? 1 : 2);
 }
 
+/** Lets each learner weigh the evidence of all its variables together. */
+function reconcile(mechanisms: readonly Mechanism[]): Mechanism[] {
+  const weighed = new Map<FittedPortion, AnyQuantileModel>();
+  for (const name of new Set(mechanisms.map(({ learner }) => learner.name))) {
+    const own = mechanisms.filter(({ learner }) => learner.name === name);
+    const portions = own.flatMap(({ shares }) => shares.filter(({ fold }) => fold === NO_FOLD));
+    const models = own[0].learner.reconcile?.(portions.map(({ model }) => model)) ?? [];
+    for (const [i, model] of models.entries()) weighed.set(portions[i], model);
+  }
+  return mechanisms.map((mechanism) => {
+    const { shares, form } = mechanism;
+    const weighedShares = shares.map((portion) => ({ ...portion, model: weighed.get(portion) ?? portion.model }));
+    return { ...mechanism, shares: weighedShares, form: weighed.get(shares[0])?.form ?? form };
+  });
+}
+
 /** Fits use observed parents, so they do not wait for each other. */
 export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): Promise<FittedWalk> {
   const { layout, records, tasks, drawSeed } = problem;
   const { pool, onProgress } = settings;
   const queue = pool ? tasks.toSorted((a, b) => effort(b) - effort(a)) : tasks;
-  const alike = findAlike(layout, records, tasks, inFittingOrder(records, settings.sample));
   let done = 0;
   onProgress?.({ stage: "Fitting", done, total: tasks.length });
   const jobs = queue.map((task) => async (): ReturnType<typeof fitMechanism> => {
-    const fitted = await fitMechanism(problem, task, alike.has(task.variable), settings);
+    const fitted = await fitMechanism(problem, task, settings);
     onProgress?.({ stage: "Fitting", done: ++done, total: tasks.length });
     return fitted;
   });
   // One job more than there are workers, so that the next is ready when one falls idle.
   const results = await inTurn(jobs, pool ? pool.size + 1 : 1);
   const fitted = tasks.map((task) => results[queue.indexOf(task)]);
+  const mechanisms = fitted.map(({ mechanism }) => mechanism);
   return {
     walk: {
       layout,
-      mechanisms: fitted.map(({ mechanism }) => mechanism),
+      // A resample counts the data's noise twice, so its evidence would mislead, and an interval should not be shrunk.
+      mechanisms: settings.sample ? mechanisms : reconcile(mechanisms),
       extents: measureExtents(layout, records),
       drawSeed,
     },

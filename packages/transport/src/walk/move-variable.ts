@@ -1,5 +1,5 @@
 // One variable's turn: each person's rank in their own world, and the value at that rank in their twin's.
-import { deriveSeed, FairError, keyedUniform } from "@fair/core";
+import { type ColumnSchema, deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
@@ -7,12 +7,13 @@ import { anchorLaw } from "./mechanism/anchored-law.js";
 import type { CheckedModel } from "./mechanism/checked-model.js";
 import { conditionalOf, scatterRows } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
-import { findRanks, placesIn, valuesAtRanks } from "./mechanism/match-ranks.js";
+import { findRanks, valuesAtRanks } from "./mechanism/match-ranks.js";
 import { type Mechanism, typicalSpread } from "./mechanism/mechanism.js";
 import { mixLaws } from "./mechanism/mixed-law.js";
 import { moveCategories } from "./mechanism/move-categories.js";
 import { restrictLaw } from "./mechanism/restricted-law.js";
 import { schemaOf } from "./records/layout.js";
+import { placesIn } from "./records/level-order.js";
 import { valuesOf } from "./records/records.js";
 import { determinedValue, withinAnchor } from "./values/settle.js";
 import { type Allowed, isAllowed, nearestAllowed, type Span } from "./values/spans.js";
@@ -90,19 +91,26 @@ interface Lookup extends Journey {
   readonly targets: readonly Law[];
 }
 
-function moveLevels(mechanism: Mechanism, turn: Turn, lookup: Lookup, classes: number): [Float64Array, Float64Array?] {
+function moveLevels(
+  mechanism: Mechanism,
+  turn: Turn,
+  lookup: Lookup,
+  { kind, levels = [] }: ColumnSchema,
+): [Float64Array, Float64Array?] {
   const { order, support, rule } = mechanism;
   const target = mixLaws(
     lookup.targets,
     turn.targets.map(({ share }) => share),
     support,
   );
-  if (rule !== "rank") return [moveCategories(mechanism, lookup, target, classes)];
   const places = order && placesIn(order);
   const journey = places ? { ...lookup, values: lookup.values.map((code) => places[code]) } : lookup;
+  const toCodes = (twins: Float64Array): Float64Array => (order ? twins.map((place) => order[place]) : twins);
+  if (rule !== "rank") return [toCodes(moveCategories(mechanism, journey, target, levels.length))];
   const ranks = findRanks(journey);
-  const twins = valuesAtRanks(support, journey, ranks, target);
-  return [order ? twins.map((place) => order[place]) : twins, ranks];
+  // A yes or no reports its rank in the order of its levels, whichever way round it was drawn.
+  const isReversed = kind === "binary" && order?.[0] === 1;
+  return [toCodes(valuesAtRanks(support, journey, ranks, target)), isReversed ? ranks.map((rank) => 1 - rank) : ranks];
 }
 
 /** With several targets, a number is the weighted mean of its twins in each. */
@@ -163,7 +171,8 @@ export function moveVariable(
   const { own, targets, stream } = turn;
   const observed = valuesOf(worlds.records, variable);
   const rows = rowsToMove(observed, turn);
-  const classes = schemaOf(worlds.layout, variable).levels?.length ?? 0;
+  const schema = schemaOf(worlds.layout, variable);
+  const classes = schema.levels?.length ?? 0;
   const model = conditionalOf(mechanism, view, classes);
   const lookup: Lookup = {
     own: lawAt(mechanism, model, view, own, rows),
@@ -174,7 +183,7 @@ export function moveVariable(
     stream,
   };
   const [moved, found] =
-    classes > 0 ? moveLevels(mechanism, turn, lookup, classes) : moveNumbers(mechanism, worlds, turn, lookup);
+    classes > 0 ? moveLevels(mechanism, turn, lookup, schema) : moveNumbers(mechanism, worlds, turn, lookup);
   const twins = observed.slice();
   scatterRows(moved, 1, rows, twins);
   if (dependence && (targets.length === 1 || dependence.group === undefined)) {

@@ -2,7 +2,6 @@
 import { type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
 import {
   type Bands,
-  cellNumber,
   checkBandedColumns,
   DEFAULT_SEED,
   is,
@@ -25,12 +24,12 @@ import {
 } from "./constraints.js";
 import { checkLearnerNames, chooseLearner, type LearnerOptions } from "./learners.js";
 import type { VariableData } from "./mechanism/fit-jobs.js";
-import { placesIn } from "./mechanism/match-ranks.js";
 import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js";
 import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
-import { clustersOf, featuresOf, inFittingOrder, type Records, valuesOf } from "./records/records.js";
+import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
+import { featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
 import { readTraining, type TableOptions, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
 
@@ -126,10 +125,9 @@ function plan(settings: WalkSettings, protectedColumns: readonly string[]): Walk
   return isNeeded ? planWalk(graph, { ...options, resolving: [...resolving, outcome as string] }) : { ...whole, steps };
 }
 
-function ruleFor({ kind, levels = [] }: ColumnSchema, categories: CategoryRule): MechanismData["rule"] {
-  const isWords = kind === "binary" && levels.some((level) => Number.isNaN(cellNumber(level)));
-  if (categories === "redraw" && (kind === "nominal" || isWords)) return "redraw";
-  return kind === "nominal" && categories === "least-change" ? "least-change" : "rank";
+function ruleFor(schema: ColumnSchema, categories: CategoryRule): MechanismData["rule"] {
+  if (categories === "redraw" && isUnordered(schema)) return "redraw";
+  return schema.kind === "nominal" && categories === "least-change" ? "least-change" : "rank";
 }
 
 /** Chooses how each step's variable moves, and its learner. */
@@ -139,7 +137,9 @@ export function planTasks({ layout, records }: Training, steps: readonly Step[],
     const schema = schemaOf(layout, variable);
     const rule = ruleFor(schema, settings.categories ?? "least-change");
     const needsOrder = rule === "rank" && schema.kind === "nominal";
-    const order = needsOrder ? orderByOutcome(layout, records, schema, settings.positive) : undefined;
+    const asTheyOccur = (): Int32Array | undefined =>
+      isUnordered(schema) ? orderOfAppearance(schema, valuesOf(records, variable), inFittingOrder(records)) : undefined;
+    const order = needsOrder ? orderByOutcome(layout, records, schema, settings.positive) : asTheyOccur();
     const learner = chooseLearner(schema, rule, {
       ...settings,
       weights: settings.weights ?? (inParties ? settings.counts : undefined),
@@ -184,9 +184,8 @@ export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
 }
 
 function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {
-  if (order)
-    return { ...schema, kind: "ordinal", levels: Array.from(order, (code) => schema.levels?.[code] as string) };
-  return rule === "rank" ? schema : { ...schema, kind: "nominal" };
+  const kind = rule !== "rank" ? "nominal" : schema.kind === "nominal" ? "ordinal" : schema.kind;
+  return { ...schema, kind, ...(order && { levels: Array.from(order, (code) => schema.levels?.[code] as string) }) };
 }
 
 /** What a task's learner is fitted to: the rows that have a value and a weight. `sample` may repeat rows. */
@@ -211,6 +210,6 @@ export function variableData(layout: Layout, records: Records, task: Task, sampl
     y: places ? y.map((code) => places[code]) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
     weights: isWeighted ? takeValues(weights, rows) : undefined,
-    clusters: takeValues(clustersOf(records), rows),
+    clusters: takeValues(tagsOf(records), rows),
   };
 }

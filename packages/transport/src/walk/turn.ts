@@ -104,7 +104,7 @@ export function turnOf(walk: Walk, worlds: Worlds, mechanism: Mechanism): Turn {
   const { records } = worlds;
   const { schemas, lookups } = planOf(walk, mechanism);
   // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
-  const leaveOut = schemas.length > 0 ? records.clusters : undefined;
+  const leaveOut = schemas.length > 0 ? records.tags : undefined;
   const observed = schemas.map((schema) => withValues(schema, valuesOf(records, schema.name)));
   const moved = schemas.map((schema) => withValues(schema, worlds.seenBy(mechanism, schema.name)));
   const [own, allowed] = restrictions(walk, worlds, mechanism);

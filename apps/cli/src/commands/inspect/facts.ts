@@ -82,7 +82,10 @@ export function factsOf(inspection: Inspection, bytes: Uint8Array): Fact[] {
       ...(summary.rules ?? []).map(({ text }): Entry => [text, "rule"]),
       ...(summary.derived ?? []).map(({ text }): Entry => [text, "derived"]),
     ],
-    Learners: learners.map(({ variable, name, version }) => [variable, `${name}, version ${version}`]),
+    Learners: learners.map(({ variable, name, version }) => {
+      const form = inspection.summary.variables.find((one) => one.name === variable)?.form;
+      return [variable, `${name}, version ${version}${form ? `: ${form}` : ""}`];
+    }),
     Training: trainingOf(inspection.summary, summary),
     "Warnings of the fit": inspection.summary.warnings.map(({ code, message }) => [code, message]),
   };

@@ -1,97 +1,202 @@
-import { createRandom, deriveSeed } from "@fair/core";
-import { countBelow } from "@fair/core/internal";
-import { FOLDS } from "../sample.js";
-import { sequence } from "../vectors.js";
-import { layOutSlots, POSITIONS, type Slots } from "./bins.js";
-import { classScores, slotMeans } from "./responses.js";
-import { type Split, splitRows } from "./split.js";
-import { type Plantation, type Tree, WHOLE_LEAF } from "./tree.js";
+// Grows the forest on what a simpler model leaves unexplained.
+import { deriveSeed } from "@fair/core";
+import { checkpoint } from "@fair/core/internal";
+import { layOut, runKernel } from "../../kernels/kernels.js";
+import type { Parent } from "../parents.js";
+import type { Problem } from "../problem.js";
+import { FOLDS, type Sample } from "../sample.js";
+import { sum } from "../vectors.js";
+import { hasSeen, positionOffsets, type Trees } from "./trees.js";
 
-/** Consecutive trees take consecutive parts of one shuffle of the folds, so each fold is left out equally often. */
-function foldsSeen({ seed, foldsPerTree }: Plantation, index: number): number {
-  const perShuffle = Math.floor(FOLDS / foldsPerTree);
-  const random = createRandom(deriveSeed(seed, "folds", Math.floor(index / perShuffle)));
-  const keys = Array.from({ length: FOLDS }, () => random.uniform());
-  const shuffled = sequence(FOLDS).sort((a, b) => keys[a] - keys[b]);
-  const from = (index % perShuffle) * foldsPerTree;
-  return shuffled.subarray(from, from + foldsPerTree).reduce((seen, fold) => seen | (1 << fold), 0);
+/** Three numbers for each row, which a tree is to tell apart. A pair of trees shares them. */
+export type Scores = readonly [Float64Array, Float64Array, Float64Array];
+
+export interface Grown {
+  readonly trees: Trees;
+  /** The rows that each leaf was grown on, from `starts[leaf]` on. */
+  readonly members: Int32Array;
+  readonly starts: Int32Array;
+  /** For each row, its leaves in the half of the trees that have not seen it. */
+  readonly unseen: Int32Array;
 }
 
-/** The rows of the given folds, root after root, and where each root's rows end. */
-function drawRows({ starts }: Plantation, seen: number, rows: Int32Array): { rows: Int32Array; ends: number[] } {
-  const ends: number[] = [];
-  let count = 0;
-  for (let run = 0; run < starts.length - 1; run++) {
-    const fold = run % FOLDS;
-    if ((seen >> fold) & 1) for (let row = starts[run]; row < starts[run + 1]; row++) rows[count++] = row;
-    if (fold === FOLDS - 1) ends.push(count);
-  }
-  return { rows: rows.subarray(0, count), ends };
-}
+/** More trees bring no better twins, since what noise is left is the data's. */
+const TREES = 32;
+const LEAF_SIZE = 5;
+const MAX_DEPTH = 64;
+/** Without a smooth model, trees must find even weak effects themselves. */
+const PLAIN_GAIN = 3;
+/** A level's mean score is shrunk as if this many ordinary rows had joined it. */
+const LEVEL_PRIOR = 5;
+/** Levels are put at this many positions. */
+const MOST_POSITIONS = 64;
+/** The kernel's room for each parent. */
+const HISTOGRAM_BYTES = 272 * 17;
 
-/** Lines each nominal parent's levels up by their mean score, so that it splits like a number. */
-function lineUpLevels(plantation: Plantation, rows: Int32Array, scores: Float64Array): Slots {
-  const { binnings } = plantation;
-  const layout = layOutSlots(binnings);
-  if (layout.levelCount === 0) return layout;
-  const nominal = sequence(binnings.length).filter((parent) => !binnings[parent].cuts);
-  const means = slotMeans(plantation, rows, nominal, layout.levelCount, scores);
-  for (const parent of nominal) {
-    const { size } = binnings[parent];
-    const start = layout.starts[parent];
-    const sorted = means.slice(start, start + size).sort();
-    const squeeze = Math.min(1, POSITIONS / size);
-    for (let slot = start; slot < start + size; slot++)
-      layout.positions[slot] = countBelow(sorted, means[slot]) * squeeze;
-  }
-  return layout;
-}
-
-/** Reduces each leaf to the shares of its classes, so that prediction never visits a training row. Counts the entries. */
-function summarizeLeaves(
-  plantation: Plantation,
+/** Lines a parent's levels up by their mean score, so that a tree can split them like a number. */
+function placeLevels(
+  { codes, size }: Parent,
   rows: Int32Array,
-  { nodes, order }: Split,
-  entries: Int32Array,
-): number {
-  const { classes, weights } = plantation;
-  const totals = new Float64Array(plantation.classCount);
-  let count = 0;
-  for (let at = 0; at < nodes.length; at += 2) {
-    if (nodes[at] >= 0) continue;
-    const start = count;
-    let weight = 0;
-    for (let i = ~nodes[at], end = nodes[at + 1]; i < end; i++) {
-      const row = rows[order[i]];
-      const found = classes[row];
-      entries[count] = found;
-      count += Number(totals[found] === 0);
-      totals[found] += weights[row];
-      weight += weights[row];
-    }
-    for (let entry = start; entry < count; entry++) {
-      const found = entries[entry];
-      entries[entry] = (found << 16) | ((WHOLE_LEAF * totals[found]) / weight + 0.5);
-      totals[found] = 0;
-    }
-    nodes[at] = ~start;
-    nodes[at + 1] = count;
+  cells: Float32Array,
+  score: number,
+  places: Uint8Array,
+): void {
+  const [masses, totals] = [new Float64Array(size), new Float64Array(size)];
+  for (let i = 0; i < rows.length; i++) {
+    masses[codes[rows[i]]] += cells[4 * rows[i]];
+    totals[codes[rows[i]]] += cells[4 * rows[i] + 1 + score];
   }
-  return count;
+  const mean = sum(totals) / sum(masses) || 0;
+  let [low, high] = [0, 0];
+  for (let code = 0; code < size; code++) {
+    totals[code] = code === 0 ? 0 : (totals[code] - mean * masses[code]) / (masses[code] + LEVEL_PRIOR);
+    low = Math.min(low, totals[code]);
+    high = Math.max(high, totals[code]);
+  }
+  for (let code = 0; code < size; code++)
+    places[code] = Math.round(((MOST_POSITIONS - 1) * (totals[code] - low)) / (high - low || 1));
 }
 
-/** A function that grows the tree with a given index, which depends on no other tree. */
-export function treeGrower(plantation: Plantation): (index: number) => Tree {
-  const drawn = new Int32Array(plantation.classes.length);
-  const room = new Int32Array(plantation.classes.length + 1);
-  return (index) => {
-    const seed = deriveSeed(plantation.seed, "tree", index);
-    const seen = foldsSeen(plantation, index);
-    const { rows, ends } = drawRows(plantation, seen, drawn);
-    const scores = classScores(plantation, rows, createRandom(seed));
-    const { positions, levelCount } = lineUpLevels(plantation, rows, scores[0]);
-    const split = splitRows(plantation, { rows, ends, table: positions, scores, seed });
-    const entries = room.slice(0, summarizeLeaves(plantation, rows, split, room));
-    return { seen, positions: positions.slice(0, levelCount), nodes: split.nodes, entries };
+function writePositions(positions: Uint8Array, width: number, j: number, codes: Int32Array, places?: Uint8Array): void {
+  if (places) for (let row = 0; row < codes.length; row++) positions[row * width + j] = places[codes[row]];
+  else for (let row = 0; row < codes.length; row++) positions[row * width + j] = codes[row];
+}
+
+function writeCells(cells: Float32Array, squares: Float32Array, weights: Float64Array, [a, b, c]: Scores): void {
+  for (let row = 0; row < weights.length; row++) {
+    const weight = weights[row];
+    cells[4 * row] = weight;
+    cells[4 * row + 1] = weight * a[row];
+    cells[4 * row + 2] = weight * b[row];
+    cells[4 * row + 3] = weight * c[row];
+    squares[row] = weight * (a[row] * a[row] + b[row] * b[row] + c[row] * c[row]);
+  }
+}
+
+/** Lists the rows that a tree sees and then the others, and returns the number of the first. */
+function dealRows(order: Int32Array, { starts }: Sample, tree: number): number {
+  let filled = 0;
+  const list = (isSeen: boolean): number => {
+    for (let fold = 0; fold < FOLDS; fold++) {
+      if (hasSeen(tree, fold) !== isSeen) continue;
+      for (let row = starts[fold]; row < starts[fold + 1]; row++) order[filled++] = row;
+    }
+    return filled;
   };
+  const seen = list(true);
+  list(false);
+  return seen;
+}
+
+/** The trees so far. */
+class Harvest {
+  readonly roots: number[] = [];
+  readonly nodes: number[] = [];
+  readonly starts: number[] = [0];
+  readonly members: Int32Array;
+  readonly unseen: Int32Array;
+  readonly #pairs: number;
+
+  constructor(rows: number, pairs: number) {
+    this.members = new Int32Array(rows * pairs);
+    this.unseen = new Int32Array(rows * pairs);
+    this.#pairs = pairs;
+  }
+
+  /** Takes a tree as the kernel leaves it. */
+  add(grown: Int32Array, order: Int32Array): void {
+    const { nodes, starts, members, unseen } = this;
+    const [root, pair, pairs] = [nodes.length, this.roots.length >> 1, this.#pairs];
+    this.roots.push(root);
+    for (let at = 0; at < grown.length; at += 4) {
+      if (grown[at] < 0) {
+        nodes.push(~grown[at], root + 2 * grown[at + 1]);
+        continue;
+      }
+      const leaf = starts.length - 1;
+      let filled = starts[leaf];
+      for (let i = grown[at]; i < grown[at + 1]; i++) members[filled++] = order[i];
+      for (let i = grown[at + 2]; i < grown[at + 3]; i++) unseen[order[i] * pairs + pair] = leaf;
+      nodes.push(~leaf, 0);
+      starts.push(filled);
+    }
+  }
+}
+
+/** A split must gain `leastGain` variances of a score. */
+export async function growTrees(
+  { sample, parents, settings }: Problem,
+  leastGain: number,
+  scoresOf: (seed: number) => Scores,
+): Promise<Grown> {
+  const { count, weights } = sample;
+  const width = parents.length;
+  const { trees = TREES, leafSize = LEAF_SIZE, maxDepth = MAX_DEPTH, smooth } = settings;
+  const drawn = Math.min(width, settings.featuresPerSplit ?? Math.max(2, Math.ceil(width / 2)));
+  // A little less, since the kernel sums floats.
+  const leafWeight = ((leafSize - 0.01) * sum(weights)) / count;
+  const limits = [drawn, leafWeight, smooth === false ? PLAIN_GAIN : leastGain, Math.min(maxDepth, count)];
+  const pairs = Math.ceil(trees / 2);
+  const offsets = positionOffsets(parents.map(({ binning }) => binning));
+  const places = new Uint8Array(2 * pairs * offsets[width]);
+  const harvest = new Harvest(count, pairs);
+  const bins = new Uint8Array(count * width);
+  for (const [j, { codes }] of parents.entries()) if (offsets[j] < 0) writePositions(bins, width, j, codes);
+  for (let pair = 0; pair < pairs; pair++) {
+    await checkpoint(settings.signal);
+    const seed = deriveSeed(settings.seed, "trees", pair);
+    const scores = scoresOf(seed);
+    const { nodes, cells, squares, keys, positions, order, spare, sizes, candidates, work } = layOut({
+      cells: [Float32Array, 4 * count],
+      squares: [Float32Array, count],
+      keys: [Int32Array, count],
+      positions: [Uint8Array, count * width],
+      order: [Int32Array, count],
+      spare: [Int32Array, count],
+      sizes: [Int32Array, width],
+      candidates: [Int32Array, width],
+      work: [Uint8Array, width * HISTOGRAM_BYTES],
+      nodes: [Int32Array, 8 * count + 4],
+    });
+    writeCells(cells, squares, weights, scores);
+    keys.set(sample.keys);
+    positions.set(bins);
+    sizes.set(parents.map(({ size }, j) => (offsets[j] < 0 ? size : MOST_POSITIONS)));
+    for (const tree of [2 * pair, 2 * pair + 1]) {
+      const seen = dealRows(order, sample, tree);
+      for (const [j, parent] of parents.entries()) {
+        if (offsets[j] < 0) continue;
+        const own = places.subarray(tree * offsets[width] + offsets[j]);
+        placeLevels(parent, order.subarray(0, seen), cells, tree % (smooth === false ? 1 : scores.length), own);
+        writePositions(positions, width, j, parent.codes, own);
+      }
+      nodes.set([0, seen, seen, count]);
+      const arrays = [nodes, cells, squares, keys, positions, order, spare];
+      const size = runKernel("growNodes", ...arrays, width, sizes, candidates, work, ...limits, seed + tree);
+      harvest.add(nodes.subarray(0, 4 * size), order);
+    }
+  }
+  const { roots, nodes, starts, members, unseen } = harvest;
+  const all = { roots: Int32Array.from(roots), nodes: Int32Array.from(nodes), positions: places };
+  return { trees: all, members, starts: Int32Array.from(starts), unseen };
+}
+
+/** Each leaf's weighted mean, shrunk towards 0 by the weight `prior`. */
+export function leafMeans(
+  { members, starts }: Grown,
+  values: Float64Array,
+  weights: Float64Array,
+  prior: number,
+): Float64Array {
+  const means = new Float64Array(starts.length - 1);
+  for (let leaf = 0; leaf < means.length; leaf++) {
+    let mass = prior;
+    let total = 0;
+    for (let i = starts[leaf]; i < starts[leaf + 1]; i++) {
+      mass += weights[members[i]];
+      total += weights[members[i]] * values[members[i]];
+    }
+    means[leaf] = total / mass;
+  }
+  return means;
 }

@@ -1,5 +1,5 @@
 import { FairError, type Table, type Warning } from "@fair/core";
-import { DEFAULT_SEED, plural, quote, withPlainNumbers } from "@fair/core/internal";
+import { DEFAULT_SEED, plural, quote } from "@fair/core/internal";
 import { couple } from "../../discrete/coupling.js";
 import type { Sample } from "../../discrete/distinct-points.js";
 import { networkSimplex } from "../../discrete/network-simplex.js";
@@ -82,7 +82,7 @@ export async function fitJoint(table: Table, options: TransportOptions): Promise
   const { names, warnings: columnWarnings } = chooseColumns(table, options);
   const protectedColumns = [options.protectedAttribute].flat();
   const roles = { ...options, protectedColumns, variables: names, inputs: names, outcome: undefined };
-  const training = readTraining(withPlainNumbers(table, names), undefined, roles);
+  const training = readTraining(table, undefined, roles);
   const { layout, records } = training;
   const [source, target] = [sampleOf(training, SOURCE), sampleOf(training, TARGET)];
   const fitted: FittedPart =

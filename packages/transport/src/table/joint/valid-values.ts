@@ -1,12 +1,12 @@
 // A joint map averages, and an average need not be a value that the column can take.
 import { type Column, type ColumnSchema, deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { takeData } from "@fair/quantile/internal";
+import { takeData, tally } from "@fair/quantile/internal";
 import { supportIn, type Validity } from "../../walk/mechanism/mechanism.js";
 import { BYSTANDER, schemaOf } from "../../walk/records/layout.js";
 import { clustersOf, featuresOf, inFittingOrder, valuesOf } from "../../walk/records/records.js";
 import type { Training } from "../../walk/records/training.js";
-import { findHeaps, tally } from "../../walk/values/measure-support.js";
+import { findHeaps } from "../../walk/values/measure-support.js";
 import { determinedValue, withinAnchor } from "../../walk/values/settle.js";
 import { toValid } from "../../walk/values/support.js";
 import { atAnchor, measureValidity, type Observations } from "../../walk/values/validity.js";

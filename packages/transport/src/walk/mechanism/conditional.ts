@@ -26,7 +26,7 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
     const found = new Map<number, number[]>();
     for (let row = 0; row < x.rowCount; row++) {
       const group = isPooled ? ALL_GROUPS : (x.strata as Int32Array)[row];
-      const heldOut = portionKey(group, (x.leaveOut && foldOf?.[x.leaveOut[row]]) ?? NO_FOLD);
+      const heldOut = portionKey(group, (x.leaveOut && foldOf?.get(x.leaveOut[row])) ?? NO_FOLD);
       const key = models.has(heldOut) ? heldOut : portionKey(group, NO_FOLD);
       if (!found.get(key)?.push(row)) found.set(key, [row]);
     }

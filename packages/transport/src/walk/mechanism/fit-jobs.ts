@@ -31,8 +31,8 @@ export interface FitResult<Model = AnyQuantileModel> {
 }
 
 /** Deals each group's people into folds in a random order, so that every fold leaves rows of every group. */
-export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Array {
-  const foldOf = new Int8Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(NO_FOLD);
+export function dealFolds({ x, clusters }: VariableData, seed: number): Map<number, number> {
+  const foldOf = new Map<number, number>();
   const people: Set<number>[] = [];
   for (const [row, cluster] of clusters.entries()) {
     people[x.strata[row]] ??= new Set();
@@ -41,7 +41,7 @@ export function dealFolds({ x, clusters }: VariableData, seed: number): Int8Arra
   const stream = deriveSeed(seed, "folds");
   for (const members of people.filter((members) => members.size > 1)) {
     const shuffled = [...members].sort((a, b) => keyedUniform(stream, a) - keyedUniform(stream, b));
-    for (const [place, cluster] of shuffled.entries()) foldOf[cluster] = place % FOLDS;
+    for (const [place, cluster] of shuffled.entries()) foldOf.set(cluster, place % FOLDS);
   }
   return foldOf;
 }
@@ -63,14 +63,14 @@ export function listPortions(
 export function portionOfData(
   data: VariableData,
   { group, fold }: Portion,
-  foldOf: Int8Array | undefined,
+  foldOf: ReadonlyMap<number, number> | undefined,
 ): TrainingData {
   if (group === ALL_GROUPS && fold === NO_FOLD) return data;
   const rows = rowsWhere(
     data.y.length,
     (row) =>
       (group === ALL_GROUPS || data.x.strata[row] === group) &&
-      (fold === NO_FOLD || foldOf?.[data.clusters[row]] !== fold),
+      (fold === NO_FOLD || foldOf?.get(data.clusters[row]) !== fold),
   );
   return takeData(group === ALL_GROUPS ? data : { ...data, x: { ...data.x, strata: undefined } }, rows);
 }

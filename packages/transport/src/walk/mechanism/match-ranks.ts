@@ -76,10 +76,3 @@ export function valuesAtRanks(support: Support, journey: Journey, ranks: Float64
   extendTails(support, journey, target, { levels, slopes, answers });
   return target.settle(answers, journey.values, slopes);
 }
-
-/** The place of each level code in an order of the levels. */
-export function placesIn(order: Int32Array): Int32Array {
-  const places = new Int32Array(order.length);
-  for (const [place, code] of order.entries()) places[code] = place;
-  return places;
-}

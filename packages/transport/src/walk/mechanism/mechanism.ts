@@ -48,7 +48,7 @@ export function typicalSpread({ spreads }: Validity): number {
 /** Everything about a variable that is not a learner's own. Plain data, saved as it is. */
 export interface MechanismData extends Step, Validity {
   readonly rule: "rank" | "least-change" | "redraw";
-  /** For unordered levels that move by rank: the level code at each place in their order. */
+  /** For unordered levels: the level code at each place in their order. Models and supports go by places. */
   readonly order?: Int32Array;
   /** The form that the learner gave the variable, if it says. */
   readonly form?: string;
@@ -57,7 +57,7 @@ export interface MechanismData extends Step, Validity {
   /** For each group, the two factors by which the log odds of its lower and upper ranks are divided. */
   readonly rankSpreads?: Float64Array;
   /** The fold of each training cluster, while training rows are ranked by cross-fitting. */
-  readonly foldOf?: Int8Array;
+  readonly foldOf?: ReadonlyMap<number, number>;
 }
 
 /** How one variable depends on its conditioning set, in every group. */

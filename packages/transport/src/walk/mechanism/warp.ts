@@ -4,10 +4,11 @@
 import { createRandom } from "@fair/core";
 import { countBelow } from "@fair/core/internal";
 import type { QuantileModel } from "@fair/quantile";
-import { takeFeatures } from "@fair/quantile/internal";
+import { takeFeatures, tally } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
-import { findHeaps, tally } from "../values/measure-support.js";
+import { findHeaps } from "../values/measure-support.js";
 import { isAmong, type Support } from "../values/support.js";
+import { systematicSample } from "./balance.js";
 import type { VariableData } from "./fit-jobs.js";
 
 /** An increasing, piecewise linear map between a variable's values and the learner's scale. */
@@ -26,17 +27,6 @@ const EVEN_KNOTS = 20;
 const FEWEST_IN_HEAP = 2;
 /** A miss of this many standard errors is no accident. */
 const NOISE_FACTOR = 2;
-
-/** Evenly spaced rows of a group, each taken in proportion to its weight. */
-function systematicSample(rows: Int32Array, weights: Float64Array | undefined, samples: number): Int32Array {
-  const weightOf = (row: number): number => weights?.[row] ?? 1;
-  const stride = rows.reduce((sum, row) => sum + weightOf(row), 0) / samples;
-  let [index, covered] = [0, weightOf(rows[0])];
-  return Int32Array.from({ length: samples }, (_, i) => {
-    while (covered < (i + 0.5) * stride && index < rows.length - 1) covered += weightOf(rows[++index]);
-    return rows[index];
-  });
-}
 
 function shuffledLevels(seed: number, samples: number): Float64Array {
   const random = createRandom(seed);

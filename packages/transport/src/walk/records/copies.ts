@@ -1,7 +1,8 @@
 // A table that was stacked twice, or resampled, holds copies of rows. They are not people who happen to tie.
+
 import { extendKey } from "@fair/core/internal";
+import { tally } from "@fair/quantile/internal";
 import { findGrid, stepNear } from "../values/grid.js";
-import { tally } from "../values/measure-support.js";
 import { BYSTANDER, type Layout } from "./layout.js";
 import { type Records, rowsWhere, valuesOf } from "./records.js";
 
@@ -11,6 +12,8 @@ const MOST_ACCIDENTS = 0.1;
 const SURPLUS_FACTOR = 10;
 /** Fewer copies than this share of the rows disturb nothing. */
 const LEAST_SHARE = 0.05;
+/** Stacking repeats every record, and resampling 42% of them. People on a scale of pay repeat far fewer. */
+const LEAST_REPEATED = 1 / 3;
 /** A record this many times as common as the typical one is a spike, such as all zeros. */
 const SPIKE_FACTOR = 5;
 /** Where the typical record is commoner than this, the table has few kinds of people, and was not stacked. */
@@ -43,7 +46,8 @@ function matchChances(values: Float64Array, hasLevels: boolean): Float64Array {
 
 /**
  * For each of the distinct records at `rows`, how many others would equal it by accident. Independence says too few
- * where columns determine each other, so the records that miss it in a single column are asked as well.
+ * where columns determine each other, so the records that miss it in a single column are asked as well. Where
+ * it shares its value in that column with other records, as pay on a scale does, nobody can tell.
  */
 function expectedAccidents(layout: Layout, records: Records, rows: Int32Array): Float64Array {
   const variables = layout.variables.filter(({ name }) => records.values.has(name));
@@ -61,9 +65,10 @@ function expectedAccidents(layout: Layout, records: Records, rows: Int32Array): 
   for (const [k, { name, levels }] of variables.entries()) {
     const values = columnOf(name);
     const nearMisses = countOthers(keys.map((key, i) => key - partOf(k, values[i])));
+    const alike = countOthers(values);
     for (const [i, chance] of matchChances(values, levels !== undefined).entries()) {
       independent[i] *= chance;
-      nearby[i] = Math.max(nearby[i], nearMisses[i] * chance);
+      nearby[i] = Math.max(nearby[i], nearMisses[i] * (alike[i] > 0 ? 1 : chance));
     }
   }
   return independent.map((expected, i) => Math.max(expected, nearby[i]));
@@ -90,14 +95,17 @@ export function findCopies(layout: Layout, records: Records): Int32Array | undef
   const typical = distinct.map((row) => sizes[row]).sort()[distinct.length >> 1];
   if (typical > MOST_COPIES) return undefined;
   const isCopied = new Uint8Array(keys.length);
-  let [surplus, accidents] = [0, 0];
+  let [surplus, accidents, unlikely, repeated] = [0, 0, 0, 0];
   for (const [i, expected] of expectedAccidents(layout, records, distinct).entries()) {
     const size = sizes[distinct[i]];
     if (expected >= MOST_ACCIDENTS || size > SPIKE_FACTOR * typical) continue;
     isCopied[distinct[i]] = 1;
     surplus += size - 1;
     accidents += expected;
+    unlikely++;
+    repeated += Number(size > 1);
   }
-  if (surplus < Math.max(LEAST_SHARE * total, SURPLUS_FACTOR * accidents)) return undefined;
+  if (surplus < Math.max(LEAST_SHARE * total, SURPLUS_FACTOR * accidents) || repeated < LEAST_REPEATED * unlikely)
+    return undefined;
   return firsts.map((first, row) => (isCopied[first] ? first : row));
 }

@@ -51,6 +51,8 @@ export interface Layout {
   readonly counts?: string;
   /** For each variable, the decimals that all its cells were written with at least, as in "12.50". */
   readonly padding?: readonly number[];
+  /** Without an ID: for each variable with unordered levels, what stands for each level in the key of a row's draws. */
+  readonly levelKeys?: readonly (readonly number[] | null)[];
 }
 
 export const strengthRule: OptionRule = {

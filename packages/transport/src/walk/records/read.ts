@@ -143,7 +143,12 @@ function extendKeys(keys: Float64Array, column: Float64Array, rows: Int32Array):
 function contentKeys(screen: Screen, values: Records["values"], rows: Int32Array): Float64Array {
   const keys = new Float64Array(screen.table.rowCount);
   for (const row of rows) keys[row] = (screen.policy.firstRow ?? 0) + row;
-  for (const name of screen.layout.inputs) extendKeys(keys, valuesOf({ values }, name), rows);
+  const { inputs, variables, levelKeys } = screen.layout;
+  for (const name of inputs) {
+    const own = levelKeys?.[variables.findIndex((schema) => schema.name === name)];
+    const column = valuesOf({ values }, name);
+    extendKeys(keys, own ? column.map((code) => own[code] ?? code) : column, rows);
+  }
   return keys;
 }
 

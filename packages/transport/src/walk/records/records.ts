@@ -15,6 +15,8 @@ export interface Records {
   readonly counts?: Float64Array;
   /** Set on training rows: the person's first place in `order`. A rank must not rest on rows of the same cluster. */
   readonly clusters?: Int32Array;
+  /** Set with `clusters`: what learners know each person by. With an ID, it does not depend on who else is there. */
+  readonly tags?: Int32Array;
   /** Set on all training rows together: their indices, in an order that with an ID does not depend on the file's. */
   readonly order?: Int32Array;
 }
@@ -26,6 +28,11 @@ export function valuesOf(records: Pick<Records, "values">, name: string): Float6
 /** Of training rows only. */
 export function clustersOf(records: Records): Int32Array {
   return records.clusters as Int32Array;
+}
+
+/** Of training rows only. */
+export function tagsOf(records: Records): Int32Array {
+  return records.tags as Int32Array;
 }
 
 export function mapValues<From, To>(map: ReadonlyMap<string, From>, change: (value: From) => To): Map<string, To> {
@@ -86,6 +93,7 @@ export function takeRecords(records: Records, rows: ArrayLike<number>): Records 
     weights: records.weights && takeValues(records.weights, rows),
     counts: records.counts && takeValues(records.counts, rows),
     clusters: records.clusters && takeValues(records.clusters, rows),
+    tags: records.tags && takeValues(records.tags, rows),
   };
 }
 
@@ -113,6 +121,8 @@ export function joinRecords(first: Records, second: Records, shared: readonly st
       ...inFittingOrder(second).map((row) => row + first.group.length),
     ]),
     clusters: Int32Array.from([...clustersOf(first), ...clustersOf(second).map((row) => row + first.group.length)]),
+    // The second set's tags count down from the top, where the first's never reach.
+    tags: Int32Array.from([...tagsOf(first), ...tagsOf(second).map((tag) => 2 ** 31 - 1 - tag)]),
   };
 }
 

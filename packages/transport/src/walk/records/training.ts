@@ -10,7 +10,9 @@ import {
   plural,
   quote,
   readBands,
+  readColumn,
   withoutRows,
+  withPlainNumbers,
 } from "@fair/core/internal";
 import { measureRounding } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
@@ -18,10 +20,12 @@ import { withBandQuantiles } from "./bands.js";
 import { countsWarnings } from "./counts.js";
 import { checkGroupSizes, chooseGroups, type GroupName, groupShares, withoutBystanders } from "./groups.js";
 import { BYSTANDER, type Constraints, type Layout, type MissingPolicy, schemaOf } from "./layout.js";
+import { isUnordered, orderOfAppearance, placesIn } from "./level-order.js";
 import { measurePadding } from "./padding.js";
 import { identifyPeople, idText } from "./people.js";
 import { type Reading, readRecords } from "./read.js";
 import { columnsIn, joinRecords, type Records, rowsWhere, valuesOf } from "./records.js";
+import { tagPeople } from "./tags.js";
 
 /** Options on how rows are read, shared by every method. */
 export interface TableOptions {
@@ -141,8 +145,13 @@ function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles
   const padding = variables.map(({ name, levels, notation }) =>
     levels || notation ? 0 : measurePadding(getColumn(modelled, name).cells),
   );
+  const keysOf = (schema: ColumnSchema): number[] | null => {
+    const codes = isUnordered(schema) && readColumn(modelled, schema).values;
+    return codes ? [...placesIn(orderOfAppearance(schema, codes, codes.keys()))] : null;
+  };
   return {
     ...sides,
+    ...(roles.id === undefined && { levelKeys: variables.map(keysOf) }),
     // Until the rows are read, the shares only say that everyone moves.
     ...(roles.target === "barycenter" && { shares: [] }),
     ...(padding.some(Boolean) && { padding }),
@@ -201,7 +210,7 @@ function readBoth(table: Table, testTable: Table | undefined, roles: TrainingRol
   const read = (rows: Table, names: readonly string[], firstRow: number): [Reading, copies: number] => {
     const reading = readRecords(rows, inferred, names, { weights: roles.weights, isTraining: true, firstRow });
     const { records, copies } = identifyPeople(reading.table, inferred, reading.records);
-    return [{ ...reading, records }, copies];
+    return [{ ...reading, records: { ...records, tags: tagPeople(reading.table, inferred.id, records) } }, copies];
   };
   const [train, copies] = read(
     table,
@@ -216,9 +225,10 @@ function readBoth(table: Table, testTable: Table | undefined, roles: TrainingRol
 }
 
 /** Checks the roles against the data, infers the layout, and reads the rows. */
-export function readTraining(table: Table, testTable: Table | undefined, roles: TrainingRoles): Training {
-  checkColumns(table, roles);
-  const test = testTable?.rowCount ? testTable : undefined;
+export function readTraining(written: Table, testTable: Table | undefined, roles: TrainingRoles): Training {
+  checkColumns(written, roles);
+  const table = withPlainNumbers(written, roles.variables);
+  const test = testTable?.rowCount ? withPlainNumbers(testTable, roles.variables) : undefined;
   let read = readBoth(table, test, roles);
   const dropped = read.train.dropped.length + (read.test?.dropped.length ?? 0);
   const warnings: Warning[] = [];

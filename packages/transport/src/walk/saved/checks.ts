@@ -75,6 +75,9 @@ export function checkSavedLayout(content: unknown): Layout {
     isAbsentOr(layout.strength, strengthRule.accepts) &&
     isAbsentOr(layout.shares, (shares) => areShares(shares, groups.length)) &&
     isAbsentOr(layout.padding, (all) => isListOf(all, is.whole(0, MOST_DECIMALS).accepts, variables.length)) &&
+    isAbsentOr(layout.levelKeys, (all) =>
+      isListOf(all, (keys) => keys === null || isListOf(keys, is.whole(0).accepts), variables.length),
+    ) &&
     isAbsentOr(layout.bands, () => hasSoundBands(layout)) &&
     isAbsentOr(layout.constraints, () => hasSoundRules(layout));
   if (!isValid) throw corruptModel("its description of the columns and groups is malformed");

@@ -79,7 +79,7 @@ export function createWalkModel<Summary extends Saved>(
     moveAsync: (job) => runWalk(walkFor(job), job.records),
     save: () =>
       writeCheckedModel(
-        { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms) } },
+        { kind, summary, walk: { ...walk, mechanisms: saveMechanisms(mechanisms, { isForFile: true }) } },
         layout,
         (written) =>
           checkSavedWalk(written.walk).mechanisms.map((saved, i) => loadOwnMechanism(saved, mechanisms[i].learner)),

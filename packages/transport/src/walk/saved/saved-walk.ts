@@ -1,5 +1,5 @@
 import { isFairError, type Saved } from "@fair/core";
-import type { AnyQuantileLearner, AnyQuantileModel } from "@fair/quantile";
+import type { AnyQuantileLearner, AnyQuantileModel, SaveOptions } from "@fair/quantile";
 import { findLoader, requireSavable } from "@fair/quantile/internal";
 import { blame, learnerError } from "../mechanism/checked-model.js";
 import { NO_FOLD } from "../mechanism/fit-jobs.js";
@@ -7,10 +7,15 @@ import type { Mechanism, SavedMechanism } from "../mechanism/mechanism.js";
 import type { Walk } from "../turn.js";
 import { checkSavedWalk } from "./checks.js";
 
-export function saveLearnerModel(learner: AnyQuantileLearner, model: AnyQuantileModel, variable: string): Saved {
+export function saveLearnerModel(
+  learner: AnyQuantileLearner,
+  model: AnyQuantileModel,
+  variable: string,
+  options: SaveOptions = {},
+): Saved {
   requireSavable(learner);
   try {
-    return learner.save?.(model);
+    return learner.save?.(model, options);
   } catch (error) {
     throw blame({ learner: learner.name, variable }, error);
   }
@@ -27,11 +32,14 @@ export function loadOwnModel(learner: AnyQuantileLearner, saved: Saved, variable
   }
 }
 
-export function saveMechanisms(mechanisms: readonly Mechanism[]): SavedMechanism[] {
+export function saveMechanisms(mechanisms: readonly Mechanism[], options?: SaveOptions): SavedMechanism[] {
   return mechanisms.map(({ learner, shares, ...data }) => ({
     ...data,
     learner: { name: learner.name, version: learner.version ?? "1" },
-    shares: shares.map((portion) => ({ ...portion, model: saveLearnerModel(learner, portion.model, data.variable) })),
+    shares: shares.map((portion) => ({
+      ...portion,
+      model: saveLearnerModel(learner, portion.model, data.variable, options),
+    })),
   }));
 }
 

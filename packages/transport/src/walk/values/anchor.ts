@@ -1,7 +1,6 @@
 // A spike can sit at another column's value, as when a bill is paid in full.
 import type { Column } from "@fair/core";
-import { takeValues } from "@fair/quantile/internal";
-import { tally } from "./measure-support.js";
+import { takeValues, tally } from "@fair/quantile/internal";
 
 /** Many people's value is exactly `parent` plus `offset`. */
 export interface Anchor {

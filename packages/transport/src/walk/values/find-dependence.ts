@@ -1,10 +1,9 @@
 // Looks for parents that determine a variable without exception, and more plainly than chance would.
 import type { Column } from "@fair/core";
-import { countBelow } from "@fair/core/internal";
+import { countBelow, roundestBetween } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import type { Dependence, Lookup } from "./dependence.js";
-import { roundestBetween } from "./grid.js";
 
 /** Training rows of one variable. */
 export interface Evidence {

@@ -110,15 +110,3 @@ export function findGrid(distinct: Float64Array): Grid | undefined {
   const step = units.reduce((divisor, unit) => commonDivisor(unit - units[0], divisor), 0) || round.step;
   return withDigits({ decimals, step, origin: ((units[0] % step) + step) % step }, distinct);
 }
-
-/** The number with the fewest digits from `low` to `high`. */
-export function roundestBetween(low: number, high: number): number {
-  if (low <= 0 && high >= 0) return 0;
-  const magnitude = Math.floor(Math.log10(Math.max(-low, high)));
-  for (let power = magnitude; power > magnitude - MOST_DIGITS; power--) {
-    const grid = power < 0 ? { ...WHOLE_NUMBERS, decimals: -power } : { ...WHOLE_NUMBERS, step: 10 ** power };
-    const value = snap(grid, low, Math.ceil);
-    if (value <= high) return value;
-  }
-  return low;
-}

@@ -1,17 +1,9 @@
 // Which values people have. Every list here has each value once per person: copies of a row are not ties.
 import type { ColumnSchema } from "@fair/core";
 import { countBelow } from "@fair/core/internal";
-import { takeValues } from "@fair/quantile/internal";
-import { rowsWhere } from "../records/records.js";
+import type { Tally } from "@fair/quantile/internal";
 import { FEWEST_FOR_PATTERN, findGrid, type Grid, isOnGrid } from "./grid.js";
 import { isAmong, type Support } from "./support.js";
-
-/** The distinct values in order, and how many people have each. */
-export interface Tally {
-  readonly values: Float64Array;
-  readonly counts: Int32Array;
-  readonly total: number;
-}
 
 /** Fewer people than this share a rounded value by accident. */
 const FEWEST_IN_SPIKE = 5;
@@ -27,40 +19,6 @@ const HEAP_SHARE = 0.0025;
 const HEAPED_SHARE = 0.1;
 /** A column within 100 is taken for percentages only if it comes this close. One within 1 is a share in any case. */
 const NEAR_HUNDRED = 90;
-/** Whole numbers within this of 0 are counted in a table, once there are more people than this. */
-const SMALL = 512;
-
-/** Most columns are small whole numbers, which can be counted without sorting. Undefined for any other. */
-function countWholes(people: Float64Array): Int32Array | undefined {
-  const counts = new Int32Array(2 * SMALL);
-  for (let i = 0; i < people.length; i++) {
-    if (!(Math.abs(people[i]) < SMALL && Number.isInteger(people[i]))) return undefined;
-    counts[SMALL + (people[i] | 0)]++;
-  }
-  return counts;
-}
-
-function countRuns(sorted: Float64Array): Tally {
-  const values = new Float64Array(sorted.length);
-  const counts = new Int32Array(sorted.length);
-  let found = 0;
-  for (let i = 0; i < sorted.length; i++) {
-    if (i === 0 || sorted[i] !== sorted[i - 1]) values[found++] = sorted[i] + 0;
-    counts[found - 1]++;
-  }
-  return { values: values.slice(0, found), counts: counts.slice(0, found), total: sorted.length };
-}
-
-export function tally(people: Float64Array): Tally {
-  const wholes = people.length > SMALL ? countWholes(people) : undefined;
-  if (!wholes) return countRuns(people.toSorted());
-  const places = rowsWhere(wholes.length, (place) => wholes[place] > 0);
-  return {
-    values: Float64Array.from(places, (place) => place - SMALL),
-    counts: takeValues(wholes, places),
-    total: people.length,
-  };
-}
 
 function isHeap({ counts, total }: Tally, place: number): boolean {
   const count = counts[place];

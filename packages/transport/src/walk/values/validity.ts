@@ -1,11 +1,11 @@
 // Measures which values a variable takes, and what its parents have to do with that.
 import type { Column, ColumnSchema } from "@fair/core";
-import { takeValues } from "@fair/quantile/internal";
+import { takeValues, tally } from "@fair/quantile/internal";
 import type { Validity } from "../mechanism/mechanism.js";
 import { rowsWhere } from "../records/records.js";
 import { type Anchor, FEWEST_OFF_ANCHOR, findAnchor } from "./anchor.js";
 import { findDependence } from "./find-dependence.js";
-import { groupSupport, measureSupport, tally } from "./measure-support.js";
+import { groupSupport, measureSupport } from "./measure-support.js";
 
 /** The rows of all groups that have a value of one variable. */
 export interface Observations {
@@ -31,15 +31,12 @@ function groupSpreads({ x, y, weights }: Observations, groups: number): Float64A
 
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
 function rowsOfPeople({ y, clusters }: Observations): Int32Array {
-  const firsts = new Float64Array(clusters.reduce((most, cluster) => Math.max(most, cluster), 0) + 1).fill(Number.NaN);
+  const firsts = new Map<number, number>();
   const others = new Set<string>();
   return rowsWhere(y.length, (row) => {
-    const person = clusters[row];
-    if (!Number.isNaN(firsts[person])) {
-      return y[row] !== firsts[person] && others.size < others.add(`${person} ${y[row]}`).size;
-    }
-    firsts[person] = y[row];
-    return true;
+    const first = firsts.get(clusters[row]);
+    if (first === undefined) return Boolean(firsts.set(clusters[row], y[row]));
+    return y[row] !== first && others.size < others.add(`${clusters[row]} ${y[row]}`).size;
   });
 }
 

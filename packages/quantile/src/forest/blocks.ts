@@ -1,0 +1,52 @@
+// Rows to answer for, a block at a time, so that their codes stay in the processor's cache.
+import { FairError } from "@fair/core";
+import type { Features } from "../learner.js";
+import { matchFeatures } from "../signature.js";
+import { type Binned, binColumn } from "./binning.js";
+import { foldOf } from "./sample.js";
+import type { ForestState } from "./state.js";
+import { findLeaves, positionOffsets } from "./trees/trees.js";
+
+export interface Block {
+  /** Where it starts among all rows. */
+  readonly first: number;
+  readonly count: number;
+  readonly parents: readonly Binned[];
+  readonly strata: Int32Array;
+  /** Set for training rows. */
+  readonly folds?: Int32Array;
+  /** Each row's leaves, row after row. */
+  readonly leaves: Int32Array;
+}
+
+const ROWS_PER_BLOCK = 512;
+const NO_LEAVES = /* @__PURE__ */ new Int32Array(0);
+
+export type BlockReader = (x: Features, visit: (block: Block) => void) => void;
+
+export function blockReader({ columns, binnings, strataCount, trees, training }: ForestState): BlockReader {
+  const offsets = positionOffsets(binnings);
+  return (given, visit) => {
+    const x = matchFeatures(columns, given);
+    if (x.strata ? x.strata.some((stratum) => stratum >= strataCount) : strataCount > 1 && x.rowCount > 0) {
+      const message = `The forest was fitted to strata 0 to ${strataCount - 1}. Give each row one of them in x.strata.`;
+      throw new FairError("invalid-features", message);
+    }
+    if (x.leaveOut && !training) {
+      throw new FairError(
+        "invalid-features",
+        "A forest from a model file cannot leave a row out. Leave x.leaveOut unset.",
+      );
+    }
+    for (let first = 0; first < x.rowCount; first += ROWS_PER_BLOCK) {
+      const count = Math.min(ROWS_PER_BLOCK, x.rowCount - first);
+      const part = <Values extends Float64Array | Int32Array>(values: Values): Values =>
+        count === values.length ? values : (values.slice(first, first + count) as Values);
+      const parents = binnings.map((binning, j) => binColumn(binning, part(x.columns[j].values)));
+      const folds =
+        x.leaveOut && training && Int32Array.from(part(x.leaveOut), (cluster) => foldOf(training.seed, cluster));
+      const leaves = trees ? findLeaves(trees, offsets, parents, count, folds) : NO_LEAVES;
+      visit({ first, count, parents, strata: x.strata ? part(x.strata) : new Int32Array(count), folds, leaves });
+    }
+  };
+}

@@ -1,0 +1,122 @@
+// An ordered target's distribution for a block of rows.
+import { normalCdf, normalQuantile } from "../../numeric/normal.js";
+import { addFunction, productValues, tableOffsets, usedParents } from "../additive/additive.js";
+import { addTable } from "../binning.js";
+import type { Block } from "../blocks.js";
+import type { ForestState, Ordered } from "../state.js";
+import { type Factors, writeFactors } from "../trees/factors.js";
+import { meanOver } from "../trees/trees.js";
+import { addByCode, addScaled, clamp } from "../vectors.js";
+import { fromHidden, type Ruler, toHidden } from "./cuts.js";
+import { fromScore, toScore } from "./noise.js";
+import { writeScales } from "./scale.js";
+import type { Placement } from "./spans.js";
+
+/** The broken line through the points (from, to), which both run from 0 to 1. */
+function along(from: Float64Array, to: Float64Array, rank: number): number {
+  let k = 1;
+  while (k < from.length - 1 && from[k] < rank) k++;
+  const width = from[k] - from[k - 1];
+  return width > 0 ? to[k - 1] + ((rank - from[k - 1]) / width) * (to[k] - to[k - 1]) : to[k];
+}
+
+export class OrderedAnswers {
+  readonly #target: Ordered;
+  readonly #rulers: readonly Ruler[];
+  readonly #noises: readonly Float64Array[];
+  readonly #factors: Factors | undefined;
+  readonly #folds: readonly Float64Array[];
+  readonly #offsets: Int32Array;
+  readonly #used: { readonly location: number[]; readonly logScale: number[]; readonly folds: number[] };
+  /** For one row: each cell's factor, and the ranks of the borders before the factors and after. */
+  readonly #cells: Float64Array;
+  readonly #smooth: Float64Array;
+  readonly #corrected: Float64Array;
+
+  constructor(target: Ordered, { binnings, strataCount, factors, training }: ForestState) {
+    const { knots, cuts, reaches, noises } = target;
+    const rulers = cuts.map((own, g) => ({ knots, cuts: own, reaches: reaches.slice(2 * g, 2 * g + 2) }));
+    this.#rulers = Array.from({ length: strataCount }, (_, g) => rulers[g] ?? rulers[0]);
+    this.#noises = Array.from({ length: strataCount }, (_, g) => noises[g] ?? noises[0]);
+    const offsets = tableOffsets(binnings);
+    this.#target = target;
+    this.#factors = factors;
+    this.#folds = training?.folds ?? [];
+    this.#offsets = offsets;
+    this.#used = {
+      location: usedParents(target.location, offsets),
+      logScale: usedParents(target.logScale, offsets),
+      folds: [...new Set(this.#folds.flatMap((change) => usedParents(change, offsets)))],
+    };
+    this.#cells = new Float64Array(target.borders.length + 1);
+    this.#smooth = new Float64Array(target.borders.length + 2);
+    this.#corrected = new Float64Array(target.borders.length + 2);
+  }
+
+  #place({ count, parents, strata, folds, leaves }: Block): Placement {
+    const { location, products, levels, own, shifts, logScale } = this.#target;
+    const reading = { parents, offsets: this.#offsets, products: products.map((one) => productValues(one, parents)) };
+    const [locations, scales] = [new Float64Array(count), new Float64Array(count)];
+    addFunction(locations, location, this.#used.location, reading);
+    addByCode(locations, strata, levels);
+    for (const { stratum, parent, table } of own) {
+      for (let row = 0; row < count; row++)
+        if (strata[row] === stratum) addTable(locations, parents[parent], table, 0, row, row + 1);
+    }
+    for (let row = 0; folds && row < count; row++)
+      addFunction(locations, this.#folds[folds[row]], this.#used.folds, reading, row, row + 1);
+    if (shifts) addScaled(locations, 1, meanOver(leaves, count, shifts));
+    addFunction(scales, logScale, this.#used.logScale, reading);
+    writeScales(this.#target, scales, strata, scales);
+    return { locations, scales };
+  }
+
+  /** Sets the ranks of one row's borders. */
+  #correct(factors: Factors, { count, strata, leaves }: Block, row: number, location: number, scale: number): void {
+    const { borders } = this.#target;
+    const cells = this.#cells;
+    const smooth = this.#smooth;
+    const corrected = this.#corrected;
+    const used = (leaves.length / count) | 0;
+    const { cuts } = this.#rulers[strata[row]];
+    const noise = this.#noises[strata[row]];
+    writeFactors(factors, leaves, row * used, (row + 1) * used, strata[row], cells);
+    for (let k = 0; k < cells.length; k++) {
+      smooth[k + 1] = k < borders.length ? normalCdf(toScore(noise, (cuts[borders[k]] - location) / scale)) : 1;
+      corrected[k + 1] = corrected[k] + cells[k] * (smooth[k + 1] - smooth[k]);
+    }
+    for (let k = 1; k < corrected.length; k++) corrected[k] /= corrected[cells.length];
+  }
+
+  /** Replaces the block's rows of each list of values by their ranks. */
+  rank(block: Block, lists: readonly Float64Array[]): void {
+    const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
+    const { locations, scales } = this.#place(block);
+    for (let row = 0; row < block.count; row++) {
+      const stratum = block.strata[row];
+      if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);
+      for (let k = 0; k < lists.length; k++) {
+        const value = lists[k][block.first + row];
+        const hidden = toHidden(rulers[stratum], isWhole ? Math.floor(value) + 0.5 : value);
+        const rank = normalCdf(toScore(noises[stratum], (hidden - locations[row]) / scales[row]));
+        lists[k][block.first + row] = this.#factors ? along(this.#smooth, this.#corrected, rank) : rank;
+      }
+    }
+  }
+
+  /** Replaces the block's rows of a list of ranks by their values. */
+  unrank(block: Block, list: Float64Array): void {
+    const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
+    const { locations, scales } = this.#place(block);
+    for (let row = 0; row < block.count; row++) {
+      const stratum = block.strata[row];
+      if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);
+      const rank = this.#factors
+        ? along(this.#corrected, this.#smooth, list[block.first + row])
+        : list[block.first + row];
+      const hidden = locations[row] + scales[row] * fromScore(noises[stratum], normalQuantile(rank));
+      const value = clamp(fromHidden(rulers[stratum], hidden), -Number.MAX_VALUE, Number.MAX_VALUE);
+      list[block.first + row] = isWhole ? Math.round(value) + 0 : value;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// A stratum's own effect of a parent. Like its level, it is found from residuals that count by membership less its chance.
+import { log } from "../../portable-math.js";
+import { Term } from "../additive/term.js";
+import { addTable } from "../binning.js";
+import type { Problem } from "../problem.js";
+import type { Ordered } from "../state.js";
+import { addByCode, addScaled, isZero, sumByCode, times } from "../vectors.js";
+import type { Working } from "./scores.js";
+
+/** An effect that is believed is shrunk this many times less than would predict best: what is shrunk away stays in the gap. */
+const LENIENCE = 5;
+
+export class EffectsFit {
+  readonly #problem: Problem;
+  readonly #byStratum: { stratum: number; terms: Term[]; tables: Float64Array[] }[];
+
+  constructor(problem: Problem) {
+    const { parents, overlap } = problem;
+    this.#problem = problem;
+    this.#byStratum = overlap.contrasted.map((stratum) => ({
+      stratum,
+      terms: parents.map((parent) => new Term(parent, true, LENIENCE)),
+      tables: parents.map(({ size }) => new Float64Array(2 * size)),
+    }));
+  }
+
+  /** How far the strata have effects of their own. */
+  get difference(): number {
+    return this.#byStratum.flatMap(({ terms }) => terms).reduce((most, { weight }) => Math.max(most, weight), 0);
+  }
+
+  /** Each counts its stratum's membership less that stratum's share times, and so leaves alone what all share. */
+  get tables(): Ordered["own"] {
+    return this.#byStratum.flatMap(({ stratum, tables }) =>
+      tables.flatMap((table, parent) => (isZero(table) ? [] : [{ stratum, parent, table }])),
+    );
+  }
+
+  /** Lines must settle before any bends, or a stratum's curve would follow the errors in the others' lines. */
+  step({ residuals, weights }: Working, cost: number, mayBend: boolean): void {
+    const { sample, parents, overlap } = this.#problem;
+    const searched = cost + log(parents.length * this.#byStratum.length);
+    for (const { stratum, terms, tables } of this.#byStratum) {
+      const factors = new Float64Array(sample.count);
+      addByCode(
+        factors,
+        sample.strata,
+        overlap.shares.map((_, other) => Number(other === stratum) - overlap.shares[stratum]),
+      );
+      const centered = times(overlap.centered(stratum), weights);
+      const [masses, pulls] = [times(centered, factors), times(centered, residuals)];
+      for (const [j, term] of terms.entries()) {
+        const { codes, size } = term.parent;
+        const sums = { masses: sumByCode(codes, size, masses), targets: sumByCode(codes, size, pulls) };
+        const fall = term.refit(tables[j], sums, searched, mayBend);
+        if (isZero(fall)) continue;
+        const change = new Float64Array(sample.count);
+        addTable(change, term.parent, fall);
+        addScaled(residuals, 1, times(change, factors));
+        addScaled(pulls, 1, times(change, masses));
+      }
+    }
+  }
+}

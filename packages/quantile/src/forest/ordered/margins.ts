@@ -1,0 +1,89 @@
+// Fits the cuts: each is put where the model has as many rows below it as there are.
+import { normalQuantile } from "../../numeric/normal.js";
+import type { Sample } from "../sample.js";
+import { clamp, sum } from "../vectors.js";
+import { fromScore } from "./noise.js";
+import type { Placement } from "./spans.js";
+
+/** A row is this many of its own quantiles, which errs far less than its being in the sample does. */
+const DRAWS = 8;
+const BINS = 512;
+/** The starts that a row's quantiles may have. */
+const LEVELS = 256;
+
+/** The hidden value's distribution among one stratum's rows, as the model has it. */
+export class Margin {
+  low: number = Number.POSITIVE_INFINITY;
+  width: number = Number.NEGATIVE_INFINITY;
+  readonly masses: Float64Array = new Float64Array(BINS + 2);
+
+  below(hidden: number): number {
+    const place = clamp((hidden - this.low) / this.width, 0, BINS);
+    const bin = place | 0;
+    return this.masses[bin] + (place - bin) * (this.masses[bin + 1] - this.masses[bin]);
+  }
+
+  get total(): number {
+    return this.masses[BINS];
+  }
+}
+
+/** Each row adds evenly spaced quantiles of its own distribution, from a random start. */
+export function findMargins(
+  { strata, strataCount, keys }: Sample,
+  noise: Float64Array,
+  { locations, scales }: Placement,
+  weights: Float64Array,
+): Margin[] {
+  const table = Float64Array.from({ length: DRAWS * LEVELS }, (_, i) =>
+    fromScore(noise, normalQuantile(((i % DRAWS) + (Math.floor(i / DRAWS) + 0.5) / LEVELS) / DRAWS)),
+  );
+  const margins = Array.from({ length: strataCount }, () => new Margin());
+  for (let row = 0; row < strata.length; row++) {
+    const margin = margins[strata[row]];
+    margin.low = Math.min(margin.low, locations[row] + scales[row] * table[0]);
+    margin.width = Math.max(margin.width, locations[row] + scales[row] * table[table.length - 1]);
+  }
+  for (const margin of margins) margin.width = ((margin.width - margin.low) * (1 + 1e-9)) / BINS;
+  for (let row = 0; row < strata.length; row++) {
+    const { low, width, masses } = margins[strata[row]];
+    const start = 1 + (locations[row] - low) / width;
+    const stretch = scales[row] / width;
+    const first = DRAWS * (keys[row] & (LEVELS - 1));
+    for (let at = first; at < first + DRAWS; at++) masses[(start + stretch * table[at]) | 0] += weights[row] / DRAWS;
+  }
+  for (const { masses } of margins) for (let bin = 1; bin < masses.length; bin++) masses[bin] += masses[bin - 1];
+  return margins;
+}
+
+/** The cuts below which the margins hold these shares of their weight. */
+export function cutsAt(margins: readonly Margin[], shares: Float64Array): Float64Array {
+  const total = sum(margins.map((margin) => margin.total));
+  const first = Math.min(...margins.map(({ low }) => low));
+  const last = Math.max(...margins.map(({ low, width }) => low + BINS * width));
+  const cuts = new Float64Array(shares.length);
+  for (let cut = 0; cut < cuts.length; cut++) {
+    if (cut > 0 && shares[cut] === shares[cut - 1]) {
+      cuts[cut] = cuts[cut - 1];
+      continue;
+    }
+    let [low, high] = [first, last];
+    for (let step = 0; step < 32; step++) {
+      const middle = (low + high) / 2;
+      let below = 0;
+      for (let m = 0; m < margins.length; m++) below += margins[m].below(middle);
+      if (below < shares[cut] * total) low = middle;
+      else high = middle;
+    }
+    cuts[cut] = high;
+  }
+  return cuts;
+}
+
+/** The share of the masses that lies below each cut. */
+export function runningShares(masses: Float64Array): Float64Array {
+  const total = sum(masses);
+  const shares = new Float64Array(masses.length - 1);
+  for (let cut = 0, below = masses[0]; cut < shares.length; below += masses[++cut]) shares[cut] = below / total;
+  return shares;
+}

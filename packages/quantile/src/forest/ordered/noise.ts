@@ -1,0 +1,33 @@
+// The noise's distribution, as its quantiles at evenly spaced normal scores, with straight lines between and beyond.
+import { countBelow } from "@fair/core/internal";
+import { normalDensity } from "../../numeric/normal.js";
+import { clamp } from "../vectors.js";
+
+export const NOISE_POINTS = 21;
+export const SCORE_STEP = 0.5;
+const MIDDLE = (NOISE_POINTS - 1) / 2;
+
+export const scoreAt = (point: number): number => (point - MIDDLE) * SCORE_STEP;
+
+/** The normal score that has the rank of this noise. */
+export function toScore(quantiles: Float64Array, noise: number): number {
+  const point = clamp(countBelow(quantiles, noise) - 1, 0, NOISE_POINTS - 2);
+  return scoreAt(point + (noise - quantiles[point]) / (quantiles[point + 1] - quantiles[point]));
+}
+
+export function fromScore(quantiles: Float64Array, score: number): number {
+  const place = score / SCORE_STEP + MIDDLE;
+  const point = clamp(Math.floor(place), 0, NOISE_POINTS - 2);
+  return quantiles[point] + (place - point) * (quantiles[point + 1] - quantiles[point]);
+}
+
+/** The mean slope of the score in the noise: how many scores a row moves when its location moves by one scale. */
+export function sharpness(noise: Float64Array): number {
+  let [mass, total] = [0, 0];
+  for (let point = 0; point + 1 < NOISE_POINTS; point++) {
+    const density = normalDensity(scoreAt(point + 0.5));
+    mass += density;
+    total += (density * SCORE_STEP) / (noise[point + 1] - noise[point]);
+  }
+  return total / mass;
+}
