@@ -27,14 +27,12 @@ export interface Place {
 }
 
 /** Twins are looked up in one place, or for a barycenter in one for each group, each with its share. */
-export interface Turn {
+export interface Turn extends Pick<Journey, "stream" | "rankCorrelation"> {
   readonly own: Place;
   readonly targets: readonly (Place & { readonly share: number })[];
-  /** The seed of this variable's draws. */
-  readonly stream: number;
 }
 
-/** A person whose two worlds are the same is their own twin, exactly. */
+/** A person whose two worlds are the same is their own twin, exactly, however loosely ranks are kept. */
 function isSame(own: Place, twin: Place, row: number): boolean {
   if (own.x.strata?.[row] !== twin.x.strata?.[row]) return false;
   const { columns } = own.x;
@@ -120,10 +118,12 @@ function moveNumbers(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: L
   const ranks = findRanks(lookup);
   if (targets.length === 1) return [valuesAtRanks(support, lookup, ranks, targets[0]), ranks];
   const [mean, agreed] = [values.map(() => 0), values.slice()];
+  // Every target is read at the twin's rank, the own group too, or the mean would be narrower than the barycenter.
+  const keepsRank = (turn.rankCorrelation ?? 1) === 1;
   for (const [k, place] of turn.targets.entries()) {
     for (const [i, found] of valuesAtRanks(support, lookup, ranks, targets[k]).entries()) {
       const due = determinedValue(mechanism, place.x.strata?.[rows[i]] as number, worlds.pair(mechanism, rows[i]));
-      const twin = isSame(turn.own, place, rows[i]) ? values[i] : Number.isNaN(due) ? found : due;
+      const twin = keepsRank && isSame(turn.own, place, rows[i]) ? values[i] : Number.isNaN(due) ? found : due;
       mean[i] += place.share * twin;
       agreed[i] = k === 0 || twin === agreed[i] ? twin : Number.NaN;
     }
@@ -168,7 +168,7 @@ export function moveVariable(
   turn: Turn,
 ): { twins: Float64Array; ranks: Float64Array } {
   const { variable, dependence } = mechanism;
-  const { own, targets, stream } = turn;
+  const { own, targets, stream, rankCorrelation } = turn;
   const observed = valuesOf(worlds.records, variable);
   const rows = rowsToMove(observed, turn);
   const schema = schemaOf(worlds.layout, variable);
@@ -181,6 +181,7 @@ export function moveVariable(
     values: takeValues(observed, rows),
     keys: takeValues(worlds.records.keys, rows),
     stream,
+    rankCorrelation,
   };
   const [moved, found] =
     classes > 0 ? moveLevels(mechanism, turn, lookup, schema) : moveNumbers(mechanism, worlds, turn, lookup);

@@ -80,7 +80,7 @@ export async function traceOutcome(
   const tasks = problem.tasks.filter((task) => serves(task).length === 0);
   const { walk } = await fitWalk({ ...problem, tasks }, { signal });
   const mechanisms = [...problem.tasks.flatMap(serves), ...walk.mechanisms];
-  return outcomesOn(routes, { ...walk, mechanisms }, problem.records);
+  return outcomesOn(routes, { ...fitted, mechanisms }, problem.records);
 }
 
 export function createRefitter(job: RefitJob, signal?: AbortSignal): (sample: Sample) => Promise<Refitted> {

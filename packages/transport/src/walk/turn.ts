@@ -21,6 +21,8 @@ export interface Walk<Part = Mechanism> {
   readonly mechanisms: readonly Part[];
   readonly extents: readonly Extent[];
   readonly drawSeed: number;
+  /** The correlation between a person's rank and their twin's. Default: 1, and a model has no other. */
+  readonly rankCorrelation?: number;
 }
 
 /** Rules are solved for values up to this many times the training range beyond it. */
@@ -117,6 +119,7 @@ export function turnOf(walk: Walk, worlds: Worlds, mechanism: Mechanism): Turn {
       share,
     })),
     stream: deriveSeed(walk.drawSeed, "draw", mechanism.variable),
+    rankCorrelation: walk.rankCorrelation,
   };
 }
 

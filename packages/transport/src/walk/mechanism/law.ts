@@ -161,6 +161,8 @@ export interface Journey {
   readonly keys: Float64Array;
   /** The seed of this variable's draws. */
   readonly stream: number;
+  /** The correlation between a person's rank and their twin's. Default: 1. */
+  readonly rankCorrelation?: number;
 }
 
 /** Learners take only levels strictly between 0 and 1. */

@@ -1,10 +1,10 @@
 // The heart of the walk: u = F(v | own world), then v* = Q(u | twin's world).
-import { keyedUniform } from "@fair/core";
-import { takeValues } from "@fair/quantile/internal";
+import { deriveSeed, keyedUniform } from "@fair/core";
+import { normalCdf, normalQuantile, takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { LARGE_SHARE } from "../values/measure-support.js";
 import { hasTies, isAmong, type Support } from "../values/support.js";
-import type { Journey, Law } from "./law.js";
+import { insideUnit, type Journey, type Law } from "./law.js";
 
 /** No learner is trusted with ranks nearer to 0 or 1 than this. Beyond, the map continues as a straight line. */
 const TAIL = 1e-4;
@@ -29,6 +29,17 @@ function drawRanks({ own, values, keys, stream }: Journey, below: Float64Array, 
     ranks[row] = below[row] + width * (isDrawn ? keyedUniform(stream, keys[row]) : 0.5);
   }
   return ranks;
+}
+
+/** The twins' ranks. Their normal scores have the given correlation with the people's, so they are uniform too. */
+function twinRanks({ keys, stream, rankCorrelation = 1 }: Journey, ranks: Float64Array): Float64Array {
+  if (rankCorrelation === 1) return ranks;
+  const [noise, rest] = [deriveSeed(stream, "loose rank"), Math.sqrt(1 - rankCorrelation ** 2)];
+  return ranks.map((rank, row) =>
+    normalCdf(
+      rankCorrelation * normalQuantile(insideUnit(rank)) + rest * normalQuantile(keyedUniform(noise, keys[row])),
+    ),
+  );
 }
 
 function spreadRatios(isClosed: boolean, from: Float64Array, to: Float64Array): Float64Array {
@@ -68,9 +79,9 @@ function extendTails(
   }
 }
 
-/** The valid values that have these ranks in the target. */
+/** The valid values in the target, for the twins of people who have these ranks. */
 export function valuesAtRanks(support: Support, journey: Journey, ranks: Float64Array, target: Law): Float64Array {
-  const levels = withinTails(ranks);
+  const levels = withinTails(twinRanks(journey, ranks));
   const slopes = spreadRatios(support.isClosed, journey.own.spreads(), target.spreads());
   const answers = target.at(levels);
   extendTails(support, journey, target, { levels, slopes, answers });

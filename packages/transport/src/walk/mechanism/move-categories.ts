@@ -23,18 +23,19 @@ function drawSurplus(wanted: Float64Array, held: Float64Array, from: number, to:
 /** Moves the rows from `start` on, whose probabilities are `p` in their own world and `q` in their twin's. */
 function moveChunk(
   { rule, support }: MechanismData,
-  { keys, stream }: Journey,
+  { keys, stream, rankCorrelation = 1 }: Journey,
   { p, q, classes }: { readonly p: Float64Array; readonly q: Float64Array; readonly classes: number },
   start: number,
   twins: Float64Array,
 ): void {
-  const destinations = deriveSeed(stream, "destination");
+  const [destinations, loose] = [deriveSeed(stream, "destination"), deriveSeed(stream, "loose rank")];
   for (let from = 0, row = start; from < q.length; from += classes, row++) {
     const at = from + (twins[row] | 0);
     // In format 1, a declared level that training never saw stays as it is.
     if (rule !== "redraw" && !support.spikes && !isAmong(support.atoms, twins[row])) continue;
-    if (rule !== "redraw" && q[at] > 0 && keyedUniform(stream, keys[row]) * p[at] <= q[at]) continue;
-    if (!(p[at] > 0)) p.fill(0, from, from + classes);
+    const isRedrawn = rule === "redraw" || (rankCorrelation < 1 && keyedUniform(loose, keys[row]) > rankCorrelation);
+    if (!isRedrawn && q[at] > 0 && keyedUniform(stream, keys[row]) * p[at] <= q[at]) continue;
+    if (isRedrawn || !(p[at] > 0)) p.fill(0, from, from + classes);
     const drawn = drawSurplus(q, p, from, from + classes, keyedUniform(destinations, keys[row]));
     if (drawn >= 0) twins[row] = drawn;
   }
@@ -43,6 +44,8 @@ function moveChunk(
 /**
  * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
  * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
+ * Levels have no rank, so under a rank correlation of r a share 1 − r of people redraw. Where p is q, having a level
+ * then has the correlation r with the twin's having it.
  */
 export function moveCategories(mechanism: MechanismData, journey: Journey, target: Law, classes: number): Float64Array {
   const twins = journey.values.slice();

@@ -52,6 +52,8 @@ export interface WholeFit extends Fit {
   move(table: Table): Promise<Twins>;
   /** Uses this fit's mechanisms wherever they serve, so that a route equal to the walk gives this fit's twins. */
   trace(routes: Routes, run: RunOptions): Promise<Trace>;
+  /** The same mechanisms, walked with this correlation, from 0 to 1, between a person's ranks and their twin's. */
+  loosen(rankCorrelation: number): Promise<Pick<WholeFit, "training" | "trace">>;
 }
 
 interface FitParts {

@@ -21,6 +21,7 @@ import { type Reading, readRecords } from "../records/read.js";
 import { inTestData } from "../records/training.js";
 import { type Routes, type Samples, traceOutcome } from "../refit.js";
 import { refitWalk, trainWalk } from "../train.js";
+import type { Walk } from "../turn.js";
 import { runWalk } from "../walk.js";
 import { describeFit, type Fit, type Trace, type WholeFit } from "./fit.js";
 import { type MovedRows, type People, peopleOf, sampleReading, twinsOf } from "./people.js";
@@ -63,6 +64,16 @@ function alongRoutes(whole: ReadProblem, planned: Routes): { problem: FitProblem
   return { problem: { ...problem, tasks: planTasks(problem, [...steps.values()], whole.settings) }, routes };
 }
 
+function tracer(problem: ReadProblem, walk: Walk): WholeFit["trace"] {
+  return async (planned, { signal }) => {
+    const along = alongRoutes(problem, planned);
+    return {
+      people: peopleOf(problem.layout, problem.train),
+      outcomes: await traceOutcome(along.problem, along.routes, walk, signal),
+    };
+  };
+}
+
 async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit> {
   const { layout, train, test } = problem;
   const { walk, moves, warnings } = await trainWalk(problem, run);
@@ -83,12 +94,11 @@ async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit
       const reading = readRecords(table, layout, layout.inputs, { weights: problem.settings.weights });
       return runWalk(walk, reading.records).then((moves) => twinsOf(walk, { reading, moves }, false));
     },
-    async trace(planned, { signal }) {
-      const along = alongRoutes(problem, planned);
-      return {
-        people: peopleOf(layout, train),
-        outcomes: await traceOutcome(along.problem, along.routes, walk, signal),
-      };
+    trace: tracer(problem, walk),
+    async loosen(rankCorrelation) {
+      const loose = { ...walk, rankCorrelation };
+      const moved = { reading: train, moves: await runWalk(loose, train.records) };
+      return { training: twinsOf(loose, moved, true), trace: tracer(problem, loose) };
     },
   };
 }
