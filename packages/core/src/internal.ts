@@ -26,7 +26,7 @@ export { sortedQuantile, weightedQuantile } from "./numeric/sample-quantile.js";
 export { countAtMost, countBelow, firstWhere } from "./numeric/search.js";
 export { checkOptions, is, type OptionRule, type OptionRules, runOptionRules } from "./options.js";
 export { checkpoint } from "./progress.js";
-export { DEFAULT_SEED, extendKey, textKey } from "./random.js";
+export { DEFAULT_SEED, evenKey, extendKey, textKey } from "./random.js";
 export { between, type Estimate, estimate, known } from "./rules/estimate.js";
 export { conjuncts, constant, type Expression, operation, sizeOf, slotsOf, substitute } from "./rules/expression.js";
 export { parseFormula, parseRule, type Scope } from "./rules/parse.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createRandom, deriveSeed, extendKey, keyedUniform, textKey } from "./random.js";
+import { createRandom, deriveSeed, evenKey, extendKey, keyedUniform, textKey } from "./random.js";
 
 // Recorded from these functions. A change here changes the twins that every saved model gives.
 test("values are pinned", () => {
@@ -68,4 +68,28 @@ test("keys are distinct safe integers, and equal numbers give equal keys", () =>
   expect(new Set(keys.filter(Number.isSafeInteger)).size).toBe(2 * COUNT);
   const otherNaN = new Float64Array(BigUint64Array.of(0xfff8000000000001n).buffer)[0];
   expect([extendKey(1, -0), extendKey(1, otherNaN)]).toEqual([extendKey(1, 0), extendKey(1, Number.NaN)]);
+});
+
+describe("evenly spread draws", () => {
+  const drawsOf = (seed, count) => Array.from({ length: count }, (_, i) => keyedUniform(seed, evenKey(i, count)));
+
+  test.each([1, 2, 3, 64, 100, 1000])("take each of %d equal steps once", (count) => {
+    const middles = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
+    for (const seed of [0, 7, 2 ** 32 - 1]) expect(drawsOf(seed, count).sort((a, b) => a - b)).toEqual(middles);
+  });
+
+  test("are as unrelated under two seeds as two shuffles are", () => {
+    const count = 128;
+    const squares = Array.from({ length: 2000 }, (_, pair) => {
+      const [first, second] = ["a", "b"].map((name) => drawsOf(deriveSeed(pair, name), count));
+      return ((12 * first.reduce((sum, u, i) => sum + (u - 0.5) * (second[i] - 0.5), 0)) / count) ** 2;
+    });
+    // The correlation of two shuffles has the variance 1 / (count - 1).
+    expect((squares.reduce((a, b) => a + b) / squares.length) * (count - 1)).toBeCloseTo(1, 0.7);
+    expect(Math.max(...squares) * (count - 1)).toBeLessThan(4.5 ** 2);
+  });
+
+  test("are pinned, since a saved fair score rests on them", () => {
+    expect(drawsOf(1, 8).map((u) => 8 * u - 0.5)).toEqual([2, 5, 0, 1, 7, 3, 4, 6]);
+  });
 });

@@ -36,8 +36,35 @@ export function deriveSeed(seed: number, ...parts: readonly (string | number)[])
   return state >>> 0;
 }
 
+/**
+ * The key of one of `count` evenly spread draws, which is the only kind of key that is no whole number. Under each seed
+ * they are the middles of `count` equal steps, in an order of that seed's own: a Latin hypercube.
+ */
+export function evenKey(index: number, count: number): number {
+  return count + (index + 0.5) / count;
+}
+
+/** Enough that the orders of two seeds are as unrelated as two shuffles. */
+const SHUFFLE_ROUNDS = 8;
+
+/** Each round is a bijection on the bits that hold `count` places. A place past the last goes round again. */
+function evenUniform(seed: number, key: number): number {
+  const count = Math.floor(key);
+  const mask = 2 ** (32 - Math.clz32(count - 1)) - 1;
+  let place = Math.floor((key - count) * count);
+  do {
+    for (let round = 0, state = absorb(seed, count); round < SHUFFLE_ROUNDS; round++) {
+      state = absorb(state, round);
+      place = (Math.imul(place, state | 1) + (state >>> 16)) & mask;
+      place ^= place >>> (1 + (round % 3));
+    }
+  } while (place >= count);
+  return (place + 0.5) / count;
+}
+
 /** A uniform number strictly between 0 and 1 that depends only on a derived seed and a whole-number key. */
 export function keyedUniform(seed: number, key: number): number {
+  if (key > 1 && key !== Math.floor(key)) return evenUniform(seed | 0, key);
   return ((absorbWhole(seed | 0, key) >>> 0) + 0.5) / TWO_TO_32;
 }
 

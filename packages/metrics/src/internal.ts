@@ -1,7 +1,8 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
-export { RATES } from "./confusion.js";
+export { decisionRates, RATES } from "./confusion.js";
 export { CHANGES, measureChanges } from "./counterfactual-metrics.js";
 export { DRAW_METRICS, DrawTally } from "./draws.js";
+export { estimateAll } from "./estimates.js";
 export { scoreCurves } from "./group/curves.js";
 export { compareGroups, groupMetricsRules } from "./group/group-metrics.js";
 export { chooseScale, isNumeric, namesDecision, type Outputs, readOutputs } from "./inputs/decisions.js";

@@ -1,14 +1,15 @@
 // The door into the walk for the Fair packages, which pin each other's exact version. Not for other programs.
 
+export { followInputs } from "./rules/follow-inputs.js";
 export { outlineModelFile } from "./table/outline-file.js";
 export { FEWEST_DRAWS } from "./walk/draws.js";
 export { type SequentialOptions, sequentialRules } from "./walk/problem.js";
 export { strengthRule } from "./walk/records/layout.js";
-export { idText } from "./walk/records/people.js";
+export { type EvenDraw, idText } from "./walk/records/people.js";
 export { inTestData } from "./walk/records/training.js";
 export type { Routes, Samples } from "./walk/refit.js";
 export { checkLoadOptions, loadWalkModel } from "./walk/saved/model-file.js";
 export type { Fit, WholeFit } from "./walk/seam/fit.js";
 export type { People, Twins } from "./walk/seam/people.js";
 export { prepareWalk, type WalkProblem } from "./walk/seam/prepare.js";
-export { detailedRules } from "./walk/twin-model.js";
+export { detailedRules, layoutOf } from "./walk/twin-model.js";

@@ -216,8 +216,17 @@ function everyTwin({ layout }: Mover, table: Table, { data, dropped }: Transform
   throw missingCellsError(table, name, rows, remedy);
 }
 
+/** Registered, so that two installed copies agree on it. */
+const LAYOUT = Symbol.for("fair.layout");
+
+/** How a model reads and writes rows. */
+export function layoutOf(model: TwinModel): Layout {
+  return Reflect.get(model, LAYOUT);
+}
+
 export function createTwinModel(mover: Mover): TwinModel {
   return {
+    ...{ [LAYOUT]: mover.layout },
     transform(data, options = {}) {
       checkOptions("transform", options, transformRules);
       const table = toTable(data);

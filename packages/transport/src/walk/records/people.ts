@@ -1,7 +1,7 @@
 // Rows that share an ID are one person. They resemble each other, so a rank or a resample that took them for
 // independent would be too sure of itself.
 import type { Table } from "@fair/core";
-import { cellText, extendKey, getColumn, isMissing, textKey } from "@fair/core/internal";
+import { cellText, evenKey, extendKey, getColumn, isMissing, textKey } from "@fair/core/internal";
 import { findCopies } from "./copies.js";
 import { BYSTANDER, type Layout } from "./layout.js";
 import type { Records } from "./records.js";
@@ -13,6 +13,18 @@ const FEWEST_PEOPLE = 10;
 export function idText(cell: unknown): string {
   const text = cellText(cell);
   return /^-?(\d+\.0+|\d(\.\d+)?e\+\d\d)$/.test(text) && Number.isSafeInteger(+text) ? String(+text) : text;
+}
+
+/** In place of an ID: whoever has this cell gets the same one of `count` evenly spread draws. */
+export interface EvenDraw {
+  readonly evenDraw: number;
+  readonly count: number;
+}
+
+/** What the draws of the person with this ID depend on. */
+export function idKey(cell: unknown): number {
+  const { evenDraw, count } = cell as EvenDraw;
+  return evenDraw === undefined ? textKey(idText(cell)) : evenKey(evenDraw, count);
 }
 
 /** For each row, the first row of its group that has its ID. */

@@ -12,7 +12,6 @@ import {
   type ReadColumn,
   readColumn,
   readWeights,
-  textKey,
   withPlainNumbers,
 } from "@fair/core/internal";
 import { findBreaches } from "../../rules/rows.js";
@@ -20,7 +19,7 @@ import { ruleBookOf } from "../../rules/rule-book.js";
 import { readProtected } from "./bands.js";
 import { invalidCounts, takeApart } from "./counts.js";
 import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
-import { idText } from "./people.js";
+import { idKey } from "./people.js";
 import { columnsIn, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
 
 /** A row that was set aside instead of stopping the run. */
@@ -129,7 +128,7 @@ function idKeys(screen: Screen, id: string, rows: Int32Array): Float64Array {
   const blank: number[] = [];
   for (const row of rows) {
     if (isMissing(cells[row])) blank.push(row);
-    else keys[row] = textKey(idText(cells[row]));
+    else keys[row] = idKey(cells[row]);
   }
   screen.missing(id, blank, 'Every row needs an ID: fill them in, or set missing to "drop".');
   return keys;
