@@ -6,7 +6,7 @@ import type { Term } from "./regression.js";
 
 /** In rows. Levels and lines are all but free, as in a plain regression, since what is shrunk there reads as a gap. */
 const FREE = 0.01;
-/** A curve's prior is one row for a baseline of this size. It fades beyond, as bias comes to matter more than noise. */
+/** A curve's prior is one row for sides of this size. It fades beyond, as bias comes to matter more than noise. */
 const ROWS_FOR_CURVES = 100;
 const MOST_KNOTS = 24;
 /** A number this many standard deviations beyond the baseline's range still has counterparts. */
@@ -14,7 +14,7 @@ const REACH = 0.25;
 /** Products and odds read a number up to this many standard deviations, so that one wild cell decides nothing. */
 const BOUND = 3;
 /** A category with more levels is in no product. */
-const MOST_LEVELS_IN_PRODUCTS = 12;
+export const MOST_LEVELS_IN_PRODUCTS = 12;
 /** The distance between the outer deciles of a standard normal. */
 const DECILE_SPAN = 2.563;
 
@@ -52,7 +52,9 @@ function curveTerms(values: Float64Array, knots: Float64Array, { codes: stretche
 function readNumber(values: Float64Array, levels: Partition, isMember: Float64Array): Control {
   const all = values.filter((value) => !Number.isNaN(value)).sort();
   const own = values.filter((value, row) => !Number.isNaN(value) && isMember[row] === 0).sort();
-  const count = Math.min(MOST_KNOTS, Math.ceil(2 * Math.cbrt(own.length + 1)));
+  // The harmonic mean of the sides. The smaller one decides how fine a bias can matter.
+  const size = 1 + (2 * own.length * (all.length - own.length)) / all.length;
+  const count = Math.min(MOST_KNOTS, Math.ceil(2 * Math.cbrt(size)));
   const picks = Array.from({ length: count }, (_, k) => all[Math.round((k * (all.length - 1)) / (count - 1))]);
   const knots = Float64Array.from(new Set(levels.size <= count ? all : picks));
   const spread = (sortedQuantile(all, 0.9) - sortedQuantile(all, 0.1)) / DECILE_SPAN || all[all.length - 1] - all[0];
@@ -70,15 +72,20 @@ function readNumber(values: Float64Array, levels: Partition, isMember: Float64Ar
   return {
     ...{ isCategory: false, levels, bins, beyond },
     plain: (all.length < values.length ? [line, blanks] : [line]).map((column) => ({ ...single, values: column })),
-    curve: curveTerms(values, knots, bins, ROWS_FOR_CURVES / (own.length + 1)),
+    curve: curveTerms(values, knots, bins, ROWS_FOR_CURVES / size),
     coarse: { ...single, values: line.map((value) => Math.max(-BOUND, Math.min(BOUND, value))) },
   };
 }
 
-export function readControl({ kind, values }: Variable, isMember: Float64Array): Control {
+export function isCategory({ kind }: Variable): boolean {
+  return kind !== "continuous" && kind !== "integer";
+}
+
+export function readControl(variable: Variable, isMember: Float64Array): Control {
+  const { values } = variable;
   const levels = partitionBy(values);
   const distinct = levels.size - Number(values.includes(Number.NaN));
-  if ((kind === "continuous" || kind === "integer") && distinct > 2) return readNumber(values, levels, isMember);
+  if (!isCategory(variable) && distinct > 2) return readNumber(values, levels, isMember);
   const term = { ...levels, prior: FREE };
   const coarse = levels.size <= MOST_LEVELS_IN_PRODUCTS ? term : undefined;
   return { isCategory: true, levels, bins: levels, plain: [term], curve: [], coarse, beyond: [] };

@@ -1,7 +1,7 @@
 // The functions of the controls that a comparison holds equal.
 import { takeValues } from "@fair/quantile/internal";
 import { formCells, type Sides } from "./cells.js";
-import { type Control, readControl } from "./control.js";
+import { type Control, MOST_LEVELS_IN_PRODUCTS, readControl } from "./control.js";
 import { cross, type Partition, sizesOf, sumBy } from "./partition.js";
 import type { Design, Term } from "./regression.js";
 import { dot, sum, times } from "./vectors.js";
@@ -71,7 +71,7 @@ export function designOf(listed: readonly Control[], sides: Sides): FlexibleDesi
     .sort((a, b) => b.score - a.score)
     .map(({ control }) => control);
   const { cells, rest } = formCells(controls, sides);
-  const products = productsAmong([...(cells.size > 1 ? [mixOf(cells, sides)] : []), ...controls], rest);
+  const products = productsAmong([...(cells.size > MOST_LEVELS_IN_PRODUCTS ? [mixOf(cells, sides)] : []), ...controls], rest);
   const mains = rest.flatMap(({ plain, curve }) => [...plain, ...curve]);
   return { cells, rest, terms: [...mains, ...leanCurve(rest, sides), ...products] };
 }
