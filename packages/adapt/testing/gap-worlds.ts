@@ -68,7 +68,9 @@ const WORLDS = {
     list(200, (id) => {
       const [job, own, weight] = [random.below(20), 4 * random.normal(), Math.exp(0.7 * random.normal())];
       const isOther = random.uniform() < logistic((job - 10) / 6);
-      return list(5, (year) => person(isOther, { id, weight, job: `j${job}`, year }, 60 - job + year + own + random.normal(), 2));
+      return list(5, (year) =>
+        person(isOther, { id, weight, job: `j${job}`, year }, 60 - job + year + own + random.normal(), 2),
+      );
     }).flat(),
 };
 

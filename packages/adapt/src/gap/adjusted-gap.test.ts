@@ -3,7 +3,8 @@ import { parseGraph } from "@fair/graph";
 import { describe, expect, test } from "vitest";
 import { drawWorld } from "../../testing/gap-worlds.js";
 import { column, mean, simulate } from "../../testing/populations.js";
-import { adjustedGap, formatGap } from "../index.js";
+import { adjustedGap } from "./adjusted-gap.js";
+import { formatGap } from "./format-gap.js";
 
 const ROLES = { protectedAttribute: "group", baseline: "base", outcome: "y" };
 const summaryOf = async (rows, options) => (await adjustedGap(rows, { ...ROLES, ...options })).summary;
@@ -13,7 +14,10 @@ const ends = ({ value, interval }) => [value, ...interval];
 const near = (values, digits = 6) => values.map((value) => expect.closeTo(value, digits));
 
 function readRows(url) {
-  const [names, ...lines] = readFileSync(url, "utf8").trim().split("\n").map((line) => line.split(","));
+  const [names, ...lines] = readFileSync(url, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
   return lines.map((cells) => Object.fromEntries(names.map((name, j) => [name, cells[j]])));
 }
 
@@ -45,7 +49,14 @@ describe("by arithmetic", () => {
   });
 
   test("one person does not stand in for a hundred", async () => {
-    const rows = [...JOBS, ...staff([["base", "aide", 1, 900], ["other", "aide", 100, 80], ["base", "miner", 100, 200]])];
+    const rows = [
+      ...JOBS,
+      ...staff([
+        ["base", "aide", 1, 900],
+        ["other", "aide", 100, 80],
+        ["base", "miner", 100, 200],
+      ]),
+    ];
     const { adjusted, withoutCounterpart } = await gapOf(rows, { controls: ["job"] });
     expect([adjusted.value, withoutCounterpart]).toEqual(near([12, 107]));
   });
@@ -54,7 +65,11 @@ describe("by arithmetic", () => {
     for (const apart of [(a) => `j${a}`, (a, e) => 10 * a + Math.tanh(e[1])]) {
       const { rows } = simulate(200, (a, e) => ({ x: apart(a, e), y: a + e[2] }));
       const summary = await summaryOf(rows, { controls: ["x"] });
-      expect(summary.gaps[0]).toMatchObject({ adjusted: null, budget: null, withoutCounterpart: summary.gaps[0].people });
+      expect(summary.gaps[0]).toMatchObject({
+        adjusted: null,
+        budget: null,
+        withoutCounterpart: summary.gaps[0].people,
+      });
       expect(summary.gaps[0].regression === null).toBe(typeof rows[0].x === "string");
       expect(formatGap(summary)).toMatch(/No gap can be measured/);
     }
@@ -87,7 +102,10 @@ test.skipIf(!existsSync(payroll))("the payroll agrees with matching in cells, an
   const wide = await gapOf(rows, { ...options, controls: ["department", "grade"] });
   expect([wide.raw.value, wide.adjusted.value, wide.withoutCounterpart].map(Math.round)).toEqual([5011, -84, 253]);
   const narrow = await gapOf(rows, { ...options, controls: ["division", "grade"] });
-  for (const [{ adjusted }, ofFixedEffects] of [[wide, 433], [narrow, -88]]) {
+  for (const [{ adjusted }, ofFixedEffects] of [
+    [wide, 433],
+    [narrow, -88],
+  ]) {
     expect(adjusted.interval[0]).toBeLessThan(ofFixedEffects);
     expect(adjusted.interval[1]).toBeGreaterThan(ofFixedEffects);
   }
@@ -109,9 +127,12 @@ describe("the same people give the same gap", () => {
   });
 
   test("as rows and as counts, however many", async () => {
-    const counted = staff([["base", "a", 9, 50], ["other", "a", 5, 47], ["base", "b", 4, 70], ["other", "b", 8, 64]]).map(
-      (row, i) => ({ ...row, n: 1 + (i % 4) }),
-    );
+    const counted = staff([
+      ["base", "a", 9, 50],
+      ["other", "a", 5, 47],
+      ["base", "b", 4, 70],
+      ["other", "b", 8, 64],
+    ]).map((row, i) => ({ ...row, n: 1 + (i % 4) }));
     const expanded = counted.flatMap((row) => Array(row.n).fill(row)).map((row, id) => ({ ...row, id }));
     const small = await gapOf(counted, { controls: ["job"], counts: "n" });
     expect(figures(small)).toEqual(near(figures(await gapOf(expanded, { controls: ["job"], id: "id" })), 2));
@@ -124,7 +145,10 @@ describe("the same people give the same gap", () => {
 
   test("when each is there three times, with an ID", async () => {
     const once = await gapOf(rows, options);
-    const summary = await summaryOf(rows.flatMap((row, id) => Array(3).fill({ ...row, id })), { ...options, id: "id" });
+    const summary = await summaryOf(
+      rows.flatMap((row, id) => Array(3).fill({ ...row, id })),
+      { ...options, id: "id" },
+    );
     const width = ({ adjusted: { interval } }) => interval[1] - interval[0];
     expect(Math.abs(width(summary.gaps[0]) / width(once) - 1)).toBeLessThan(0.15);
     expect(codesOf(summary)).toContain("repeated-ids");
@@ -171,10 +195,20 @@ test("yes and no are compared as a share, however they are spelled", async () =>
   const { rows, options } = drawWorld("yes or no", 1);
   const spelled = (no, yes) => rows.map((row) => ({ ...row, y: row.y ? yes : no }));
   const { adjusted, raw, budget, finding } = await gapOf(rows, options);
-  const shareIn = (group) => mean(column(rows.filter((row) => row.group === group), "y"));
+  const shareIn = (group) =>
+    mean(
+      column(
+        rows.filter((row) => row.group === group),
+        "y",
+      ),
+    );
   expect([raw.value, budget]).toEqual([expect.closeTo(shareIn("base") - shareIn("other"), 9), null]);
   expect(finding).toMatch(/the share with y = 1 is [\d.]+ percentage points lower/);
-  for (const [data, positive] of [[spelled("No", "Yes")], [spelled(false, true)], [spelled("denied", "approved"), "approved"]]) {
+  for (const [data, positive] of [
+    [spelled("No", "Yes")],
+    [spelled(false, true)],
+    [spelled("denied", "approved"), "approved"],
+  ]) {
     expect(ends((await gapOf(data, { ...options, positive })).adjusted)).toEqual(near(ends(adjusted), 3));
   }
   await expect(gapOf(spelled("denied", "approved"), options)).rejects.toThrow(/"approved", "denied".*--positive/);
@@ -206,7 +240,7 @@ test.for([
   [{ controls: ["job", "JOB"] }, "invalid-option", /named twice/],
   [{ controls: ["y"] }, "invalid-option", /both the outcome and a control/],
   [{ controls: ["group"] }, "invalid-option", /both the protected attribute and a control/],
-  [{ controls: [], baseline: "Base!" }, "unknown-baseline", /"base", "other"/],
+  [{ controls: [], baseline: "Base!" }, "unknown-group", /"base", "other"/],
   [{ controls: [], outcome: "job", positive: "clerk", people: true }, "invalid-option", /yes or no/],
   [{ controls: Array.from({ length: 101 }, (_, k) => `x${k}`) }, "too-many-columns", /may be 100/],
   [{ control: ["job"] }, "unknown-option", /"controls"/],
@@ -215,7 +249,12 @@ test.for([
 );
 
 test("two controls with thousands of levels each are refused, and so is a baseline of four", async () => {
-  const rows = Array.from({ length: 6300 }, (_, i) => ({ group: i % 2 ? "base" : "other", a: `a${i % 2101}`, b: `b${i % 2100}`, y: i }));
+  const rows = Array.from({ length: 6300 }, (_, i) => ({
+    group: i % 2 ? "base" : "other",
+    a: `a${i % 2101}`,
+    b: `b${i % 2100}`,
+    y: i,
+  }));
   await expect(summaryOf(rows, { controls: ["a", "b"] })).rejects.toMatchObject({ code: "too-many-levels" });
   await expect(summaryOf(rows.slice(0, 9), { controls: [] })).rejects.toMatchObject({ code: "group-too-small" });
 });

@@ -67,7 +67,14 @@ export async function adjustedGap(data: Data, options: GapOptions): Promise<Adju
   const warnings = [...study.warnings, ...checkStudy(study, options)];
   const controls = study.controls.map(({ name }) => name);
   const protectedAttribute = [options.protectedAttribute].flat();
-  const subject = { protectedAttribute, baseline: groups[baseline], outcome, ...(positive !== undefined && { positive }), controls, level };
+  const subject = {
+    protectedAttribute,
+    baseline: groups[baseline],
+    outcome,
+    ...(positive !== undefined && { positive }),
+    controls,
+    level,
+  };
   const total = controls.length + 1 + (groups.length - 1) * (2 * controls.length + 1);
   let done = 0;
   const pause = (): Promise<void> => {

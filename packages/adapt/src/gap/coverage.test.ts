@@ -18,18 +18,26 @@ function errorIn({ rows, options }) {
   const truth = total(({ gap }) => gap) / total(() => 1);
   const means = comparison.meansOf(Float64Array.from(pairing.rows, (row) => study.outcome[row]));
   const { value, interval } = differenceOf(means, 0.95);
-  return { error: value - truth, isCovered: interval[0] <= truth && truth <= interval[1], width: interval[1] - interval[0] };
+  return {
+    error: value - truth,
+    isCovered: interval[0] <= truth && truth <= interval[1],
+    width: interval[1] - interval[0],
+  };
 }
 
-test.for(WORLD_NAMES)("intervals cover the truth, and are not needlessly wide: %s", { timeout: 600_000 }, async (name, { annotate }) => {
-  const found = Array.from({ length: SAMPLES }, (_, seed) => errorIn(drawWorld(name, seed + 1)));
-  const mean = (of) => found.reduce((sum, one) => sum + of(one), 0) / SAMPLES;
-  const coverage = mean(({ isCovered }) => isCovered);
-  const width = mean(({ width }) => width) / (2 * 1.96 * Math.sqrt(mean(({ error }) => error ** 2)));
-  await annotate(`coverage ${coverage.toFixed(3)}, width ${width.toFixed(2)}`);
-  expect(coverage).toBeGreaterThanOrEqual(0.9);
-  expect(width).toBeLessThan(name.includes("15 people") ? 1.6 : 1.3);
-});
+test.for(WORLD_NAMES)(
+  "intervals cover the truth, and are not needlessly wide: %s",
+  { timeout: 600_000 },
+  async (name, { annotate }) => {
+    const found = Array.from({ length: SAMPLES }, (_, seed) => errorIn(drawWorld(name, seed + 1)));
+    const mean = (of) => found.reduce((sum, one) => sum + of(one), 0) / SAMPLES;
+    const coverage = mean(({ isCovered }) => isCovered);
+    const width = mean(({ width }) => width) / (2 * 1.96 * Math.sqrt(mean(({ error }) => error ** 2)));
+    await annotate(`coverage ${coverage.toFixed(3)}, width ${width.toFixed(2)}`);
+    expect(coverage).toBeGreaterThanOrEqual(0.9);
+    expect(width).toBeLessThan(name.includes("15 people") ? 1.6 : 1.3);
+  },
+);
 
 test("Student's quantiles are R's", () => {
   const ofR = [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../testing/populations.js";
-import { adjustedGap } from "../index.js";
+import { adjustedGap } from "./adjusted-gap.js";
 
 const gapOf = async (rows, controls) =>
   (await adjustedGap(rows, { protectedAttribute: "group", baseline: "base", outcome: "y", controls })).summary.gaps[0];
@@ -14,8 +14,17 @@ function residuals(rows, target, names) {
       return left.map((value, i) => value - slope * one[i]);
     }, values);
   const basis = [rows.map(() => 1)];
-  for (const name of names) basis.push(without(rows.map((row) => row[name]), basis));
-  const left = without(rows.map((row) => row[target]), basis);
+  for (const name of names)
+    basis.push(
+      without(
+        rows.map((row) => row[name]),
+        basis,
+      ),
+    );
+  const left = without(
+    rows.map((row) => row[target]),
+    basis,
+  );
   return { left, squares: dot(left, left), dot };
 }
 
@@ -42,11 +51,11 @@ test("on a linear model, the robustness value and each control's strength are th
   expect(hiddenCause.statement).toMatch(/explain 2\d\.\d% of .* strongest control, "x".* would not be enough/);
 });
 
-test("a cause that is left out shifts the gap by its bound", async () => {
+test("a cause that is left out shifts a regression by its bound", async () => {
   const [short, long] = [await gapOf(rows, ["x", "z"]), await gapOf(rows, ["x", "z", "u"])];
-  const shift = short.adjusted.value - long.adjusted.value;
+  const shift = short.regression.value - long.regression.value;
   const { outcome, group } = long.hiddenCause.controls[2];
-  expect(shift).toBeCloseTo(0.18, 1);
+  expect(short.adjusted.value - long.adjusted.value).toBeCloseTo(0.18, 1);
   expect(short.hiddenCause.scale * Math.sqrt((outcome * group) / (1 - group))).toBeCloseTo(shift, 2);
   expect(Math.abs(short.hiddenCause.controls[0].bound / shift - 1)).toBeLessThan(0.2);
 });

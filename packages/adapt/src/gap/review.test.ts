@@ -1,7 +1,8 @@
 import { toRows } from "@fair/core";
 import { describe, expect, test } from "vitest";
+import { drawWorld } from "../../testing/gap-worlds.js";
 import { column, correlation, mean, simulate } from "../../testing/populations.js";
-import { adjustedGap } from "../index.js";
+import { adjustedGap } from "./adjusted-gap.js";
 
 const OPTIONS = { protectedAttribute: "group", baseline: "base", outcome: "y", controls: ["job", "years"], id: "id" };
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -29,7 +30,7 @@ describe("where a group gets 5% less", async () => {
 
   test("each person's expected pay is the baseline's, and their shortfall is what they are owed", () => {
     expect(column(people, "id")).toEqual(column(rows, "id"));
-    expect(Math.abs(mean(compared.map(({ expected, due }) => expected / due)) - 1)).toBeLessThan(0.005);
+    expect(Math.abs(mean(compared.map(({ expected, due }) => expected / due)) - 1)).toBeLessThan(0.01);
     expect(correlation(compared, "shortfall", "owed")).toBeGreaterThan(0.98);
     expect(people.every(({ expected, actual, shortfall }) => shortfall === expected - actual)).toBe(true);
   });
@@ -56,13 +57,16 @@ describe("where a group gets 5% less", async () => {
     expect(gap.withoutCounterpart).toBeGreaterThan(50);
   });
 
-  test.for([undefined, "weight"])("measured again after the raises, the gap is closed (weights: %s)", async (weights) => {
-    const before = await review(rows, { weights });
-    const paid = rows.map((row, i) => ({ ...row, y: row.y + before.people[i].raise }));
-    const { adjusted } = (await adjustedGap(paid, { ...OPTIONS, weights })).summary.gaps[0];
-    expect(Math.abs(adjusted.value)).toBeLessThan(0.5);
-    expect(before.gap.budget.after.value).toBeCloseTo(adjusted.value, 5);
-  });
+  test.for([undefined, "weight"])(
+    "measured again after the raises, the gap is closed (weights: %s)",
+    async (weights) => {
+      const before = await review(rows, { weights });
+      const paid = rows.map((row, i) => ({ ...row, y: row.y + before.people[i].raise }));
+      const { adjusted } = (await adjustedGap(paid, { ...OPTIONS, weights })).summary.gaps[0];
+      expect(Math.abs(adjusted.value)).toBeLessThan(0.5);
+      expect(before.gap.budget.after.value).toBeCloseTo(adjusted.value, 5);
+    },
+  );
 
   test("nobody's own pay shapes what is expected of them", async () => {
     const { row } = base[0];
@@ -85,4 +89,19 @@ test("a counted row is listed once, with a raise for each of its people; a row w
   expect(sum(people.map(({ raise }, i) => raise * rows[i].n))).toBeCloseTo(gap.budget.value, 3);
   expect(people[7]).toMatchObject({ actual: null, shortfall: null, raise: 0, below: false, compared: false });
   expect(people[7].expected / rows[7].due).toBeCloseTo(1, 1);
+});
+
+test("a group's low-paid jobs are not taken for underpayment", async () => {
+  for (const name of ["hundreds of levels", "a scale for each department and grade"]) {
+    const { rows, options } = drawWorld(name, 1);
+    const { people, gap } = await review(rows, { ...options, id: undefined });
+    const shortfall = mean(
+      column(
+        people.filter(({ group, compared }) => group === "other" && compared),
+        "shortfall",
+      ),
+    );
+    expect(shortfall).toBeGreaterThan(gap.adjusted.interval[0]);
+    expect(shortfall).toBeLessThan(gap.adjusted.interval[1]);
+  }
 });

@@ -50,6 +50,11 @@ function clustersOf({ table, clusters, counts, group }: People, id: string | und
   return Int32Array.from(keys, (key) => places.get(key) as number);
 }
 
+/** So that the order in which controls are listed changes nothing. */
+export function byName(controls: readonly Column[]): Column[] {
+  return controls.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
 function checkLevels(controls: readonly Column[]): void {
   const sizes = controls.filter(isCategory).map(({ name, levels = [] }) => ({ name, size: levels.length }));
   const further = sizes.sort((a, b) => b.size - a.size).slice(1);
@@ -70,7 +75,7 @@ export function readStudy(table: Table, options: GapOptions): Study {
   const column = people.column(name);
   const measure = chooseMeasure(problem, column);
   const outcome = column.values.map((value) => (Number.isNaN(value) ? value : measure.of(value)));
-  const rows = shuffledRows(people, [...controls, column]).filter((row) => !Number.isNaN(outcome[row]));
+  const rows = shuffledRows(people, [...byName(controls), column]).filter((row) => !Number.isNaN(outcome[row]));
   const blanks = new Set(people.kept.filter((_, row) => Number.isNaN(outcome[row]))).size;
   if (rows.length === 0) throw new FairError("no-rows", `No row has a value of ${quote(name)}.`, { column: name });
   warnings.push(...problem.warnings.filter(({ code }) => !REWORDED.includes(code)));

@@ -2,7 +2,10 @@
 import { quote } from "@fair/core/internal";
 import type { ControlStrength, GapEstimate, GapSummary, GroupGap, HiddenCause } from "./results.js";
 
-export type Subject = Pick<GapSummary, "protectedAttribute" | "baseline" | "outcome" | "positive" | "controls" | "level">;
+export type Subject = Pick<
+  GapSummary,
+  "protectedAttribute" | "baseline" | "outcome" | "positive" | "controls" | "level"
+>;
 
 /** With separators, and with the decimals that show three digits of `size`. */
 export function amount(value: number, size: number = value): string {
@@ -13,7 +16,8 @@ export function amount(value: number, size: number = value): string {
 
 export const count = (people: number): string => people.toLocaleString("en-US");
 
-export const share = (value: number): string => (value > 0 && value < 5e-4 ? "under 0.1%" : `${amount(100 * value, 10)}%`);
+export const share = (value: number): string =>
+  value > 0 && value < 5e-4 ? "under 0.1%" : `${amount(100 * value, 10)}%`;
 
 export const levelText = (level: number): string => `${Number((100 * level).toFixed(4))}%`;
 

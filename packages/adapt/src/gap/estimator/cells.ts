@@ -1,10 +1,12 @@
 // Which controls are matched exactly, and in combination. It is settled without a look at the outcome.
 import type { Control } from "./control.js";
-import { cross, type Partition, sumBy } from "./partition.js";
+import { cross, type Partition, sizesOf, sumBy } from "./partition.js";
 import { dot, sum } from "./vectors.js";
 
 /** Cells are split only while this share of the baseline's people have another in theirs. */
 const LEAST_IN_COMPANY = 2 / 3;
+/** A number can be interpolated, so it splits cells only if this share of the group keeps a match. Copies of rows leave none. */
+const LEAST_STILL_MATCHED = 1 / 2;
 /** What a split must explain of who is in the group: in standard errors, and as a share of what was unexplained. */
 const LEAST_EVIDENCE = 2;
 const LEAST_SHARE = 0.01;
@@ -38,8 +40,14 @@ function firstRows(cells: Partition, { isMember, clusters }: Sides): Float64Arra
   return isMember.map((_, row) => (codes[row] === next ? Math.sign(++next) : 0));
 }
 
+/** The group's rows that share a cell with the baseline. */
+function matchedIn(cells: Partition, isMember: Float64Array): number {
+  const sizes = sizesOf(cells);
+  return sum(sumBy(cells, isMember).filter((members, cell) => members < sizes[cell]));
+}
+
 /** How much more the finer cells say about who is in the group than the cells and the control do apart. 0 if too little. */
-function gainOf(cells: Partition, finer: Partition, { bins }: Control, sides: Sides): number {
+function gainOf(cells: Partition, finer: Partition, { bins, isCategory }: Control, sides: Sides): number {
   const { isMember } = sides;
   const counted = firstRows(finer, sides);
   const others = counted.map((one, row) => one * (1 - isMember[row]));
@@ -47,6 +55,7 @@ function gainOf(cells: Partition, finer: Partition, { bins }: Control, sides: Si
   const added = finer.size - cells.size - bins.size + 1;
   const spare = sum(counted) - finer.size;
   if (inCompany < LEAST_IN_COMPANY * sum(others) || added <= 0) return 0;
+  if (!isCategory && matchedIn(finer, isMember) < LEAST_STILL_MATCHED * matchedIn(cells, isMember)) return 0;
   const [apart, together] = [[cells, bins], [finer]]
     .map((partitions) => residuals(isMember, counted, partitions))
     .map((left) => dot(left, left));

@@ -1,5 +1,6 @@
 // The functions of the controls that a comparison holds equal.
 import { takeValues } from "@fair/quantile/internal";
+import type { Variable } from "../../checks/independence/sample.js";
 import { formCells, type Sides } from "./cells.js";
 import { type Control, MOST_LEVELS_IN_PRODUCTS, readControl } from "./control.js";
 import { cross, type Partition, sizesOf, sumBy } from "./partition.js";
@@ -44,11 +45,12 @@ function productsAmong(controls: readonly Control[], rest: readonly Control[]): 
     });
 }
 
-/** The group's share of each row's cell. Its products let a slope differ between the jobs that each side holds. */
-function mixOf(cells: Partition, { isMember }: Sides): Control {
-  const [sizes, overall] = [sizesOf(cells), sum(isMember) / isMember.length];
-  const shares = sumBy(cells, isMember).map((members, cell) => (members + overall) / (sizes[cell] + 1));
-  return readControl({ kind: "continuous", values: takeValues(shares, cells.codes) }, isMember);
+/** The group's share of each row's cell, as a variable. A few cells need none: each can be told apart. */
+export function mixOf(cells: Partition, isMember: Float64Array): Variable[] {
+  if (cells.size <= MOST_LEVELS_IN_PRODUCTS) return [];
+  const sizes = sizesOf(cells);
+  const shares = sumBy(cells, isMember).map((members, cell) => members / sizes[cell]);
+  return [{ kind: "continuous", values: takeValues(shares, cells.codes) }];
 }
 
 /** A curve along the direction in which the groups' numbers differ. Many small differences can add up to a large one. */
@@ -71,7 +73,9 @@ export function designOf(listed: readonly Control[], sides: Sides): FlexibleDesi
     .sort((a, b) => b.score - a.score)
     .map(({ control }) => control);
   const { cells, rest } = formCells(controls, sides);
-  const products = productsAmong([...(cells.size > MOST_LEVELS_IN_PRODUCTS ? [mixOf(cells, sides)] : []), ...controls], rest);
+  // Its products let a slope differ between the jobs that each side holds.
+  const mixed = mixOf(cells, sides.isMember).map((mix) => readControl(mix, sides.isMember));
+  const products = productsAmong([...mixed, ...controls], rest);
   const mains = rest.flatMap(({ plain, curve }) => [...plain, ...curve]);
   return { cells, rest, terms: [...mains, ...leanCurve(rest, sides), ...products] };
 }
