@@ -2,6 +2,7 @@ import { bandsRule, corruptModel, is, isListOf } from "@fair/core/internal";
 import type { LoadOptions, TwinModel } from "@fair/transport";
 import { loadWalkModel } from "@fair/transport/internal";
 import { checkReference } from "./drift/reference.js";
+import { scoringIn } from "./score/saved.js";
 import type { AdaptSummary } from "./summary.js";
 
 /** A fitted adaptation, which gives new rows their twins. */
@@ -29,6 +30,7 @@ function isSummary(summary: AdaptSummary): boolean {
 export function readSummary(saved: unknown): Pick<AdaptModel, "summary" | "reference"> {
   const { reference, ...summary } = Object(saved) as AdaptSummary & { reference?: unknown };
   if (!isSummary(summary)) throw corruptModel("its summary is malformed");
+  scoringIn(summary);
   return { summary, ...(reference !== undefined && { reference: checkReference(reference, summary) }) };
 }
 

@@ -6,6 +6,7 @@ import type { LoadOptions, TransformOptions, TransportModel } from "@fair/transp
 import { detailedRules } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
 import { modelRule } from "../stream/any-model.js";
+import { drawsRule } from "./ask-scorer.js";
 
 /** The options of `groupMetrics`, with columns given by name, and where the scores come from: `scores` or `scorer`. */
 export interface AuditOptions<Input extends Data = Data>
@@ -43,8 +44,6 @@ export interface AuditOptions<Input extends Data = Data>
   readonly min?: Readonly<Record<string, number>>;
 }
 
-/** A chance of a flip is then known to within 0.016, one standard error. */
-const MOST_DRAWS = 1000;
 /** Each is a refit, and 99 already make a test at the 1% level. */
 const MOST_PLACEBOS = 100;
 
@@ -71,7 +70,7 @@ const rules: OptionRules<AuditOptions> = {
   weights: is.text,
   within: columns,
   reasons: is.boolean,
-  draws: is.whole(1, MOST_DRAWS),
+  draws: drawsRule,
   placebos: is.whole(0, MOST_PLACEBOS),
   max: limits,
   min: limits,

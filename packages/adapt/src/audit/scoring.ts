@@ -2,6 +2,7 @@
 import { FairError, type Table, takeRows, type Warning } from "@fair/core";
 import { cellNumber, cellText, checkpoint, isMissing, nameRows, plural, quote } from "@fair/core/internal";
 import { isNumeric, namesDecision } from "@fair/metrics/internal";
+import { askScorer, BATCH_ROWS, controlRows, MOST_WAITING_SCORES, ROUNDING } from "./ask-scorer.js";
 import type { AuditOptions } from "./options.js";
 
 /** Everyone, as they are or with some cells changed. `outputs` is whole once the callback for it has run. */
@@ -18,15 +19,6 @@ interface Piece {
   readonly onScored?: () => void;
 }
 
-/** Some 10 MB as CSV, and enough that starting Python is a small part of the time. */
-const BATCH_ROWS = 100_000;
-/** A waiting world holds a score for everyone, however few of its rows are sent. */
-const MOST_WAITING_SCORES = 20 * BATCH_ROWS;
-/** Enough to notice a scorer that disturbs one row in twenty. */
-const CONTROL_ROWS = 64;
-/** Sums in single precision come out this much apart, relative to their size, in batches of another shape. */
-const ROUNDING = 1e-5;
-
 function changedRows(table: Table, from: Table): number[] {
   const isChanged = new Uint8Array(table.rowCount);
   for (const [k, { cells }] of table.columns.entries()) {
@@ -35,15 +27,6 @@ function changedRows(table: Table, from: Table): number[] {
     for (let row = 0; row < cells.length; row++) if (!Object.is(cells[row], before[row])) isChanged[row] = 1;
   }
   return [...isChanged.keys()].filter((row) => isChanged[row]);
-}
-
-function stack(pieces: readonly Piece[]): Table {
-  const tables = pieces.map(({ world, rows }) => takeRows(world.table, rows));
-  const columns = tables[0].columns.map((column, k) => ({
-    ...column,
-    cells: ([] as unknown[]).concat(...tables.map(({ columns }) => columns[k].cells)),
-  }));
-  return { columns, rowCount: tables.reduce((sum, { rowCount }) => sum + rowCount, 0) };
 }
 
 export class Scoring {
@@ -62,8 +45,7 @@ export class Scoring {
     private readonly options: Pick<AuditOptions, "favorable" | "signal" | "onProgress">,
   ) {
     this.people = { table, outputs: new Array(table.rowCount) };
-    const spread = Array.from({ length: CONTROL_ROWS }, (_, i) => Math.floor((i * table.rowCount) / CONTROL_ROWS));
-    this.controls = [...new Set([...always, ...spread])];
+    this.controls = controlRows(table.rowCount, always);
   }
 
   addPeople(): Promise<void> {
@@ -108,21 +90,14 @@ export class Scoring {
 
   private async run(pieces: readonly Piece[]): Promise<void> {
     const { favorable, signal, onProgress } = this.options;
-    const batch = stack(pieces);
-    const answer = (await this.score(batch)) as ArrayLike<unknown> | undefined;
-    signal?.throwIfAborted();
-    if (typeof answer !== "object" || answer?.length !== batch.rowCount) {
-      const first = answer?.length ? ` The first is ${quote(answer[0])}.` : "";
-      const message = `The scorer gave ${plural(answer?.length ?? 0, "score")} for ${plural(batch.rowCount, "row")}, and must give one for each, with no header.${first}`;
-      throw new FairError("invalid-scores", message);
-    }
-    const outputs = Array.from(answer);
+    const tables = pieces.map(({ world, rows }) => takeRows(world.table, rows));
+    const outputs = await askScorer(this.score, tables, signal);
     this.areDecisions ??= namesDecision(favorable, outputs);
     let next = 0;
     for (const { world, rows, who } of pieces) {
       for (const row of rows) world.outputs[row] = this.checked(outputs[next++], row, who);
     }
-    this.scored += batch.rowCount;
+    this.scored += outputs.length;
     onProgress?.({ stage: "rows scored", done: this.scored, total: Infinity });
   }
 
