@@ -31,12 +31,15 @@ export { type DriftMonitor, type DriftOptions, monitorDrift } from "./drift/moni
 export type { DriftCheck, DriftGap, DriftReport } from "./drift/results.js";
 export { type Evaluation, evaluate, type FrontierPoint, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";
+export type { Alternative, Comparison } from "./evaluation/results.js";
 export { type FindTwinsOptions, findTwins } from "./find-twins.js";
 export { formatSummary } from "./format-summary.js";
 export type { Gap } from "./gaps.js";
 export { type Inspection, inspectModel } from "./inspect.js";
 export { type AdaptModel, loadModel } from "./model.js";
 export type { AdaptOptions, DecomposeOptions } from "./options.js";
+export { type FairScores, fairScore } from "./score/fair-score.js";
+export type { FairScoreOptions } from "./score/options.js";
 export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";
 export type { AdaptSummary, VariableSummary } from "./summary.js";
 export type { FitQualityOptions } from "./tuning/each-variable.js";

@@ -15,6 +15,13 @@ const FIGURES = {
   plotRankMatching: (r, options) => plot.plotRankMatching(r.twins[0], { context: r, ...options }),
   plotStability: (r, options) => plot.plotStability(r.stability, options),
   plotSpread: (r, options) => plot.plotSpread(r.stability, { title: r.title, ...options }),
+  plotAlternatives: ({ title }, options) => {
+    const value = { value: 0.2, interval: [0.1, 0.3] };
+    const disparities = { demographicParityDifference: value, equalizedOdds: { value: null } };
+    const alternatives = [{ label: title, metrics: { overall: { accuracy: value }, disparities }, flipped: value }];
+    const comparison = { selectionRate: 0.5, alternatives, chosen: title, findings: [title] };
+    return plot.plotAlternatives({ comparison }, options);
+  },
   plotExplanation: ({ title }, options) =>
     plot.plotExplanation({ group: title, before: 0, after: 1, steps: [{ variable: title, change: 1 }] }, options),
   plotTransport: ({ title, summary }, options) =>

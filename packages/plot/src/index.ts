@@ -5,6 +5,7 @@ export { type PlotVariablesOptions, plotOutcome, plotVariables } from "./distrib
 export type { BeforeAndAfter } from "./distributions/populations.js";
 export type { Point } from "./drawing/arrowhead.js";
 export type { FigureOptions } from "./drawing/figure.js";
+export { plotAlternatives } from "./gaps/alternatives.js";
 export { plotBalance, plotGaps } from "./gaps/before-after.js";
 export { plotDecomposition } from "./gaps/decomposition.js";
 export { type PlotFrontierOptions, plotFrontier } from "./gaps/frontier.js";

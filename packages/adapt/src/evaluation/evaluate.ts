@@ -15,8 +15,11 @@ import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import { groupCells } from "../model-groups.js";
 import type { AdaptSummary } from "../summary.js";
+import { compareAlternatives } from "./alternatives.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
+import { Remedies } from "./remedies.js";
+import type { Comparison } from "./results.js";
 import { Scorer } from "./scorer.js";
 
 /** One score for each test row. */
@@ -45,6 +48,8 @@ export interface Evaluation {
   readonly counterfactual: CounterfactualMetrics;
   /** One point for each of `strengths`, in their order. */
   readonly frontier?: readonly FrontierPoint[];
+  /** With `alternatives`: twins beside simpler remedies. Its intervals always come from resampling the test rows. */
+  readonly comparison?: Comparison;
   /** The scores behind `before` and `after`. */
   readonly scores: Scores;
   /** Each replicate's scores. */
@@ -94,7 +99,16 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   if (trainOn === "adapted-outcome" && options.outcome === undefined) {
     throw new FairError("no-outcome", 'Training on the twins\' outcomes needs an "outcome".');
   }
+  const { decideOn = "drawn-twin", strength: own = 1 } = options;
+  if (trainOn === "adapted-outcome" && decideOn === "fair-score") {
+    const message =
+      'A model that is trained on "adapted-outcome" scores no twins, so it has no fair score. Leave out "decideOn".';
+    throw new FairError("invalid-option", message);
+  }
   const testTable = toTable(options.test);
+  if (options.alternatives && !(options.outcome && findColumn(testTable, options.outcome))) {
+    throw new FairError("no-outcome", 'Comparing alternatives needs an "outcome", in the test rows too.');
+  }
   if (testTable.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
   const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
   if (!missing) inTestData(() => requireOutcomes(testTable, options.outcome));
@@ -112,22 +126,20 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const baseline = options.baseline === undefined ? undefined : summary.baseline;
   const scorer = new Scorer(data, options);
 
-  const judge = async (plain: Model, training: Twins, twins: Twins): Promise<[Scores, Judgement]> => {
+  const judge = async (remedies: Remedies<Model>, twins: Twins): Promise<[Scores, Judgement]> => {
     const metricsOf = (scores: Float64Array, more?: Partial<GroupMetricsOptions>): GroupMetrics =>
       groupMetrics({ ...shared, scores, baseline, ...more });
-    const scoresAt = (strength: number): Promise<Float64Array> =>
-      trainOn === "original"
-        ? scorer.scoreTwins(plain, twins.at(strength))
-        : scorer.scoreAdapted(training.at(strength), twins.at(strength));
-    const own = options.strength ?? 1;
-    const before = await scorer.score(plain, test);
-    const twinScores = await scorer.scoreTwins(plain, twins);
-    const after = trainOn === "original" ? twinScores : await scoresAt(own);
+    const before = await scorer.score(remedies.plain, test);
+    const twinScores = await scorer.scoreTwins(remedies.plain, twins);
+    const after = trainOn === "original" && decideOn === "drawn-twin" ? twinScores : await remedies.score(twins, own);
     const counterfactual = counterfactualMetrics({ ...shared, scores: before, twinScores });
     const resampling = replicates === 0 ? { replicates: TEST_RESAMPLES, level, seed } : {};
     const frontier: FrontierPoint[] = [];
     for (const strength of strengths ?? []) {
-      frontier.push({ strength, metrics: metricsOf(strength === own ? after : await scoresAt(strength), resampling) });
+      frontier.push({
+        strength,
+        metrics: metricsOf(strength === own ? after : await remedies.score(twins, strength), resampling),
+      });
     }
     return [
       { before, after },
@@ -136,26 +148,29 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   };
 
   const plain = await scorer.train(fit.training.people.table);
-  const [scores, judgement] = await judge(plain, fit.training, testTwins);
-  if (replicates === 0) return { ...judgement, scores, replicates: [], summary };
+  const remedies = new Remedies(scorer, plain, fit, summary, options);
+  const [scores, judgement] = await judge(remedies, testTwins);
+  const split = { data, problem, fit, summary, test: testTwins, unlabelled, scores: scores.before };
+  const metrics = { ...shared, baseline, replicates: TEST_RESAMPLES, level, seed };
+  const compared = options.alternatives && { comparison: await compareAlternatives(split, remedies, metrics, options) };
+  const warnings = [...summary.warnings, ...remedies.warnings.values(), ...fewReplicatesWarnings(replicates, level)];
+  const whole = { ...judgement, ...compared, scores, replicates: [], summary: { ...summary, warnings } };
+  if (replicates === 0) return whole;
   const runs: [Scores, Judgement][] = [];
-  for await (const refit of problem.refit(bootstrapSamples(problem, mode, replicates), {
-    ...options,
-    test: unlabelled,
-  })) {
+  const refitting = { ...options, test: unlabelled, keepModels: decideOn === "fair-score" };
+  for await (const refit of problem.refit(bootstrapSamples(problem, mode, replicates), refitting)) {
     const model = mode === "quantile" ? plain : await scorer.train(refit.training.people.table);
-    runs.push(await judge(model, refit.training, refit.test as Twins));
+    runs.push(await judge(new Remedies(scorer, model, refit, summary, options), refit.test as Twins));
   }
   const repeated = runs.map(([scores]) => scores);
   return {
+    ...whole,
     ...withIntervals(
       judgement,
       runs.map(([, judged]) => judged),
       level,
     ),
-    scores,
     replicates: repeated,
     stability: stabilityMetrics({ ...members, scores: repeated.map(({ after }) => after), level, seed }),
-    summary: { ...summary, warnings: [...summary.warnings, ...fewReplicatesWarnings(replicates, level)] },
   };
 }

@@ -18,6 +18,10 @@ export interface EvaluateOptions<Input extends Data = Data, Test extends Data = 
    * those: its rows have no protected column, and it needs no twin when deciding.
    */
   readonly trainOn?: "adapted" | "original" | "adapted-outcome";
+  /** What that model's decisions rest on: one "drawn-twin" (the default), or the "fair-score", learned on the training rows. */
+  readonly decideOn?: "drawn-twin" | "fair-score";
+  /** Also compares twins with simpler remedies at one selection rate, in `comparison`. The test rows need their outcome. */
+  readonly alternatives?: boolean;
   /** Strengths from 0 to 1 at which to judge the model too, in `frontier`. The adaptation is fitted once for all. */
   readonly strengths?: readonly number[];
   /** A score of at least this is a positive decision. Default: 0.5 if all scores are from 0 to 1. */
@@ -36,6 +40,8 @@ export const evaluateRules: OptionRules<EvaluateOptions> = {
   train: is.required(is.function),
   predict: is.required(is.function),
   trainOn: is.oneOf("adapted", "original", "adapted-outcome"),
+  decideOn: is.oneOf("drawn-twin", "fair-score"),
+  alternatives: is.boolean,
   strengths: {
     expected: `a list of 1 to ${MOST_STRENGTHS} numbers from 0 to 1`,
     accepts: (value) =>

@@ -1,6 +1,6 @@
 // Trains the caller's model and has it score the test rows, with and without adaptation.
 import { type Data, FairError, type Table } from "@fair/core";
-import { cellNumber, findColumn, getColumn, inShapeOf, quote, replaceCells } from "@fair/core/internal";
+import { cellNumber, findColumn, inShapeOf, quote } from "@fair/core/internal";
 import type { Twins } from "@fair/transport/internal";
 import type { EvaluateOptions } from "./options.js";
 
@@ -20,12 +20,12 @@ function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
   );
 }
 
-function without(table: Table, names: readonly (string | undefined)[]): Table {
+export function without(table: Table, names: readonly (string | undefined)[]): Table {
   const hidden = names.map((name) => name !== undefined && findColumn(table, name));
   return { ...table, columns: table.columns.filter((column) => !hidden.includes(column)) };
 }
 
-const tableOf = (twins: Twins): Table => twins.describe({ apart: true }).data;
+export const tableOf = (twins: Twins): Table => twins.describe({ apart: true }).data;
 
 export class Scorer<Input extends Data, Test extends Data, Model> {
   readonly #data: Input;
@@ -49,16 +49,5 @@ export class Scorer<Input extends Data, Test extends Data, Model> {
 
   scoreTwins(model: Model, twins: Twins): Promise<Float64Array> {
     return this.score(model, tableOf(twins));
-  }
-
-  /** The scores of a model that is trained on these twins, in the way that `trainOn` says. */
-  async scoreAdapted(training: Twins, test: Twins): Promise<Float64Array> {
-    const { trainOn, protectedAttribute, outcome = "" } = this.#options;
-    if (trainOn !== "adapted-outcome") return this.scoreTwins(await this.train(tableOf(training)), test);
-    const outcomes = new Map([[outcome, getColumn(tableOf(training), outcome).cells]]);
-    const [rows, testRows] = [replaceCells(training.people.table, outcomes), test.people.table].map((table) =>
-      without(table, [protectedAttribute].flat()),
-    );
-    return this.score(await this.train(rows), testRows);
   }
 }

@@ -8,6 +8,7 @@ import { extent, padded } from "../drawing/numbers.js";
 import { AFTER, BEFORE, MUTED, SKY } from "../drawing/palette.js";
 import { panel } from "../drawing/panel.js";
 import { textAt } from "../drawing/text.js";
+import type { Measured } from "./results.js";
 
 const DISPARITIES = {
   demographicParityDifference: "gap in positive decisions",
@@ -19,14 +20,6 @@ const PERFORMANCES = { accuracy: "accuracy", auc: "AUC" } as const;
 const HEIGHT = 260;
 /** A label is left out within this many pixels of the one before. */
 const LABEL_ROOM = 26;
-
-/** A measure, which is null where it is undefined. */
-interface Measured {
-  /** The estimate. */
-  readonly value: number | null;
-  /** Its interval. */
-  readonly interval?: readonly [number, number];
-}
 
 /** The result of `evaluate` with `strengths`, as far as this package reads it. */
 interface FrontierResult {

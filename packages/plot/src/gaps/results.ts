@@ -1,6 +1,14 @@
 // The results that are drawn here, as far as this package reads them.
 import { groupName } from "../drawing/group-name.js";
 
+/** A measure, which is null where it is undefined. */
+export interface Measured {
+  /** The estimate. */
+  readonly value: number | null;
+  /** Its interval. */
+  readonly interval?: readonly [number, number];
+}
+
 /** How far one group's mean outcome lies below the baseline's. */
 export interface Gap {
   /** The group. */
