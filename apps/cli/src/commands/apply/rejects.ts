@@ -1,6 +1,6 @@
-import type { TransformedChunk } from "@fair/adapt";
 import { type Table, takeRows, type Warning } from "@fair/core";
 import type { RejectedLine, TableWriter } from "@fair/io/node";
+import type { ServedChunk } from "./tally.js";
 
 interface Entry {
   /** The row's index in its chunk; -1, which gives empty cells, for a line that could not be split into any. */
@@ -24,10 +24,7 @@ export class RejectsFile {
   }
 
   /** A reader reports a malformed line as soon as it meets it, which may be some chunks before its neighbours. */
-  async add(
-    { input, firstRow, rejected, dropped }: TransformedChunk<Table>,
-    malformed: readonly RejectedLine[],
-  ): Promise<void> {
+  async add({ input, firstRow, rejected, dropped }: ServedChunk, malformed: readonly RejectedLine[]): Promise<void> {
     const unusable = [...rejected, ...dropped.map((row) => ({ row, message: DROPPED }))];
     const entries = [
       ...this.#waiting,

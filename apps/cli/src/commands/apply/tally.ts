@@ -2,6 +2,8 @@ import type { TransformedChunk } from "@fair/adapt";
 import type { Table, Warning } from "@fair/core";
 import { plural, quote } from "@fair/core/internal";
 
+export type ServedChunk = Omit<TransformedChunk<Table>, "ranks">;
+
 /** Counts what became of the rows. `read` is `written + rejected + dropped`, unless counts split rows. */
 export class Tally {
   readonly rows = { read: 0, written: 0, rejected: 0, dropped: 0, outside: 0 };
@@ -13,7 +15,7 @@ export class Tally {
     this.#keepsRejects = keepsRejects;
   }
 
-  add({ input, data, rejected, dropped, outside, warnings }: TransformedChunk<Table>, malformed: number): void {
+  add({ input, data, rejected, dropped, outside, warnings }: ServedChunk, malformed: number): void {
     this.#warnings.push(...warnings);
     this.rows.read += input.rowCount + malformed;
     this.rows.written += data.rowCount;

@@ -64,7 +64,7 @@ function trainingOf({ rows }: Inspection["summary"], { groups = [], gaps = [] }:
 }
 
 export function factsOf(inspection: Inspection, bytes: Uint8Array): Fact[] {
-  const { kind, formatVersion, hasReference, inputs, outcomeInputs, learners } = inspection;
+  const { kind, formatVersion, hasReference, fairScore, inputs, outcomeInputs, learners } = inspection;
   const summary: Fields = inspection.summary;
   const sections: Record<string, Entry[]> = {
     File: [
@@ -86,6 +86,13 @@ export function factsOf(inspection: Inspection, bytes: Uint8Array): Fact[] {
       const form = inspection.summary.variables.find((one) => one.name === variable)?.form;
       return [variable, `${name}, version ${version}${form ? `: ${form}` : ""}`];
     }),
+    "Fair score": [
+      ["draws", fairScore?.draws],
+      ["draw seed", fairScore?.drawSeed],
+      ["strength", fairScore?.strength],
+      ["columns", fairScore?.columns.join(", ")],
+      ["knows its scorer", fairScore && (fairScore.knowsScorer ? "yes" : "no")],
+    ],
     Training: trainingOf(inspection.summary, summary),
     "Warnings of the fit": inspection.summary.warnings.map(({ code, message }) => [code, message]),
   };
