@@ -201,7 +201,15 @@ describe("bad input", () => {
     await expect(fairScore([fresh[0]], { model: twinsModel, scorer })).rejects.toThrow(refusal("group-too-small"));
     const redrawn = fairScore(fresh, { model: learned.model, scorer, draws: 8 });
     await expect(redrawn).rejects.toThrow(refusal("invalid-option", /"draws" at 128/));
-    await expect(fairScore(served.data, { model: learned.model, scorer })).rejects.toThrow(refusal("duplicate-column"));
+  });
+
+  test("rows that were served may come again, but other scores in their column are not overwritten", async () => {
+    const rows = served.data.slice(0, 5);
+    expect((await fairScore(rows, { model: learned.model, scorer })).data).toEqual(rows);
+    for (const fair_score of [99, "high"]) {
+      const attempt = fairScore(rows.with(3, { ...rows[3], fair_score }), { model: learned.model, scorer });
+      await expect(attempt).rejects.toThrow(refusal("duplicate-column", /row index 3/));
+    }
   });
 
   test("a bad row is named by its own index, or set aside without shifting the others", async () => {

@@ -1,5 +1,5 @@
 import { type Data, FairError, type SameShape, type Table, takeRows, toTable, type Warning } from "@fair/core";
-import { checkOptions, inShapeOf, plural, quote } from "@fair/core/internal";
+import { checkOptions, inShapeOf, nameRows, plural, quote, readColumn } from "@fair/core/internal";
 import type { OutsideRow, RejectedRow, TransportModel } from "@fair/transport";
 import { checkLoadOptions, layoutOf } from "@fair/transport/internal";
 import type { AdaptModel } from "../model.js";
@@ -11,7 +11,7 @@ import { type FairScoreOptions, fairScoreRules } from "./options.js";
 import { readPeople, referenceGroups, walkedColumns } from "./people.js";
 import { findReasons } from "./reasons.js";
 import { type Drawing, NO_MAP, type SavedScoring, scoringIn, withScoring } from "./saved.js";
-import { type Controls, ScoreQueue } from "./score-queue.js";
+import { areApart, type Controls, ScoreQueue, sizeOf } from "./score-queue.js";
 import { findMeans } from "./twin-scores.js";
 
 /** docs/score.md has what doubling it changes. */
@@ -62,6 +62,16 @@ function savedControls(saved: SavedScoring, like: Table): Controls {
   };
 }
 
+/** Rows that were served may come again, for their reasons. Any other scores in that column would be lost. */
+function checkEarlierScores(table: Table, scores: Float64Array): void {
+  const { values } = readColumn(table, { name: COLUMN, kind: "continuous" });
+  const size = sizeOf(scores.filter(Number.isFinite));
+  const row = scores.findIndex((score, row) => Number.isFinite(score) && areApart(score, values[row], size));
+  if (row < 0) return;
+  const message = `The data already has a column ${quote(COLUMN)}, with another score at ${nameRows(table, [row])}. Rename or remove it.`;
+  throw new FairError("duplicate-column", message, { column: COLUMN, rows: [row] });
+}
+
 /**
  * A score with no lottery in it: the mean of the scores of a person's possible twins, mapped so that each group passes
  * any threshold as often as its drawn twins would. Equal records get equal scores, in any batch and with no ID.
@@ -77,14 +87,12 @@ export async function fairScore(data: Data, options: FairScoreOptions): Promise<
   const saved = scoringIn(model.summary);
   const drawing = drawingOf(model, saved, options);
   const given = toTable(data);
+  const earlier = given.columns.find(({ name }) => name === COLUMN);
   // An empty array of rows names no columns.
   const names = [...(saved?.columns ?? walkedColumns(layoutOf(model))), options.id ?? []].flat();
-  const isBare = given.columns.length === 0 && given.rowCount === 0;
-  const table = isBare ? { ...given, columns: names.map((name) => ({ name, cells: [] })) } : given;
-  if (table.columns.some(({ name }) => name === COLUMN)) {
-    const message = `The data already has a column ${quote(COLUMN)}. Rename or remove it.`;
-    throw new FairError("duplicate-column", message, { column: COLUMN });
-  }
+  const columns =
+    given.rowCount + given.columns.length === 0 ? names.map((name) => ({ name, cells: [] })) : given.columns;
+  const table = { ...given, columns: columns.filter((column) => column !== earlier) };
   const people = readPeople(model, table, options);
   const groups = saved ? [] : largeGroups(people, referenceGroups(model, people));
   const controls = saved ? savedControls(saved, people.table) : realControls(people);
@@ -98,6 +106,7 @@ export async function fairScore(data: Data, options: FairScoreOptions): Promise<
   const { kept, dropped, rejected } = people;
   const scores = new Float64Array(table.rowCount).fill(Number.NaN);
   for (const [place, row] of kept.entries()) scores[row] = cells[place];
+  if (earlier) checkEarlierScores(given, scores);
   const rows = kept.length === table.rowCount ? table : takeRows(table, kept);
   return {
     data: inShapeOf(data, { ...rows, columns: [...rows.columns, { name: COLUMN, cells }] }),

@@ -28,7 +28,7 @@ function checkedScore(output: unknown, table: Table, row: number): number {
 }
 
 export function areApart(first: number | null, second: number | null, size: number): boolean {
-  return first === null || second === null || Math.abs(first - second) > ROUNDING * size;
+  return first === null || second === null || !(Math.abs(first - second) <= ROUNDING * size);
 }
 
 export function sizeOf(scores: Iterable<number | null>): number {
