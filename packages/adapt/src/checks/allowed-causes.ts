@@ -98,7 +98,8 @@ export class AllowedCauses {
     }
   }
 
-  private inputsOf({ given, observed }: WalkStep): AllowedCause[] {
+  /** What a step itself is looked up at. */
+  inputsOf({ given, observed }: WalkStep): AllowedCause[] {
     return given.map((name) => ({ name, asAdapted: this.steps.has(name) && !observed.includes(name) }));
   }
 

@@ -1,6 +1,6 @@
 import { linear } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
-import { roles, simulate } from "../../testing/populations.js";
+import { mean, movedOf, roles, simulate } from "../../testing/populations.js";
 import { adapt, bootstrap } from "../index.js";
 
 /** Gives every group the same distribution, so it moves nobody. */
@@ -78,4 +78,38 @@ test("a cause that differs between the groups by chance alone seldom gives the w
   }
   // A rate of 5% gives more than 5 in 40 samples once in seventy times.
   expect(alarms).toBeLessThanOrEqual(5);
+});
+
+describe("the fault", () => {
+  /** Knows the mechanism, except that the other group's level is off by `error`. */
+  const offBy = (error) => ({
+    name: "off",
+    supports: { strata: true },
+    fit: () => ({
+      quantile: (x, u) =>
+        u.map((p, i) => x.columns[0].values[i] - (1 + error) * x.strata[i] + 0.55 * Math.log(p / (1 - p))),
+    }),
+  });
+  async function fit(rows, graph, more) {
+    const { data, summary } = await adapt(rows, { ...roles(graph), outcome: "y", ...more });
+    const moves = data.map(({ y }, i) => y - rows[i].y);
+    const { message } = summary.warnings.find(({ code }) => code === "gap-remains") ?? {};
+    return { message, move: mean(movedOf(moves, rows)) };
+  }
+
+  test.for([0.6, -0.6])("is the fit's where its level is off by %d, whatever the graph leaves out", async (error) => {
+    const { rows } = simulate(3000, (a, e) => ({ r: a + e[1], w: e[3], y: e[1] + e[2] }));
+    const graph = "group -> {r y}; r -> y; w";
+    const { message, move } = await fit(rows, graph, { resolving: ["r"], learner: offBy(error) });
+    const [, due, moved] = /^The fit has failed.* gap of (\S+) to close.* move by (\S+)\. /.exec(message).map(Number);
+    expect([due, moved]).toEqual([expect.closeTo(1, 0.7), expect.closeTo(move, 2)]);
+    expect(message).not.toMatch(/graph/);
+    expect((await fit(rows, graph, { resolving: ["r"], learner: offBy(0) })).message).toBeUndefined();
+  });
+
+  test("is laid on a mediator whose twins pass it down", async () => {
+    const { rows } = simulate(3000, (a, e) => ({ m: a + e[1], y: a + e[1] + 0.5 * e[2] }));
+    const { message } = await fit(rows, "group -> m -> y", { learner: linear(), learners: { m: blind } });
+    expect(message).toMatch(/comes from the twins in "m".*the fit is at fault/);
+  });
 });

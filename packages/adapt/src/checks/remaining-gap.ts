@@ -1,99 +1,102 @@
-// How much of a gap is left among people who are alike in whatever the graph lets the groups differ by.
+// Whether twins close the gap that is due: the adjusted gap among them should be 0.
 import type { Warning } from "@fair/core";
 import { checkpoint, quote, quoteList } from "@fair/core/internal";
-import { normalTails, takeValues } from "@fair/quantile/internal";
-import type { People, Twins, WalkProblem } from "@fair/transport/internal";
+import { standardDeviation } from "@fair/metrics/internal";
+import { takeValues } from "@fair/quantile/internal";
+import type { Twins, WalkProblem } from "@fair/transport/internal";
+import { compareBeyond } from "../gap/beyond-causes.js";
+import { differenceOf } from "../gap/estimator/interval.js";
 import { measureName, signed } from "../gap-text.js";
-import { gapsOf, measuresOf } from "../gaps.js";
+import { measuresOf } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
 import { adviceOn } from "./advice.js";
-import { AllowedCauses, readCause } from "./allowed-causes.js";
-import { type Pairing, pairWithBaseline, shuffledRows, withoutGaps } from "./cohort.js";
-import { contrastWeights, type Difference, differenceIn } from "./contrast.js";
-import { correctByHolm, DEFAULT_ALPHA } from "./holm.js";
-import { completeRows } from "./independence/conditioning.js";
-import { takeSample, type Variable } from "./independence/sample.js";
+import { type AllowedCause, AllowedCauses, readCause } from "./allowed-causes.js";
+import { DEFAULT_ALPHA } from "./holm.js";
 
-/** In standard deviations of the outcome. Many rows make any flaw significant, and the regression's own too. */
+/** In standard deviations of the outcome. Many rows make any flaw significant, and the estimator's own too. */
 const TOLERANCE = 0.05;
 /** From each side. They measure a gap to a third of the tolerance. */
 const MOST_ROWS = 10_000;
 
-interface Remaining extends Difference {
-  /** The standard deviation of what is compared. */
-  readonly spread: number;
+interface Remaining {
+  readonly group: string;
+  readonly level?: string;
+  /** How far the twins closed the gap, and what they left of it. */
+  readonly closed: number;
+  readonly left: number;
+  /** What they left, in standard deviations. */
+  readonly size: number;
 }
 
-/** One entry for each measure of the outcome. It is undefined where the causes leave no comparable rows. */
-export function gapsBeyond(
+/** The gaps that are left beyond chance and the tolerance, largest first. `looks` is the number of such searches. */
+async function findRemaining(
   problem: WalkProblem,
-  { rows, isMember }: Pairing,
-  { weights }: People,
-  outcomes: Float64Array,
-  causes: readonly Variable[],
-): (Remaining | undefined)[] {
-  const given = causes.flatMap((cause) => withoutGaps(cause, rows));
-  const sample = takeSample(
-    rows.map((_, i) => i),
-    given,
-    weights && takeValues(weights, rows),
-    true,
-  );
-  const contrast = contrastWeights(sample, { kind: "binary", values: isMember });
-  return measuresOf(problem).map((measure) => {
-    if (!contrast) return undefined;
-    const values = takeValues(outcomes, rows).map(measure.of);
-    const average = (terms: Float64Array): number =>
-      terms.reduce((sum, term, i) => sum + sample.weights[i] * term, 0) / rows.length;
-    const mean = average(values);
-    const { value, error } = differenceIn(sample, contrast, values);
-    return { value: -value, error, spread: Math.sqrt(average(values.map((one) => (one - mean) ** 2))) };
-  });
+  { people, column }: Twins,
+  causes: readonly AllowedCause[],
+  looks: number,
+  signal: AbortSignal | undefined,
+): Promise<Remaining[]> {
+  const [observed, adapted] = [people.column, column].map((read) => read(problem.layout.outcome as string).values);
+  const held = causes.map((cause) => readCause(cause, people.column, column));
+  const measures = measuresOf(problem);
+  const confidence = 1 - DEFAULT_ALPHA / (looks * measures.length * (problem.groups.length - 1));
+  const found: Remaining[] = [];
+  for (const [group, comparison] of compareBeyond(problem, people, adapted, held, MOST_ROWS)) {
+    for (const { level, of } of measures) {
+      await checkpoint(signal);
+      const after = takeValues(adapted, comparison.pair.rows).map(of);
+      const size = Math.abs(comparison.gapIn(after)) / standardDeviation(Array.from(after));
+      const means = size > TOLERANCE && size < Number.POSITIVE_INFINITY && comparison.meansOf(after);
+      if (!means) continue;
+      const { value: left, interval } = differenceOf(means, confidence);
+      if (interval[0] <= 0 && interval[1] >= 0) continue;
+      // A twin may have a value where the person has none.
+      const before = takeValues(observed, comparison.pair.rows).map((one, i) =>
+        Number.isNaN(one) ? after[i] : of(one),
+      );
+      found.push({ group, level, closed: comparison.gapIn(before) - left, left, size });
+    }
+  }
+  return found.sort((a, b) => b.size - a.size);
 }
 
-/** Warns of a gap that neither a confounder, a resolving variable nor a fair edge accounts for. */
+/** Warns of a gap that neither a confounder, a resolving variable nor a fair edge accounts for, and says whose fault it is. */
 export async function remainingGapWarnings(
   problem: WalkProblem,
   twins: Twins,
-  options: AdaptOptions,
+  { graph, protectedAttribute, signal }: AdaptOptions,
 ): Promise<Warning[]> {
-  const { layout, steps, groups } = problem;
-  const allowed = new AllowedCauses(options.graph, [options.protectedAttribute].flat(), steps);
+  const { layout, steps } = problem;
+  const allowed = new AllowedCauses(graph, [protectedAttribute].flat(), steps);
   const step = steps.find(({ variable }) => variable === layout.outcome);
   if (!step || allowed.keepsOwnGroup(step)) return [];
-  const { people } = twins;
-  const outcome = twins.column(step.variable);
   const inputs = allowed.of(step);
   const differing = allowed.differingInGroups(inputs);
-  const causes = differing.map((cause) => readCause(cause, people.column, twins.column));
-  const rows = completeRows(shuffledRows(people, [outcome, ...causes]), [outcome]);
-  const measured: (Remaining | undefined)[] = [];
-  for (const pairing of pairWithBaseline(people, rows, { groups: groups.length, baseline: layout.target }, MOST_ROWS)) {
-    await checkpoint(options.signal);
-    measured.push(...gapsBeyond(problem, pairing, people, outcome.values, causes));
+  const unlinked = inputs.filter((cause) => !differing.includes(cause)).map(({ name }) => name);
+  const given = (causes: readonly AllowedCause[]): Promise<Remaining[]> =>
+    findRemaining(problem, twins, causes, unlinked.length > 0 ? 2 : 1, signal);
+  const warn = (all: readonly Remaining[], write: (worst: Remaining, what: string) => string): Warning[] =>
+    all.slice(0, 1).map((worst) => {
+      const more = all.length > 1 ? `, the largest of ${all.length} such gaps` : "";
+      const what = `in ${quote(step.variable)} (${measureName(worst.level)}) for ${quote(worst.group)}${more}`;
+      return { code: "gap-remains", message: write(worst, what), column: step.variable };
+    });
+  const failures = await given(inputs);
+  if (failures.length === 0) {
+    return warn(
+      unlinked.length > 0 ? await given(differing) : [],
+      ({ left }, what) =>
+        `A gap of ${signed(left)} remains ${what}. The graph says that the groups are alike in ${quoteList(unlinked)}, and among people who are, there is none. Check the graph against the data.`,
+    );
   }
-  const tests = gapsOf(problem, twins).flatMap((gap, i) => {
-    const found = measured[i];
-    if (!found?.spread) return [];
-    const left = causes.length > 0 ? found.value : gap.after;
-    return [
-      {
-        ...gap,
-        left,
-        size: Math.abs(left) / found.spread,
-        pValue: left === 0 ? 1 : normalTails(Math.abs(left) / found.error),
-      },
-    ];
-  });
-  const failed = correctByHolm(tests).filter(({ pValue, size }) => pValue < DEFAULT_ALPHA && size > TOLERANCE);
-  if (failed.length === 0) return [];
-  const { group, level, left } = failed.reduce((a, b) => (b.size > a.size ? b : a));
-  const more = failed.length > 1 ? `, the largest of ${failed.length} such gaps` : "";
-  const unlinked = inputs.filter((cause) => !differing.includes(cause));
-  const advice =
-    unlinked.length > 0
-      ? `The graph says that the groups are alike in ${quoteList(unlinked.map(({ name }) => name))}. Check that against the data, and then try another learner.`
-      : adviceOn(options.graph, problem, [step.variable]);
-  const message = `A gap of ${signed(left)} in ${quote(step.variable)} (${measureName(level)}) remains for ${quote(group)} that the graph does not allow${more}. ${advice}`;
-  return [{ code: "gap-remains", message, column: step.variable }];
+  // Where the outcome's twins are right for their own causes, the fault lies before it.
+  const direct = allowed.inputsOf(step);
+  const mediators = direct.filter(({ name, asAdapted }) => asAdapted && !inputs.some((one) => one.name === name));
+  const isInherited = mediators.length > 0 && (await given(direct)).length === 0;
+  const names = mediators.map(({ name }) => name);
+  return warn(failures, ({ closed, left }, what) =>
+    isInherited
+      ? `A gap of ${signed(left)} remains ${what}. It comes from the twins in ${quoteList(names)}. ${adviceOn(graph, problem, names)}`
+      : `The fit has failed: among comparable people there is a gap of ${signed(closed + left)} to close ${what}, but the twins move by ${signed(closed)}. Do not rely on them. Try another learner, or measure the gap without twins (fair gap).`,
+  );
 }

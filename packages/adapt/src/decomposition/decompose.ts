@@ -1,10 +1,11 @@
 import { confidenceInterval } from "@fair/metrics/internal";
-import type { WholeFit } from "@fair/transport/internal";
+import { takeValues } from "@fair/quantile/internal";
+import type { People, WholeFit } from "@fair/transport/internal";
 import { bootstrapSamples } from "../bootstrap/samples.js";
-import { gapsOf, measureGaps } from "../gaps.js";
+import { compareBeyond } from "../gap/beyond-causes.js";
+import { type Gap, gapsOf, measureGaps, measuresOf } from "../gaps.js";
 import type { AdaptOptions } from "../options.js";
 import type { DecompositionPlan } from "./plan.js";
-import { splitRemainder } from "./remainder.js";
 
 /** One part of a gap. */
 export interface GapPart {
@@ -35,18 +36,37 @@ export interface GapDecomposition {
   readonly parts: readonly GapPart[];
 }
 
+/** What the fit left of a gap, once every mechanism is the target's: the adjusted gap, with the confounders held equal. */
+function unremovedOf(
+  { problem, confounders }: DecompositionPlan,
+  people: People,
+  outcomes: Float64Array,
+): (gap: Gap) => number {
+  if (confounders === "hidden") return () => 0;
+  if (confounders.length === 0) return ({ after }) => after;
+  const comparisons = new Map(compareBeyond(problem, people, outcomes, confounders.map(people.column)));
+  const measures = measuresOf(problem);
+  return ({ group, level }) => {
+    const comparison = comparisons.get(group);
+    const [{ of }] = measures.filter((measure) => measure.level === level);
+    return comparison?.gapIn(takeValues(outcomes, comparison.pair.rows).map(of)) ?? 0;
+  };
+}
+
 /** For each gap: how much of it each stage closes, and then what is left. */
 function measureParts(
-  { problem, stages, confounders }: DecompositionPlan,
+  plan: DecompositionPlan,
   { people, outcomes }: Awaited<ReturnType<WholeFit["trace"]>>,
 ): number[][] {
+  const { problem, stages } = plan;
   const observed = people.column(problem.layout.outcome as string).values;
   const byStage = [observed, ...outcomes].map((values) => measureGaps(problem, people, values));
-  const rest = splitRemainder(problem, confounders, people, outcomes.at(-1) ?? observed);
-  return rest.map(([spurious, unremoved], g) => {
+  const leftOf = unremovedOf(plan, people, outcomes.at(-1) ?? observed);
+  return byStage[outcomes.length].map((last, g) => {
     const closed = outcomes.map((_, k) => byStage[k][g].after - byStage[k + 1][g].after);
     const removed = stages.at(-1)?.kind === "spurious" ? (closed.pop() as number) : 0;
-    return [...closed, removed + spurious, unremoved];
+    const unremoved = leftOf(last);
+    return [...closed, removed + (last.after - unremoved), unremoved];
   });
 }
 

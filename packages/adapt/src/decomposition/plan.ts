@@ -1,13 +1,13 @@
 import { FairError, type Warning } from "@fair/core";
 import { checkOptions, is, quoteList } from "@fair/core/internal";
-import { checkWalk, planWalk, type WalkStep } from "@fair/graph";
+import { checkWalk, type Graph, isSeparated, planWalk, type WalkStep } from "@fair/graph";
 import { fewReplicatesWarnings } from "@fair/metrics/internal";
 import type { WalkProblem } from "@fair/transport/internal";
 import { DEFAULT_LEVEL, defaultReplicates, replicatesRule } from "../bootstrap/samples.js";
+import { AllowedCauses } from "../checks/allowed-causes.js";
 import type { AdaptOptions, DecomposeOptions } from "../options.js";
 import type { AdaptProblem } from "../prepare.js";
 import { joinSiblings, mergeComponents } from "../siblings/join.js";
-import { type Confounders, confoundersOf } from "./remainder.js";
 
 /** A world in which one more mechanism is the target's: the baseline's, or the barycenter's. */
 interface Stage {
@@ -22,6 +22,24 @@ export interface DecompositionPlan extends Required<DecomposeOptions> {
   readonly stages: readonly Stage[];
   readonly confounders: Confounders;
   readonly warnings: readonly Warning[];
+}
+
+/** The variables through which the groups still differ at the end of a route, or "hidden" if some are not in the data. */
+export type Confounders = readonly string[] | "hidden";
+
+function confoundersOf(
+  graph: Graph,
+  attributes: readonly string[],
+  outcome: string,
+  route: readonly WalkStep[],
+): Confounders {
+  const step = route.find(({ variable }) => variable === outcome);
+  if (!step) return isSeparated(graph, [outcome], attributes, []) ? [] : "hidden";
+  const allowed = new AllowedCauses(graph, attributes, route);
+  const causes = allowed.differingInGroups(allowed.of(step));
+  return allowed.keepsOwnGroup(step) || causes.some(({ asAdapted }) => asAdapted)
+    ? "hidden"
+    : causes.map(({ name }) => name);
 }
 
 /** The steps that the outcome's twin depends on. */
