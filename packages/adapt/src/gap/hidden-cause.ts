@@ -61,7 +61,10 @@ export async function measureHiddenCause(
   const controls: ControlStrength[] = [];
   for (const [j, control] of names.entries()) {
     await pause();
-    const without = unexplainedBy(designOf(pair.controls.toSpliced(j, 1), pair));
+    const others = pair.controls.toSpliced(j, 1);
+    // Cells that were chosen anew could make up for the control, and hide its strength.
+    const settled = others.filter((other) => !design.rest.includes(other));
+    const without = unexplainedBy(designOf(others, pair, settled));
     const shareOf = (key: keyof Unexplained): number => Math.max(0, 1 - left[key] / without[key]);
     const shares = { outcome: shareOf("outcome"), group: shareOf("group") };
     controls.push({ control, ...shares, bound: boundOf(scale, shares) });

@@ -1,7 +1,7 @@
 // Which controls are matched exactly, and in combination. It is settled without a look at the outcome.
 import type { Control } from "./control.js";
 import { cross, type Partition, sizesOf, sumBy } from "./partition.js";
-import { dot, sum } from "./vectors.js";
+import { dot, sum, times } from "./vectors.js";
 
 /** Cells are split only while this share of the baseline's people have another in theirs. */
 const LEAST_IN_COMPANY = 2 / 3;
@@ -10,6 +10,8 @@ const LEAST_STILL_MATCHED = 1 / 2;
 /** What a split must explain of who is in the group: in standard errors, and as a share of what was unexplained. */
 const LEAST_EVIDENCE = 2;
 const LEAST_SHARE = 0.01;
+/** A split also leaves people without a counterpart. It must explain this much for each share of the group so lost. */
+const PRICE = 0.2;
 const SWEEPS = 12;
 
 /** The rows of a group and of the baseline. */
@@ -19,17 +21,13 @@ export interface Sides {
   readonly clusters: Partition;
 }
 
-/** What is left of the values after a level for each class of each partition. */
-function residuals(values: Float64Array, counted: Float64Array, partitions: readonly Partition[]): Float64Array {
-  const left = values.map((value, row) => value * counted[row]);
-  const sizes = partitions.map((partition) => sumBy(partition, counted));
-  for (let turn = 0; turn < (partitions.length > 1 ? SWEEPS : 1); turn++) {
-    for (const [k, partition] of partitions.entries()) {
-      const means = sumBy(partition, left).map((total, code) => total / (sizes[k][code] || 1));
-      for (let row = 0; row < left.length; row++) left[row] -= counted[row] * means[partition.codes[row]];
-    }
-  }
-  return left;
+/** Takes each class's mean out of the counted rows, and returns their sum of squares. */
+function center(values: Float64Array, counted: Float64Array, partition: Partition): number {
+  const [means, sizes] = [sumBy(partition, values), sumBy(partition, counted)];
+  for (let code = 0; code < means.length; code++) means[code] /= sizes[code] || 1;
+  const { codes } = partition;
+  for (let row = 0; row < values.length; row++) values[row] -= counted[row] * means[codes[row]];
+  return dot(values, values);
 }
 
 /** 1 for a cluster's first row in each cell and side. */
@@ -46,22 +44,31 @@ function matchedIn(cells: Partition, isMember: Float64Array): number {
   return sum(sumBy(cells, isMember).filter((members, cell) => members < sizes[cell]));
 }
 
-/** How much more the finer cells say about who is in the group than the cells and the control do apart. 0 if too little. */
+/**
+ * How much more the finer cells say about who is in the group than the cells and the control do apart, beyond what
+ * that must be worth. It is not positive if they say too little.
+ */
 function gainOf(cells: Partition, finer: Partition, { bins, isCategory }: Control, sides: Sides): number {
   const { isMember } = sides;
   const counted = firstRows(finer, sides);
-  const others = counted.map((one, row) => one * (1 - isMember[row]));
-  const inCompany = sum(sumBy(finer, others).filter((count) => count > 1));
+  const members = times(counted, isMember);
+  const inCells = sumBy(finer, members);
+  const others = sumBy(finer, counted).map((size, cell) => size - inCells[cell]);
   const added = finer.size - cells.size - bins.size + 1;
+  if (sum(others.filter((count) => count > 1)) < LEAST_IN_COMPANY * sum(others) || added <= 0) return 0;
+  const matched = matchedIn(finer, isMember) / matchedIn(cells, isMember);
+  if (!isCategory && matched < LEAST_STILL_MATCHED) return 0;
   const spare = sum(counted) - finer.size;
-  if (inCompany < LEAST_IN_COMPANY * sum(others) || added <= 0) return 0;
-  if (!isCategory && matchedIn(finer, isMember) < LEAST_STILL_MATCHED * matchedIn(cells, isMember)) return 0;
-  const [apart, together] = [[cells, bins], [finer]]
-    .map((partitions) => residuals(isMember, counted, partitions))
-    .map((left) => dot(left, left));
-  const excess = (apart - together) / apart - added / (added + spare);
   const error = Math.sqrt((2 * added * spare) / (added + spare) ** 3);
-  return excess > Math.max(LEAST_SHARE, LEAST_EVIDENCE * error) ? excess : 0;
+  const due = added / (added + spare) + Math.max(LEAST_SHARE, LEAST_EVIDENCE * error, PRICE * (1 - matched));
+  const together = center(members.slice(), counted, finer);
+  let gain = 1;
+  // Each sweep fits the two apart a little better, so the gain only falls.
+  for (let sweep = 0; sweep < SWEEPS && gain > 0; sweep++) {
+    center(members, counted, cells);
+    gain = 1 - together / center(members, counted, bins) - due;
+  }
+  return gain || 0;
 }
 
 export function widestCategory(controls: readonly Control[]): Control | undefined {
@@ -72,16 +79,24 @@ export function oneCell(rowCount: number): Partition {
   return { codes: new Int32Array(rowCount), size: 1 };
 }
 
-/** The levels of the widest category, split by each control over which the groups are spread unevenly within them. */
-export function formCells(controls: readonly Control[], sides: Sides): { cells: Partition; rest: Control[] } {
-  let cells = widestCategory(controls)?.levels ?? oneCell(sides.isMember.length);
+/**
+ * The levels of the widest category, split by each control over which the groups are spread unevenly within them, or
+ * else by those that are `settled`. `rest` are the controls that still vary within cells.
+ */
+export function formCells(
+  controls: readonly Control[],
+  sides: Sides,
+  settled?: readonly Control[],
+): { cells: Partition; rest: Control[] } {
+  const first = widestCategory(settled?.length ? [] : controls)?.levels ?? oneCell(sides.isMember.length);
+  let cells = (settled ?? []).reduce((so, { levels }) => cross(so, levels), first);
   let rest = [...controls];
   for (;;) {
     const splits = rest
       .map((control) => ({ control, finer: cross(cells, control.levels) }))
       .filter(({ finer }) => finer.size > cells.size);
     rest = splits.map(({ control }) => control);
-    const gains = splits.map(({ control, finer }) => gainOf(cells, finer, control, sides));
+    const gains = settled ? [] : splits.map(({ control, finer }) => gainOf(cells, finer, control, sides));
     const most = Math.max(0, ...gains);
     if (most === 0) return { cells, rest };
     cells = splits[gains.indexOf(most)].finer;

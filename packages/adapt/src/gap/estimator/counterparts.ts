@@ -51,9 +51,8 @@ function fitOdds({ cells, rest }: FlexibleDesign, { members, baseline }: Weights
       });
       for (let j = 0; j < size; j++) slopes[j] += steps[j];
       const factors = steps.map(Math.exp);
-      for (let row = 0; row < odds.length; row++) {
-        odds[row] *= values ? Math.exp(steps[codes[row]] * values[row]) : factors[codes[row]];
-      }
+      if (values) for (let row = 0; row < odds.length; row++) odds[row] *= Math.exp(steps[codes[row]] * values[row]);
+      else for (let row = 0; row < odds.length; row++) odds[row] *= factors[codes[row]];
       settleCells();
     }
   }

@@ -67,12 +67,12 @@ function leanCurve(controls: readonly Control[], { isMember }: Sides): readonly 
 }
 
 /** Cells, a level for each other category, a curve for each number, and products of two. The controls' order does not matter. */
-export function designOf(listed: readonly Control[], sides: Sides): FlexibleDesign {
+export function designOf(listed: readonly Control[], sides: Sides, settled?: readonly Control[]): FlexibleDesign {
   const controls = listed
     .map((control) => ({ control, score: unevenness(control, sides) }))
     .sort((a, b) => b.score - a.score)
     .map(({ control }) => control);
-  const { cells, rest } = formCells(controls, sides);
+  const { cells, rest } = formCells(controls, sides, settled);
   // Its products let a slope differ between the jobs that each side holds.
   const mixed = mixOf(cells, sides.isMember).map((mix) => readControl(mix, sides.isMember));
   const products = productsAmong([...mixed, ...controls], rest);

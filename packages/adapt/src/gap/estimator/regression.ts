@@ -63,14 +63,18 @@ export class Regression {
   private addCell(rows: readonly number[], totals: Float64Array): CellSums {
     const { factor, offsets, weights } = this;
     const { terms } = this.design;
-    const [at, held] = [new Int32Array(terms.length), new Float64Array(terms.length)];
+    const [codes, values] = [terms.map((term) => term.codes), terms.map((term) => term.values)];
+    const at = new Int32Array(terms.length);
+    const held = new Float64Array(terms.length);
     for (const row of rows) {
       let count = 0;
-      for (let t = 0; t < terms.length; t++) {
-        const value = terms[t].values?.[row] ?? 1;
+      for (let t = 0; t < at.length; t++) {
+        const own = values[t];
+        const value = own === undefined ? 1 : own[row];
         if (value === 0) continue;
-        const column = offsets[t] + terms[t].codes[row];
-        const [line, weighted] = [column * totals.length, weights[row] * value];
+        const column = offsets[t] + codes[t][row];
+        const line = column * totals.length;
+        const weighted = weights[row] * value;
         at[count] = column;
         held[count++] = value;
         totals[column] += weighted;
