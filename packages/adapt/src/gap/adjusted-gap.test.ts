@@ -3,8 +3,7 @@ import { parseGraph } from "@fair/graph";
 import { describe, expect, test } from "vitest";
 import { drawWorld } from "../../testing/gap-worlds.js";
 import { column, mean, simulate } from "../../testing/populations.js";
-import { adjustedGap } from "./adjusted-gap.js";
-import { formatGap } from "./format-gap.js";
+import { adjustedGap, formatGap } from "../index.js";
 
 const ROLES = { protectedAttribute: "group", baseline: "base", outcome: "y" };
 const summaryOf = async (rows, options) => (await adjustedGap(rows, { ...ROLES, ...options })).summary;

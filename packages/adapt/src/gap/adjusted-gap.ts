@@ -2,7 +2,7 @@ import { type Data, FairError, toTable, type Warning } from "@fair/core";
 import { checkOptions, checkpoint, quote } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { pairWithBaseline } from "../checks/cohort.js";
-import { readPair } from "./estimator/comparison.js";
+import { readPair } from "./estimator/pair.js";
 import { expectationsOf, fewestForRange } from "./expected.js";
 import { type Context, FEWEST_COMPARED, measureGroup } from "./group-gap.js";
 import { type GapOptions, gapRules } from "./options.js";
@@ -99,7 +99,9 @@ export async function adjustedGap(data: Data, options: GapOptions): Promise<Adju
     ...subject,
     ...(weights !== undefined && { weights }),
     leftOut: study.leftOut,
-    groups: review ? tallies : tallies.map(({ below: _, ...tally }) => tally),
+    groups: tallies.map(({ below, ...tally }) =>
+      review && tally.people >= FEWEST_COMPARED ? { ...tally, below } : tally,
+    ),
     gaps,
     warnings: [...warnings, ...gaps.flatMap(coverageWarnings)],
   };

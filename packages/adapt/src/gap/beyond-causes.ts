@@ -3,8 +3,9 @@ import { takeValues } from "@fair/quantile/internal";
 import type { People, WalkProblem } from "@fair/transport/internal";
 import { pairWithBaseline, shuffledRows } from "../checks/cohort.js";
 import type { Variable } from "../checks/independence/sample.js";
-import { Comparison, readPair } from "./estimator/comparison.js";
+import { Comparison } from "./estimator/comparison.js";
 import { isCategory } from "./estimator/control.js";
+import { readPair } from "./estimator/pair.js";
 import { partitionBy, sizesOf } from "./estimator/partition.js";
 
 /** Of each category but the widest. A check cannot refuse, and time grows with the cube of the levels. */

@@ -2,8 +2,9 @@ import { toTable } from "@fair/core";
 import { expect, test } from "vitest";
 import { drawWorld, WORLD_NAMES } from "../../testing/gap-worlds.js";
 import { pairWithBaseline } from "../checks/cohort.js";
-import { Comparison, readPair } from "./estimator/comparison.js";
+import { Comparison } from "./estimator/comparison.js";
 import { differenceOf, studentReach } from "./estimator/interval.js";
+import { readPair } from "./estimator/pair.js";
 import { readStudy } from "./study.js";
 
 const SAMPLES = Number(process.env.FAIR_GAP_SAMPLES ?? 150);

@@ -4,8 +4,8 @@ import type { Column } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
 import { type Features, forest } from "@fair/quantile";
 import { takeFeatures, takeValues } from "@fair/quantile/internal";
-import { readPair } from "./estimator/comparison.js";
 import { designOf, mixOf } from "./estimator/design.js";
+import { readPair } from "./estimator/pair.js";
 import { partitionBy } from "./estimator/partition.js";
 import { byName, type Study } from "./study.js";
 

@@ -1,8 +1,9 @@
 // One group against the baseline: with nothing held equal, and then with each control added.
 import { takeValues } from "@fair/quantile/internal";
 import type { Pairing } from "../checks/cohort.js";
-import { Comparison, type Pair, readPair } from "./estimator/comparison.js";
+import { Comparison } from "./estimator/comparison.js";
 import { differenceOf, type Estimate, percentOf } from "./estimator/interval.js";
+import { type Pair, readPair } from "./estimator/pair.js";
 import { dot } from "./estimator/vectors.js";
 import { measureHiddenCause } from "./hidden-cause.js";
 import type { GapEstimate, GapStep, GroupGap } from "./results.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../testing/populations.js";
-import { adjustedGap } from "./adjusted-gap.js";
+import { adjustedGap } from "../index.js";
 
 const gapOf = async (rows, controls) =>
   (await adjustedGap(rows, { protectedAttribute: "group", baseline: "base", outcome: "y", controls })).summary.gaps[0];

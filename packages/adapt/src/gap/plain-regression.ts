@@ -1,7 +1,7 @@
 // The regression that reviewers know: everyone, a dummy for each group and level, a line for each number.
 import { oneCell, widestCategory } from "./estimator/cells.js";
-import type { Pair } from "./estimator/comparison.js";
 import { type Estimate, studentReach } from "./estimator/interval.js";
+import type { Pair } from "./estimator/pair.js";
 import { sumBy } from "./estimator/partition.js";
 import { Regression } from "./estimator/regression.js";
 import { dot, sum, times } from "./estimator/vectors.js";

@@ -91,7 +91,7 @@ export interface GapSummary {
   readonly level: number;
   /** The rows that were left out for a blank. */
   readonly leftOut: number;
-  /** Every group, the baseline too, with its people. With `people`: how many of them lie below their range. */
+  /** Every group, the baseline too, with its people. With `people`, and five or more: how many lie below their range. */
   readonly groups: readonly { readonly label: string; readonly people: number; readonly below?: number }[];
   /** One for each group but the baseline. */
   readonly gaps: readonly GroupGap[];

@@ -2,7 +2,7 @@ import { toRows } from "@fair/core";
 import { describe, expect, test } from "vitest";
 import { drawWorld } from "../../testing/gap-worlds.js";
 import { column, correlation, mean, simulate } from "../../testing/populations.js";
-import { adjustedGap } from "./adjusted-gap.js";
+import { adjustedGap } from "../index.js";
 
 const OPTIONS = { protectedAttribute: "group", baseline: "base", outcome: "y", controls: ["job", "years"], id: "id" };
 const sum = (values) => values.reduce((a, b) => a + b, 0);

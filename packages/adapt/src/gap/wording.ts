@@ -58,16 +58,21 @@ export function findingOf(subject: Subject, gap: Omit<GroupGap, "finding" | "hid
 
 export function statementOf(
   { outcome }: Subject,
-  { value }: GapEstimate,
+  { value, interval: [low, high] }: GapEstimate,
   { toErase, toDoubt, controls }: Omit<HiddenCause, "statement">,
 ): string {
   const reach = ({ bound }: ControlStrength): number => bound ?? Number.MAX_VALUE;
-  const enough = controls.filter((one) => reach(one) >= Math.abs(value)).map(({ control }) => quote(control));
+  const [erasing, doubting] = [Math.abs(value), Math.max(low, -high)].map((shift) =>
+    listed(
+      controls.filter((one) => shift > 0 && reach(one) >= shift).map(({ control }) => quote(control)),
+      "disjunction",
+    ),
+  );
   const comparison = (strongest: ControlStrength): string[] => [
     `For comparison, the strongest control, ${quote(strongest.control)}, explains ${share(strongest.outcome)} of the first and ${share(strongest.group)} of the second.`,
-    enough.length > 0
-      ? `Something as strong as ${listed(enough, "disjunction")} could be enough.`
-      : "Something as strong as any one control would not be enough.",
+    erasing
+      ? `Something as strong as ${erasing} could be enough.`
+      : `Something as strong as any one control would not be enough${doubting && `, though one as strong as ${doubting} could leave the gap in doubt`}.`,
   ];
   return [
     `To erase this gap, something that is not in the data would have to explain ${share(toErase)} of the differences in ${outcome} that the controls leave, and also ${share(toErase)} of who is in the group. Anything weaker in both respects could not.`,

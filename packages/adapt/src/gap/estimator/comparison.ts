@@ -1,44 +1,16 @@
 // The gap among people who are alike in the controls, averaged over the group's people who have counterparts.
 // The baseline is weighted by its odds of being in the group, and a regression under those weights removes the
 // imbalance that is left. That is doubly robust, and it is one weighted sum of the outcomes, whatever they are.
-import { takeValues } from "@fair/quantile/internal";
-import type { People } from "@fair/transport/internal";
-import type { Pairing } from "../../checks/cohort.js";
-import type { Variable } from "../../checks/independence/sample.js";
-import type { Sides } from "./cells.js";
-import { type Control, readControl } from "./control.js";
 import { findCounterparts } from "./counterparts.js";
 import { designOf, type FlexibleDesign } from "./design.js";
 import type { Means } from "./interval.js";
 import { Noise } from "./noise.js";
-import { partitionBy } from "./partition.js";
+import type { Pair } from "./pair.js";
 import { Regression } from "./regression.js";
 import { dot, scaledTo, sum } from "./vectors.js";
 
 /** In the regression, every row of the baseline counts for this share of its weight more, so that all inform the slopes. */
 const FLOOR = 0.03;
-
-/** The rows of one group and of the baseline, with one entry for each in every array. */
-export interface Pair extends Sides, Pick<Pairing, "rows"> {
-  readonly weights: Float64Array;
-  /** How many people each row stands for. */
-  readonly counts: Float64Array;
-  readonly controls: readonly Control[];
-}
-
-export function readPair(
-  { weights, counts, clusters }: Pick<People, "weights" | "counts" | "clusters">,
-  { rows, isMember }: Pick<Pairing, "rows" | "isMember">,
-  controls: readonly Variable[],
-): Pair {
-  const taken = (values: Float64Array | undefined): Float64Array =>
-    values ? takeValues(values, rows) : isMember.map(() => 1);
-  return {
-    ...{ rows, isMember, weights: taken(weights), counts: taken(counts) },
-    clusters: partitionBy(clusters ? takeValues(clusters, rows) : rows),
-    controls: controls.map(({ kind, values }) => readControl({ kind, values: taken(values) }, isMember)),
-  };
-}
 
 export class Comparison {
   private noise?: Noise;

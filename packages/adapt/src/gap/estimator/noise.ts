@@ -1,6 +1,7 @@
 // The variance of a comparison, from its influence function: each cluster's sum of loads times residuals.
-import type { Pair } from "./comparison.js";
+
 import type { Mean } from "./interval.js";
+import type { Pair } from "./pair.js";
 import { rowsBy, sumBy } from "./partition.js";
 import { type Design, Regression } from "./regression.js";
 import { dot, sum, times } from "./vectors.js";
