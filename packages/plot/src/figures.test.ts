@@ -1,5 +1,6 @@
 // What holds for every figure.
 import { describe, expect, test } from "vitest";
+import { gapSummary } from "../testing/gap-summary.js";
 import { readSvg, textsOf } from "../testing/read-svg.js";
 import { payReport } from "../testing/results.js";
 import * as plot from "./index.js";
@@ -8,6 +9,11 @@ const points = Array.from({ length: 60 }, (_, i) => [Math.sin(i), Math.cos(3 * i
 const FIGURES = {
   plotGraph: (r, options) => plot.plotGraph(r.summary, options),
   plotGaps: (r, options) => plot.plotGaps(r.summary, options),
+  plotAdjustedGap: ({ title }, options) =>
+    plot.plotAdjustedGap(
+      gapSummary(() => title),
+      options,
+    ),
   plotBalance: (r, options) => plot.plotBalance(r.balance, options),
   plotDecomposition: (r, options) => plot.plotDecomposition(r.decomposition, options),
   plotOutcome: (r, options) => plot.plotOutcome(r, options),

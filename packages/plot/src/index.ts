@@ -5,6 +5,9 @@ export { type PlotVariablesOptions, plotOutcome, plotVariables } from "./distrib
 export type { BeforeAndAfter } from "./distributions/populations.js";
 export type { Point } from "./drawing/arrowhead.js";
 export type { FigureOptions } from "./drawing/figure.js";
+export type { GapReportInput } from "./gap-report/input.js";
+export { plotAdjustedGap } from "./gap-report/plot-adjusted-gap.js";
+export { renderGapReport } from "./gap-report/render-gap-report.js";
 export { plotAlternatives } from "./gaps/alternatives.js";
 export { plotBalance, plotGaps } from "./gaps/before-after.js";
 export { plotDecomposition } from "./gaps/decomposition.js";
