@@ -1,7 +1,7 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
-export { decisionRates, RATES } from "./confusion.js";
-export { CHANGES, measureChanges } from "./counterfactual-metrics.js";
-export { DRAW_METRICS, DrawTally } from "./draws.js";
+export { decisionRates } from "./confusion.js";
+export { measureChanges } from "./counterfactual-metrics.js";
+export { DrawTally } from "./draws.js";
 export { estimateAll } from "./estimates.js";
 export { scoreCurves } from "./group/curves.js";
 export { compareGroups, groupMetricsRules } from "./group/group-metrics.js";
@@ -15,6 +15,6 @@ export {
   meanOver,
   standardDeviation,
 } from "./intervals.js";
-export { DISPARITIES, judge, LIMITED, type Limit, type Measurements, readLimits } from "./limits.js";
+export { judge, LIMITED, type Limit, type Measurements, readLimits } from "./limits.js";
 export { measurePlacebo, placeboFloor } from "./placebo.js";
 export { resampleWithinGroups } from "./resample.js";

@@ -13,7 +13,7 @@ import type {
   Members,
 } from "./results.js";
 
-export const DISPARITIES = [
+const DISPARITIES = [
   "totalVariation",
   "demographicParityDifference",
   "demographicParityRatio",

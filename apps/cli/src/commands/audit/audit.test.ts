@@ -17,6 +17,28 @@ test("the metrics are those counted by hand", async () => {
 });
 
 test.each([
+  ["", 'Group "b" gets the favorable decision at 0.333 times the rate of "a": 0.250 against 0.750.\n\n'],
+  ["--threshold 0.85", "Every group has the same rate of favorable decisions, 0.250.\n"],
+  ["--min-group 5", /^There are no two groups to compare.\nThat is without "a"/],
+  [
+    "--twin-scores twin --max flipped=0.3",
+    /^Failed on 1 limit: flipped.\n.*\nIn group "b", a share of 0.500 get another/,
+  ],
+  ["--twin-scores twin --max flipped=0.3", /\n +flipped for b +0.500 +at most 0.3 +not met\n/],
+  ["--scores twin --twin-scores score --max meanChange=0.2", /\n +meanChange for b +-0.150 +at most 0.2 +met\n/],
+])("with %j the text has the finding", async (flags, finding) => {
+  expect((await fair(`${RUN} ${flags}`, { input })).out).toMatch(finding);
+});
+
+test("without decisions the text leads with mean scores", async () => {
+  const { out } = await fair(`${RUN} --twin-scores twin`, { input: input.replaceAll(",0.", ",1.") });
+  expect(out.split("\n", 2)).toEqual([
+    'Group "b" has the lowest mean score: 1.450, against 1.625 for "a".',
+    'In group "b", a twin\'s score differs by 0.150 on average.',
+  ]);
+});
+
+test.each([
   ["--max demographicParityDifference=0.5", 0, ""],
   ["--max demographicParityDifference=0.49", 1, "is 0.5, beyond the limit of 0.49"],
   ["--min demographicParityRatio=0.8", 1, "is 0.333333, below"],

@@ -57,7 +57,7 @@ describe.for([
     expect(leftOut).toEqual(groups.filter(({ rows }) => rows === 1).map(({ label }) => label));
     const rates = groups.filter(({ rows }) => rows > 1).map(({ selectionRate }) => selectionRate.value);
     expect(disparities.demographicParityRatio.value).toBeCloseTo(Math.min(...rates) / Math.max(...rates), 12);
-    expect((await fair(`${run} --min-group 2`, { input })).out).toContain(`groups, without ${leftOut[0]}`);
+    expect((await fair(`${run} --min-group 2`, { input })).out).toContain(`without "${leftOut[0]}"`);
   });
 });
 
@@ -66,7 +66,7 @@ test("a limit applies within each stratum, where the totals hide the gap", async
   const run = "audit - --protected g --scores s --max demographicParityDifference=0.1";
   expect((await fair(run, { input })).status).toBe(0);
   const { status, out, err } = await fair(`${run} --within unit`, { input });
-  expect([status, out.includes("== Within y =="), err.includes("within x is 1")]).toEqual([1, true, true]);
+  expect([status, out.includes("Within y: "), err.includes("within x is 1")]).toEqual([1, true, true]);
 });
 
 test("bands make the groups, the top k are selected, and rates are set over the baseline's", async () => {

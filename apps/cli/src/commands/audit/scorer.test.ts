@@ -59,8 +59,8 @@ test("one run gives what scoring people and their twins by hand gives, with reas
 test("a model that uses only unmoved columns shows no flips", async () => {
   const { status, out } = await fair(`${RUN} ${scorer("unmoved", "id % 7 / 7")} --max flipped=0 --draws 2`);
   expect(status).toBe(0);
-  expect(out).toMatch(/From people to their twins\n(.*\n){3} +flipped +0\.000 +0\.000 +0\.000\n/);
-  expect(out).toContain("Placebo floor");
+  expect(out).toMatch(/^Every limit is met.\n.*\nNo twin gets another decision.\n/);
+  expect(out).toMatch(/\n +flipped +0\.000\n/);
 });
 
 test("a scorer may give decisions in words, and needs no model", async () => {
