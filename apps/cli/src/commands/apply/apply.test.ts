@@ -125,6 +125,17 @@ describe("bad rows", () => {
     expect(await counts("", csv([...rows, bad[2]]))).toMatchObject({ read: 41, written: 40, rejected: 0, dropped: 1 });
   });
 
+  test.each(["", "--rejects r.csv"])(
+    "rows that go for a blank are counted by group, through all chunks %s",
+    async (flags) => {
+      const blanks = ["80,b,law,,0,", "81,A,,1,0,", "82,,law,1,0,", "83,b,,1,0,"];
+      const { err } = await fair(`apply m.fair --missing drop --chunk-rows 2 ${flags}`, {
+        input: csv([...rows, ...blanks]),
+      });
+      expect(err).toContain('missing cell: 1 of "a", 2 of "b", 1 without a group.');
+    },
+  );
+
   test("an unseen level and a far value are flagged on their own rows", async () => {
     const some = csv([bad[2], bad[1], "95,b,law,-1,0,", "96,b,law,1e6,0,"]);
     const { outside } = await json("apply m.fair --unseen flag --rejects r.csv --outside-column o --out t.csv", {

@@ -1,4 +1,5 @@
 import { type TransformedChunk, transformStream } from "@fair/adapt";
+import { loadAnyModel } from "@fair/adapt/internal";
 import type { Table } from "@fair/core";
 import { type Open, withRunOutputs } from "../../files/outputs.js";
 import { readDataChunks } from "../../files/tables.js";
@@ -34,14 +35,15 @@ async function applyModel(session: ApplySession, open: Open): Promise<Tally> {
   const { settings } = session;
   const { data, chunkRows = CHUNK_ROWS } = settings;
   const badRows = badRowsOf(settings);
-  const { model, learners } = await readModel(settings.model, settings.plugins);
+  const { model: bytes, learners } = await readModel(settings.model, settings.plugins);
+  const model = loadAnyModel(bytes, learners);
   const options = {
     ...pick(settings, "id", "missing", "unseen", "adaptOutcome", "strength", "drawSeed"),
     ...runOptions(session),
     learners,
     badRows,
   };
-  return serveRows(session, open, readDataChunks(session, data, { chunkRows, badRows }), (tables) =>
+  return serveRows(session, open, model, readDataChunks(session, data, { chunkRows, badRows }), (tables) =>
     holdingShort(transformStream(model, tables, options), chunkRows),
   );
 }

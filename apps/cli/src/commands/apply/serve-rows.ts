@@ -1,4 +1,5 @@
 // From a table's chunks to the output and the rejects, whatever a model makes of them on the way.
+import type { AnyModel } from "@fair/adapt/internal";
 import type { Table } from "@fair/core";
 import { createTableWriter, formatOf, type ReadResult, type TableWriter } from "@fair/io/node";
 import { type Open, openProduct } from "../../files/outputs.js";
@@ -18,6 +19,7 @@ export function badRowsOf({ rejects }: Settings): "error" | "reject" {
 export async function serveRows(
   session: Session,
   open: Open,
+  model: AnyModel,
   readings: AsyncIterable<ReadResult>,
   serve: (tables: AsyncIterable<Table>) => AsyncIterable<ServedChunk>,
 ): Promise<Tally> {
@@ -31,7 +33,7 @@ export async function serveRows(
       yield reading.table;
     }
   }
-  const tally = new Tally(Boolean(rejectsOut));
+  const tally = new Tally(model, Boolean(rejectsOut));
   let writer: TableWriter | undefined;
   let rejects: RejectsFile | undefined;
   for await (const chunk of serve(tables())) {
