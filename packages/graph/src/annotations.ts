@@ -1,4 +1,4 @@
-import { checkKeys, readVariables } from "./arguments.js";
+import { checkKeys, readTiers, readVariables } from "./arguments.js";
 import { FairError } from "./errors.js";
 import { sorted } from "./structure/search.js";
 import { show } from "./wording.js";
@@ -13,6 +13,8 @@ export interface GraphAnnotations {
   readonly adjusted?: readonly string[];
   /** Where variables are drawn, as `[x, y]`, with y running down. */
   readonly positions?: Readonly<Record<string, readonly [number, number]>>;
+  /** The variables marked `[tier=1]`, `[tier=2]` and so on: what is known to come before what. */
+  readonly tiers?: readonly (readonly string[])[];
 }
 
 type Variables = Parameters<typeof readVariables>[0];
@@ -25,8 +27,8 @@ function readPosition([name, at]: [string, unknown]): [string, readonly [number,
 
 /** A checked and frozen copy. */
 export function readAnnotations(graph: Variables, annotations: GraphAnnotations = {}): Required<GraphAnnotations> {
-  checkKeys("A graph's annotations", annotations, ["exposure", "outcome", "adjusted", "positions"]);
-  const { exposure = [], outcome = [], adjusted = [], positions } = annotations;
+  checkKeys("A graph's annotations", annotations, ["exposure", "outcome", "adjusted", "positions", "tiers"]);
+  const { exposure = [], outcome = [], adjusted = [], positions, tiers = [] } = annotations;
   const placed = Object.entries(positions ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [name] of placed) readVariables(graph, name, "given a position");
   return Object.freeze({
@@ -34,5 +36,8 @@ export function readAnnotations(graph: Variables, annotations: GraphAnnotations 
     outcome: Object.freeze(sorted(readVariables(graph, outcome, "the outcome"))),
     adjusted: Object.freeze(sorted(readVariables(graph, adjusted, "adjusted for"))),
     positions: Object.freeze(Object.fromEntries(placed.map(readPosition))),
+    tiers: Object.freeze(
+      readTiers(tiers).map((tier) => Object.freeze(sorted(readVariables(graph, tier, "in a tier")))),
+    ),
   });
 }

@@ -43,6 +43,13 @@ export function readDistinctNames(what: string, value: unknown): string[] {
   return [...names];
 }
 
+/** Reads tiers, each a name or a list of names. Those without a member are left out. */
+export function readTiers(value: unknown): string[][] {
+  const tiers = readList("The tiers", value).map((tier): unknown[] => (Array.isArray(tier) ? tier : [tier]));
+  readDistinctNames("The tiers", tiers.flat());
+  return tiers.filter((tier) => tier.length > 0) as string[][];
+}
+
 export function unknownVariable(name: string, nodes: readonly string[], role?: string): FairError {
   const message = `The graph has no variable ${show(name)}${role ? ` (${role})` : ""}. ${offer(name, nodes)}`;
   return new FairError("unknown-variable", message, { column: name });

@@ -1,7 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { endsOf } from "../testing/brute-force.js";
 import { errorOf, forRandomGraphs } from "../testing/random-graphs.js";
-import { createGraph, graphFromMatrices, graphFromOrder, graphFromTiers, parseGraph } from "./index.js";
+import {
+  checkWalk,
+  createGraph,
+  graphFromMatrices,
+  graphFromOrder,
+  graphFromTiers,
+  impliedIndependencies,
+  parseGraph,
+  toDagitty,
+} from "./index.js";
 
 describe("structure", () => {
   test("relatives, C-components and extended parents match an enumeration of paths", () => {
@@ -82,6 +91,35 @@ describe("refusals", () => {
     [{ bidirected: [["a", "a"]] }],
   ])("malformed definition %#", (definition) => {
     expect(errorOf(() => createGraph(definition)).name).toBe("FairError");
+  });
+});
+
+describe("tiers with hidden causes", () => {
+  const tiers = [["sex", "age"], "school", ["job", "hours"], "pay"];
+  const graph = graphFromTiers(tiers, { hiddenCauses: true });
+
+  test("claim no independence, and keep their tiers through DAGitty text", () => {
+    const drawn = "{sex age} -> {school job hours pay}; school -> {job hours pay}; {job hours} -> pay";
+    expect(graph.toJSON()).toEqual(parseGraph(`${drawn}; sex <-> age; job <-> hours`).toJSON());
+    expect(impliedIndependencies(graph)).toEqual([]);
+    expect(parseGraph(toDagitty(graph)).annotations.tiers).toEqual([
+      ["age", "sex"],
+      ["school"],
+      ["hours", "job"],
+      ["pay"],
+    ]);
+    expect(parseGraph("a [tier=10]; b [tier=9]; c [tier=last]").annotations.tiers).toEqual([["b"], ["a"]]);
+  });
+
+  test("put a resolving variable after the rest of its tier, so that the walk accepts it", () => {
+    const policy = { protectedAttribute: "sex", resolving: ["hours"] };
+    expect(checkWalk(graph, policy).message).toContain('"hours" and "job" share a tier');
+    const { steps } = checkWalk(graphFromTiers(tiers, { hiddenCauses: true, resolving: ["hours"] }), policy);
+    expect(steps.map(({ variable, given }) => `${variable}: ${given}`)).toEqual([
+      "school: age",
+      "job: age,school",
+      "pay: age,hours,job,school",
+    ]);
   });
 });
 

@@ -24,7 +24,7 @@ export interface GraphDefinition {
   readonly directed?: readonly (readonly string[])[];
   /** Pairs that share a hidden cause. */
   readonly bidirected?: readonly (readonly string[])[];
-  /** Roles and positions, for `toDagitty`. */
+  /** Roles, tiers and positions, for `toDagitty`. */
   readonly annotations?: GraphAnnotations;
 }
 
@@ -32,7 +32,7 @@ export interface GraphDefinition {
 export interface Graph {
   /** Every variable. */
   readonly nodes: readonly string[];
-  /** Roles and positions, as DAGitty text gave them. They are no part of `toJSON`. */
+  /** Roles, tiers and positions, as DAGitty text gave them. They are no part of `toJSON`. */
   readonly annotations?: Required<GraphAnnotations>;
   /** Whether the graph has a variable of this name. */
   has(name: string): boolean;

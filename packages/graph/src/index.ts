@@ -1,7 +1,7 @@
 export type { GraphAnnotations } from "./annotations.js";
 export { type GraphMatrices, graphFromMatrices, type NamedMatrix } from "./formats/matrices.js";
 export { parseGraph } from "./formats/parse-graph.js";
-export { graphFromOrder, graphFromTiers } from "./formats/tiers.js";
+export { graphFromOrder, graphFromTiers, type TierOptions } from "./formats/tiers.js";
 export { toDagitty, toDot } from "./formats/write-graph.js";
 export { createGraph, type Graph, type GraphDefinition, type GraphJson, isGraph } from "./graph.js";
 export { adjustmentSets } from "./identification/adjustment-sets.js";

@@ -48,6 +48,7 @@ export const MEANINGFUL: ReadonlySet<string> = new Set([
   ...ADJUSTED,
   "observed",
   "pos",
+  "tier",
   ...DRAWING,
 ]);
 
@@ -134,11 +135,19 @@ function annotate(nodes: ReadonlyMap<string, Described>, names: ReadonlyMap<stri
     const at = (settingOf(node, "pos") ?? "").split(",").map((text) => Number(text.trim() || Number.NaN));
     return at.length === 2 && at.every(Number.isFinite) ? [[name, at]] : [];
   });
+  const tiers = new Map<number, string[]>();
+  for (const { name, node } of named) {
+    const tier = Number(settingOf(node, "tier") || Number.NaN);
+    if (!Number.isFinite(tier)) continue;
+    if (!tiers.has(tier)) tiers.set(tier, []);
+    tiers.get(tier)?.push(name);
+  }
   return {
     exposure: marked(EXPOSURE),
     outcome: marked(OUTCOME),
     adjusted: marked(ADJUSTED),
     positions: Object.fromEntries(positions),
+    tiers: [...tiers].sort(([a], [b]) => a - b).map(([, tier]) => tier),
   };
 }
 

@@ -33,10 +33,12 @@ function annotatedNode({ annotations }: Graph): (name: string) => string {
     names: new Set(annotations?.[role]),
   }));
   const positions = new Map(Object.entries(annotations?.positions ?? {}));
+  const tiers = new Map(annotations?.tiers?.flatMap((tier, index) => tier.map((name) => [name, index + 1])));
   return (name) => {
     const at = positions.get(name);
     const marks = [
       ...roles.filter(({ names }) => names.has(name)).map(({ role }) => role),
+      ...(tiers.has(name) ? [`tier=${tiers.get(name)}`] : []),
       ...(at ? [`pos="${at}"`] : []),
     ];
     return marks.length > 0 ? `${formatName(name)} [${marks}]` : formatName(name);

@@ -23,6 +23,14 @@ export interface WalkRefusal {
 
 const REMEDY = "Measure the hidden cause and add it to the graph, or reconsider the edges on this path.";
 
+/** Hidden causes within a tier were never drawn by the user, who needs to hear of the tier. */
+function remedyFor({ graph }: Policy, path: readonly string[]): string {
+  const tiers = graph.annotations?.tiers?.map((tier) => tier.filter((name) => path.includes(name)));
+  const shared = tiers?.find((tier) => tier.length > 1);
+  if (!shared) return REMEDY;
+  return `${showAll(shared, " and ")} share a tier. Say which comes first: split the tier, or put arrows in place of its bidirected edges.`;
+}
+
 /** An obstacle that no method gets round. Each test is sufficient; together they are complete without fair edges. */
 function findImpossibility(policy: Policy): Obstacle | undefined {
   const { graph, attributes, descendants, affected, isFair } = policy;
@@ -62,11 +70,13 @@ export function findRefusal(policy: Policy, variables: readonly string[]): WalkR
   const effect = `the effect of ${showAll([...policy.attributes], " and ")} that is to be removed`;
   const impossible = findImpossibility(policy);
   if (impossible) {
-    const message = `${impossible.problem} No method can identify ${effect} from this graph and data alone. ${REMEDY}`;
+    const message = `${impossible.problem} No method can identify ${effect} from this graph and data alone. ${remedyFor(policy, impossible.path)}`;
     return { code: "not-identifiable", path: impossible.path, message };
   }
   const { path, problem } = obstacle;
-  const remedy = between ? "Protect one of the two, or make the variables between them resolving." : REMEDY;
+  const remedy = between
+    ? "Protect one of the two, or make the variables between them resolving."
+    : remedyFor(policy, path);
   if (!isIdentifiable(policy)) {
     return { code: "walk-unsupported", path, message: `${problem} This walk cannot adapt such a graph. ${remedy}` };
   }
