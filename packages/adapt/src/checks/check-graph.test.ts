@@ -39,6 +39,12 @@ describe("a correct graph", () => {
   });
 });
 
+test("two categories that only share their causes have no effect left", async () => {
+  const level = (z) => "abcd"[Math.max(0, Math.min(3, Math.floor(z + 2)))];
+  const rows = fork(3000, ({ u, own, noise }) => ({ x: level(u + own), y: level(u + noise) }));
+  expect((await checkGraph(rows, { graph })).tests[0].effect).toBeLessThan(0.09);
+});
+
 describe("a missing edge", () => {
   test("has the partial correlation as its effect", async () => {
     const rows = fork(4000, ({ u, own, noise }) => ({ y: u + 0.6 * own + 0.8 * noise }));
@@ -89,13 +95,13 @@ describe("what cannot be tested", () => {
     expect(await checkGraph(data, { graph: given })).toMatchObject({ tests: [], warnings: [{ code }] });
   });
 
-  test("a missing cell is an error, or costs every test its row, or only those that need it", async () => {
+  test("a missing cell is an error, or costs every test its row, or only those that hold it equal", async () => {
     const holed = rows.map((row, i) => ({ ...row, z: i < 50 ? null : Math.sin(i) }));
-    const options = { graph: parseGraph("u -> {x y z}") };
+    const options = { graph: parseGraph("z -> {u y}; u -> x") };
     const rowsUsed = async (missing) => (await checkGraph(holed, { ...options, missing })).tests.map((one) => one.rows);
-    await expect(checkGraph(holed, options)).rejects.toMatchObject({ code: "missing-values" });
+    await expect(rowsUsed("error")).rejects.toMatchObject({ code: "missing-values" });
     expect(await rowsUsed("drop")).toEqual([150, 150, 150]);
-    expect((await rowsUsed("keep")).sort()).toEqual([150, 150, 200]);
+    expect((await rowsUsed(undefined)).sort()).toEqual([150, 150, 200]);
   });
 
   test.each([

@@ -8,7 +8,7 @@ import type { Variable } from "./independence/sample.js";
 export type Cohort = Pick<People, "group" | "weights" | "column">;
 
 /** The rows with a weight, shuffled by their own values. Identical rows are told apart by counting them. */
-export function shuffledRows({ group, weights }: Cohort, by: readonly Variable[]): Int32Array {
+export function shuffledRows({ group, weights }: Omit<Cohort, "column">, by: readonly Variable[]): Int32Array {
   const keys = Float64Array.from(group);
   for (const values of [...by.map((variable) => variable.values), ...(weights ? [weights] : [])]) {
     for (let row = 0; row < keys.length; row++) keys[row] = extendKey(keys[row], values[row]);

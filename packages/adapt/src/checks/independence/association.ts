@@ -1,6 +1,6 @@
 // Shah and Peters' generalised covariance measure, within cells: given independence, residuals are uncorrelated
 // if either variable's mean is adjusted for well, whatever the distribution of the noise.
-import { normalTails } from "@fair/quantile/internal";
+import { normalTails, takeValues } from "@fair/quantile/internal";
 import { type Fit, innerProduct } from "./adjustment.js";
 import { type Cells, centerInCells, differBetweenCells, formCells, oneCell } from "./cells.js";
 import { leadingDirection } from "./leading-direction.js";
@@ -60,13 +60,17 @@ function standardScore({ ends }: Cells, x: Float64Array, y: Float64Array, weight
 
 function orthonormal(vectors: readonly Float64Array[], weights: Float64Array): Float64Array[] {
   const units: Float64Array[] = [];
-  for (let rest of vectors) {
+  for (const vector of vectors) {
+    const rest = vector.slice();
     for (const unit of units) {
       const along = innerProduct(rest, unit, weights);
-      rest = rest.map((value, i) => value - along * unit[i]);
+      for (let i = 0; i < rest.length; i++) rest[i] -= along * unit[i];
     }
     const square = innerProduct(rest, rest, weights);
-    if (square > NOTHING_LEFT) units.push(rest.map((value) => value / Math.sqrt(square)));
+    if (!(square > NOTHING_LEFT)) continue;
+    const length = Math.sqrt(square);
+    for (let i = 0; i < rest.length; i++) rest[i] /= length;
+    units.push(rest);
   }
   return units;
 }
@@ -84,11 +88,11 @@ export function associate(sample: Sample, x: Remainder, y: Remainder): Associati
   const count = sample.rows.length;
   if (count - sample.rank < Math.max(FEWEST_SPARE_ROWS, count / 3)) return undefined;
   const cells = chooseCells(sample, x, y);
-  const weights = sample.weights.map((_, i) => sample.weights[cells.order[i]]);
+  const weights = takeValues(sample.weights, cells.order);
   const [xs, ys] = [x, y].map(({ aspects }) =>
     aspects.map((one) => centerInCells(cells, one.residuals, sample.weights)),
   );
-  const [xUnits, yUnits] = [xs, ys].map((vectors) => orthonormal(vectors, weights));
+  const [xUnits, yUnits] = [xs.slice(0, x.freedom), ys.slice(0, y.freedom)].map((some) => orthonormal(some, weights));
   if (xUnits.length === 0 || yUnits.length === 0) return undefined;
   const pValues = x.aspects.flatMap((a, i) =>
     y.aspects.map((b, j) => {

@@ -24,15 +24,27 @@ export interface Basis {
 /** Each row lies at `positions[row]` between knots 0, 1, … `width`. Knot 0 has no function: the constant covers it. */
 export interface Axis {
   readonly width: number;
-  readonly positions: ArrayLike<number>;
+  readonly positions: Float64Array;
+}
+
+/** Spreads values from knot 0 to knot `width`. */
+export function alongKnots(values: Float64Array, width: number): { positions: Float64Array; range: number } {
+  let [least, most] = [values[0], values[0]];
+  for (let i = 1; i < values.length; i++) {
+    if (values[i] < least) least = values[i];
+    if (values[i] > most) most = values[i];
+  }
+  const range = most - least || 1;
+  const positions = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) positions[i] = width * ((values[i] - least) / range);
+  return { positions, range };
 }
 
 function axisOf({ codes, scores, distinct, isOrdered }: Scored, width: number): Axis {
-  if (distinct - 1 <= width) return { width: distinct - 1, positions: codes };
-  if (!isOrdered) return { width, positions: codes.map((code) => Math.min(code, width)) };
-  const least = scores.reduce((a, b) => Math.min(a, b));
-  const range = scores.reduce((a, b) => Math.max(a, b)) - least;
-  return { width, positions: scores.map((score) => width * ((score - least) / range)) };
+  if (isOrdered && distinct - 1 > width) return { width, positions: alongKnots(scores, width).positions };
+  const positions = new Float64Array(codes.length);
+  for (let i = 0; i < codes.length; i++) positions[i] = Math.min(codes[i], width);
+  return { width: Math.min(width, distinct - 1), positions };
 }
 
 function mainAxes(given: readonly Scored[], rowCount: number): Axis[] {
@@ -65,7 +77,7 @@ function productTerms(given: readonly Scored[], lines: readonly Axis[], sizedFor
   if (given.length > MOST_GIVEN_IN_PAIRS || functionsAt(1) > budget) return [];
   const times = ([a, b]: [Axis, Axis]): Axis => ({
     width: 1,
-    positions: Float64Array.from(a.positions).map((position, row) => position * b.positions[row]),
+    positions: a.positions.map((position, row) => position * b.positions[row]),
   });
   const triples = (given.length > MOST_GIVEN_IN_TRIPLES ? [] : lines).flatMap((third, k) =>
     pairsOf(lines.slice(0, k)).map((pair): Term => [times(pair), third]),
@@ -78,7 +90,7 @@ function productTerms(given: readonly Scored[], lines: readonly Axis[], sizedFor
 
 /** A constant, and then the terms. */
 export function basisOf(varying: readonly Term[], rowCount: number): Basis {
-  const constant: Axis = { width: 1, positions: new Uint8Array(rowCount).fill(1) };
+  const constant: Axis = { width: 1, positions: new Float64Array(rowCount).fill(1) };
   const terms = [[constant] as const, ...varying].map(([a, b = constant]) => ({ a, b }));
   const perRow = terms.reduce((sum, { a, b }) => sum + Math.min(2, a.width) * Math.min(2, b.width), 0);
   const termEnds: number[] = [];

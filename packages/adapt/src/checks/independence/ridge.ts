@@ -1,7 +1,7 @@
 // One step of projection pursuit (Friedman and Stuetzle). A curve along a weighted sum of the given variables, as
 // in a logistic or log-linear mechanism, is what terms in one or two variables at a time fit worst.
 import { type Adjustment, type Fit, fitAdjustment, innerProduct } from "./adjustment.js";
-import { type Basis, basisOf } from "./basis.js";
+import { alongKnots, type Basis, basisOf } from "./basis.js";
 import { leadingDirection } from "./leading-direction.js";
 
 const MOST_MEASURES = 40;
@@ -52,11 +52,8 @@ function fitCurve({ measures, weights }: Problem, unscaled: readonly number[], t
     for (let row = 0; row < index.length; row++) index[row] += direction[j] * measure[row];
   }
   // Knots evenly spaced in asinh are dense in the middle and still reach a long tail.
-  const squeezed = index.map(Math.asinh);
-  const least = squeezed.reduce((a, b) => Math.min(a, b));
-  const range = squeezed.reduce((a, b) => Math.max(a, b)) - least || 1;
   const width = Math.min(MOST_PIECES, Math.ceil(1.5 * Math.cbrt(index.length)));
-  const positions = squeezed.map((value) => width * ((value - least) / range));
+  const { positions, range } = alongKnots(index.map(Math.asinh), width);
   const { residuals, slopes, rank } = fitAdjustment(basisOf([[{ width, positions }]], index.length), weights).fitAll(
     target,
   );

@@ -27,6 +27,8 @@ export interface Aspect extends Fit {
 export interface Remainder {
   /** Residuals, each of one aspect: the level and the spread of an ordered variable, or each class of another. */
   readonly aspects: readonly Aspect[];
+  /** How many of them say anything new. A last class follows from the others, but for the misfit of their adjustments. */
+  readonly freedom: number;
   /** What they do explain of the first aspect, in standard deviations of the rest. */
   readonly explained: Float64Array;
 }
@@ -83,10 +85,12 @@ export function remainderOf(sample: Sample, variable: Variable): Remainder {
     const spread = residuals.map((residual) => Math.min(Math.abs(residual), 2 * deviation));
     aspects.push({ ...fitWithRidge(sample, spread), share: 1 - LEVEL_SHARE });
   }
+  const left = aspects
+    .map((aspect) => ({ ...aspect, meanSquare: meanSquare(aspect) }))
+    .filter((aspect) => aspect.meanSquare > NOTHING_LEFT);
   return {
-    aspects: aspects
-      .map((aspect) => ({ ...aspect, meanSquare: meanSquare(aspect) }))
-      .filter((aspect) => aspect.meanSquare > NOTHING_LEFT),
+    aspects: left,
+    freedom: isOrdered || distinct > MOST_CLASSES ? left.length : Math.max(1, left.length - 1),
     explained: targets[0].map((value, i) => (value - residuals[i]) / deviation),
   };
 }

@@ -1,5 +1,6 @@
 import type { Column } from "@fair/core";
-import { normalQuantile } from "@fair/quantile/internal";
+import { countBelow } from "@fair/core/internal";
+import { normalQuantile, takeValues, tally } from "@fair/quantile/internal";
 
 /** A column, on some rows, in a form that no rescaling or outlier changes. */
 export interface Scored {
@@ -11,21 +12,25 @@ export interface Scored {
   readonly isOrdered: boolean;
 }
 
+/** The rows must all have a value. */
 export function scoreColumn({ kind, values }: Pick<Column, "kind" | "values">, rows: Int32Array): Scored {
-  const counts = new Map<number, number>();
-  for (const row of rows) counts.set(values[row], (counts.get(values[row]) ?? 0) + 1);
-  const countOf = (value: number): number => counts.get(value) as number;
-  const isOrdered = kind !== "nominal" || counts.size <= 2;
-  const distinct = Float64Array.from(counts.keys()).sort();
-  if (!isOrdered) distinct.sort((a, b) => countOf(b) - countOf(a));
-  const codeOf = new Map<number, number>();
-  let below = 0;
-  const scoreOf = distinct.map((value, code) => {
-    codeOf.set(value, code);
-    below += countOf(value);
-    return normalQuantile((below - countOf(value) / 2) / rows.length);
-  });
-  const codes = rows.map((row) => codeOf.get(values[row]) as number);
-  const scores = new Float64Array(rows.length).map((_, i) => scoreOf[codes[i]]);
-  return { codes, scores, distinct: distinct.length, isOrdered };
+  const taken = takeValues(values, rows);
+  const { values: ascending, counts } = tally(taken);
+  const isOrdered = kind !== "nominal" || counts.length <= 2;
+  const places = Array.from(counts.keys());
+  if (!isOrdered) places.sort((a, b) => counts[b] - counts[a]);
+  const [codeAt, scoreAt] = [new Int32Array(counts.length), new Float64Array(counts.length)];
+  for (let code = 0, below = 0; code < places.length; code++) {
+    const place = places[code];
+    below += counts[place];
+    codeAt[place] = code;
+    scoreAt[place] = normalQuantile((below - counts[place] / 2) / rows.length);
+  }
+  const [codes, scores] = [new Int32Array(rows.length), new Float64Array(rows.length)];
+  for (let i = 0; i < rows.length; i++) {
+    const place = countBelow(ascending, taken[i]);
+    codes[i] = codeAt[place];
+    scores[i] = scoreAt[place];
+  }
+  return { codes, scores, distinct: counts.length, isOrdered };
 }
