@@ -12,6 +12,7 @@ import type { AdaptModel } from "./model.js";
 import { type AdaptOptions, adaptRules } from "./options.js";
 import { type AdaptProblem, prepareAdaptation } from "./prepare.js";
 import { type AdaptSummary, summarize } from "./summary.js";
+import { type OrTiers, withGraph } from "./tiers.js";
 import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
 import { balanceWarnings, detectionWarnings } from "./warnings.js";
 
@@ -38,7 +39,7 @@ export interface Adaptation<Rows, TestRows = undefined> {
 /** Fair data adaptation with `test` rows, which help to fit and whose twins come back as `test`. */
 export function adapt<Input extends Data, Test extends Data>(
   data: Input,
-  options: AdaptOptions<Test> & { readonly test: Test },
+  options: OrTiers<AdaptOptions<Test>> & { readonly test: Test },
 ): Promise<Adaptation<SameShape<Input>, SameShape<Test>>>;
 /**
  * Fair data adaptation: replaces each person outside the baseline with their twin, the record they would have had
@@ -46,9 +47,10 @@ export function adapt<Input extends Data, Test extends Data>(
  */
 export function adapt<Input extends Data, Test extends Data = Data>(
   data: Input,
-  options: AdaptOptions<Test>,
+  options: OrTiers<AdaptOptions<Test>>,
 ): Promise<Adaptation<SameShape<Input>, SameShape<Test> | undefined>>;
-export async function adapt(data: Data, options: AdaptOptions): Promise<Adaptation<unknown, unknown>> {
+export async function adapt(data: Data, given: OrTiers<AdaptOptions>): Promise<Adaptation<unknown, unknown>> {
+  const options = withGraph(given);
   checkOptions("adapt", options, adaptRules);
   const { fit, summary } = await fitAdaptation(toTable(data), options);
   await checkpoint(options.signal);

@@ -13,7 +13,7 @@ export interface DecomposeOptions {
 
 /** What to adapt, towards whom, and how. */
 export interface AdaptOptions<Test extends Data = Data> extends SequentialOptions {
-  /** The causal graph. Every one of its variables must be a column; other columns pass through. */
+  /** The causal graph. Every one of its variables must be a column; other columns pass through. `tiers` may stand for it. */
   readonly graph: Graph;
   /** The column that holds each person's group, or several columns whose combinations are the groups. */
   readonly protectedAttribute: string | readonly string[];

@@ -9,6 +9,7 @@ import type { AdaptModel } from "../model.js";
 import { type AdaptOptions, adaptRules } from "../options.js";
 import { type AdaptProblem, prepareAdaptation } from "../prepare.js";
 import { headcount, summarize } from "../summary.js";
+import { type OrTiers, withGraph } from "../tiers.js";
 import { policyWarnings } from "../warnings.js";
 import { type BootstrapMode, bootstrapSamples, DEFAULT_LEVEL, defaultReplicates, replicatesRule } from "./samples.js";
 import { type BootstrapSummary, spreadGaps } from "./summary.js";
@@ -113,8 +114,9 @@ function collectWarnings(heard: Map<string, readonly Warning[]>, warnings: reado
 /** Repeats an adaptation, to show how much of it is owed to the sample or to the random draws. */
 export async function bootstrap<Input extends Data, Test extends Data = Data>(
   data: Input,
-  options: BootstrapOptions<Input, Test>,
+  given: OrTiers<BootstrapOptions<Input, Test>>,
 ): Promise<Bootstrap<SameShape<Input>, SameShape<Test>>> {
+  const options = withGraph(given);
   checkOptions<BootstrapOptions<Input, Test>>("bootstrap", options, bootstrapRules);
   const {
     level = DEFAULT_LEVEL,

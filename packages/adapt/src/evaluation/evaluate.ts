@@ -15,6 +15,7 @@ import { fitAdaptation } from "../adapt.js";
 import { bootstrapSamples, DEFAULT_LEVEL } from "../bootstrap/samples.js";
 import { groupCells } from "../model-groups.js";
 import type { AdaptSummary } from "../summary.js";
+import { type OrTiers, withGraph } from "../tiers.js";
 import { compareAlternatives } from "./alternatives.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
@@ -92,8 +93,9 @@ function membersOf(
 /** The whole workflow: adapts, trains the caller's model, scores held-out rows, and compares before with after. */
 export async function evaluate<Input extends Data, Test extends Data, Model>(
   data: Input,
-  options: EvaluateOptions<Input, Test, Model>,
+  given: OrTiers<EvaluateOptions<Input, Test, Model>>,
 ): Promise<Evaluation> {
+  const options = withGraph(given);
   checkOptions<EvaluateOptions<Input, Test, Model>>("evaluate", options, evaluateRules);
   const { trainOn, strengths, threshold, replicates = 0, mode = "both", level = DEFAULT_LEVEL, seed } = options;
   if (trainOn === "adapted-outcome" && options.outcome === undefined) {

@@ -2,6 +2,7 @@ import { type Data, FairError, toTable, type Warning } from "@fair/core";
 import { checkOptions, checkpoint, quote } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { pairWithBaseline } from "../checks/cohort.js";
+import { type OrTiers, withGraph } from "../tiers.js";
 import { readPair } from "./estimator/pair.js";
 import { expectationsOf, fewestForRange } from "./expected.js";
 import { type Context, FEWEST_COMPARED, measureGroup } from "./group-gap.js";
@@ -59,7 +60,8 @@ function checkStudy({ people, rows, groups, baseline, positive, level }: Study, 
  * The gap in an outcome between each group and the baseline: as it is, and among people who are alike in the controls.
  * It says how sure that is, what could hide behind it, and what closing it would cost. It needs no graph.
  */
-export async function adjustedGap(data: Data, options: GapOptions): Promise<AdjustedGap> {
+export async function adjustedGap(data: Data, given: OrTiers<GapOptions>): Promise<AdjustedGap> {
+  const options = withGraph(given);
   checkOptions("adjustedGap", options, gapRules);
   const { outcome, weights, id, signal, onProgress } = options;
   const study = readStudy(toTable(data), options);

@@ -13,6 +13,7 @@ import {
   type QuantileLearner,
   type TrainingData,
 } from "@fair/quantile";
+import { type OrTiers, withGraph } from "../tiers.js";
 import { eachVariable, type FitQualityOptions, fitQualityRules, type Task } from "./each-variable.js";
 
 /** The options of `adapt`, and what to try. `learner` is tried first; a variable in `learners` keeps its own. */
@@ -65,10 +66,17 @@ async function search(
 }
 
 /** Finds the learner and options with the least k-fold loss for each adapted variable. */
-export function tune(data: Data, options: TuneOptions): Promise<Tuning>;
+export function tune(data: Data, options: OrTiers<TuneOptions>): Promise<Tuning>;
 /** The same, for learners whose models may answer with promises or grids. */
-export function tune(data: Data, options: TuneOptions<AnyQuantileLearner>): Promise<Tuning<AnyQuantileLearner>>;
-export async function tune(data: Data, options: TuneOptions<AnyQuantileLearner>): Promise<Tuning<AnyQuantileLearner>> {
+export function tune(
+  data: Data,
+  options: OrTiers<TuneOptions<AnyQuantileLearner>>,
+): Promise<Tuning<AnyQuantileLearner>>;
+export async function tune(
+  data: Data,
+  given: OrTiers<TuneOptions<AnyQuantileLearner>>,
+): Promise<Tuning<AnyQuantileLearner>> {
+  const options = withGraph(given);
   checkOptions("tune", options, { ...fitQualityRules, candidates: is.list });
   const candidates = [options.learner ?? [], options.candidates ?? defaultCandidates()].flat();
   const searches = await eachVariable(data, options, async (task, rows, settings) => {
