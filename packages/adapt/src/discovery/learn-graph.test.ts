@@ -122,3 +122,16 @@ test("who is blank has causes, and a blank cause does not link its effects", asy
   const learned = await learnGraph(rows, { tiers: [["sex", "cause"], "x", "y", "income"], replicates: 0 });
   expect(edgesOf(learned)).toEqual(["cause -> x", "cause -> y", "sex -> income"]);
 });
+
+test("the protected attribute keeps an edge that only those with a blank cause show", async () => {
+  const rows = draw(4000, (e, { uniform }) => {
+    const [sex, record] = [Number(e() > 0), uniform() < 0.2 ? null : e()];
+    return { sex, record, rate: (record ?? sex - 0.5) + e() };
+  });
+  const learned = await learnGraph(rows, {
+    tiers: ["sex", "record", "rate"],
+    protectedAttribute: "sex",
+    replicates: 0,
+  });
+  expect(edgesOf(learned)).toEqual(["record -> rate", "sex -> rate"]);
+});

@@ -125,9 +125,10 @@ export async function learnGraph(data: Data, options: LearnGraphOptions): Promis
   const { allowed, required } = readCandidates(options);
   const subjects = readSubjects(toTable(data), allowed.nodes, options);
   const rows = rowsToSearch(subjects);
+  const attributes = [options.protectedAttribute ?? []].flat();
   const searchOn = (some: Int32Array): Search => ({
-    ...{ allowed, required, signal, attributes: [options.protectedAttribute ?? []].flat() },
-    evidence: new Evidence({ ...subjects, rows: some }, { seed, isQuick: true }),
+    ...{ allowed, required, signal, attributes },
+    evidence: new Evidence({ ...subjects, rows: some }, { seed, isQuick: true, watched: attributes }),
     share: some.length / (rows.length || 1),
   });
   const kept = new Map<string, KeptLink>();

@@ -19,6 +19,13 @@ export interface Finding extends Association {
   readonly rows: number;
 }
 
+interface Settings {
+  readonly seed: number;
+  readonly isQuick?: boolean;
+  /** Variables whose links count even if only those with a blank cause show them, as applicants without a record may. */
+  readonly watched?: readonly string[];
+}
+
 export class Evidence {
   private readonly findings = new Map<string, Finding | undefined>();
   private readonly parts = new Map<string, { variable: Variable; share: number }[]>();
@@ -26,7 +33,7 @@ export class Evidence {
 
   constructor(
     private readonly subjects: Subjects,
-    private readonly settings: { readonly seed: number; readonly isQuick?: boolean },
+    private readonly settings: Settings,
   ) {}
 
   /** Undefined when the rows cannot tell. Tests with the same given variables are quickest one after the other. */
@@ -38,7 +45,10 @@ export class Evidence {
   }
 
   private test(pair: readonly string[], given: readonly string[]): Finding | undefined {
-    const { rows, conditioning } = this.holdingEqual(given);
+    const keepsBlanks =
+      pair.some((name) => this.settings.watched?.includes(name)) &&
+      given.some((name) => this.subjects.columns.get(name)?.values.includes(Number.NaN));
+    const { rows, conditioning } = this.holdingEqual(given, keepsBlanks);
     const [xs, ys] = pair.map((name) => this.partsOf(name));
     const found = xs.flatMap((x) =>
       ys.flatMap((y) => {
@@ -65,12 +75,17 @@ export class Evidence {
     return this.parts.get(name) ?? [];
   }
 
-  /** A blank cause cannot be held equal, and would link all its effects. So its row is left out. */
-  private holdingEqual(names: readonly string[]): { rows: Int32Array; conditioning: Conditioning } {
-    const key = JSON.stringify(names);
+  /** A blank cause cannot be held equal, and would link all its effects. So its row is left out, unless it is kept. */
+  private holdingEqual(
+    names: readonly string[],
+    keepsBlanks: boolean,
+  ): { rows: Int32Array; conditioning: Conditioning } {
+    const key = JSON.stringify([names, keepsBlanks]);
     if (this.recent?.key !== key) {
       const { columns, weights } = this.subjects;
-      const given = names.map((name) => columns.get(name) as Variable);
+      const given = names.flatMap((name) =>
+        keepsBlanks ? this.partsOf(name).map(({ variable }) => variable) : (columns.get(name) as Variable),
+      );
       const rows = completeRows(this.subjects.rows, given, weights);
       this.recent = { key, rows, conditioning: new Conditioning({ ...this.settings, rows, given, weights }) };
     }
