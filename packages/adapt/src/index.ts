@@ -26,6 +26,7 @@ export {
   type TwinDetection,
 } from "./checks/detector/detect-twins.js";
 export type { GapDecomposition, GapPart } from "./decomposition/decompose.js";
+export { type LearnedEdge, type LearnedGraph, type LearnGraphOptions, learnGraph } from "./discovery/learn-graph.js";
 export { formatDrift } from "./drift/format-drift.js";
 export { type DriftMonitor, type DriftOptions, monitorDrift } from "./drift/monitor.js";
 export type { DriftCheck, DriftGap, DriftReport } from "./drift/results.js";
@@ -46,6 +47,7 @@ export { type FairScores, fairScore } from "./score/fair-score.js";
 export type { FairScoreOptions } from "./score/options.js";
 export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";
 export type { AdaptSummary, VariableSummary } from "./summary.js";
+export type { OrTiers, Tiers } from "./tiers.js";
 export type { FitQualityOptions } from "./tuning/each-variable.js";
 export { fitQuality, type VariableQuality } from "./tuning/fit-quality.js";
 export { type TuneOptions, type Tuning, tune, type VariableScores } from "./tuning/tune.js";
