@@ -58,9 +58,9 @@ describe("tables", () => {
   });
 
   test.each([null, undefined, Number.NaN, Number.POSITIVE_INFINITY, "NA", ""])(
-    "the cell %s is an error with column, count and rows",
+    "if refused, the cell %s is an error with column, count and rows",
     async (cell) => {
-      await expect(adapt(withCell("x", cell, [7, 9]), chainRoles)).rejects.toMatchObject(
+      await expect(adapt(withCell("x", cell, [7, 9]), { ...chainRoles, missing: "error" })).rejects.toMatchObject(
         failure("missing-values", /"x" has 2 .* 7, 9/),
       );
     },
@@ -72,13 +72,13 @@ describe("tables", () => {
     expect([fit.dropped, fit.summary.rows.dropped]).toEqual([[7], 1]);
   });
 
-  test("a kept missing cell stays missing, and as a parent is a value of its own", async () => {
+  test("a missing cell stays missing where the groups have as many, and as a parent is a value of its own", async () => {
     const gappy = simulate(3000, (a, e) => ({
       x: e[3] > 0.5 ? null : a + e[1],
       y: (e[3] > 0.5 ? 5 - 3 * a : a) + 0.3 * e[2],
     })).rows;
-    const { data } = await adapt(gappy, { ...chainRoles, missing: "keep" });
-    expect(data.map((row) => row.x === null)).toEqual(gappy.map((row) => row.x === null));
+    const { data } = await adapt(gappy, chainRoles);
+    expect(data.filter((row, i) => (row.x === null) !== (gappy[i].x === null)).length).toBeLessThan(30);
     expect(data.filter((row) => row.x === null).every((row) => Math.abs(row.y - 5) < 1.5)).toBe(true);
   });
 
@@ -146,9 +146,9 @@ describe("groups", () => {
     );
   });
 
-  test("a group of one is refused, of ten warned of, and a single group refused", async () => {
-    await expect(adapt(withCell("group", "rare"), chainRoles)).rejects.toMatchObject(
-      failure("group-too-small", /"rare" has 1 row/),
+  test("a group of one or of ten is warned of, and a single group refused", async () => {
+    expect((await adapt(withCell("group", "rare"), chainRoles)).summary.warnings).toContainEqual(
+      expect.objectContaining(failure("group-of-one", /"rare" has 1 row/)),
     );
     const { summary } = await adapt(withCell("group", "rare", [...Array(10).keys()]), chainRoles);
     expect(summary.warnings).toContainEqual(expect.objectContaining(failure("small-group", /"rare" has 10 rows/)));

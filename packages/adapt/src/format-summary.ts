@@ -35,7 +35,23 @@ function siblingLines({ variables }: AdaptSummary): string[] {
   ];
 }
 
-function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
+function relationLines({ variables }: AdaptSummary): string[] {
+  const kept = variables.flatMap(({ keeps = [] }) => keeps);
+  return kept.length > 0
+    ? ["", "Found in nearly all rows, and kept in their twins", ...textTable(kept.map((text) => [text]))]
+    : [];
+}
+
+function blankLines({ variables }: AdaptSummary): string[] {
+  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+  const rows = variables.flatMap(({ name, blanks }) =>
+    blanks ? [[name, `${blanks.rows}`, ...[blanks.baseline, blanks.before, blanks.after].map(percent)]] : [],
+  );
+  if (rows.length === 0) return [];
+  return ["", "Without a value", ...textTable([["variable", "rows", "baseline", "others", "their twins"], ...rows])];
+}
+
+function gapLines({ gaps, outcome, baseline, variables }: AdaptSummary): string[] {
   if (gaps.length === 0) return [];
   const rows = gaps.map(({ group, level, before, after }) => [
     group,
@@ -43,9 +59,12 @@ function gapLines({ gaps, outcome, baseline }: AdaptSummary): string[] {
     signed(before),
     signed(after),
   ]);
+  const blank = variables.find(({ name }) => name === outcome)?.blanks?.rows;
   return [
     "",
-    printable(`Gap in ${outcome} (${baseline} minus the group)`),
+    printable(
+      `Gap in ${outcome} (${baseline} minus the group)${blank ? `, without ${plural(blank, "row")} with no value` : ""}`,
+    ),
     ...textTable([["group", "measure", "before", "after"], ...rows]),
   ];
 }
@@ -137,6 +156,8 @@ export function formatSummary(summary: AdaptSummary): string {
       ["variable", "kind", "role", "learner", "changed"],
       ...variables.map((variable) => variableRow(variable, summary.outcome)),
     ]),
+    ...blankLines(summary),
+    ...relationLines(summary),
     ...siblingLines(summary),
     ...gapLines(summary),
     ...decompositionLines(summary),

@@ -51,8 +51,12 @@ export function measureGaps(problem: WalkProblem, people: People, adapted: Float
   const means = measures.map((measure) =>
     [outcome.values, adapted].map((values) => groupMeans(groups.length, people, values, measure)),
   );
+  const sizes = groups.map(() => 0);
+  const { values: all } = problem.training.column(layout.outcome as string);
+  for (const [row, group] of problem.training.group.entries()) sizes[group] += Number(!Number.isNaN(all[row]));
   return groups.flatMap((group, index) => {
-    if (index === layout.target) return [];
+    // The gap of one person would tell their outcome.
+    if (index === layout.target || sizes[index] < 2) return [];
     return measures.map(({ level }, i): Gap => {
       const [before, after] = means[i].map((mean) => mean[layout.target] - mean[index]);
       return { group, ...(level !== undefined && { level }), before, after };

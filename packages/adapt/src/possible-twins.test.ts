@@ -78,20 +78,9 @@ describe("rules", () => {
     for (const strength of [0.3, 0.8]) expect(breaches(fit.model.transform(rows, { strength }))).toBe(0);
   });
 
-  test("one that training rows break is refused, with their count and an example", async () => {
-    const broken = rows.map((row, i) => (i % 1000 === 7 ? { ...row, tenure: 90 } : row));
-    await expect(adapt(broken, { ...options, rules: [rule] })).rejects.toThrow(/3 rows.*90/s);
-  });
-
-  test("one that twins break is offered", async () => {
-    const full = rows.map((row) => ({ ...row, tenure: Math.min(row.age - 18, Math.round(1.2 * row.tenure)) }));
-    const { data, summary } = await adapt(full, {
-      ...options,
-      learner: neighbors(),
-      graph: roles("group -> tenure").graph,
-    });
-    expect(breaches(data)).toBeGreaterThan(30);
-    expect(column(summary.warnings, "message").join()).toContain(`--rule "${rule}"`);
+  test("one that many training rows break is refused, with their count and an example", async () => {
+    const broken = rows.map((row, i) => (i % 10 === 7 ? { ...row, tenure: 90 } : row));
+    await expect(adapt(broken, { ...options, rules: [rule] })).rejects.toThrow(/300 rows.*90/s);
   });
 
   test.each([

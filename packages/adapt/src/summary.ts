@@ -1,7 +1,7 @@
 import type { ColumnSchema, Warning } from "@fair/core";
 import type { GraphJson } from "@fair/graph";
 import type { CategoryRule, Findings, MissingPolicy, StatedRule } from "@fair/transport";
-import type { Fit, People } from "@fair/transport/internal";
+import { blanksOf, type Fit, type People, type Twins } from "@fair/transport/internal";
 import type { Balance } from "./checks/check-balance.js";
 import type { Detection } from "./checks/detector/detect-twins.js";
 import type { GapDecomposition } from "./decomposition/decompose.js";
@@ -24,6 +24,11 @@ export interface VariableSummary extends ColumnSchema, Findings {
   readonly formula?: string;
   /** The weighted share of moving training rows whose value changed. */
   readonly changed?: number;
+  /**
+   * Set if some training rows have no value, being blank or holding one of its `states`: their number, and their weighted
+   * share in the baseline, among the others, and among the others' twins.
+   */
+  readonly blanks?: Readonly<Record<"rows" | "baseline" | "before" | "after", number>>;
   /** The number of rows that lie outside what training saw of it in their own group or the baseline. */
   readonly outside?: number;
 }
@@ -79,7 +84,7 @@ export interface AdaptSummary {
   };
   /** The training rows of each group, and its weighted share in a barycenter. */
   readonly groups: readonly { readonly label: string; readonly rows: number; readonly share?: number }[];
-  /** The outcome's gap in the training rows, for each group outside the baseline. */
+  /** The outcome's gap among the training rows that have one, for each group of two rows or more outside the baseline. */
   readonly gaps: readonly Gap[];
   /** The parts of each gap, when `decompose` was set. */
   readonly decomposition?: readonly GapDecomposition[];
@@ -91,15 +96,33 @@ export interface AdaptSummary {
   readonly warnings: readonly Warning[];
 }
 
-function describeVariables(
-  { layout, steps, siblings }: AdaptProblem,
-  fit: Fit,
-  options: AdaptOptions,
-): VariableSummary[] {
+function countBlanks(
+  { layout }: AdaptProblem,
+  { people, column }: Twins,
+  name: string,
+): Pick<VariableSummary, "blanks"> {
+  const [own, twins] = [people.column(name).values, column(name).values];
+  if (!blanksOf(layout, name)) return {};
+  const shareIn = (values: Float64Array, isBaseline: boolean): number => {
+    let [blank, all] = [0, 0];
+    for (const [row, group] of people.group.entries()) {
+      const weight = (group === layout.target) === isBaseline ? (people.weights?.[row] ?? 1) : 0;
+      all += weight;
+      if (Number.isNaN(values[row])) blank += weight;
+    }
+    return blank / all;
+  };
+  const rows = own.reduce((sum, value, row) => sum + (Number.isNaN(value) ? (people.counts?.[row] ?? 1) : 0), 0);
+  return { blanks: { rows, baseline: shareIn(own, true), before: shareIn(own, false), after: shareIn(twins, false) } };
+}
+
+function describeVariables(problem: AdaptProblem, fit: Fit, options: AdaptOptions): VariableSummary[] {
+  const { layout, steps, siblings } = problem;
   const schemas = new Map([...layout.protectedColumns, ...layout.variables].map((schema) => [schema.name, schema]));
   return options.graph.topologicalOrder().map((name): VariableSummary => {
-    const schema = schemas.get(name) as ColumnSchema;
-    if (layout.protectedColumns.some((column) => column.name === name)) return { ...schema, role: "protected" };
+    const read = schemas.get(name) as ColumnSchema;
+    if (layout.protectedColumns.some((column) => column.name === name)) return { ...read, role: "protected" };
+    const schema = { ...read, ...countBlanks(problem, fit.training, name) };
     const outside = fit.outsideIn.get(name) ?? 0;
     const step = steps.find(({ variable }) => variable === name);
     const formula = fit.rules.derived?.find(({ columns }) => columns[0] === name)?.text;

@@ -1,11 +1,13 @@
 // Bands turn a number, such as age, into groups. Each band holds its lower cut and stops short of the next.
 import { FairError } from "./errors.js";
 import { is, type OptionRule } from "./options.js";
-import { cellNumber } from "./table/cells.js";
-import { encodeColumn } from "./table/encode.js";
+import { cellNumber, cellText, isMissing } from "./table/cells.js";
+import { invalidCellsError, type ReadColumn, readColumn } from "./table/encode.js";
 import { inferAmounts } from "./table/infer.js";
+import { orderRanges, parseRange } from "./table/ranges.js";
 import type { Column, Label, WithLevels } from "./table/schema.js";
-import type { Table } from "./table/table.js";
+import { withoutNoValues } from "./table/states.js";
+import { getColumn, type Table } from "./table/table.js";
 import { quote, quoteList } from "./wording.js";
 
 /** The cuts of each banded column, rising. `{ age: [25, 40] }` gives "under 25", "25 to under 40" and "40 and over". */
@@ -52,13 +54,45 @@ export function bandOf(cuts: readonly number[], value: number): number {
   return Number.isNaN(value) ? value : cuts.findLastIndex((cut) => cut <= value) + 1;
 }
 
-/** A band is named by its label or by any number in it. This gives the label. */
+/** A band is named by its label, or by any number or range in it. This gives the label. */
 export function bandName(cuts: readonly number[] | undefined, name: Label): Label {
-  return (cuts && bandLabels(cuts)[bandOf(cuts, cellNumber(name))]) ?? name;
+  return (cuts && bandLabels(cuts)[bandOf(cuts, cellNumber(name) || numberInRange(name, cuts))]) ?? name;
 }
 
-/** A column of numbers, read as each row's band. A missing cell is NaN. */
+/** A number within a range, for a column whose cells are ranges. NaN for any other cell, and for a range that a cut divides. */
+export function numberInRange(cell: unknown, cuts: readonly number[]): number {
+  const { low = Number.NaN, high = Number.NaN } = parseRange(cellText(cell)) ?? {};
+  // ">74" may start at 75.
+  const start = high === Number.POSITIVE_INFINITY ? low + 1 : low;
+  if (cuts.some((cut) => cut > start && cut < high)) return Number.NaN;
+  return Number.isFinite(high) ? (Number.isFinite(low) ? (low + high) / 2 : high - 0.5) : start;
+}
+
+/** A column's ranges in order, if its cells are such. Each must lie within one band. */
+export function rangesIn(table: Table, name: string, cuts: readonly number[]): string[] | undefined {
+  const cells = new Set(Array.from(withoutNoValues(getColumn(table, name))));
+  const labels = [...new Set([...cells].filter((cell) => !isMissing(cell)).map(cellText))];
+  const ranges = orderRanges(labels.filter((label) => /\d/.test(label)));
+  const divided = ranges?.find((label) => Number.isNaN(numberInRange(label, cuts)));
+  if (divided === undefined) return ranges;
+  const message = `A cut of the bands divides the range ${quote(divided)} in ${quote(name)}. Cut where a range starts.`;
+  throw new FairError("invalid-option", message, { column: name });
+}
+
+/** A banded column as numbers. With `hasRanges`, each range is a number within it. */
+export function readBanded(table: Table, name: string, cuts: readonly number[], hasRanges: boolean): ReadColumn {
+  if (!hasRanges) return readColumn(table, inferAmounts(table, name));
+  const column = getColumn(table, name);
+  const cells = Array.from(withoutNoValues(column), (cell) => {
+    const number = numberInRange(cell, cuts);
+    return Number.isNaN(number) ? cell : number;
+  });
+  return readColumn({ ...table, columns: [{ name: column.name, cells }] }, { name, kind: "continuous" });
+}
+
+/** A column of numbers or ranges, read as each row's band. A missing cell is NaN. */
 export function readBands(table: Table, name: string, cuts: readonly number[]): WithLevels<Column> {
-  const { values } = encodeColumn(table, inferAmounts(table, name));
-  return { name, kind: "ordinal", levels: bandLabels(cuts), values: values.map((value) => bandOf(cuts, value)) };
+  const column = readBanded(table, name, cuts, rangesIn(table, name, cuts) !== undefined);
+  if (column.invalid.length > 0) throw invalidCellsError(table, column, column.invalid);
+  return { name, kind: "ordinal", levels: bandLabels(cuts), values: column.values.map((value) => bandOf(cuts, value)) };
 }

@@ -2,6 +2,7 @@
 
 /** The code of every error that the Fair packages and the command throw. */
 export type ErrorCode =
+  | "ambiguous-code"
   | "ambiguous-decimal"
   | "ambiguous-delimiter"
   | "ambiguous-kind"
@@ -167,7 +168,6 @@ export type WarningCode =
   | "placebo-too-high"
   | "pooled-levels"
   | "poor-overlap"
-  | "possible-rule"
   | "rejected-rows"
   | "repeated-header"
   | "repeated-ids"
@@ -184,6 +184,9 @@ export type WarningCode =
   | "similar-headers"
   | "skipped-candidate"
   | "skipped-title"
+  | "group-of-one"
+  | "holds-rows"
+  | "rule-exceptions"
   | "small-group"
   | "tied-at-top"
   | "tied-plans"
@@ -198,6 +201,8 @@ export type WarningCode =
   | "untested-independence"
   | "unused-option"
   | "unused-variable-weight"
+  | "undeclared-state"
   | "weights-like-counts"
+  | "wild-cell"
   | "workers-unavailable"
   | "zero-weights";

@@ -8,7 +8,10 @@ export {
   bandsRule,
   checkBandedColumns,
   cutsOf,
+  numberInRange,
   parseCuts,
+  rangesIn,
+  readBanded,
   readBands,
 } from "./bands.js";
 export { findGroup, findLabel, type Group, type GroupName, groupRows, labelGroup } from "./groups.js";
@@ -35,7 +38,6 @@ export { RowSelection } from "./rules/where.js";
 export { storedColumn } from "./table/arrow.js";
 export { ARROW, exactCell, plainField, type StoredField, type StoredType } from "./table/arrow-types.js";
 export { cellNumber, cellText, isMissing, looseLabel, numberLike } from "./table/cells.js";
-export { codeWarnings } from "./table/codes.js";
 export {
   decodeChanges,
   encodeColumn,
@@ -47,12 +49,14 @@ export {
   readColumn,
   readWeights,
 } from "./table/encode.js";
-export { inferAmounts } from "./table/infer.js";
-export { isNotation, quantityReader, quantityText } from "./table/notation/notation.js";
+export { declaredStates, inferAmounts } from "./table/infer.js";
+export { isNotation, quantityLike, quantityReader, quantityText } from "./table/notation/notation.js";
 export { splitAmount } from "./table/notation/numbers.js";
+export { FEWEST_PEOPLE, hideLevels, isRareLevel } from "./table/rare-levels.js";
 export { type WithLevels, withValues } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
 export { type ColumnFindings, findSpellings, schemaIn, withPlainNumbers } from "./table/spelling.js";
+export { type NoValues, noValuesRule, stateFinder, withNoValues, withoutNoValues } from "./table/states.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";

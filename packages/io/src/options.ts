@@ -1,5 +1,5 @@
 import type { Table, Warning } from "@fair/core";
-import { is, type OptionRule, type OptionRules } from "@fair/core/internal";
+import { is, noValuesRule, type OptionRule, type OptionRules } from "@fair/core/internal";
 import { FORMATS, type Format } from "./format.js";
 
 /** How to read a table. */
@@ -14,6 +14,8 @@ export interface ReadOptions {
   readonly decimal?: "." | ",";
   /** Which field comes first in dates such as 01/02/2024. Default: as the dates show, or as a model's training rows had it. */
   readonly dateOrder?: "day-first" | "month-first" | "year-first";
+  /** For each column, or "*" for all: the words and codes that stand for no value, as in `{ "*": [-9], wage: [999999] }`. */
+  readonly na?: Readonly<Record<string, readonly (string | number)[]>>;
   /** A condition in the syntax of rules, such as "age >= 18 and status != 'withdrawn'". Other rows are left out, and counted. */
   readonly where?: string;
   /** The line, from 1, that holds the header of a CSV file or a sheet. Default: the first line that is not a title. */
@@ -105,6 +107,7 @@ export const readRules: OptionRules<ReadOptions> = {
   delimiter: oneCharacter,
   decimal: is.oneOf(".", ","),
   dateOrder: is.oneOf("day-first", "month-first", "year-first"),
+  na: noValuesRule,
   where: is.text,
   headerLine: is.whole(1, 500),
   names: {

@@ -1,4 +1,5 @@
 import { FairError, type Table, type TableColumn, type Warning } from "@fair/core";
+import { getColumn, withNoValues } from "@fair/core/internal";
 import { decodeText, type Input, peekStart } from "./bytes.js";
 import { readCsv } from "./csv/read.js";
 import { type Format, formatOf, formatOfStart } from "./format.js";
@@ -52,7 +53,8 @@ function malformedRowError({ line, message }: RejectedLine): FairError {
 }
 
 /** What the caller says of spellings travels with each column, for whichever role comes to need its values. */
-function withSpelling(table: Table, { decimal, dateOrder }: ReadOptions): Table {
+function withSpelling(read: Table, { decimal, dateOrder, na }: ReadOptions): Table {
+  const table = na ? withNoValues(read, na) : read;
   if (!decimal && !dateOrder) return table;
   const spell = (column: TableColumn): TableColumn => ({
     ...column,
@@ -61,11 +63,14 @@ function withSpelling(table: Table, { decimal, dateOrder }: ReadOptions): Table 
   return { ...table, columns: table.columns.map(spell) };
 }
 
-async function* checked(pieces: AsyncIterable<Piece>, options: ReadOptions): AsyncGenerator<Piece> {
+async function* checked(pieces: AsyncIterable<Piece>, format: Format, options: ReadOptions): AsyncGenerator<Piece> {
   for await (const piece of pieces) {
     options.signal?.throwIfAborted();
     const [reject] = piece.rejected ?? [];
     if (reject && options.badRows !== "reject") throw malformedRowError(reject);
+    // Rows of JSON may all lack a key.
+    const named = format.includes("json") || piece.table.columns.length === 0 ? [] : Object.keys(options.na ?? {});
+    for (const name of named) if (name !== "*") getColumn(piece.table, name, "named in na");
     yield { ...piece, table: withSpelling(piece.table, options) };
   }
 }
@@ -94,7 +99,7 @@ export async function* inChunks(
     [isFirst, rejectedSize, leftOut] = [false, 0, 0];
     return chunk;
   };
-  const sound = checked(pieces, options);
+  const sound = checked(pieces, format, options);
   for await (const piece of where === undefined ? sound : selectRows(sound, where)) {
     for (const reject of piece.rejected ?? []) {
       rejected.push(reject);

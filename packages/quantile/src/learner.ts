@@ -124,6 +124,8 @@ export interface QuantileLearner<Model extends AnyQuantileModel = QuantileModel>
   readonly olderVersions?: readonly string[];
   /** What it can do beyond the minimum. */
   readonly supports?: LearnerSupport;
+  /** Set if its saved state holds training rows, or their values. A fit that may be saved then says so. */
+  readonly holdsRows?: boolean;
   /** Lets it run on worker threads, provided that it also has `save` and `load`. */
   readonly module?: LearnerModule;
   /** Fits one model. */

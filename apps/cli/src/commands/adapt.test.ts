@@ -90,12 +90,26 @@ describe("policies", () => {
   });
 });
 
-test("a missing cell is an error, a dropped row or a kept one", async () => {
+test("a missing cell moves, or is an error or a dropped row", async () => {
   const input = `${people(200)}900,b,art,NA,1,\n`;
   const line = `adapt - ${ROLES} --learner linear`;
-  expect(await fair(line, { input })).toMatchObject({ status: 2, err: expect.stringMatching(/"x".*line 202/) });
+  expect(lines(await output(line, { input })).at(-1)).toMatch(/^900,a,\w+,-?\d/);
+  const refused = await fair(`${line} --missing error`, { input });
+  expect(refused).toMatchObject({ status: 2, err: expect.stringMatching(/"x".*line 202/) });
   expect((await json(`${line} --missing drop`, { input })).rows).toMatchObject({ training: 200, dropped: 1 });
-  expect(lines(await output(`${line} --missing keep`, { input })).at(-1)).toMatch(/^900,a,\w+,NA,/);
+});
+
+test("--na declares a code, for one column or for all", async () => {
+  const withCell = (cell) => `${people(200)}900,b,art,${cell},1,\n`;
+  const line = `adapt - ${ROLES} --learner linear`;
+  const asBlank = await output(line, { input: withCell("") });
+  for (const flag of ["--na x=3.5", "--na -9,3.5", "--na x=none --na X=3.5"])
+    expect(await output(`${line} ${flag}`, { input: withCell("3.50") })).toBe(asBlank);
+  expect(await output(`${line} --na y=3.5`, { input: withCell("3.50") })).not.toBe(asBlank);
+  expect(await fair(`${line} --na z=3.5`, { input: withCell("3.50") })).toMatchObject({
+    status: 2,
+    err: expect.stringContaining('"z"'),
+  });
 });
 
 test("a file saved from a spreadsheet gives the same twins", async () => {

@@ -83,7 +83,7 @@ export async function runBootstrap(session: Session<AdaptSettings>): Promise<voi
       bootstrap((await readData(session, settings.data)).table, {
         ...options,
         ...pick(settings, "replicates", "mode", "level", "firstReplicate", "keepModels"),
-        savable: settings.keepModels,
+        savable: Boolean(settings.keepModels),
         test: (await readTest(session))?.table,
         async onReplicate(replicate) {
           for (const name of await writeReplicate(session, open, replicate)) written.add(name);

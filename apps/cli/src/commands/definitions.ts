@@ -6,6 +6,7 @@ const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
 const READING = [
   "where",
+  "na",
   "inputFormat",
   "encoding",
   "delimiter",

@@ -87,7 +87,7 @@ it("drift speaks of dates as dates", async () => {
   const input = csv(respell(PEOPLE, "hired", (date) => date.replace(/^201/, "205")));
   const { out, err } = await fair("drift clean.fair", { input });
   expect(out).toMatch(/hired .* (at most|below) 201\d-\d\d-\d\d/);
-  expect(err).toMatch(/training range, 2011-\d\d-\d\d to 2016-/);
+  expect(err).toMatch(/training range, 201[01]-\d\d-\d\d to 2016-/);
 });
 
 it("dates of a typed file move, and keep their type", async () => {

@@ -29,6 +29,7 @@ function readOptions({ settings, signal }: Session): ReadOptions {
     quotes,
     sheet,
     where,
+    na: settings.na,
     signal,
   };
 }

@@ -49,7 +49,7 @@ export const FLAGS = {
   counts: flag("--counts <column>", text, "the column of how many people each row stands for; rows are split where their twins differ"),
   rules: flag("--rule <condition>", value.texts, "a condition that every row and twin obeys, such as \"tenure <= age - 18\"; repeatable"),
   derive: flag("--derive <NAME=FORMULA>", value.texts, "a column to recompute for each twin, such as \"ratio = loan / income\"; repeatable"),
-  missing: flag("--missing <error|drop|keep>", choice("error", "drop", "keep"), "what to do with a missing cell (default: error)"),
+  missing: flag("--missing <policy>", choice("learn", "keep", "drop", "error"), "learn lets twins enter and leave blanks; keep also lets through new blanks where training saw none; or drop, or error (default: learn)"),
   kinds: flag("--kind <A,B=KIND>", value.kinds, "continuous, integer, binary, ordinal or nominal; repeatable"),
   levels: flag("--levels <A=LOW,HIGH>", value.levels, "a column's levels, lowest first; repeatable"),
 
@@ -125,6 +125,7 @@ export const FLAGS = {
   json: flag("--json", toggle, "prints the summary as JSON on standard output, and nothing else there"),
   quiet: flag("--quiet", toggle, "prints no summary or progress; warnings remain"),
 
+  na: flag("--na <[column=]tokens>", value.noValues, "words and codes that stand for no value, as in -9,Exempt for all columns or wage=999999 for one; repeatable"),
   where: flag("--where <condition>", value.condition, "reads only the rows that meet a condition, such as \"age >= 18 and status != 'withdrawn'\"; repeatable"),
   inputFormat: flag("--input-format <format>", choice(...FORMATS), "the format to read (default: by extension, or else by content)"),
   encoding: flag("--encoding <name>", text, "the encoding of a text table, such as windows-1252 (default: utf-8)"),

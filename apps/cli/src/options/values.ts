@@ -1,7 +1,7 @@
 // The types of the options' values. Each can be typed after a flag or written in a config file.
 import { isAbsolute, join } from "node:path";
 import type { KindDeclaration, Label } from "@fair/core";
-import { bandsRule, is, type OptionRule, parseCuts } from "@fair/core/internal";
+import { bandsRule, is, noValuesRule, type OptionRule, parseCuts } from "@fair/core/internal";
 import { splitAssignment, splitNames } from "./names.js";
 
 export interface ValueType<Value> {
@@ -121,6 +121,20 @@ export const levels: ValueType<Record<string, Label[]>> = keyed(
   splitNames,
   is.list.accepts,
 );
+
+/** `-9,Exempt` holds for all columns, and `wage=999999` for one. */
+export const noValues: ValueType<Record<string, string[]>> = {
+  isKeyed: true,
+  rule: noValuesRule,
+  fromText(typed, previous = {}) {
+    const [keys, value] = (!/^\s*[<>]=/.test(typed) && splitAssignment(typed)) || [["*"], typed];
+    const known = new Map(Object.entries(previous));
+    return {
+      ...previous,
+      ...Object.fromEntries(keys.map((key) => [key, [...(known.get(key) ?? []), ...splitNames(value)]])),
+    };
+  },
+};
 
 export const bands: ValueType<Record<string, number[]>> = { ...keyed(bandsRule.expected, parseCuts), rule: bandsRule };
 

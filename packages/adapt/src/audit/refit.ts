@@ -4,7 +4,14 @@ import { findColumn, quote } from "@fair/core/internal";
 import { checkWalk, createGraph, type WalkStep } from "@fair/graph";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { builtInFactory } from "@fair/quantile/internal";
-import { type Findings, type StatedRule, type TransportSummary, type TwinModel, transport } from "@fair/transport";
+import {
+  type Findings,
+  type MissingPolicy,
+  type StatedRule,
+  type TransportSummary,
+  type TwinModel,
+  transport,
+} from "@fair/transport";
 import { prepareWalk } from "@fair/transport/internal";
 import { joinSiblings } from "../siblings/join.js";
 import type { AnyModel } from "../stream/any-model.js";
@@ -31,7 +38,7 @@ async function learnerOf(
 
 function kindsOf({ variables }: Summary, names: readonly string[]): Record<string, object> {
   const named = variables.filter(({ name }) => names.includes(name));
-  return Object.fromEntries(named.map(({ name, kind, levels }) => [name, { kind, levels }]));
+  return Object.fromEntries(named.map(({ name, kind, levels, states }) => [name, { kind, levels, na: states }]));
 }
 
 /** The model's steps, which say what each variable reads as observed. */
@@ -111,7 +118,8 @@ export async function placeboTwins(served: Served, table: Table, deal: Deal, opt
   const { seed, threads, signal } = options;
   const weights = summary.weights && findColumn(table, summary.weights)?.name;
   // A third group's cells were never read, and may be blank.
-  const missing = summary.missing === "keep" ? summary.missing : ("drop" as const);
+  const hasBlanks = summary.variables.some((variable) => "blanks" in variable);
+  const missing: MissingPolicy = summary.missing === "keep" || hasBlanks ? "keep" : "drop";
   const shared = { protectedAttribute: DEALT, id: served.id, weights, missing, seed, threads, signal };
   const dealt = { ...table, columns: [...table.columns, { name: DEALT, cells: deal.labels }] };
   const training = takeRows(dealt, deal.training);

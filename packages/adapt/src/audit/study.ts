@@ -1,6 +1,6 @@
 // The metrics see bare arrays. This gives them the table's columns, and their errors the table's names.
 import { FairError, isFairError, type Table } from "@fair/core";
-import { findColumn, getColumn, isMissing, nameRows, quote } from "@fair/core/internal";
+import { findColumn, getColumn, isMissing, nameRows, quote, withoutNoValues } from "@fair/core/internal";
 import type { Cells, GroupMetricsOptions } from "@fair/metrics";
 import { readStudy, type Study } from "@fair/metrics/internal";
 import { idText } from "@fair/transport/internal";
@@ -15,7 +15,7 @@ const listed = (names: string | readonly string[] = []): string[] => [names].fla
 
 export function readColumns(table: Table, options: AuditOptions): Columns {
   const named = (names: readonly string[], role: string): Record<string, Cells> =>
-    Object.fromEntries(names.map((name) => [name, getColumn(table, name, role).cells]));
+    Object.fromEntries(names.map((name) => [name, withoutNoValues(getColumn(table, name, role))]));
   const [groups, within] = [listed(options.protectedAttribute), listed(options.within)];
   if (groups.length === 0) throw new FairError("missing-option", 'An audit needs "protectedAttribute", or a "model".');
   const both = within.find((name) => groups.includes(name));
@@ -29,7 +29,9 @@ export function readColumns(table: Table, options: AuditOptions): Columns {
     groups: named(groups, "the protected attribute"),
     within: within.length > 0 ? named(within, "a control column") : undefined,
     ids: ids && Array.from(ids, (cell) => (isMissing(cell) ? null : idText(cell))),
-    ...Object.fromEntries(given.map((key) => [key, getColumn(table, options[key] as string, `the ${key}`).cells])),
+    ...Object.fromEntries(
+      given.map((key) => [key, withoutNoValues(getColumn(table, options[key] as string, `the ${key}`))]),
+    ),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Data, Warning } from "@fair/core";
 import { checkOptions, checkpoint, quote } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
-import type { WalkProblem } from "@fair/transport/internal";
+import { blanksOf, stateName, type WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../options.js";
 import { type AllowedCause, AllowedCauses, type Reader, readCause } from "./allowed-causes.js";
 import { onePerPerson, shuffledRows } from "./cohort.js";
@@ -22,7 +22,7 @@ export interface CheckBalanceOptions extends AdaptOptions {
 
 /** How far one group differs from the baseline in one adapted variable, beyond what the graph allows. */
 export interface Balance {
-  /** The variable. */
+  /** The variable. Whether it has a value, where some have none, has an entry of its own, as in "income (blank)". */
   variable: string;
   /** The group. */
   group: string;
@@ -90,9 +90,10 @@ function comparer(
     const givens = [training.column, adapted].map((read) =>
       causes.map((cause) => readCause(cause, training.column, read)),
     );
-    const rows = completeRows(inBoth, [original, twin, ...givens.flat()], weights);
-    for (const given of givens) {
-      const setting = { rows, given, weights, seed };
+    // Twins enter and leave blanks, so each side has its own rows.
+    const [ownRows, rows] = [original, twin].map((side) => completeRows(inBoth, [side, ...givens.flat()], weights));
+    for (const [k, given] of givens.entries()) {
+      const setting = { rows: k === 0 ? ownRows : rows, given, weights, seed };
       recent = [...recent.slice(-1), recent.find((one) => one.serves(setting)) ?? new Conditioning(setting)];
     }
     const association = recent[1].test(membership, twin);
@@ -103,12 +104,12 @@ function comparer(
     // The standard error of a share is largest at a half.
     const error = Math.sqrt(after.reduce((sum, weight) => sum + weight * weight, 0)) / 2;
     const unnoticed = Math.max(distance, NOTICEABLE * error);
-    const whole = { before: shareDistance(rows, before, original), after: distance, pValue: association.pValue };
+    const whole = { before: shareDistance(ownRows, before, original), after: distance, pValue: association.pValue };
     const { sample } = recent[1];
     const found = findUnevenness(sample, after, recent[1].remainder(twin));
     if (!found) return { ...whole, unnoticed };
     const uneven = {
-      before: distanceOnSides(sample, before, original, found),
+      before: `${ownRows}` === `${rows}` ? distanceOnSides(sample, before, original, found) : whole.before,
       after: distanceOnSides(sample, after, twin, found),
       pValue: found.pValue / UNEVEN_SHARE,
       unevenIn: found.by.map((place) => causes[place].name),
@@ -149,6 +150,7 @@ export async function measureBalance(
   const warnings = walked
     .filter((step) => !steps.has(step))
     .map((step) => unchecked(step, ": it keeps its own group's mechanism, so the graph allows any difference."));
+  const withState = (name: string): string[] => (blanksOf(layout, name) ? [stateName(name), name] : [name]);
   const measured: (Measured & Pick<Balance, "variable" | "group" | "given">)[] = [];
   const progress = { stage: "Checking balance", done: 0, total: steps.size * (layout.groups.length - 1) };
   for (const [index, group] of groups.entries()) {
@@ -156,13 +158,18 @@ export async function measureBalance(
     const compare = comparer(problem, adapted, index);
     for (const [step, causes] of steps) {
       await checkpoint(options.signal);
-      const result = compare(step.variable, causes);
-      if (result) measured.push({ variable: step.variable, group, given: causes.map(({ name }) => name), ...result });
-      else warnings.push(unchecked(step, ` in ${quote(group)}: too few comparable rows differ in it.`));
+      for (const variable of withState(step.variable)) {
+        const result = compare(variable, causes);
+        if (result) measured.push({ variable, group, given: causes.map(({ name }) => name), ...result });
+        else if (variable === step.variable)
+          warnings.push(unchecked(step, ` in ${quote(group)}: too few comparable rows differ in it.`));
+      }
       options.onProgress?.({ ...progress, done: ++progress.done });
     }
   }
-  const place = new Map(walked.map(({ variable }, index) => [variable, index]));
+  const place = new Map(
+    walked.flatMap(({ variable }) => withState(variable)).map((variable, index) => [variable, index]),
+  );
   // A sure difference on average may be within the tolerance, and must not hide a larger one that is uneven.
   const tests = measured.map(({ uneven, ...whole }) =>
     uneven && uneven.pValue * measured.length < alpha && (uneven.pValue < whole.pValue || whole.after <= tolerance)

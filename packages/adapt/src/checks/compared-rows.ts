@@ -9,11 +9,13 @@ import {
   plural,
   quote,
   quoteList,
+  readColumn,
 } from "@fair/core/internal";
-import { idText, type WalkProblem } from "@fair/transport/internal";
+import { blanksOf, idText, readStates, stateName, type WalkProblem } from "@fair/transport/internal";
 import { type AdaptOptions, adaptRules } from "../options.js";
 import { prepareAdaptation } from "../prepare.js";
 import type { Reader } from "./allowed-causes.js";
+import type { Variable } from "./independence/sample.js";
 
 export const comparisonRules: OptionRules<AdaptOptions & { alpha?: number; tolerance?: number }> = {
   ...adaptRules,
@@ -73,12 +75,15 @@ export async function readCompared(
 ): Promise<{ problem: WalkProblem; adapted: Reader; warnings: Warning[] }> {
   const problem = await prepareAdaptation(toTable(original), options);
   const table = pairById(alignRows(toTable(adaptedData), problem), problem);
-  const columns = new Map(
-    problem.steps.map(({ variable }) => {
-      getColumn(table, variable, "in the adapted rows");
-      return [variable, encodeColumn(table, problem.training.column(variable))];
-    }),
-  );
+  const columns = new Map<string, Variable>();
+  for (const { variable } of problem.steps) {
+    getColumn(table, variable, "in the adapted rows");
+    const [schema, blanks] = [problem.training.column(variable), blanksOf(problem.layout, variable)];
+    columns.set(variable, encodeColumn(table, schema));
+    if (!blanks) continue;
+    const values = readStates(table, problem.layout, blanks, readColumn(table, schema));
+    columns.set(stateName(variable), { ...problem.training.column(stateName(variable)), values });
+  }
   return {
     problem,
     adapted: (name) => columns.get(name) ?? problem.training.column(name),

@@ -91,7 +91,7 @@ test("gaps are those of the rows and of their twins", () => {
 test("merged monitors equal one, and their state does not grow", () => {
   const rows = people(1200, 7, { pay: 0.7 });
   const merged = monitorDrift(model.save());
-  const sizes = [[0, 1], [1, 40], [40]].map((range) => {
+  const sizes = [[0, 20], [20, 60], [60]].map((range) => {
     const part = monitorDrift(model);
     part.add(rows.slice(...range));
     merged.merge(part.save());

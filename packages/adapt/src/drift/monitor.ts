@@ -9,7 +9,7 @@ import { countBatch, type Part, partsOf } from "./count-batch.js";
 import type { Reference } from "./reference.js";
 import { reportDrift } from "./report.js";
 import type { DriftReport } from "./results.js";
-import { addCounts, addTally, emptyTally, isShapedLike, totalOf } from "./tally.js";
+import { addCounts, addTally, emptyTally, isShapedLike, totalOf, withoutFewPeople } from "./tally.js";
 import { watchedVariables } from "./watched.js";
 
 /** A monitor reports again and again, so one false alarm in twenty reports would be too many. */
@@ -100,7 +100,7 @@ export function monitorDrift(source: AdaptModel | Uint8Array | ArrayBuffer, opti
       }));
       countBatch(comparison, await Promise.all(moved));
     },
-    save: () => JSON.stringify({ version: STATE_VERSION, fingerprint, seen }),
+    save: () => JSON.stringify({ version: STATE_VERSION, fingerprint, seen: withoutFewPeople(seen) }),
     merge(saved) {
       const more = readState(saved, fingerprint, seen);
       addTally(seen, more);

@@ -1,14 +1,21 @@
 // What a model file keeps of its training rows, to compare new rows with.
-import { checkpoint, corruptModel, isListOf } from "@fair/core/internal";
-import type { People, Twins } from "@fair/transport/internal";
+import { checkpoint, corruptModel, FEWEST_PEOPLE, isListOf } from "@fair/core/internal";
+import { type Tally as Tallied, tally as tallyOf } from "@fair/quantile/internal";
+import { type People, publicRange, roundWithin, rowsOfPeople, type Twins } from "@fair/transport/internal";
 import type { AdaptSummary } from "../summary.js";
-import { countPeople, countVariable, emptyTally, isShapedLike, type Scale, type Tally } from "./tally.js";
+import {
+  countPeople,
+  countVariable,
+  emptyTally,
+  isShapedLike,
+  type Scale,
+  type Tally,
+  withoutFewPeople,
+} from "./tally.js";
 import { watchedVariables } from "./watched.js";
 
 /** Tenths, with finer tails, where a change of spread shows first. */
-const CUT_AT = [0, 0.025, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.975, 1];
-/** More rows place the cuts no better, and sorting them would hold up the event loop. */
-const MOST_ROWS_SORTED = 100_000;
+const CUT_AT = [0.025, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.975];
 
 export interface Reference {
   /** One for each watched variable. A variable with levels has no cuts and no range. */
@@ -18,21 +25,31 @@ export interface Reference {
   readonly rowsPerPerson: number;
 }
 
-function cutsOf(values: readonly number[]): number[] {
-  if (values.length === 0) return [];
-  const stride = Math.ceil(values.length / MOST_ROWS_SORTED);
-  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
-  const sorted = Float64Array.from([least, most].concat(values.filter((_, i) => i % stride === 0))).sort();
+/** Each is a value that many people have, or a round number near the quantile. */
+function cutsOf(seen: Tallied): number[] {
+  if (seen.total === 0) return [];
+  const [least, most] = publicRange(seen);
+  let [at, passed] = [0, 0];
+  const inner = CUT_AT.flatMap((share) => {
+    while (passed + seen.counts[at] <= share * (seen.total - 1)) passed += seen.counts[at++];
+    const [low, high] = [at - 2, at + 2].map((place) => seen.values[place]);
+    if (seen.counts[at] >= FEWEST_PEOPLE) return seen.values[at];
+    return at >= FEWEST_PEOPLE && at + FEWEST_PEOPLE < seen.values.length ? roundWithin(seen, low, high) : [];
+  });
   const justBelow = least - Math.max(Math.abs(least) * Number.EPSILON, Number.MIN_VALUE);
-  return [justBelow, ...new Set(CUT_AT.map((share) => sorted[Math.round(share * (sorted.length - 1))]))];
+  return [justBelow, ...new Set(Float64Array.of(least, ...inner, most).sort())];
 }
 
-function scaleOf({ group, column }: People, name: string, groups: number): Scale {
+function scaleOf({ group, column, clusters }: People, name: string, groups: number): Scale {
   const { values, levels } = column(name);
   const members = Array.from({ length: groups }, (): number[] => []);
   if (levels) return { cuts: members, range: [] };
-  for (let row = 0; row < group.length; row++) if (!Number.isNaN(values[row])) members[group[row]].push(values[row]);
-  const cuts = members.map(cutsOf);
+  for (const row of rowsOfPeople(values, clusters as Int32Array)) {
+    if (!Number.isNaN(values[row])) members[group[row]].push(values[row]);
+  }
+  const cuts = members.map((own) =>
+    cutsOf(tallyOf(Float64Array.from(own.length < FEWEST_PEOPLE ? members.flat() : own))),
+  );
   const seen = cuts.flatMap((own) => own.slice(1));
   return { cuts, range: seen.length > 0 ? [Math.min(...seen), Math.max(...seen)] : [] };
 }
@@ -66,7 +83,7 @@ export async function measureReference(
     const rows = { ...people, values: people.column(name).values, twins: column(name).values, ranks: ranks[name] };
     countVariable(tally.cells[i], variable, scales[i], rows);
   }
-  return { scales, tally, rowsPerPerson: rowsPerPerson(people) };
+  return { scales, tally: withoutFewPeople(tally), rowsPerPerson: rowsPerPerson(people) };
 }
 
 export function checkReference(saved: unknown, summary: AdaptSummary): Reference {

@@ -1,5 +1,5 @@
 // All that is kept of rows, whether of training or new: counts and moments, which add up across batches.
-import { countBelow } from "@fair/core/internal";
+import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
 import { addMoments, type Moments } from "./moments.js";
 import type { Watched } from "./watched.js";
 
@@ -7,9 +7,9 @@ export const RANK_BINS = 10;
 
 /** How one numeric variable is counted. */
 export interface Scale {
-  /** For each group, the upper ends of all bins but the last. The first lies just below the group's least value. */
+  /** For each group, the upper ends of all bins but the last. The first lies just below the group's range. */
   readonly cuts: readonly (readonly number[])[];
-  /** The least and the greatest training value of any group. */
+  /** The range of the training values of all groups. */
   readonly range: readonly number[];
 }
 
@@ -71,22 +71,31 @@ export function countVariable(
 ): void {
   const [least = -Infinity, most = Infinity] = scale?.range ?? [];
   const width = most - least;
+  const addMeasures = (moments: Moments[], count: number, value: number): void => {
+    for (let i = 0; i < measures.length; i++) addMoments(moments[i], count, measures[i].of(value), 0);
+  };
   for (let row = 0; row < group.length; row++) {
     const cell = cells[group[row]];
     const count = counts?.[row] ?? 1;
     const value = values[row];
     cell.presence[Number(Number.isNaN(value))] += count;
+    if (!Number.isNaN(twins[row])) addMeasures(cell.twins, count, twins[row]);
     if (Number.isNaN(value)) continue;
+    addMeasures(cell.observed, count, value);
     cell.values[levels ? value : countBelow(scale?.cuts[group[row]] ?? [], value)] += count;
     cell.reach[Number(value < least - width || value > most + width)] += count;
     // Rows with counts are put together again with the rank of only one of their people.
     if (ranks && !counts && ranks[row] >= 0) cell.ranks[Math.min(RANK_BINS - 1, Math.floor(ranks[row] * RANK_BINS))]++;
-    if (Number.isNaN(twins[row])) continue;
-    for (let i = 0; i < measures.length; i++) {
-      addMoments(cell.observed[i], count, measures[i].of(value), 0);
-      addMoments(cell.twins[i], count, measures[i].of(twins[row]), 0);
-    }
   }
+}
+
+/** A tally to store. The mean and variance of a few people would tell their values, so those are left out. */
+export function withoutFewPeople<Counted extends Tally>(tally: Counted): Counted {
+  const kept = (all: Moments[]): Moments[] => all.map((moments) => (moments[0] < FEWEST_PEOPLE ? [0, 0, 0] : moments));
+  const cells = tally.cells.map((own) =>
+    own.map((cell) => ({ ...cell, observed: kept(cell.observed), twins: kept(cell.twins) })),
+  );
+  return { ...tally, cells };
 }
 
 export function addCounts(counts: number[], more: readonly number[]): void {

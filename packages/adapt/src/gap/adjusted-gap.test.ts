@@ -159,7 +159,7 @@ test("each combination of protected columns is a group, and one of three people 
     const race = e[3] > 0 ? "b" : "w";
     return { race, x: e[1] - a, y: 20 + 2 * (e[1] - a) - a - 2 * (race === "b") + e[2] };
   });
-  const few = [0, 1, 2].map((x) => ({ group: "other", race: "z", x, y: 12345 }));
+  const few = [0, 1, 2].map((x) => ({ group: "other", race: "z", x, y: 23.45 }));
   const options = { protectedAttribute: ["group", "race"], baseline: ["base", "w"], controls: ["x"] };
   const summary = await summaryOf([...rows, ...few], options);
   const rounded = (key) => summary.gaps.map((gap) => gap[key] && Math.round(gap[key].value));

@@ -1,7 +1,7 @@
 // What one cell means, whether it is typed or text from a file.
 
 const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const MISSING = /^(|\?|na|n\/a|#n\/a|nan|null|[+-]?inf(inity)?)$/i;
+const MISSING = /^(|\?|\.|na|n\/a|#n\/a|nan|null|[+-]?inf(inity)?)$/i;
 const BOOLEAN = /^(true|false)$/i;
 
 export function isTypedArray(value: unknown): value is ArrayLike<number | bigint> {

@@ -5,13 +5,16 @@ import { toFloat32Form } from "./float32.js";
 import { inferAmounts } from "./infer.js";
 import { splitDate } from "./notation/date-text.js";
 import { describeNotation, quantityLike, quantityReader } from "./notation/notation.js";
+import { fingerprinter, isRareLevel } from "./rare-levels.js";
 import type { Column, ColumnSchema } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
 import { getValues, schemaIn } from "./spelling.js";
+import { stateFinder } from "./states.js";
 import { getColumn, nameRows, ROWS_NAMED, type Table } from "./table.js";
 
 /** A column as numbers, with the rows that gave none. Both kinds of row are NaN. */
 export interface ReadColumn extends Column {
+  /** Rows that are blank, or hold one of the column's states. */
   readonly missing: readonly number[];
   /** Rows that hold an unknown level, or something other than a number. */
   readonly invalid: readonly number[];
@@ -28,6 +31,7 @@ export function levelFinder(levels: readonly string[]): (cell: unknown) => numbe
   for (const [code, level] of levels.entries()) {
     loose.set(looseLabel(level), loose.has(looseLabel(level)) ? Number.NaN : code);
   }
+  const fingerprintOf = fingerprinter(levels);
   const singles = Float32Array.from(levels, cellNumber);
   const asFloat32 = (text: string): number | undefined => {
     const single = /\.\d*[1-9]/.test(text) ? Math.fround(cellNumber(text)) : Number.NaN;
@@ -39,7 +43,8 @@ export function levelFinder(levels: readonly string[]): (cell: unknown) => numbe
     if (code !== undefined) return code;
     const text = cellText(cell);
     // A model that was fitted before readers undid the escape of formulas has the apostrophe in its levels.
-    return exact.get(text) ?? loose.get(looseLabel(text)) ?? exact.get(`'${text}`) ?? asFloat32(text) ?? Number.NaN;
+    const known = exact.get(text) ?? loose.get(looseLabel(text)) ?? exact.get(`'${text}`) ?? asFloat32(text);
+    return known ?? (isMissing(cell) ? undefined : exact.get(fingerprintOf(text) as string)) ?? Number.NaN;
   };
   levelFinders.set(levels, find);
   return find;
@@ -51,21 +56,28 @@ function readCells(cells: ArrayLike<unknown>, read: (cell: unknown) => number): 
   return values;
 }
 
-function sortGaps(cells: ArrayLike<unknown>, values: Float64Array, missing: number[], invalid: number[]): void {
+function sortGaps(
+  cells: ArrayLike<unknown>,
+  values: Float64Array,
+  findState: ((cell: unknown) => number) | undefined,
+): Pick<ReadColumn, "missing" | "invalid"> {
+  const [missing, invalid]: number[][] = [[], []];
   for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) (isMissing(cells[row]) ? missing : invalid).push(row);
+    const isState = findState !== undefined && findState(cells[row]) >= 0;
+    if (isState) values[row] = Number.NaN;
+    if (Number.isNaN(values[row])) (isState || isMissing(cells[row]) ? missing : invalid).push(row);
   }
+  return { missing, invalid };
 }
 
 /** Reads a column by its schema, and lists the cells that do not fit instead of throwing. */
 export function readColumn(table: Table, schema: ColumnSchema): ReadColumn {
-  const { cells } = getValues(table, schema.name);
-  const { name, kind, levels, notation, float32 } = schemaIn(table, schema);
+  const { cells, spelling } = getValues(table, schema.name);
+  const { name, kind, levels, notation, float32, states } = schemaIn(table, schema);
   const values = readCells(cells, levels ? levelFinder(levels) : quantityReader(notation));
   toFloat32Form(values, float32);
-  const missing: number[] = [];
-  const invalid: number[] = [];
-  sortGaps(cells, values, missing, invalid);
+  const tokens = spelling?.na ? [...(states ?? []), ...spelling.na] : states;
+  const { missing, invalid } = sortGaps(cells, values, tokens && stateFinder(tokens, notation));
   return { name, kind, levels, notation, values, missing, invalid };
 }
 
@@ -73,6 +85,8 @@ export function missingCellsError(table: Table, name: string, rows: readonly num
   const message = `The column ${quote(name)} has ${plural(rows.length, "missing or non-finite value")}, at ${nameRows(table, rows)}. ${remedy}`;
   return new FairError("missing-values", message, { column: name, rows: rows.slice(0, ROWS_NAMED) });
 }
+
+const NO_VALUE = " If it stands for no value, declare that with --na.";
 
 /** For a column of groups no nearest level is suggested, since the nearest to "male" is "female". */
 export function invalidCellsError(
@@ -88,11 +102,13 @@ export function invalidCellsError(
   const details = { column: name, rows: rows.slice(0, ROWS_NAMED) };
   if (!levels) {
     const isReordered = notation?.type === "date" && splitDate(text)?.first !== undefined;
-    const remedy = isReordered ? " Set dateOrder (--date-order) if this file has another order." : "";
+    const remedy = isReordered ? " Set dateOrder (--date-order) if this file has another order." : NO_VALUE;
     const message = `${found}, which is not ${describeNotation(notation)}.${others}${remedy}`;
     return new FairError("invalid-cell", message, details);
   }
-  const message = `${found}, which is not among its known levels: ${quoteList(levels)}.${holdsGroups ? "" : suggest(text, levels)}${others}`;
+  const named = levels.filter((level) => !isRareLevel(level));
+  const known = `${quoteList(named)}${named.length < levels.length ? `${named.length > 0 ? " and " : ""}some rare ones` : ""}`;
+  const message = `${found}, which is not among its known levels: ${known}.${holdsGroups ? "" : suggest(text, named)}${others}`;
   return new FairError("unseen-level", message, details);
 }
 

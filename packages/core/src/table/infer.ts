@@ -1,20 +1,24 @@
 import { FairError } from "../errors.js";
 import { checkOptions, is } from "../options.js";
-import { quote, quoteList } from "../wording.js";
+import { quote } from "../wording.js";
 import type { StoredField } from "./arrow-types.js";
 import { cellNumber, cellText, isBooleanText, isMissing, looseLabel } from "./cells.js";
+import { type Distinct, distinctCells, refuseCell, rowsIn, textOf } from "./distinct.js";
 import { findFloat32Form } from "./float32.js";
+import { checkLevelCount, observedLevels } from "./levels.js";
 import { DATE_ORDERS } from "./notation/date-text.js";
 import { readDate } from "./notation/dates.js";
 import { findNotation, type Spelling } from "./notation/find-notation.js";
 import { describeNotation, type Notation, quantityReader } from "./notation/notation.js";
 import { splitAmount } from "./notation/numbers.js";
+import { orderRanges, parseRange } from "./ranges.js";
+import { FEWEST_PEOPLE } from "./rare-levels.js";
 import { COLUMN_KINDS, type ColumnKind, type ColumnSchema, type KindDeclaration, type Label } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
 import { getValues, statedSpelling } from "./spelling.js";
-import { nameRows, type Table, type TableColumn } from "./table.js";
+import { findCodes, stateFinder } from "./states.js";
+import { getColumn, type Table, type TableColumn } from "./table.js";
 
-const MOST_LEVELS = 10_000;
 const NOT_WHOLE = 'but is declared "integer". Declare it "continuous".';
 const FORMATTED_NUMBER = /^[(+\-−]?[$€£¥]?\s?-?\d[\d.,'’\s]*[%€$£]?\)?$/;
 /** Such as #REF!, #NAME? and #DIV/0!, in any language. */
@@ -22,40 +26,9 @@ const SPREADSHEET_ERROR = /^#[¡¿]?\p{Lu}[\p{Lu}/0_]+[!?]$/u;
 const ZERO_PADDED = /^0\d+$/;
 /** So many numbers of eight digits are not all dates, as 20240131 is, by chance. */
 const FEWEST_COMPACT_DATES = 10;
-
-/** One distinct cell of a column. */
-interface Distinct {
-  readonly text: string;
-  readonly number: number;
-  readonly firstRow: number;
-  count: number;
-}
-
-function distinctCells({ name, cells }: TableColumn, table: Table): Distinct[] {
-  const seen = new Map<unknown, Distinct>();
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    const known = seen.get(cell);
-    if (known) known.count++;
-    else if (typeof cell === "object" && cell !== null && !(cell instanceof Date && cell.toJSON())) {
-      const message = `The column ${quote(name)} holds an object or an invalid date at ${nameRows(table, [row])}. Turn it into a number or a label.`;
-      throw new FairError("invalid-cell", message, { column: name, rows: [row] });
-    } else if (!isMissing(cell)) {
-      const text = typeof cell === "number" ? "" : cellText(cell);
-      seen.set(cell, { text, number: cellNumber(cell), firstRow: row, count: 1 });
-    }
-  }
-  return [...seen.values()];
-}
-
-// Numbers get their text only when it is needed, which for a continuous column is never.
-const textOf = (cell: Distinct): string => cell.text || String(cell.number);
-const rowsIn = (cells: readonly Distinct[]): number => cells.reduce((sum, cell) => sum + cell.count, 0);
-
-function refuseCell(code: string, table: Table, name: string, cell: Distinct, problem: string): never {
-  const message = `The column ${quote(name)} holds ${quote(textOf(cell))} at ${nameRows(table, [cell.firstRow])}, ${problem}`;
-  throw new FairError(code, message, { column: name, rows: [cell.firstRow] });
-}
+/** With more different words among its numbers, a column is no longer one of numbers. */
+const MOST_WORDS = 8;
+const NEVER = /\b(9999|0001)\b/;
 
 function numericKind(table: Table, name: string, cells: readonly Distinct[]): ColumnKind {
   const padded = cells.find((cell) => ZERO_PADDED.test(cell.text));
@@ -68,6 +41,12 @@ function numericKind(table: Table, name: string, cells: readonly Distinct[]): Co
   return values.size === 2 && values.has(0) && values.has(1) ? "binary" : "integer";
 }
 
+/** Codes such as "6231" and "928P" mix freely. A few words among numbers are states or slips. */
+function areFewAmong(words: readonly Distinct[], cells: readonly Distinct[]): boolean {
+  const areFew = rowsIn(words) <= 0.2 * rowsIn(cells) || (words.length <= 3 && cells.length >= 3 * words.length);
+  return areFew && words.length < cells.length;
+}
+
 function guessKind(table: Table, name: string, cells: readonly Distinct[]): ColumnKind {
   const words = cells.filter((cell) => Number.isNaN(cell.number));
   if (words.length === 0) return numericKind(table, name, cells);
@@ -76,14 +55,11 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
       'which is no number or date in a known format. Write numbers as in 1234.5 and dates as in 2024-01-31. If the cells are labels, declare its kind as "nominal".';
     refuseCell("invalid-cell", table, name, words[0], problem);
   }
-  // Codes such as "6231" and "928P" mix freely; a few words among numbers are far more often slips.
   const rows = rowsIn(cells);
-  if (rowsIn(words) <= 0.2 * rows || (words.length <= 3 && cells.length >= 3 * words.length)) {
-    if (words.length < cells.length) {
-      const problem =
-        'among numbers. Correct the cell, leave it empty if it is missing, or declare the kind as "nominal".';
-      refuseCell("invalid-cell", table, name, words[0], problem);
-    }
+  if (areFewAmong(words, cells)) {
+    const problem =
+      'among numbers. Correct the cell, declare with --na that it stands for no value, or declare the kind as "nominal".';
+    refuseCell("invalid-cell", table, name, words.find(({ count }) => count < FEWEST_PEOPLE) ?? words[0], problem);
   }
   if (rows >= 20 && cells.length > 0.9 * rows) {
     const message = `The column ${quote(name)} has ${cells.length} different values in ${rows} rows, so it looks like an ID. Leave it out of the graph.`;
@@ -92,47 +68,16 @@ function guessKind(table: Table, name: string, cells: readonly Distinct[]): Colu
   return new Set(cells.map((cell) => looseLabel(textOf(cell)))).size === 2 ? "binary" : "nominal";
 }
 
-/** Equal for labels that look alike: also across a final full stop, inner spacing and character width. */
-function lookOf(loose: string): string {
-  return looseLabel(loose.normalize("NFKC").replace(/\s+/g, " ").replace(/\.$/, ""));
-}
+type Declared = Spelling & { kind?: ColumnKind; levels?: string[]; na?: readonly Label[] };
 
-function observedLevels(table: Table, name: string, cells: readonly Distinct[]): string[] {
-  const byLook = new Map<string, string>();
-  for (const cell of cells) {
-    const text = textOf(cell);
-    const loose = looseLabel(text);
-    const level = isBooleanText(text)
-      ? text.toLowerCase()
-      : Number.isNaN(cell.number) || /e/i.test(text)
-        ? text
-        : loose;
-    const look = lookOf(loose);
-    const other = byLook.get(look) ?? level;
-    if (other !== level) {
-      // Other look-alikes cannot be merged: a moved row would lose its spelling, and that would show its group.
-      const remedy =
-        looseLabel(other) === loose
-          ? "Declare its levels: list one spelling to merge them, or both to keep them apart."
-          : "Declare its levels with both to keep them apart, or use one spelling.";
-      refuseCell("ambiguous-labels", table, name, cell, `and also ${quote(other)}. ${remedy}`);
-    }
-    byLook.set(look, level);
-  }
-  const levels = [...byLook.values()].sort();
-  return cells.every((cell) => !Number.isNaN(cell.number)) ? levels.sort((a, b) => Number(a) - Number(b)) : levels;
-}
-
-function readDeclaration(
-  name: string,
-  declaration?: KindDeclaration,
-): Spelling & { kind?: ColumnKind; levels?: string[] } {
+function readDeclaration(name: string, declaration?: KindDeclaration): Declared {
   if (declaration === undefined) return {};
-  const stated: Spelling & { kind?: ColumnKind; levels?: readonly Label[] } =
+  const stated: Exclude<KindDeclaration, string> =
     typeof declaration === "string" ? { kind: declaration } : declaration;
   checkOptions(`The declaration of ${quote(name)}`, stated, {
     kind: is.oneOf(...COLUMN_KINDS),
     levels: is.list,
+    na: is.list,
     decimal: is.oneOf(".", ","),
     dateOrder: is.oneOf(...DATE_ORDERS),
   });
@@ -143,14 +88,7 @@ function readDeclaration(
     const message = `The levels of ${quote(name)} must be distinct labels of a binary, ordinal or nominal column.`;
     throw new FairError("invalid-option", message, { column: name });
   }
-  return { kind, levels };
-}
-
-function checkLevelCount(name: string, kind: ColumnKind, levels: readonly string[]): void {
-  const most = kind === "binary" ? 2 : MOST_LEVELS;
-  if (levels.length <= most) return;
-  const message = `The ${kind} column ${quote(name)} has ${levels.length} levels (${quoteList(levels, 4)}), and may have ${most}. Merge levels or declare another kind.`;
-  throw new FairError("too-many-levels", message, { column: name });
+  return { kind, levels, na: stated.na };
 }
 
 /** The caller's word on a spelling goes before the source's, which holds even where the caller declares a kind. */
@@ -198,7 +136,7 @@ function notatedSchema(
   const values = cells.map((cell) => read(textOf(cell)));
   const slip = cells[values.findIndex(Number.isNaN)];
   if (slip) {
-    const problem = `which is not ${describeNotation(notation)}. Correct the cell, or leave it empty if it is missing.`;
+    const problem = `which is not ${describeNotation(notation)}. Correct the cell, or declare with --na that it stands for no value.`;
     refuseCell("invalid-cell", table, name, slip, problem);
   }
   const fraction = cells[values.findIndex((value) => !Number.isInteger(value))];
@@ -209,27 +147,15 @@ function notatedSchema(
 /** The schema of a column that has to hold numbers, plain or formatted, such as weights. */
 export function inferAmounts(table: Table, name: string): ColumnSchema {
   const column = getValues(table, name);
-  const isWord = (cell: unknown): boolean =>
+  const isText = (cell: unknown): boolean =>
     typeof cell === "string" && Number.isNaN(cellNumber(cell)) && !isMissing(cell);
-  const notation = Array.from(column.cells).some(isWord)
+  const notation = Array.from(column.cells).some(isText)
     ? notationOf(table, column, distinctCells(column, table))
     : undefined;
   return { name, kind: "continuous", ...(notation?.type === "number" && { notation }) };
 }
 
-/** The kind and levels of one column, as declared or else as its values suggest. Refuses what is ambiguous. */
-export function inferSchema(data: Data, name: string, declaration?: KindDeclaration): ColumnSchema {
-  const table = toTable(data);
-  const column = getValues(table, name);
-  const declared = readDeclaration(name, declaration ?? column.declared);
-  const cells = declared.levels ? [] : distinctCells(column, table);
-  const error = cells.find(({ text }) => SPREADSHEET_ERROR.test(text));
-  if (error) {
-    const problem = "which is a spreadsheet's error. Mend the formula, or leave the cell empty if it is missing.";
-    refuseCell("invalid-cell", table, name, error, problem);
-  }
-  const notation = mayHaveNotation(cells, declared.kind) && notationOf(table, column, cells, declared);
-  if (notation) return notatedSchema(table, name, cells, notation, declared.kind);
+function plainSchema(table: Table, name: string, cells: readonly Distinct[], declared: Declared): ColumnSchema {
   const kind = declared.kind ?? guessKind(table, name, cells);
   if (kind === "continuous" || kind === "integer") {
     const fraction = kind === "integer" && cells.find((cell) => cell.number % 1);
@@ -244,4 +170,93 @@ export function inferSchema(data: Data, name: string, declaration?: KindDeclarat
   const levels = declared.levels ?? observedLevels(table, name, cells);
   checkLevelCount(name, kind, levels);
   return { name, kind, levels };
+}
+
+const isWord = ({ number }: Distinct): boolean => Number.isNaN(number);
+const hasDigit = (cell: Distinct): boolean => !isWord(cell) || /\d/.test(cell.text);
+const withStates = (schema: ColumnSchema, states: readonly string[]): ColumnSchema =>
+  states.length > 0
+    ? { ...schema, states: [...new Map(states.map((text) => [looseLabel(text), text])).values()] }
+    : schema;
+
+/** Ranges in their order. Words among them, such as "Exempt", have no place in it. */
+function rangeSchema(table: Table, name: string, cells: readonly Distinct[]): ColumnSchema | undefined {
+  if (!cells.some(isWord)) return undefined;
+  const [ranges, words] = [cells.filter(hasDigit), cells.filter((cell) => !hasDigit(cell))];
+  if (words.length >= Math.min(MOST_WORDS, ranges.length) || !orderRanges([...new Set(ranges.map(textOf))]))
+    return undefined;
+  const levels = orderRanges(observedLevels(table, name, ranges));
+  return levels && withStates({ name, kind: "ordinal", levels }, words.map(textOf).sort());
+}
+
+/** The words among numbers that are too common to be slips. */
+function commonWords(cells: readonly Distinct[]): Distinct[] {
+  const isLimit = (cell: Distinct): boolean => /^\s*[<>≤≥]/.test(cell.text) && parseRange(cell.text) !== undefined;
+  const words = cells.filter(
+    (cell) =>
+      cell.count >= FEWEST_PEOPLE && isWord(cell) && !isBooleanText(cell.text) && (!hasDigit(cell) || isLimit(cell)),
+  );
+  return words.length <= MOST_WORDS && areFewAmong(words, cells) ? words : [];
+}
+
+/** The cells that are evidently codes: "never" among dates, and "no answer" among numbers. */
+function codeCells(cells: readonly Distinct[], notation: Notation | undefined): Distinct[] {
+  if (notation && notation.type !== "number") return cells.filter((cell) => NEVER.test(textOf(cell)));
+  const read = quantityReader(notation);
+  const values = cells.map((cell) => (notation ? read(textOf(cell)) : cell.number));
+  const counts = new Map<number, number>();
+  for (const [i, value] of values.entries()) counts.set(value, (counts.get(value) ?? 0) + cells[i].count);
+  const codes = counts.has(Number.NaN) ? [] : findCodes(Array.from(counts, ([value, count]) => ({ value, count })));
+  return cells.filter((_, i) => codes.includes(values[i]));
+}
+
+/** Numbers or dates, with the words and codes among them. A declared kind says that all its numbers are amounts. */
+function quantitySchema(
+  table: Table,
+  column: TableColumn,
+  name: string,
+  cells: readonly Distinct[],
+  declared: Declared,
+): ColumnSchema | undefined {
+  const words = commonWords(cells);
+  const rest = cells.filter((cell) => !words.includes(cell));
+  const notation = (mayHaveNotation(rest, declared.kind) && notationOf(table, column, rest, declared)) || undefined;
+  if (!notation && rest.some(isWord)) return undefined;
+  const codes = declared.kind ? [] : codeCells(rest, notation);
+  const amounts = codes.length > 0 ? rest.filter((cell) => !codes.includes(cell)) : rest;
+  const schema = notation
+    ? notatedSchema(table, name, amounts, notation, declared.kind)
+    : plainSchema(table, name, amounts, declared);
+  const tokenOf = (cell: Distinct): string => (notation || isWord(cell) ? textOf(cell) : String(cell.number));
+  return withStates(schema, [...words, ...codes].map(tokenOf).sort());
+}
+
+/** The words and codes that the caller has said stand for no value in a column. */
+export function declaredStates(table: Table, name: string, declaration?: KindDeclaration): string[] {
+  const { na = [] } = readDeclaration(name, declaration);
+  return [...na.map(cellText), ...(getColumn(table, name).spelling?.na ?? [])].filter((text) => !isMissing(text));
+}
+
+/** The kind, levels and states of one column, as declared or else as its values suggest. Refuses what is ambiguous. */
+export function inferSchema(data: Data, name: string, declaration?: KindDeclaration): ColumnSchema {
+  const table = toTable(data);
+  const column = getValues(table, name);
+  const isOnlyStates = typeof declaration === "object" && Object.keys(declaration ?? {}).join() === "na";
+  const declared = readDeclaration(name, (isOnlyStates ? undefined : declaration) ?? column.declared);
+  const states = declaredStates(table, name, declaration);
+  const findState = stateFinder(states);
+  const isValue = (text: string): boolean => states.length === 0 || findState(text) < 0;
+  const all = declared.levels ? [] : distinctCells(column, table);
+  const cells = states.length > 0 ? all.filter((cell) => isValue(textOf(cell))) : all;
+  const error = cells.find(({ text }) => SPREADSHEET_ERROR.test(text));
+  if (error) {
+    const problem = "which is a spreadsheet's error. Mend the formula, or leave the cell empty if it is missing.";
+    refuseCell("invalid-cell", table, name, error, problem);
+  }
+  const mayBe = (...kinds: ColumnKind[]): boolean => kinds.includes(declared.kind ?? kinds[0]);
+  const schema =
+    (mayBe("ordinal") && rangeSchema(table, name, cells)) ||
+    (mayBe("continuous", "integer") && quantitySchema(table, column, name, cells, declared)) ||
+    plainSchema(table, name, cells, { ...declared, levels: declared.levels?.filter(isValue) });
+  return withStates(schema, [...(schema.states ?? []), ...states]);
 }

@@ -15,6 +15,8 @@ export type KindDeclaration =
       readonly kind?: ColumnKind;
       /** Every level, in order. */
       readonly levels?: readonly Label[];
+      /** The words and codes that stand for no value, such as "Exempt" or -9. Default: the evident ones. */
+      readonly na?: readonly Label[];
       /** The decimal mark of formatted numbers such as "1.234 €". Default: as the cells show. */
       readonly decimal?: "." | ",";
       /** Which field comes first in dates such as 01/02/2024. Default: as the cells show. */
@@ -29,9 +31,11 @@ export interface ColumnSchema {
   readonly kind: ColumnKind;
   /** The labels that codes stand for. Present exactly when the kind is binary, ordinal or nominal. */
   readonly levels?: readonly string[];
+  /** The words and codes that stand for no value. They are read as missing, and never as amounts or levels. */
+  readonly states?: readonly string[];
   /** How the cells spell their values, if they are dates, times or formatted numbers. Twins are spelled alike. */
   readonly notation?: Notation;
-  /** The form in which numbers are read, if 32-bit floats can hold them: 0.8 is "rounded", and 0.800000011920929 "widened". */
+  /** The form in which numbers are read, if 32-bit floats can hold them: 0.8 is "rounded", and 0.800000011920929 "widened" or "printed". */
   readonly float32?: Float32Form;
 }
 

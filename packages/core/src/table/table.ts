@@ -10,7 +10,9 @@ export interface FileSpelling extends Spelling {
   readonly usual?: Marks;
   /** The marks of bare numbers that get decimal points once a role needs their values. */
   readonly marks?: Marks;
-  /** Set once they have them. */
+  /** The words and codes that stand for no value. */
+  readonly na?: readonly string[];
+  /** Set once bare numbers have decimal points. */
   readonly isPlain?: boolean;
   /** Set while no role has shown that cells such as "1.10" are numbers. A format with types keeps them as text. */
   readonly mayBeCodes?: boolean;

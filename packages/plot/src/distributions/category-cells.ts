@@ -1,4 +1,5 @@
 // Panels for a variable with levels: one row of three bars for each.
+import { isRareLevel } from "@fair/core/internal";
 import * as Plot from "@observablehq/plot";
 import type { Cell } from "../drawing/blocks.js";
 import { formatPercent } from "../drawing/numbers.js";
@@ -26,7 +27,7 @@ export function categoryCells(trios: readonly Trio[], levels: readonly string[])
   return shares.map((series, group) => {
     const [baseline, before, after] = series;
     const rows = shown.map((level) => ({
-      label: levels[level],
+      label: isRareLevel(levels[level]) ? "(a rare one)" : levels[level],
       value: `${formatPercent(before[level])} → ${formatPercent(after[level])}`,
     }));
     const marks = (y: (row: number) => number): Plot.Markish[] =>

@@ -34,6 +34,8 @@ export interface VariableSummary {
   readonly kind?: ColumnKind;
   /** The column's levels, in order. */
   readonly levels?: readonly string[];
+  /** The words and codes that stand for no value. */
+  readonly states?: readonly string[];
   /** How the column spells its dates or formatted numbers. */
   readonly notation?: Notation;
   /** What adaptation does with the variable. A transport lists only those that moved, and gives no role. */
@@ -119,9 +121,14 @@ export function readPopulations(owner: string, adaptation: BeforeAndAfter): Popu
   const readBefore = (name: string, fallback?: ColumnKind): Column => {
     const cuts = cutsOf(summary.bands, name);
     if (cuts) return readBands(before, name, cuts);
-    const { kind = fallback, levels, notation } = summary.variables?.find((variable) => variable.name === name) ?? {};
-    if (kind && notation) return encodeColumn(before, { name, kind, notation });
-    return encodeColumn(before, inferSchema(before, name, levels ? { kind, levels } : kind));
+    const {
+      kind = fallback,
+      levels,
+      notation,
+      states,
+    } = summary.variables?.find((variable) => variable.name === name) ?? {};
+    if (kind && notation) return encodeColumn(before, { name, kind, notation, states });
+    return encodeColumn(before, inferSchema(before, name, kind && { kind, levels, na: states }));
   };
   const protectedColumns = [summary.protectedAttribute].flat().map((name) => readBefore(name, "nominal"));
   const groups = groupRows(protectedColumns).sort((a, b) => b.rows.length - a.rows.length);

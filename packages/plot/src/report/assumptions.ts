@@ -130,8 +130,15 @@ function settings({ rows, missing, categories, seed, drawSeed, id, counts, varia
     counts !== undefined &&
       markup`Each row of the data stands for ${name(counts)} people, who are counted here as rows.`,
     missing === "drop" && `Rows with a missing value were dropped: ${formatCount(rows.dropped)}.`,
-    missing === "keep" &&
-      "Missing cells stay missing, and count as a value of their own for the variables that depend on them.",
+    ...variables.map(
+      ({ name: column, blanks }) =>
+        blanks !== undefined &&
+        markup`${name(column)} has no value in ${counted(blanks.rows, "row")}: ${formatPercent(blanks.baseline)} of the baseline,
+          ${formatPercent(blanks.before)} of the others, and ${formatPercent(blanks.after)} of their twins.`,
+    ),
+    ...variables.flatMap(({ keeps = [] }) =>
+      keeps.map((text) => markup`Nearly all rows obey ${name(text)}, and so do their twins.`),
+    ),
     variables.some(({ kind, role }) => kind === "nominal" && role === "adapted") &&
       (CATEGORIES.get(categories) ?? `Unordered categories: ${categories}.`),
     `Seed ${seed}${drawSeed === seed ? "" : ` for fitting, and ${drawSeed} for random draws`}.`,

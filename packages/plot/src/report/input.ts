@@ -14,6 +14,10 @@ export interface ReportVariable extends VariableSummary {
   readonly learner?: string;
   /** The parents that determine it, which its twins follow. */
   readonly follows?: readonly string[];
+  /** The bounds that nearly all rows keep, and so their twins. */
+  readonly keeps?: readonly string[];
+  /** The rows without a value, and their share in the baseline, among the others, and among the others' twins. */
+  readonly blanks?: Readonly<Record<"rows" | "baseline" | "before" | "after", number>>;
   /** The parent whose value many people have exactly. */
   readonly spikeAt?: string;
   /** The share of rows outside the baseline in which it changed. */

@@ -1,5 +1,6 @@
 // The sections that say what adaptation did.
 
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { adaptedColumns, drawDistributions } from "../distributions/plot-distributions.js";
 import { readPopulations } from "../distributions/populations.js";
 import { groupName } from "../drawing/group-name.js";
@@ -96,7 +97,13 @@ export function gapsSection({ summary, decomposition = summary.decomposition }: 
 
 export function distributionsSection({ summary, data, adapted, dropped, sources }: ReportInput): Section | false {
   if (!data || !adapted) return false;
-  const populations = readPopulations("renderReport", { data, adapted, summary, dropped, sources });
+  const everyone = readPopulations("renderReport", { data, adapted, summary, dropped, sources });
+  // The panel of a few people would show their values.
+  const populations = {
+    ...everyone,
+    others: everyone.others.filter(({ rows }) => everyone.hasCounts || rows.length >= FEWEST_PEOPLE),
+  };
+  if (populations.others.length === 0) return false;
   const { outcome } = summary;
   const others = adaptedColumns(summary).filter((column) => column !== outcome);
   const shown = others.slice(0, MOST_DISTRIBUTIONS);

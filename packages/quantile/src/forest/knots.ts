@@ -1,8 +1,8 @@
 // The points along a number at which a model holds anything. Each is a value that at least five people have, or the
 // mean of at least five neighbours' values, so no one person's value can be read from it.
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import type { Tally } from "../numeric/tally.js";
 
-export const FEWEST_PEOPLE = 5;
 /** A stratum's level is the mean of this many people at least. Anything finer needs `FEWEST_PEOPLE`. */
 export const FEWEST_FOR_LEVEL = 2;
 

@@ -1,10 +1,12 @@
 // Chooses how each parent is binned, and the shapes that a regression may give it.
+
 import type { Column } from "@fair/core";
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { tally } from "../numeric/tally.js";
 import { log } from "../portable-math.js";
 import type { Signature } from "../signature.js";
 import { type Binned, type Binning, binColumn, intervalOf, sizeOf } from "./binning.js";
-import { FEWEST_PEOPLE, type Knots, knotAt, placeKnots } from "./knots.js";
+import { type Knots, knotAt, placeKnots } from "./knots.js";
 import { type Sample, valuesOfPeople } from "./sample.js";
 import { clamp, sumByCode } from "./vectors.js";
 

@@ -60,6 +60,7 @@ export function mlRandomForest(options: MlRandomForestOptions = {}): QuantileLea
   checkLimits(options);
   const learner: QuantileLearner<LeafModel> = {
     name: "ml-random-forest",
+    holdsRows: true,
     supports: { weights: true, ties: true },
     module: { url: import.meta.url, export: "mlRandomForest", options },
     fit: async (data, context) => createModel(await fitState(data, options, context)),

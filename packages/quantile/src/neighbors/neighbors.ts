@@ -73,6 +73,7 @@ export function neighbors(options: NeighborsOptions = {}): SavableLearner {
   return builtIn({
     name: "neighbors",
     version: "1",
+    holdsRows: true,
     supports: { weights: true, outOfSample: true, ties: true },
     module: { url: import.meta.url, export: "neighbors", options },
     fit: (data: TrainingData, context: FitContext): Promise<NeighborsModel> => fitNeighbors(data, context, options),

@@ -53,6 +53,7 @@ export function allowedValues(
   { search, later }: { readonly search: Search; readonly later: readonly Search[] },
   columns: Columns,
   rowCount: number,
+  isWaived?: (condition: Statement, row: number) => boolean,
 ): Allowed | undefined {
   const conditions = connectedTo(search.slot, book.conditions, later);
   if (conditions.length === 0) return undefined;
@@ -62,11 +63,12 @@ export function allowedValues(
   const found = new Map<string, Span[] | undefined>();
   return Array.from({ length: rowCount }, (_, index) => {
     const values = settled.map((slot) => columns[slot]?.[index] ?? Number.NaN);
-    const key = values.join();
+    const binding = isWaived ? conditions.filter((one) => !isWaived(one, index)) : conditions;
+    const key = `${values}${binding === conditions ? "" : conditions.map((one) => binding.includes(one))}`;
     if (!found.has(key)) {
       const row: Estimate[] = [];
       for (const [i, slot] of settled.entries()) row[slot] = known(values[i]);
-      const inForce = conditions.filter(({ bases }) => !bases.some((slot) => Number.isNaN(row[slot]?.value)));
+      const inForce = binding.filter(({ bases }) => !bases.some((slot) => Number.isNaN(row[slot]?.value)));
       found.set(key, spansOfRow(inForce, row, search, open));
     }
     return found.get(key);

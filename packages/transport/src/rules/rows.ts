@@ -29,6 +29,15 @@ export function breaks(condition: Statement, columns: Columns, row: number): boo
   return evaluate(condition, columns, row)?.low === 0;
 }
 
+/** A rule does not bind the twin of a person who breaks it. */
+export function isBrokenByTwin(
+  condition: Statement,
+  { own, twin }: Record<"own" | "twin", Columns>,
+  row: number,
+): boolean {
+  return breaks(condition, twin, row) && !breaks(condition, own, row);
+}
+
 /** How a derived column is recorded: on which grid, and whether its formula must be rounded to land there. */
 export function measureRounding(formula: Formula, columns: Columns, rows: Int32Array, isWhole: boolean): Rounding {
   const values = columns[formula.slot] as Float64Array;
@@ -51,6 +60,7 @@ function disagrees(formula: Formula, columns: Columns, row: number): boolean {
 
 /** The rows that break one rule, and the error for any of them. */
 export interface Breach {
+  readonly text: string;
   readonly rows: readonly number[];
   error(rows: readonly number[]): FairError;
 }
@@ -58,6 +68,7 @@ export interface Breach {
 /** Which of the listed rows of a table break each rule, or disagree with each formula. */
 export function findBreaches(book: RuleBook, table: Table, columns: Columns, among: Int32Array): Breach[] {
   const breach = (statement: Statement | Formula, isBroken: (row: number) => boolean): Breach => ({
+    text: statement.text,
     rows: Array.from(among.filter(isBroken)),
     error(rows) {
       const isFormula = "slot" in statement;
@@ -76,13 +87,17 @@ export function findBreaches(book: RuleBook, table: Table, columns: Columns, amo
   ].filter(({ rows }) => rows.length > 0);
 }
 
-/** A twin's value in a derived column. It stays as observed while the formula's inputs do, or one is missing. */
+/** A twin's value in a derived column. It stays as observed while the formula's inputs do, and is blank when they become so. */
 export function derivedValue(formula: Formula, own: Columns, twin: Columns, row: number): number {
   const { slot, slots, grid, isRounded } = formula;
   const observed = own[slot]?.[row] ?? Number.NaN;
-  const hasMoved = slots.some((input) => own[input]?.[row] !== twin[input]?.[row]);
-  const due = hasMoved && !Number.isNaN(observed) ? evaluate(formula, twin, row) : undefined;
-  if (due?.value === undefined || !Number.isFinite(due.value)) return observed;
+  if (slots.every((input) => Object.is(own[input]?.[row], twin[input]?.[row]))) return observed;
+  const [due, hadInputs] = [
+    evaluate(formula, twin, row),
+    slots.every((input) => !Number.isNaN(own[input]?.[row] ?? Number.NaN)),
+  ];
+  if (!due) return hadInputs ? Number.NaN : observed;
+  if ((hadInputs && Number.isNaN(observed)) || due.value === undefined || !Number.isFinite(due.value)) return observed;
   const rounded = grid ? snap(grid, due.value) : due.value;
   return isRounded || (rounded >= due.low && rounded <= due.high) ? rounded : due.value;
 }

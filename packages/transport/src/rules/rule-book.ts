@@ -121,9 +121,10 @@ export function compileRules(
 export const NO_RULES: RuleBook = { names: [], formulas: [], rules: [], conditions: [] };
 const books = new WeakMap<Constraints, RuleBook>();
 
-export function ruleBookOf({ constraints, protectedColumns, variables }: Layout): RuleBook {
+export function ruleBookOf({ constraints, protectedColumns, variables, bands = [] }: Layout): RuleBook {
   if (!constraints) return NO_RULES;
-  const schemas = new Map([...protectedColumns, ...variables].map((schema) => [schema.name, schema]));
+  const numbers = bands.map(({ name }): ColumnSchema => ({ name, kind: "continuous" }));
+  const schemas = new Map([...protectedColumns, ...variables, ...numbers].map((schema) => [schema.name, schema]));
   const book =
     books.get(constraints) ??
     compileRules(constraints, [...schemas.keys()], (name) => schemas.get(name) as ColumnSchema);

@@ -1,6 +1,7 @@
 import type { Saved } from "@fair/core";
 import { readModelFile } from "@fair/core/internal";
 import { inputsOf } from "../walk/problem.js";
+import { columnOf } from "../walk/records/layout.js";
 import { checkSavedWalk } from "../walk/saved/checks.js";
 import { type ModelKind, openModelFile } from "../walk/saved/model-file.js";
 import { checkSavedJoint } from "./joint/saved-joint.js";
@@ -22,6 +23,9 @@ export function outlineModelFile(bytes: Uint8Array | ArrayBuffer): {
     return { kind, summary, layout: checkSavedJoint(joint).layout, walked: [], learners: [] };
   }
   const { layout, mechanisms } = checkSavedWalk(walk);
-  const learners = mechanisms.map(({ variable, learner: { name, version } }) => ({ variable, name, version }));
-  return { kind, summary, layout, walked: inputsOf(mechanisms), learners };
+  const isOwn = (name: string): boolean => columnOf(layout, name) === name;
+  const learners = mechanisms
+    .filter(({ variable }) => isOwn(variable))
+    .map(({ variable, learner: { name, version } }) => ({ variable, name, version }));
+  return { kind, summary, layout, walked: inputsOf(mechanisms).filter(isOwn), learners };
 }

@@ -98,7 +98,8 @@ describe.each(["sequential", "gaussian", "exact", "sinkhorn"])("the %s method", 
       data: { length: 149 },
     });
     const kept = await transport(holed, { ...options, missing: "keep" });
-    expect(kept.data[3]).toMatchObject({ team: "b", bonus: null });
+    // A walk moves blanks too, and the other team has none.
+    expect(kept.data[3]).toMatchObject({ team: "b", bonus: method === "sequential" ? expect.any(Number) : null });
     expect(kept.data[3].skill).not.toBe(rows[3].skill);
   });
 

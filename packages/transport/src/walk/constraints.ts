@@ -9,7 +9,8 @@ import type { Constraints } from "./records/layout.js";
 export interface RuleOptions {
   /**
    * Conditions that every row obeys, such as "tenure <= age - 18". Each restricts the distribution that twins come
-   * from, so that none breaks it. A row that breaks one is refused.
+   * from, so that none breaks it.
+   * A rule that a few training rows break binds everyone else; other rows that break one are refused.
    */
   readonly rules?: readonly string[];
   /** Columns that follow from others, such as "ratio = loan / income". They are recomputed for each twin, not learned. */
@@ -29,12 +30,10 @@ export function draftRules(
   { kinds = {}, bands }: { readonly kinds?: Readonly<Record<string, KindDeclaration>>; readonly bands?: Bands },
 ): RuleBook {
   const declared = new Map(Object.entries(kinds));
-  const schemaOf = (name: string): ColumnSchema => {
-    if (!cutsOf(bands, name))
-      return inferSchema(table, name, protectedColumns.includes(name) ? "nominal" : declared.get(name));
-    const message = `A rule or formula cannot name ${quote(name)}, which has bands: the walk knows only each person's band.`;
-    throw new FairError("invalid-rule", message, { column: name });
-  };
+  const schemaOf = (name: string): ColumnSchema =>
+    cutsOf(bands, name)
+      ? { name, kind: "continuous" }
+      : inferSchema(table, name, protectedColumns.includes(name) ? "nominal" : declared.get(name));
   // A column goes by the graph's name for it, whatever the letter case of its header.
   const known = new Map(variables.map((name) => [findColumn(table, name), name]));
   const book = compileRules(

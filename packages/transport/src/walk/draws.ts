@@ -3,7 +3,7 @@ import { FairError, type Warning } from "@fair/core";
 import { plural, quoteList } from "@fair/core/internal";
 import type { Validity } from "./mechanism/mechanism.js";
 import type { Extent } from "./records/extent.js";
-import { type Layout, schemaOf } from "./records/layout.js";
+import { columnOf, type Layout, schemaOf } from "./records/layout.js";
 
 /** A share that rests on this many different draws is right to five points, one standard error. */
 export const FEWEST_DRAWS = 100;
@@ -14,7 +14,7 @@ export function drawnVariables(layout: Layout, mechanisms: readonly Validity[]):
     schemaOf(layout, variable).levels !== undefined ||
     anchor !== undefined ||
     [support, ...groupSupports].some((own) => own && (own.spikes ?? own.atoms).length > 0);
-  return mechanisms.filter(isDrawn).map(({ variable }) => variable);
+  return [...new Set(mechanisms.filter(isDrawn).map(({ variable }) => columnOf(layout, variable)))];
 }
 
 export function noIdWarnings({ id }: Layout, drawn: readonly string[]): Warning[] {

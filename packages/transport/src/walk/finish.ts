@@ -1,13 +1,15 @@
 // From a method's full twins to those that are handed out: part of the way there, and within every rule.
 import { deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
-import { breaks } from "../rules/rows.js";
+import { isBrokenByTwin } from "../rules/rows.js";
 import { typicalSpread, type Validity } from "./mechanism/mechanism.js";
-import { type Layout, schemaOf } from "./records/layout.js";
+import { HAS_VALUE } from "./records/blanks.js";
+import { columnOf, type Layout, rankName, schemaOf, stateName } from "./records/layout.js";
 import { assembleMoves, type Moves, takeMoves } from "./records/moves.js";
 import { movingRows, type Records, takeRecords, valuesOf } from "./records/records.js";
+import { pointOf } from "./values/bounds.js";
 import { determinedBy, isLine } from "./values/dependence.js";
-import { determinedValue, withinAnchor } from "./values/settle.js";
+import { determinedValue, withinBounds } from "./values/settle.js";
 import { roundAverage } from "./values/support.js";
 import { Worlds } from "./worlds.js";
 
@@ -35,8 +37,8 @@ function blendNumber(validity: Validity, worlds: Worlds, { strength, draws, full
   const { variable, support, anchor, dependence } = validity;
   const [pair, whole] = [worlds.pair(validity, row), full.pair(validity, row)];
   const [from, to] = [pair.value, full.moved.get(variable)?.[row] as number];
-  if (anchor && from === pair.own(anchor.parent) + anchor.offset && to === whole.twin(anchor.parent) + anchor.offset) {
-    return pair.twin(anchor.parent) + anchor.offset;
+  if (anchor && from === pointOf(anchor, pair, "own") && to === pointOf(anchor, whole, "twin")) {
+    return pointOf(anchor, pair, "twin");
   }
   // No hours without a job: a number that a category settles at either end can only jump when the category does.
   const isSettled =
@@ -44,24 +46,27 @@ function blendNumber(validity: Validity, worlds: Worlds, { strength, draws, full
     !isLine(dependence) &&
     [whole.own, whole.twin].some((read) => !Number.isNaN(determinedBy(dependence, read))) &&
     dependence.lookups.some(({ parent }) => whole.own(parent) !== whole.twin(parent));
-  if (isSettled || from === to) return withinAnchor(validity, draws[row] < strength ? to : from, pair);
+  if (Number.isNaN(from + to)) return withinBounds(validity, Number.isNaN(from) ? to : from, pair);
+  if (isSettled || from === to) return withinBounds(validity, draws[row] < strength ? to : from, pair);
   const rounded = roundAverage(support, from + strength * (to - from), {
     start: from,
     draw: draws[row],
     spread: typicalSpread(validity),
   });
-  return withinAnchor(validity, Math.min(Math.max(rounded, Math.min(from, to)), Math.max(from, to)), pair);
+  return withinBounds(validity, Math.min(Math.max(rounded, Math.min(from, to)), Math.max(from, to)), pair);
 }
 
 function blend(validity: Validity, worlds: Worlds, dial: Dial): Float64Array {
   const { variable, dependence } = validity;
   const twins = dial.full.moved.get(variable) as Float64Array;
   const hasLevels = schemaOf(worlds.layout, variable).levels !== undefined;
+  const states = worlds.moved.get(stateName(variable));
   return valuesOf(worlds.records, variable).map((value, row) => {
-    if (Number.isNaN(value)) return value;
+    if (states ? states[row] !== HAS_VALUE : Number.isNaN(value)) return Number.NaN;
     const follows = dependence && dependence.group === undefined;
     const due = follows ? determinedValue(validity, worlds.layout.target, worlds.pair(validity, row)) : Number.NaN;
     if (!Number.isNaN(due)) return due;
+    if (hasLevels && Number.isNaN(value + twins[row])) return Number.isNaN(value) ? twins[row] : value;
     if (hasLevels) return dial.draws[row] < dial.strength ? twins[row] : value;
     return blendNumber(validity, worlds, dial, row);
   });
@@ -74,12 +79,13 @@ function blend(validity: Validity, worlds: Worlds, dial: Dial): Float64Array {
 function keepRules(worlds: Worlds, fallback: (name: string, row: number) => number): Map<string, number[]> {
   const { book, records, moved } = worlds;
   const { conditions } = book;
+  const isBanded = (name: string): boolean => (worlds.layout.bands ?? []).some((band) => band.name === name);
   const reset = new Map<string, number[]>();
   for (let index = 0; index < conditions.length; index++) {
     const condition = conditions[index];
-    const rows = Array.from(records.group.keys()).filter((row) => breaks(condition, worlds.twin, row));
+    const rows = Array.from(records.group.keys()).filter((row) => isBrokenByTwin(condition, worlds, row));
     if (rows.length === 0) continue;
-    const names = condition.bases.map((slot) => book.names[slot]).filter((name) => moved.has(name));
+    const names = condition.bases.map((slot) => book.names[slot]).filter((name) => moved.has(name) && !isBanded(name));
     const stuck = rows.find((row) => names.every((name) => Object.is(moved.get(name)?.[row], fallback(name, row))));
     if (stuck !== undefined) {
       const { outcome = "" } = worlds.layout;
@@ -112,9 +118,17 @@ function finishMoving(
   const observed = (name: string, row: number): number => valuesOf(records, name)[row];
   const steps = mechanisms.filter(
     ({ variable }) =>
-      moves.values.has(variable) && records.values.has(variable) && (withOutcome || variable !== layout.outcome),
+      moves.values.has(variable) &&
+      records.values.has(variable) &&
+      (withOutcome || columnOf(layout, variable) !== layout.outcome),
   );
-  const full = new Worlds(layout, records);
+  const start = (): Worlds => {
+    const worlds = new Worlds(layout, records);
+    for (const name of (layout.bands ?? []).flatMap((band) => [band.name, rankName(band.name)]))
+      worlds.move(name, valuesOf(moves, name));
+    return worlds;
+  };
+  const full = start();
   for (const { variable } of steps) full.move(variable, valuesOf(moves, variable));
   const outside = new Map(moves.outside);
   for (const [name, rows] of keepRules(full, observed)) {
@@ -125,10 +139,13 @@ function finishMoving(
   if (strength === 1) return { ...moves, values: full.moved, outside };
   const stream = deriveSeed(drawSeed, "strength");
   const draws = records.keys.map((key) => keyedUniform(stream, key));
-  const worlds = new Worlds(layout, records);
+  const worlds = start();
   for (const step of steps) worlds.move(step.variable, blend(step, worlds, { strength, draws, full }));
+  // A twin has the target's group at any strength, which their own record may not suit.
+  const staying = start();
+  const mustMove = (row: number): boolean => worlds.book.conditions.some((one) => isBrokenByTwin(one, staying, row));
   keepRules(worlds, (name, row) =>
-    draws[row] < strength ? (full.moved.get(name)?.[row] as number) : observed(name, row),
+    draws[row] < strength || mustMove(row) ? (full.moved.get(name)?.[row] as number) : observed(name, row),
   );
   return { ...moves, values: worlds.moved, outside };
 }

@@ -6,7 +6,10 @@ import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
+  FEWEST_ROWS,
   type FitResult,
+  findStrata,
+  inStrata,
   listPortions,
   NO_FOLD,
   portionOfData,
@@ -109,30 +112,40 @@ async function fitMechanism(
   const { learner, variable, rule, order } = task;
   const groups = layout.groups.length;
   await checkpoint(settings.signal);
-  const all = variableData(layout, records, task, settings.sample);
+  const { banded, ...all } = variableData(layout, records, task, settings.sample);
   await checkpoint(settings.signal);
-  const validity = measureValidity(all, {
-    groups,
-    target: layout.target,
-    codes: order && all.y.map((place) => order[place]),
-  });
+  const validity = measureValidity(
+    { ...all, alsoCauses: banded },
+    {
+      groups,
+      target: layout.target,
+      codes: order && all.y.map((place) => order[place]),
+    },
+  );
   const seed = deriveSeed(problem.seed, "fit", variable);
   const moving = problem.tasks.map((other) => other.variable);
   const kept = task.given.filter((name) => task.observed.includes(name) || !moving.includes(name));
   const parts = partsOf(learner.reconcile ? all : balanceGroups(all, kept, learner, seed), validity.anchor);
   const crossFit = !learner.supports?.outOfSample && rule !== "redraw" && task.given.length > 0;
-  const foldOf = crossFit ? dealFolds(all, seed) : undefined;
+  const strata = findStrata(parts[0].data, groups, layout.target);
+  const shown = (data: VariableData): VariableData => ({ ...data, x: inStrata(data.x, strata) });
+  const resting = restingGroup(layout);
+  // A stratum that others share has rows to rank.
+  const portions = strata
+    ? listPortions(learner, 1 + Math.max(...strata), undefined, crossFit)
+    : listPortions(learner, groups, resting, crossFit);
+  const foldOf = crossFit ? dealFolds(shown(all), seed) : undefined;
   const warnings = new Map<string, Warning>();
   const forms = new Set<string>();
   const jobs = parts.flatMap(({ data, ...part }) =>
-    listPortions(learner, groups, restingGroup(layout), crossFit).map((portion) => async (): Promise<FittedPortion> => {
+    portions.map((portion) => async (): Promise<FittedPortion> => {
       const fit = await fitOne(
         learner,
-        portionOfData(data, portion, foldOf),
+        portionOfData(shown(data), portion, foldOf),
         deriveSeed(seed, portion.group, portion.fold),
         settings,
       );
-      const group = groupLabels(layout)[portion.group];
+      const group = groupLabels(layout)[strata && portion.group >= 0 ? strata.indexOf(portion.group) : portion.group];
       for (const { code, message } of portion.fold === NO_FOLD ? fit.warnings : []) {
         const where = `${quote(variable)}${group === undefined ? "" : ` in the group ${quote(group)}`}`;
         warnings.set(`${where}${message}`, { code, message: `Fitting ${where}: ${message}`, column: variable });
@@ -142,10 +155,14 @@ async function fitMechanism(
     }),
   );
   const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);
-  const plain: Mechanism = { ...task, ...validity, foldOf, shares };
+  const plain: Mechanism = { ...task, ...validity, strata, foldOf, shares };
+  const hasOwnRows = (group: number): boolean =>
+    !strata || parts[0].data.x.strata.filter((own) => own === group).length >= FEWEST_ROWS;
   const maySmear = rule === "rank" && hasTies(plain.support) && !learner.supports?.ties;
   const warps = await forEachGroup(groups, (view, group) =>
-    maySmear ? fitWarp(conditionalOf(plain, view, 0), parts[0].data, supportIn(plain, group), group, seed) : null,
+    maySmear && hasOwnRows(group)
+      ? fitWarp(conditionalOf(plain, view, 0), parts[0].data, supportIn(plain, group), group, seed)
+      : null,
   );
   // Fits finish in any order, and the summary must not depend on it.
   const ordered = [...warnings.keys()].sort().map((key) => warnings.get(key) as Warning);
@@ -153,7 +170,7 @@ async function fitMechanism(
   const warped: Mechanism = { ...plain, form, warps: warps.some(Boolean) ? warps : undefined };
   const mayBeTooSure = rule === "rank" && !learner.supports?.ties && task.given.length > 0;
   const spreads = await forEachGroup(groups, (view, group) =>
-    mayBeTooSure && group !== restingGroup(layout)
+    mayBeTooSure && group !== resting && hasOwnRows(group)
       ? measureRankSpreads(warped, view, parts[0].data, group, seed)
       : [1, 1],
   );

@@ -1,7 +1,7 @@
 // New rows keep their outcome unless it is asked for, though the walk's twins are made to suit an outcome that moves.
 import type { Warning } from "@fair/core";
 import { quote, quoteList } from "@fair/core/internal";
-import { breaks } from "../rules/rows.js";
+import { isBrokenByTwin } from "../rules/rows.js";
 import { ruleBookOf, type Statement } from "../rules/rule-book.js";
 import type { Layout } from "./records/layout.js";
 import type { Moves } from "./records/moves.js";
@@ -29,7 +29,7 @@ export function rowsAtOddsWithOutcome(layout: Layout, records: Records, moves: M
   for (const [name, values] of moves.values) {
     if (name !== layout.outcome && !derived.includes(name)) worlds.move(name, values);
   }
-  return movingRows(layout, records.group).filter((row) => conditions.some((one) => breaks(one, worlds.twin, row)));
+  return movingRows(layout, records.group).filter((row) => conditions.some((one) => isBrokenByTwin(one, worlds, row)));
 }
 
 export function heldOutcomeWarnings(layout: Layout, records: Records): Warning[] {

@@ -1,4 +1,4 @@
-import { type ColumnSchema, FairError } from "@fair/core";
+import { FairError, type Warning } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
 import { type AnyQuantileLearner, forest, multinomial } from "@fair/quantile";
 import { checkLearner, requireSavable } from "@fair/quantile/internal";
@@ -10,8 +10,17 @@ export interface LearnerOptions {
   readonly learner?: AnyQuantileLearner;
   /** A learner per variable. */
   readonly learners?: Readonly<Record<string, AnyQuantileLearner>>;
-  /** Set this if the model will be saved: a learner that cannot be saved is then refused before any fitting. */
+  /**
+   * Whether the model will be saved. With true, a learner that cannot be is refused before any fitting. With false,
+   * there is no warning of a model that holds training rows.
+   */
   readonly savable?: boolean;
+}
+
+/** `holders` are the learners or methods in use whose saved state holds training rows. */
+export function heldRowsWarnings(holders: readonly string[], { savable }: LearnerOptions): Warning[] {
+  const message = `A saved model of ${quoteList([...new Set(holders)])} holds the training rows' own values. Guard its file as you guard the data.`;
+  return holders.length > 0 && savable !== false ? [{ code: "holds-rows", message }] : [];
 }
 
 export function checkLearnerNames(learners: LearnerOptions["learners"], variables: readonly string[]): void {
@@ -26,14 +35,15 @@ export function checkLearnerNames(learners: LearnerOptions["learners"], variable
 }
 
 export function chooseLearner(
-  { name }: ColumnSchema,
+  name: string,
   rule: MechanismData["rule"],
+  isState: boolean,
   options: LearnerOptions & { readonly weights?: string },
 ): AnyQuantileLearner {
   const own = new Map(Object.entries(options.learners ?? {})).get(name);
   let learner = checkLearner(own ?? options.learner ?? forest());
   if (rule === "redraw" && !own?.supports?.classes) learner = multinomial();
-  if (rule === "least-change" && !learner.supports?.classes) learner = forest();
+  if ((rule === "least-change" || isState) && !learner.supports?.classes) learner = forest();
   if (options.weights !== undefined && !learner.supports?.weights) {
     const message = `The learner ${quote(learner.name)} does not support weights, and the variable ${quote(name)} needs them. Choose another learner, or leave the weights out.`;
     throw new FairError("weights-unsupported", message, { column: name });

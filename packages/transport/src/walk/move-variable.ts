@@ -1,6 +1,6 @@
 // One variable's turn: each person's rank in their own world, and the value at that rank in their twin's.
 import { type ColumnSchema, deriveSeed, FairError, keyedUniform } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { isRareLevel, quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
@@ -12,10 +12,11 @@ import { type Mechanism, typicalSpread } from "./mechanism/mechanism.js";
 import { mixLaws } from "./mechanism/mixed-law.js";
 import { moveCategories } from "./mechanism/move-categories.js";
 import { restrictLaw } from "./mechanism/restricted-law.js";
-import { schemaOf } from "./records/layout.js";
+import { HAS_VALUE } from "./records/blanks.js";
+import { schemaOf, stateName } from "./records/layout.js";
 import { placesIn } from "./records/level-order.js";
-import { valuesOf } from "./records/records.js";
-import { determinedValue, withinAnchor } from "./values/settle.js";
+import { rowsWhere, valuesOf } from "./records/records.js";
+import { determinedValue, isPastAnchor, withinBounds } from "./values/settle.js";
 import { type Allowed, isAllowed, nearestAllowed, type Span } from "./values/spans.js";
 import { roundAverage } from "./values/support.js";
 import type { Worlds } from "./worlds.js";
@@ -66,8 +67,15 @@ function inPlaces(order: Int32Array, spans: readonly Span[]): Span[] {
   return runs;
 }
 
-function lawAt(mechanism: Mechanism, model: CheckedModel, view: View, place: Place, rows: Int32Array): Law {
-  const { anchor, order } = mechanism;
+function lawAt(
+  mechanism: Mechanism,
+  model: CheckedModel,
+  view: View,
+  worlds: Worlds,
+  place: Place,
+  rows: Int32Array,
+): Law {
+  const { anchor, bounds, order } = mechanism;
   const x = rows.length === place.x.rowCount ? place.x : takeFeatures(place.x, rows);
   const spans = place.allowed && Array.from(rows, (row) => place.allowed?.[row]);
   const allowed = order ? spans?.map((codes) => codes && inPlaces(order, codes)) : spans;
@@ -79,7 +87,12 @@ function lawAt(mechanism: Mechanism, model: CheckedModel, view: View, place: Pla
     x,
     parent.map(() => 0.5),
   );
-  const spike = { points: parent.map((value) => value + anchor.offset), chances: off.map((chance) => 1 - chance) };
+  const isExempt = (row: number): boolean =>
+    bounds !== undefined && isPastAnchor(mechanism, worlds.pair(mechanism, row));
+  const points = parent.map((value, i) =>
+    isExempt(rows[i]) ? Number.NaN : value + (anchor.offsets?.[x.strata?.[i] as number] ?? anchor.offset),
+  );
+  const spike = { points, chances: off.map((chance) => 1 - chance) };
   return anchorLaw(law, { ...spike, side: anchor.side }, allowed);
 }
 
@@ -104,7 +117,10 @@ function moveLevels(
   const places = order && placesIn(order);
   const journey = places ? { ...lookup, values: lookup.values.map((code) => places[code]) } : lookup;
   const toCodes = (twins: Float64Array): Float64Array => (order ? twins.map((place) => order[place]) : twins);
-  if (rule !== "rank") return [toCodes(moveCategories(mechanism, journey, target, levels.length))];
+  if (rule !== "rank") {
+    const isClosed = levels.map((_, place) => isRareLevel(levels[order?.[place] ?? place]));
+    return [toCodes(moveCategories(mechanism, journey, target, isClosed))];
+  }
   const ranks = findRanks(journey);
   // A yes or no reports its rank in the order of its levels, whichever way round it was drawn.
   const isReversed = kind === "binary" && order?.[0] === 1;
@@ -132,7 +148,7 @@ function moveNumbers(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: L
   const twins = mean.map((value, i) => {
     if (!Number.isNaN(agreed[i])) return agreed[i];
     const rounded = roundAverage(support, value, { start: value, draw: keyedUniform(stream, keys[i]), spread });
-    const bounded = withinAnchor(mechanism, rounded, worlds.pair(mechanism, rows[i]));
+    const bounded = withinBounds(mechanism, rounded, worlds.pair(mechanism, rows[i]));
     return nearestAllowed(support, turn.targets[0].allowed?.[rows[i]], bounded);
   });
   return [twins, ranks];
@@ -160,6 +176,44 @@ function checkFinite(variable: string, observed: Float64Array, rows: Int32Array,
   }
 }
 
+/** A rare level's label is not known, so a twin who would enter one gets the nearest other, or stays. */
+function avoidRareLevels(
+  levels: readonly string[],
+  observed: Float64Array,
+  rows: Int32Array,
+  twins: Float64Array,
+): void {
+  const isRare = levels.map(isRareLevel);
+  for (const row of isRare.includes(true) ? rows : []) {
+    if (!isRare[twins[row]]) continue;
+    const open = [...levels.keys()].filter((code) => !isRare[code] || code === observed[row]);
+    twins[row] = open.sort((a, b) => Math.abs(a - twins[row]) - Math.abs(b - twins[row]))[0] ?? Number.NaN;
+  }
+}
+
+/** The twins of some rows, whose values are `values`, and their ranks. */
+function moveRows(
+  mechanism: Mechanism,
+  view: View,
+  worlds: Worlds,
+  turn: Turn,
+  { rows, values }: Pick<Lookup, "rows" | "values">,
+): [Float64Array, Float64Array?] {
+  const schema = schemaOf(worlds.layout, mechanism.variable);
+  const classes = schema.levels?.length ?? 0;
+  const model = conditionalOf(mechanism, view, classes);
+  const lookup: Lookup = {
+    own: lawAt(mechanism, model, view, worlds, turn.own, rows),
+    targets: turn.targets.map((place) => lawAt(mechanism, model, view, worlds, place, rows)),
+    rows,
+    values,
+    keys: takeValues(worlds.records.keys, rows),
+    stream: turn.stream,
+    rankCorrelation: turn.rankCorrelation,
+  };
+  return classes > 0 ? moveLevels(mechanism, turn, lookup, schema) : moveNumbers(mechanism, worlds, turn, lookup);
+}
+
 /** It changes nothing, so it can be run again when a model has made it wait. */
 export function moveVariable(
   mechanism: Mechanism,
@@ -167,31 +221,33 @@ export function moveVariable(
   worlds: Worlds,
   turn: Turn,
 ): { twins: Float64Array; ranks: Float64Array } {
-  const { variable, dependence } = mechanism;
-  const { own, targets, stream, rankCorrelation } = turn;
+  const { variable, dependence, support } = mechanism;
+  const { targets } = turn;
+  const { levels } = schemaOf(worlds.layout, variable);
   const observed = valuesOf(worlds.records, variable);
-  const rows = rowsToMove(observed, turn);
-  const schema = schemaOf(worlds.layout, variable);
-  const classes = schema.levels?.length ?? 0;
-  const model = conditionalOf(mechanism, view, classes);
-  const lookup: Lookup = {
-    own: lawAt(mechanism, model, view, own, rows),
-    targets: targets.map((place) => lawAt(mechanism, model, view, place, rows)),
-    rows,
-    values: takeValues(observed, rows),
-    keys: takeValues(worlds.records.keys, rows),
-    stream,
-    rankCorrelation,
-  };
-  const [moved, found] =
-    classes > 0 ? moveLevels(mechanism, turn, lookup, schema) : moveNumbers(mechanism, worlds, turn, lookup);
-  const twins = observed.slice();
-  scatterRows(moved, 1, rows, twins);
-  if (dependence && (targets.length === 1 || dependence.group === undefined)) {
-    followParents(mechanism, worlds, targets[0], rows, twins);
-  }
-  checkFinite(variable, observed, rows, twins);
+  const states = worlds.moved.get(stateName(variable));
+  const twins = states
+    ? observed.map((value, row) => (states[row] === HAS_VALUE ? value : Number.NaN))
+    : observed.slice();
   const ranks = new Float64Array(twins.length).fill(Number.NaN);
+  const finish = (rows: Int32Array, moved: Float64Array): void => {
+    scatterRows(moved, 1, rows, twins);
+    if (dependence && (targets.length === 1 || dependence.group === undefined)) {
+      followParents(mechanism, worlds, targets[0], rows, twins);
+    }
+    checkFinite(variable, observed, rows, twins);
+    if (levels) avoidRareLevels(levels, observed, rows, twins);
+  };
+  const rows = rowsToMove(twins, turn);
+  const [moved, found] = moveRows(mechanism, view, worlds, turn, { rows, values: takeValues(observed, rows) });
   if (found) scatterRows(found, 1, rows, ranks);
+  finish(rows, moved);
+  const filled = states && rowsWhere(twins.length, (row) => states[row] === HAS_VALUE && Number.isNaN(observed[row]));
+  if (filled?.length) {
+    // Whoever leaves a blank draws a rank, which is to keep nothing of that of any value.
+    const middle = levels ? 0 : support.min + (support.max - support.min) / 2;
+    const values = new Float64Array(filled.length).fill(middle);
+    finish(filled, moveRows(mechanism, view, worlds, { ...turn, rankCorrelation: 0 }, { rows: filled, values })[0]);
+  }
   return { twins, ranks };
 }

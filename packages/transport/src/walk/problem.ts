@@ -1,5 +1,5 @@
 // From options and a table to everything that fitting needs. All refusals happen here, before any fit.
-import { type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
+import { type Column, type ColumnSchema, FairError, type Label, type RunOptions, type Table } from "@fair/core";
 import {
   type Bands,
   checkBandedColumns,
@@ -22,15 +22,17 @@ import {
   refuseHeldFormulas,
   ruleInputs,
 } from "./constraints.js";
-import { checkLearnerNames, chooseLearner, type LearnerOptions } from "./learners.js";
+import { withHiddenSteps } from "./hidden-steps.js";
+import { checkLearnerNames, chooseLearner, heldRowsWarnings, type LearnerOptions } from "./learners.js";
 import type { VariableData } from "./mechanism/fit-jobs.js";
 import type { CategoryRule, MechanismData, Step } from "./mechanism/mechanism.js";
 import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
-import { BYSTANDER, groupLabels, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
+import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
 import { featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
-import { readTraining, type TableOptions, type Training } from "./records/training.js";
+import type { TableOptions } from "./records/roles.js";
+import { readTraining, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
 
 /** Options of the sequential walk, shared by adaptation and sequential transport. */
@@ -133,14 +135,14 @@ function ruleFor(schema: ColumnSchema, categories: CategoryRule): MechanismData[
 /** Chooses how each step's variable moves, and its learner. */
 export function planTasks({ layout, records }: Training, steps: readonly Step[], settings: WalkSettings): Task[] {
   const inParties = records.weights?.some((weight) => weight > 1);
-  return steps.map(({ variable, given, observed }): Task => {
-    const schema = schemaOf(layout, variable);
-    const rule = ruleFor(schema, settings.categories ?? "least-change");
+  return withHiddenSteps(layout, steps).map(({ variable, given, observed }): Task => {
+    const [schema, column] = [schemaOf(layout, variable), columnOf(layout, variable)];
+    const rule = ruleFor(schema, (column === variable && settings.categories) || "least-change");
     const needsOrder = rule === "rank" && schema.kind === "nominal";
     const asTheyOccur = (): Int32Array | undefined =>
       isUnordered(schema) ? orderOfAppearance(schema, valuesOf(records, variable), inFittingOrder(records)) : undefined;
     const order = needsOrder ? orderByOutcome(layout, records, schema, settings.positive) : asTheyOccur();
-    const learner = chooseLearner(schema, rule, {
+    const learner = chooseLearner(column, rule, column !== variable, {
       ...settings,
       weights: settings.weights ?? (inParties ? settings.counts : undefined),
     });
@@ -178,9 +180,12 @@ export function readProblem(table: Table, settings: WalkSettings): ReadProblem {
     variables,
     inputs,
     constraints,
+    isWalk: true,
   });
   const tasks = planTasks(training, walkPlan.steps, settings);
-  return { ...training, plan: walkPlan, tasks, seed, drawSeed, settings };
+  const holders = tasks.flatMap(({ learner }) => (learner.holdsRows ? learner.name : []));
+  const warnings = [...training.warnings, ...heldRowsWarnings(holders, settings)];
+  return { ...training, warnings, plan: walkPlan, tasks, seed, drawSeed, settings };
 }
 
 function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {
@@ -189,17 +194,21 @@ function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {
 }
 
 /** What a task's learner is fitted to: the rows that have a value and a weight. `sample` may repeat rows. */
-export function variableData(layout: Layout, records: Records, task: Task, sample?: Int32Array): VariableData {
+export function variableData(
+  layout: Layout,
+  records: Records,
+  task: Task,
+  sample?: Int32Array,
+): VariableData & { readonly banded: readonly Column[] } {
   const { group, weights } = records;
   const values = valuesOf(records, task.variable);
   const isUsable = (row: number): boolean =>
     group[row] !== BYSTANDER && !Number.isNaN(values[row]) && weights?.[row] !== 0;
   const rows = inFittingOrder(records, sample).filter(isUsable);
   const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
-  const absent = layout.groups.findIndex((_, index) => !x.strata.includes(index));
-  if (absent >= 0) {
-    const message = `The group ${quote(groupLabels(layout)[absent])} has no value of ${quote(task.variable)} to learn from. Fill some in, or remove the group.`;
-    throw new FairError("group-too-small", message, { column: task.variable });
+  if (rows.length === 0) {
+    const message = `The column ${quote(task.variable)} has no value to learn from. Fill some in, or leave it out of the graph.`;
+    throw new FairError("missing-values", message, { column: task.variable });
   }
   const places = task.order && placesIn(task.order);
   const y = takeValues(values, rows);
@@ -211,5 +220,13 @@ export function variableData(layout: Layout, records: Records, task: Task, sampl
     target: targetOf(schemaOf(layout, task.variable), task),
     weights: isWeighted ? takeValues(weights, rows) : undefined,
     clusters: takeValues(tagsOf(records), rows),
+    banded: takeFeatures(
+      featuresOf(
+        layout,
+        records,
+        (layout.bands ?? []).map(({ name }) => name),
+      ),
+      rows,
+    ).columns,
   };
 }

@@ -4,12 +4,15 @@ import { quote, withValues } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeValues, toFeatures } from "@fair/quantile/internal";
 import { allowedValues } from "../rules/allowed.js";
+import { breaks } from "../rules/rows.js";
+import type { Statement } from "../rules/rule-book.js";
 import type { Search } from "../rules/search.js";
 import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
 import type { Turn } from "./move-variable.js";
 import { type Extent, flagOutside } from "./records/extent.js";
-import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
+import { columnOf, groupLabel, type Layout, schemaOf } from "./records/layout.js";
 import { valuesOf } from "./records/records.js";
+import { boundedSpan, spansWithin } from "./values/bounds.js";
 import { WHOLE_NUMBERS } from "./values/grid.js";
 import { type Allowed, isAllowed } from "./values/spans.js";
 import type { Worlds } from "./worlds.js";
@@ -64,16 +67,31 @@ function searchOf({ layout, book }: Worlds, { variable, support, groupSupports, 
 }
 
 /** What the rules allow each person, and each twin. */
-function restrictions({ mechanisms }: Walk, worlds: Worlds, mechanism: Mechanism): [Allowed?, Allowed?] {
-  const { book, records } = worlds;
+function byRules({ mechanisms }: Walk, worlds: Worlds, mechanism: Mechanism): [Allowed?, Allowed?] {
+  const { book, records, layout } = worlds;
   if (!book.names.includes(mechanism.variable)) return [];
   const rest = mechanisms.slice(mechanisms.indexOf(mechanism) + 1);
   const later = rest.filter(({ variable }) => book.names.includes(variable)).map((other) => searchOf(worlds, other));
   const searches = { search: searchOf(worlds, mechanism), later };
   const values = valuesOf(records, mechanism.variable);
-  const [own, twin] = [worlds.own, worlds.twin].map((columns) => allowedValues(book, searches, columns, values.length));
+  const isWaived =
+    layout.constraints?.withExceptions && ((one: Statement, row: number): boolean => breaks(one, worlds.own, row));
+  const [own, twin] = [worlds.own, worlds.twin].map((columns) =>
+    allowedValues(book, searches, columns, values.length, isWaived),
+  );
   // A rule does not bind a person who lacks one of its later columns, and their value may show it.
   return [own?.map((spans, row) => (isAllowed(spans, values[row]) ? spans : undefined)), twin];
+}
+
+/** The same within the bounds that were found. */
+function restrictions(walk: Walk, worlds: Worlds, mechanism: Mechanism): (Allowed | undefined)[] {
+  const { bounds, support } = mechanism;
+  const ruled = byRules(walk, worlds, mechanism);
+  if (!bounds) return ruled;
+  const pairs = Array.from(worlds.records.group, (_, row) => worlds.pair(mechanism, row));
+  return (["own", "twin"] as const).map((world, k) =>
+    pairs.map((pair, row) => spansWithin(ruled[k]?.[row], boundedSpan(bounds, support, pair, world))),
+  );
 }
 
 /** What a variable's turn needs that no row changes. */
@@ -133,8 +151,9 @@ export function flagTurn(
   const { variable, given } = mechanism;
   const { extents } = planOf(walk, mechanism);
   const flag = (extent: Extent, values: Float64Array, { strata }: Features): void => {
-    if (!outside.has(extent.variable)) outside.set(extent.variable, new Uint8Array(values.length));
-    flagOutside(extent, values, strata as Int32Array, outside.get(extent.variable) as Uint8Array);
+    const column = columnOf(walk.layout, extent.variable);
+    if (!outside.has(column)) outside.set(column, new Uint8Array(values.length));
+    flagOutside(extent, values, strata as Int32Array, outside.get(column) as Uint8Array);
   };
   for (const { x } of [own, ...targets]) {
     for (let j = 0; j < given.length; j++) flag(extents[j], x.columns[j].values, x);
@@ -146,5 +165,6 @@ export function flagTurn(
   const { x } = targets[0];
   flag(extent, moved.get(variable) as Float64Array, x);
   // A number is expected to lie elsewhere in the other group, but a category is not.
-  if (schemaOf(walk.layout, variable).kind === "nominal") flag(extent, valuesOf(records, variable), x);
+  if (schemaOf(walk.layout, variable).kind === "nominal" && columnOf(walk.layout, variable) === variable)
+    flag(extent, valuesOf(records, variable), x);
 }

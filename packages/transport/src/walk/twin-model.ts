@@ -12,10 +12,9 @@ import { takeValues } from "@fair/quantile/internal";
 import { drawnVariables, noIdWarnings, refuseSharedDraws } from "./draws.js";
 import { type Finish, finishMoves, type Outline } from "./finish.js";
 import { hasDerivedOutcome, heldOutcomeWarnings, rowsAtOddsWithOutcome } from "./held-outcome.js";
-import { bandTwins } from "./records/bands.js";
 import { putTogether } from "./records/counts.js";
 import type { Extent } from "./records/extent.js";
-import { type Layout, type MissingPolicy, missingRule, strengthRule } from "./records/layout.js";
+import { columnOf, type Layout, type MissingPolicy, missingRule, strengthRule } from "./records/layout.js";
 import { assembleMoves, type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
 import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
 import { mapValues, type Records, takeRecords } from "./records/records.js";
@@ -120,16 +119,16 @@ export function describeMoves(
   layout: Layout,
   reading: Reading,
   moves: Moves,
-  finish: Finish & Pick<Outline, "drawSeed"> & { readonly apart?: boolean },
+  finish: Finish & { readonly apart?: boolean },
 ): Transformed<Table> {
-  const { strength, apart, drawSeed } = finish;
+  const { strength, apart } = finish;
   const withOutcome = finish.withOutcome || hasDerivedOutcome(layout);
   const { dropped, rejected, records, kept } = reading;
-  const banded = strength === 0 ? new Map<string, Float64Array>() : bandTwins(layout, reading, drawSeed);
-  const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome, banded);
+  const table = strength === 0 ? reading.table : writeMoves(layout, reading, moves, withOutcome);
+  const ownRanks = new Map([...moves.ranks].filter(([name]) => columnOf(layout, name) === name));
   const whole = {
     data: table,
-    ranks: Object.fromEntries(moves.ranks),
+    ranks: Object.fromEntries(ownRanks),
     outside: outsideRows(reading, moves),
     dropped,
     rejected,
@@ -137,13 +136,10 @@ export function describeMoves(
   };
   if (!records.counts || apart) return whole;
   const written = [...moves.values].flatMap(([name, values]) =>
-    withOutcome || name !== layout.outcome ? [values] : [],
+    withOutcome || columnOf(layout, name) !== layout.outcome ? [values] : [],
   );
-  const { table: data, firsts } = putTogether({ table, records, kept }, layout.counts as string, [
-    ...written,
-    ...banded.values(),
-  ]);
-  const ranks = Object.fromEntries(mapValues(moves.ranks, (column) => takeValues(column, firsts)));
+  const { table: data, firsts } = putTogether({ table, records, kept }, layout.counts as string, written);
+  const ranks = Object.fromEntries(mapValues(ownRanks, (column) => takeValues(column, firsts)));
   return { ...whole, data, ranks, sources: takeValues(kept, firsts) };
 }
 
@@ -181,7 +177,7 @@ function* transforming(mover: Mover, table: Table, options: DetailedTransformOpt
   if (drawn.length > 0 && options.firstRow === undefined && records.group.length > 0)
     refuseSharedDraws(layout, mover.extents, drawn, Math.max(table.rowCount, records.group.length));
   const moves = yield* moveRecords(mover.layout, { records, drawSeed }, adaptOutcome);
-  const finish = { strength, withOutcome: adaptOutcome, drawSeed };
+  const finish = { strength, withOutcome: adaptOutcome };
   const outline = { layout: mover.layout, mechanisms: mover.mechanisms, drawSeed };
   const result = describeMoves(layout, reading, finishMoves(outline, records, moves, finish), finish);
   return drawn.length > 0 ? { ...result, warnings: [...result.warnings, ...noIdWarnings(layout, drawn)] } : result;

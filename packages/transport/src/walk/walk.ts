@@ -1,6 +1,7 @@
 import { checkpoint } from "@fair/core/internal";
 import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
 import { moveVariable } from "./move-variable.js";
+import { bandTwins } from "./records/bands.js";
 import type { Layout } from "./records/layout.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { movingRows, type Records, takeRecords } from "./records/records.js";
@@ -17,6 +18,7 @@ function* turnsOfSlice(walk: Walk, records: Records): Turns {
   const worlds = new Worlds(walk.layout, records);
   const ranks = new Map<string, Float64Array>();
   const outside = new Map<string, Uint8Array>();
+  for (const [name, twins] of bandTwins(walk.layout, records, walk.drawSeed)) worlds.move(name, twins);
   const isPresent = (name: string): boolean => records.values.has(name);
   for (const mechanism of walk.mechanisms) {
     const { variable, given } = mechanism;

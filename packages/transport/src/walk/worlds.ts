@@ -2,8 +2,8 @@
 import { type Columns, derivedValue } from "../rules/rows.js";
 import { type RuleBook, ruleBookOf } from "../rules/rule-book.js";
 import type { Validity } from "./mechanism/mechanism.js";
-import type { Layout } from "./records/layout.js";
-import { columnsIn, type Records, valuesOf } from "./records/records.js";
+import { BYSTANDER, type Layout } from "./records/layout.js";
+import { columnsIn, type Records, restingGroup, valuesOf } from "./records/records.js";
 import type { Pair } from "./values/dependence.js";
 
 /** Every row must be one that moves. Derived columns keep up with the variables that they are made of. */
@@ -49,7 +49,10 @@ export class Worlds {
   }
 
   pair(reader: Pick<Validity, "variable" | "observed">, row: number): Pair {
+    const [{ layout }, own] = [this, this.records.group[row]];
+    const keepsGroup = layout.protectedColumns.every(({ name }) => reader.observed.includes(name));
     return {
+      groups: { own, twin: keepsGroup ? own : (restingGroup(layout) ?? BYSTANDER) },
       value: valuesOf(this.records, reader.variable)[row],
       own: (name) => valuesOf(this.records, name)[row],
       twin: (name) => this.seenBy(reader, name)[row],

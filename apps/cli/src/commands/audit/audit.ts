@@ -52,7 +52,7 @@ async function auditOptions(session: Session, settings: Settings): Promise<Audit
     ...runOptions(session),
     protectedAttribute: protectedAttribute?.length ? protectedAttribute : undefined,
     baseline: baseline?.length ? groupName(baseline, protectedAttribute ?? []) : undefined,
-    missing: missing === "keep" ? undefined : missing,
+    missing: missing === "drop" || missing === "error" ? missing : undefined,
     scorer: scorer === undefined ? undefined : commandScorer(session, scorer),
     reasons: model !== undefined && (settings.reasons ?? settings.report) !== undefined,
   };

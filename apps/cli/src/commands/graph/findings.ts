@@ -38,7 +38,8 @@ export interface Findings {
 async function checkAgainstData(session: Session, graph: Graph, path: string): Promise<GraphCheck> {
   const [{ checkGraph }, { readData }] = await Promise.all([import("@fair/adapt"), import("../../files/tables.js")]);
   return checkGraph((await readData(session, path)).table, {
-    ...pick(session.settings, "weights", "missing", "alpha", "seed"),
+    ...pick(session.settings, "weights", "alpha", "seed"),
+    missing: session.settings.missing === "learn" ? "keep" : session.settings.missing,
     ...pick(runOptions(session), "signal", "onProgress"),
     graph,
     kinds: declaredKinds(session.settings),

@@ -1,7 +1,7 @@
 import type { Data, Warning } from "@fair/core";
 import { checkOptions, checkpoint, quote, quoteList } from "@fair/core/internal";
 import { normalQuantile, normalTails, takeValues } from "@fair/quantile/internal";
-import type { WalkProblem } from "@fair/transport/internal";
+import { blanksOf, type Layout, stateName, type WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../../options.js";
 import { AllowedCauses, type Block, type Reader, readCause } from "../allowed-causes.js";
 import { lotsOf, onePerPerson, type Pairing, pairWithBaseline, shuffledRows } from "../cohort.js";
@@ -73,8 +73,15 @@ function giveawaysOf(variables: readonly string[], { evidence }: Separation): st
   return places.sort((a, b) => evidence[b] - evidence[a]).map((i) => variables[i]);
 }
 
+/** A column shows its blanks by itself, but not which of several states each is. */
+function variablesOf(layout: Layout, steps: Block["steps"]): string[] {
+  return steps.flatMap(({ variable }) =>
+    (blanksOf(layout, variable)?.tokens.length ?? 0) > 1 ? [stateName(variable), variable] : variable,
+  );
+}
+
 function separate(
-  { training }: WalkProblem,
+  { training, layout }: WalkProblem,
   { rows, isMember }: Pairing,
   { steps, causes }: Block,
   read: Reader,
@@ -88,7 +95,7 @@ function separate(
       labels: isMember,
       weights: weights.map((weight) => weight / mean),
       lots: lotsOf(rows, training.clusters),
-      columns: steps.map(({ variable }) => take(read(variable))),
+      columns: variablesOf(layout, steps).map((name) => take(read(name))),
       given: causes.map((cause) => take(readCause(cause, training.column, read))),
     },
     signal,
@@ -121,7 +128,7 @@ export async function measureDetection(
   for (const pairing of pairings) {
     for (const block of blocks) {
       await checkpoint(signal);
-      const [group, variables] = [groups[pairing.group], block.steps.map(({ variable }) => variable)];
+      const [group, variables] = [groups[pairing.group], variablesOf(layout, block.steps)];
       const after = await separate(problem, pairing, block, adapted, signal);
       const before = after && (await separate(problem, pairing, block, training.column, signal));
       options.onProgress?.({ ...progress, done: ++progress.done });

@@ -196,12 +196,13 @@ test.each([
   [["2023-02-29", ...[1, 2, 3, 4, 5].map((day) => `2023-02-0${day}`)], /"2023-02-29" at row index 0/],
 ])("the odd cell of %j is named", (x, message) => expect(() => read(x)).toThrow(refusal("invalid-cell", message)));
 
-test.each([
-  [["A11", "A12", "A13"]],
-  [["TOP 10", "TOP 20", "TOP 50"]],
-  [["2012-13", "2013-14", "2014-15"]],
-  [["$1-$5", "$6-$9", "$10+"]],
-])("%j stay labels", (x) => expect(read(x).kind).toBe("nominal"));
+test.each([[["A11", "A12", "A13"]], [["TOP 10", "TOP 20", "TOP 50"]], [["2012-13", "2013-14", "2014-15"]]])(
+  "%j stay labels",
+  (x) => expect(read(x).kind).toBe("nominal"),
+);
+
+test("ranges of money are labels in order", () =>
+  expect(read(["$6-$9", "$10+", "$1-$5"])).toMatchObject({ kind: "ordinal", levels: ["$1-$5", "$6-$9", "$10+"] }));
 
 test("new rows may be plain or ISO, and their twins are too", () => {
   const twin = (schema, x, value) => decodeChanges(x, encodeColumn(toTable({ x }), schema), Float64Array.of(value))[0];

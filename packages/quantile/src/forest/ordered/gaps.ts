@@ -1,7 +1,6 @@
 // A stretch that nobody has, as between two modes or between zero and the least wage. No rank may lead into it.
-import { roundestBetween } from "@fair/core/internal";
+import { FEWEST_PEOPLE, roundestBetween } from "@fair/core/internal";
 import type { Tally } from "../../numeric/tally.js";
-import { FEWEST_PEOPLE } from "../knots.js";
 
 /** A gap is wider than this many values span on its two sides together, which chance gives once in a billion. */
 const VALUES_BESIDE = 15;

@@ -1,9 +1,9 @@
 // The scale while it is fitted: its logarithm has a term for each parent, and a spread for each stratum.
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { exp, log } from "../../portable-math.js";
 import { Term } from "../additive/term.js";
 import { addTable } from "../binning.js";
 import { belief, COSTS, evidenceOf } from "../evidence.js";
-import { FEWEST_PEOPLE } from "../knots.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
 import { addByCode, clamp, dot, isZero, scaled, sumByCode, sumProductsByCode, times } from "../vectors.js";

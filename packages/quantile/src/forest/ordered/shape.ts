@@ -1,6 +1,6 @@
 // The shape of an ordered target, given each row's location and scale: the noise and the cuts, for all or by stratum.
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { asSquare, belief, evidenceOf } from "../evidence.js";
-import { FEWEST_PEOPLE } from "../knots.js";
 import type { Sample } from "../sample.js";
 import { addScaled, dot, sum, sumByCode } from "../vectors.js";
 import { cutsAt, findMargins, type Margin, runningShares } from "./margins.js";

@@ -1,9 +1,9 @@
 // An ordered target's knots, and where each training row lies among them.
-import { countBelow } from "@fair/core/internal";
+import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
 import { takeValues } from "../../features.js";
 import { type Tally, tally } from "../../numeric/tally.js";
 import { exp, log } from "../../portable-math.js";
-import { FEWEST_PEOPLE, type Knots, placeKnots } from "../knots.js";
+import { type Knots, placeKnots } from "../knots.js";
 import { type Sample, valuesOfPeople } from "../sample.js";
 import { clamp, dot, scaled, sum, sumByCode } from "../vectors.js";
 import { FAR, type Ruler } from "./cuts.js";

@@ -4,6 +4,7 @@ import { couple } from "../../discrete/coupling.js";
 import type { Sample } from "../../discrete/distinct-points.js";
 import { networkSimplex } from "../../discrete/network-simplex.js";
 import { sinkhorn } from "../../discrete/sinkhorn.js";
+import { heldRowsWarnings } from "../../walk/learners.js";
 import { measureExtents } from "../../walk/records/extent.js";
 import { groupLabels } from "../../walk/records/layout.js";
 import type { Moves } from "../../walk/records/moves.js";
@@ -99,6 +100,7 @@ export async function fitJoint(table: Table, options: TransportOptions): Promise
       warnings: [
         ...training.warnings,
         ...columnWarnings,
+        ...heldRowsWarnings(method === "gaussian" ? [] : [method as string], options),
         ...incompleteWarnings(source.incomplete + target.incomplete),
         ...warnings,
         ...(method === "gaussian" ? [] : shrinkageWarnings(source, target, moves, remedy)),

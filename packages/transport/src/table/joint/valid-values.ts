@@ -6,8 +6,9 @@ import { supportIn, type Validity } from "../../walk/mechanism/mechanism.js";
 import { BYSTANDER, schemaOf } from "../../walk/records/layout.js";
 import { clustersOf, featuresOf, inFittingOrder, valuesOf } from "../../walk/records/records.js";
 import type { Training } from "../../walk/records/training.js";
+import { pointOf } from "../../walk/values/bounds.js";
 import { findHeaps } from "../../walk/values/measure-support.js";
-import { determinedValue, withinAnchor } from "../../walk/values/settle.js";
+import { determinedValue, withinBounds } from "../../walk/values/settle.js";
 import { toValid } from "../../walk/values/support.js";
 import { atAnchor, measureValidity, type Observations } from "../../walk/values/validity.js";
 import type { Worlds } from "../../walk/worlds.js";
@@ -94,14 +95,14 @@ export function validTwins(
       const message = `The twin of a row with the value ${value} in ${quote(variable)} is too large to be a number. Check that row.`;
       throw new FairError("invalid-cell", message, { column: variable });
     }
-    const [from, to] = anchor ? [pair.own, pair.twin].map((read) => read(anchor.parent) + anchor.offset) : [];
+    const [from, to] = anchor ? (["own", "twin"] as const).map((world) => pointOf(anchor, pair, world)) : [];
     const draw = keyedUniform(stream, worlds.records.keys[row]);
     if (anchored && !Number.isNaN(to) && sitsAtAnchor(anchored, value === from, draw)) return to;
     const settle = (answer: number): number => toValid(supportIn(validity, TARGET), answer, value, 1);
     const twin = settle(answers[row]);
     // Whoever was not drawn to sit at the anchor, and was sent there all the same, keeps their own distance from it.
     const isStranded = anchor && (twin === to || anchor.side * (twin - to) > 0);
-    return withinAnchor(
+    return withinBounds(
       validity,
       isStranded ? settle(from * to > 0 ? (value * to) / from : value + to - from) : twin,
       pair,

@@ -1,7 +1,7 @@
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, toFeatures, type View } from "@fair/quantile/internal";
 import { type CheckedModel, checkModel } from "./checked-model.js";
-import { ALL_GROUPS, FOLDS, NO_FOLD } from "./fit-jobs.js";
+import { ALL_GROUPS, FOLDS, inStrata, NO_FOLD } from "./fit-jobs.js";
 import type { Mechanism } from "./mechanism.js";
 
 type Ask = (model: CheckedModel, x: Features, take: (values: Float64Array) => Float64Array) => Float64Array[];
@@ -33,18 +33,19 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
     return found;
   };
 
-  const answer = (x: Features, count: number, width: number, ask: Ask): Float64Array[] => {
+  const answer = (rows: Features, count: number, width: number, ask: Ask): Float64Array[] => {
+    const x = inStrata(rows, mechanism.strata);
     const leaveOut = learner.supports?.outOfSample ? x.leaveOut : undefined;
     const shown = toFeatures(x.rowCount, x.columns, isPooled ? x.strata : undefined, leaveOut);
     if (shares.length === 1 && x.rowCount > 0) {
       return ask(models.get(portionKey(shares[0].group, shares[0].fold)) as CheckedModel, shown, (values) => values);
     }
     const answers = Array.from({ length: count }, () => new Float64Array(x.rowCount * width));
-    for (const [key, rows] of rowsByModel(x)) {
-      const parts = ask(models.get(key) as CheckedModel, takeFeatures(shown, rows), (values) =>
-        takeValues(values, rows),
+    for (const [key, some] of rowsByModel(x)) {
+      const parts = ask(models.get(key) as CheckedModel, takeFeatures(shown, some), (values) =>
+        takeValues(values, some),
       );
-      for (const [i, part] of parts.entries()) scatterRows(part, width, rows, answers[i]);
+      for (const [i, part] of parts.entries()) scatterRows(part, width, some, answers[i]);
     }
     return answers;
   };

@@ -2,8 +2,8 @@
 // unless it can leave a row out by itself.
 
 import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
-import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
-import { awaitAnswers, hasQuantiles, takeData } from "@fair/quantile/internal";
+import type { AnyQuantileLearner, AnyQuantileModel, Features, FitContext, TrainingData } from "@fair/quantile";
+import { awaitAnswers, hasQuantiles, takeData, takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { blame, learnerError, probeModel } from "./checked-model.js";
 
@@ -28,6 +28,23 @@ export interface FitResult<Model = AnyQuantileModel> {
   readonly model: Model;
   readonly form?: string;
   readonly warnings: readonly Warning[];
+}
+
+/** With fewer rows, nobody can be ranked within a group. */
+export const FEWEST_ROWS = 2;
+
+/** Each group's stratum, if some are too small to have one. Those share the target's, or else the largest group's. */
+export function findStrata({ x }: VariableData, groups: number, target: number): Int32Array | undefined {
+  const sizes = new Int32Array(groups);
+  for (const group of x.strata) sizes[group]++;
+  const host = sizes[target] >= FEWEST_ROWS ? target : sizes.indexOf(Math.max(...sizes));
+  const own = [...sizes.keys()].filter((group) => group === host || sizes[group] >= FEWEST_ROWS);
+  return own.length < groups ? sizes.map((_, group) => own.indexOf(own.includes(group) ? group : host)) : undefined;
+}
+
+/** Rows whose groups have been replaced by their strata. */
+export function inStrata<Rows extends Features>(x: Rows, strata: Int32Array | undefined): Rows {
+  return strata ? { ...x, strata: takeValues(strata, x.strata as Int32Array) } : x;
 }
 
 /** Deals each group's people into folds in a random order, so that every fold leaves rows of every group. */

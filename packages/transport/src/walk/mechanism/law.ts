@@ -1,6 +1,7 @@
 // The one place where a learner's model is asked anything about a person or their twin.
 import type { Features } from "@fair/quantile";
 import { interpolate, logistic, logit, takeFeatures, takeValues } from "@fair/quantile/internal";
+import { withHabit } from "../values/habit.js";
 import { cellOf, hasTies, isAmong, type Support, toValid } from "../values/support.js";
 import { type CheckedModel, learnerError } from "./checked-model.js";
 import { type Mechanism, supportIn } from "./mechanism.js";
@@ -124,8 +125,10 @@ class LearnedLaw implements Law {
 
   settle(answers: Float64Array, observed: Float64Array, slopes: Float64Array): Float64Array {
     const valid = new Float64Array(answers.length);
+    const { habit } = this.#mechanism;
     for (let row = 0; row < valid.length; row++) {
-      valid[row] = toValid(this.support(row), answers[row], observed[row], slopes[row]);
+      const value = toValid(this.support(row), answers[row], observed[row], slopes[row]);
+      valid[row] = habit ? withHabit(habit, this.support(row), value, observed[row], answers[row]) : value;
     }
     return valid;
   }

@@ -2,12 +2,13 @@
 import { deriveSeed, keyedUniform } from "@fair/core";
 import { normalCdf, normalQuantile, takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
-import { LARGE_SHARE } from "../values/measure-support.js";
 import { hasTies, isAmong, type Support } from "../values/support.js";
 import { insideUnit, type Journey, type Law } from "./law.js";
 
 /** No learner is trusted with ranks nearer to 0 or 1 than this. Beyond, the map continues as a straight line. */
 const TAIL = 1e-4;
+/** A tie that holds this share of the ranks is no accident of rounding. */
+const LARGE_SHARE = 0.05;
 /** How far the slope in the tail may stray from the ratio of the groups' spreads. */
 const MOST_SLOPE_FACTOR = 4;
 
@@ -84,6 +85,6 @@ export function valuesAtRanks(support: Support, journey: Journey, ranks: Float64
   const levels = withinTails(twinRanks(journey, ranks));
   const slopes = spreadRatios(support.isClosed, journey.own.spreads(), target.spreads());
   const answers = target.at(levels);
-  extendTails(support, journey, target, { levels, slopes, answers });
-  return target.settle(answers, journey.values, slopes);
+  if (journey.rankCorrelation !== 0) extendTails(support, journey, target, { levels, slopes, answers });
+  return target.settle(answers, journey.rankCorrelation === 0 ? answers.map(() => Number.NaN) : journey.values, slopes);
 }

@@ -1,7 +1,9 @@
 import type { Saved } from "@fair/core";
 import type { AnyQuantileLearner, AnyQuantileModel } from "@fair/quantile";
 import type { Anchor } from "../values/anchor.js";
+import type { Bound } from "../values/bounds.js";
 import type { Dependence } from "../values/dependence.js";
+import type { Habit } from "../values/habit.js";
 import type { Support } from "../values/support.js";
 import type { Portion } from "./fit-jobs.js";
 import type { Warp } from "./warp.js";
@@ -32,6 +34,8 @@ export interface Validity extends Pick<Step, "variable" | "observed"> {
   readonly spreads: Float64Array;
   /** For each group, its own support where that differs. */
   readonly groupSupports?: readonly (Support | null)[];
+  readonly habit?: Habit;
+  readonly bounds?: readonly Bound[];
   readonly anchor?: Anchor;
   readonly dependence?: Dependence;
 }
@@ -50,6 +54,8 @@ export interface MechanismData extends Step, Validity {
   readonly rule: "rank" | "least-change" | "redraw";
   /** For unordered levels: the level code at each place in their order. Models and supports go by places. */
   readonly order?: Int32Array;
+  /** Set when a group has too few values to learn from: the stratum that the learner knows each group as. */
+  readonly strata?: Int32Array;
   /** The form that the learner gave the variable, if it says. */
   readonly form?: string;
   /** For each group, a correction for a learner that smears ties. */

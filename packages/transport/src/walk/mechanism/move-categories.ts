@@ -24,7 +24,7 @@ function drawSurplus(wanted: Float64Array, held: Float64Array, from: number, to:
 function moveChunk(
   { rule, support }: MechanismData,
   { keys, stream, rankCorrelation = 1 }: Journey,
-  { p, q, classes }: { readonly p: Float64Array; readonly q: Float64Array; readonly classes: number },
+  { p, q, closed, classes }: Record<"p" | "q", Float64Array> & { readonly closed: number[]; readonly classes: number },
   start: number,
   twins: Float64Array,
 ): void {
@@ -36,6 +36,7 @@ function moveChunk(
     const isRedrawn = rule === "redraw" || (rankCorrelation < 1 && keyedUniform(loose, keys[row]) > rankCorrelation);
     if (!isRedrawn && q[at] > 0 && keyedUniform(stream, keys[row]) * p[at] <= q[at]) continue;
     if (isRedrawn || !(p[at] > 0)) p.fill(0, from, from + classes);
+    for (const level of closed) q[from + level] = 0;
     const drawn = drawSurplus(q, p, from, from + classes, keyedUniform(destinations, keys[row]));
     if (drawn >= 0) twins[row] = drawn;
   }
@@ -44,18 +45,26 @@ function moveChunk(
 /**
  * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
  * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
+ * Nobody enters a level that `isClosed`.
  * Levels have no rank, so under a rank correlation of r a share 1 − r of people redraw. Where p is q, having a level
  * then has the correlation r with the twin's having it.
  */
-export function moveCategories(mechanism: MechanismData, journey: Journey, target: Law, classes: number): Float64Array {
+export function moveCategories(
+  mechanism: MechanismData,
+  journey: Journey,
+  target: Law,
+  isClosed: readonly boolean[],
+): Float64Array {
+  const classes = isClosed.length;
   const twins = journey.values.slice();
+  const closed = [...isClosed.keys()].filter((level) => isClosed[level]);
   const chunk = Math.ceil(MOST_CELLS / classes);
   for (let start = 0; start < twins.length; start += chunk) {
     const rows = new Int32Array(Math.min(chunk, twins.length - start));
     for (let i = 0; i < rows.length; i++) rows[i] = start + i;
     const ask = (law: Law): Float64Array => (twins.length > chunk ? law.take(rows) : law).probabilities(classes);
     const p = mechanism.rule === "redraw" ? new Float64Array(rows.length * classes) : ask(journey.own);
-    moveChunk(mechanism, journey, { p, q: ask(target), classes }, start, twins);
+    moveChunk(mechanism, journey, { p, q: ask(target), closed, classes }, start, twins);
   }
   return twins;
 }

@@ -1,8 +1,11 @@
 import type { ColumnSchema } from "@fair/core";
-import { BYSTANDER, type Layout } from "./layout.js";
-import { type Records, valuesOf } from "./records.js";
+import { FEWEST_PEOPLE, isRareLevel } from "@fair/core/internal";
+import { type Tally, takeValues, tally } from "@fair/quantile/internal";
+import { publicRange } from "../values/public-values.js";
+import type { Layout } from "./layout.js";
+import { clustersOf, type Records, rowsOfPeople, valuesOf } from "./records.js";
 
-/** What training saw of one variable in each group. */
+/** What training saw of one variable in each group. A group of too few people has what all groups have. */
 export interface Extent {
   readonly variable: string;
   readonly low: Float64Array;
@@ -12,25 +15,35 @@ export interface Extent {
   readonly hasLevel?: Uint8Array;
 }
 
-function measureExtent({ name, levels }: ColumnSchema, groups: number, records: Records): Extent {
-  const low = new Float64Array(groups).fill(Number.POSITIVE_INFINITY);
-  const high = new Float64Array(groups).fill(Number.NEGATIVE_INFINITY);
-  const hasMissing = new Uint8Array(groups);
-  const hasLevel = levels && new Uint8Array(groups * levels.length);
-  const values = valuesOf(records, name);
-  for (let row = 0; row < values.length; row++) {
-    const [group, value] = [records.group[row], values[row]];
-    if (group === BYSTANDER || records.weights?.[row] === 0) continue;
-    if (Number.isNaN(value)) hasMissing[group] = 1;
-    if (value < low[group]) low[group] = value;
-    if (value > high[group]) high[group] = value;
-    if (levels && hasLevel && value >= 0) hasLevel[group * levels.length + value] = 1;
+function measureExtent({ name, levels }: ColumnSchema, members: readonly Int32Array[], records: Records): Extent {
+  const [low, high] = [new Float64Array(members.length), new Float64Array(members.length)];
+  const hasMissing = new Uint8Array(members.length);
+  const hasLevel = levels && new Uint8Array(members.length * levels.length);
+  const [values, clusters] = [valuesOf(records, name), clustersOf(records)];
+  const tallyOf = (rows: Int32Array): Tally => {
+    const present = rows.filter((row) => !Number.isNaN(values[row]));
+    const own = takeValues(values, present);
+    return tally(takeValues(own, rowsOfPeople(own, takeValues(clusters, present))));
+  };
+  let everyone: Tally | undefined;
+  for (const [group, rows] of members.entries()) {
+    let seen = tallyOf(rows);
+    if (seen.total < FEWEST_PEOPLE) seen = everyone ??= tallyOf(Int32Array.from(members.flatMap((some) => [...some])));
+    const ends = levels || seen.total === 0 ? [seen.values[0], seen.values.at(-1)] : publicRange(seen);
+    [low[group], high[group]] = [ends[0] ?? Number.POSITIVE_INFINITY, ends[1] ?? Number.NEGATIVE_INFINITY];
+    hasMissing[group] = Number(rows.some((row) => Number.isNaN(values[row])));
+    // Next to nothing is known of a rare level, so whoever has one is flagged.
+    if (levels && hasLevel)
+      for (const code of seen.values) hasLevel[group * levels.length + code] = Number(!isRareLevel(levels[code]));
   }
   return { variable: name, low, high, hasMissing, hasLevel };
 }
 
 export function measureExtents(layout: Layout, records: Records): Extent[] {
-  return layout.variables.map((schema) => measureExtent(schema, layout.groups.length, records));
+  const members = layout.groups.map((): number[] => []);
+  for (const [row, group] of records.group.entries()) if (records.weights?.[row] !== 0) members[group]?.push(row);
+  const lists = members.map((rows) => Int32Array.from(rows));
+  return layout.variables.map((schema) => measureExtent(schema, lists, records));
 }
 
 /** Sets the flag of each row whose value was not seen in its group. */

@@ -1,42 +1,54 @@
-import { FairError, type Table, type Warning } from "@fair/core";
+import { FairError, type Table, takeRows, type Warning } from "@fair/core";
 import {
   bandName,
   findGroup,
   type Group,
   type GroupName,
-  getColumn,
   groupRows,
   plural,
   quote,
   quoteList,
   readColumn,
-  replaceCells,
 } from "@fair/core/internal";
+import { FEWEST_ROWS } from "../mechanism/fit-jobs.js";
 import { readProtected } from "./bands.js";
-import { BYSTANDER, groupLabels, type Layout } from "./layout.js";
+import { BYSTANDER, groupLabel, groupLabels, type Layout } from "./layout.js";
 import { clustersOf, inFittingOrder, type Records } from "./records.js";
 
 const MOST_GROUPS = 500;
-const FEWEST_ROWS = 2;
 /** With fewer rows, even a group's median is uncertain by more than a sixth of its spread. */
 const FEW_ROWS = 50;
 
 export type { GroupName } from "@fair/core/internal";
 
-/** The table with nothing in the named columns for rows that take no part. Row numbers stay, for messages. */
-export function withoutBystanders(
+/** Whether each row takes part, unless all do. */
+export function findParticipants(
   table: Table,
   { protectedColumns, groups, hasBystanders }: Pick<Layout, "protectedColumns" | "groups" | "hasBystanders">,
-  names: readonly string[],
-): Table {
-  if (!hasBystanders) return table;
+): boolean[] | undefined {
+  if (!hasBystanders) return undefined;
   const columns = protectedColumns.map((schema) => readColumn(table, schema).values);
-  const takesPart = Array.from(columns[0], (_, row) =>
-    groups.some((codes) => codes.every((code, i) => code === columns[i][row])),
-  );
-  const blanked = (name: string): unknown[] =>
-    Array.from(getColumn(table, name).cells, (cell, row) => (takesPart[row] ? cell : null));
-  return replaceCells(table, new Map(names.map((name) => [name, blanked(name)])));
+  return Array.from(columns[0], (_, row) => groups.some((codes) => codes.every((code, i) => code === columns[i][row])));
+}
+
+/** How many of some rows each group has, in words. */
+export function countByGroup(
+  layout: Pick<Layout, "protectedColumns" | "bands">,
+  sides: readonly { readonly table: Table; readonly rows: readonly number[] }[],
+): string {
+  const counts = new Map<string, number>();
+  for (const { table, rows } of sides) {
+    const columns = readProtected(takeRows(table, rows), layout);
+    for (const row of rows.keys()) {
+      const codes = columns.map(({ values }) => values[row]);
+      const label = codes.some(Number.isNaN) ? "without a group" : `of ${quote(groupLabel(layout, codes))}`;
+      counts.set(label, (counts.get(label) ?? 0) + 1);
+    }
+  }
+  return [...counts]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([label, count]) => `${count} ${label}`)
+    .join(", ");
 }
 
 /** Everyone moves to `to`, unless `from` names the one group that does. Without `to`, the first group stands in. */
@@ -94,15 +106,18 @@ function effectiveSizes(layout: Layout, records: Records): { rows: number; effec
   return sums.map(({ rows, squares }) => ({ rows, effective: Math.round(1 / squares) }));
 }
 
-/** Refuses a group that is too small to learn from, and warns of thin ones. */
+/** Refuses a target that is too small to learn from, and warns of thin groups. */
 export function checkGroupSizes(layout: Layout, records: Records): Warning[] {
   const labels = groupLabels(layout);
   const column = layout.protectedColumns[0].name;
-  return effectiveSizes(layout, records).flatMap(({ rows, effective }, group) => {
+  return effectiveSizes(layout, records).flatMap(({ rows, effective }, group): Warning[] => {
     const has = `The group ${quote(labels[group])} has ${plural(rows, "row")}`;
     if (rows < FEWEST_ROWS) {
-      const message = `${has}${records.weights ? " with any weight" : ""}, too few to rank anyone in. Merge it with another group or remove it.`;
-      throw new FairError("group-too-small", message, { column });
+      const few = `${has}${records.weights ? " with any weight" : ""}, too few to rank anyone in`;
+      if (group === layout.target || layout.hasBystanders)
+        throw new FairError("group-too-small", `${few}. Merge it with another group, or choose another.`, { column });
+      const message = `${few}. Its people are ranked among ${quote(labels[layout.target])}, so whatever their group does to them stays in their twins, and it has no gap.`;
+      return [{ code: "group-of-one", message, column }];
     }
     if (effective >= FEW_ROWS) return [];
     const worth = effective < rows ? `, worth ${effective} with their ${records.weights ? "weights" : "repeats"}` : "";

@@ -1,7 +1,9 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelCell, numberLike, replaceCells, schemaIn } from "@fair/core/internal";
+import { decodeChanges, getColumn, levelCell, replaceCells, schemaIn } from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
-import { type Layout, schemaOf } from "./layout.js";
+import { bandCell } from "./bands.js";
+import { HAS_VALUE, tokenCell } from "./blanks.js";
+import { blanksOf, type Layout, ownVariables, schemaOf, stateName } from "./layout.js";
 import { padLike } from "./padding.js";
 import type { Reading } from "./read.js";
 import { mapValues, movingRows, type Records, valuesOf } from "./records.js";
@@ -71,32 +73,58 @@ export function takeMoves({ values, ranks, outside }: Moves, rows: Int32Array): 
   };
 }
 
+/** The twins' cells of one column. Whoever leaves a blank is written in the style of a cell that has a value. */
+function writeColumn(layout: Layout, { table, records }: Reading, moves: Moves, name: string): unknown[] {
+  const schema = schemaIn(table, schemaOf(layout, name));
+  const [own, before, after] = [getColumn(table, name).cells, valuesOf(records, name), valuesOf(moves, name)];
+  const decimals = layout.padding?.[layout.variables.findIndex((other) => other.name === name)];
+  const write = (cells: ArrayLike<unknown>, values: Float64Array): unknown[] => {
+    const twins = decodeChanges(cells, { ...schema, values }, after);
+    return decimals ? twins.map((cell, row) => padLike(cells[row], cell, decimals)) : twins;
+  };
+  const blanks = blanksOf(layout, name);
+  if (!blanks) return write(own, before);
+  const first = before.findIndex((value) => !Number.isNaN(value));
+  const madeUp = schema.levels || schema.notation ? blanks.like : (0).toFixed(decimals);
+  const specimen = (cell: unknown): unknown =>
+    first >= 0
+      ? own[first]
+      : typeof cell === "string" || (blanks.isBesideText && Number.isNaN(+madeUp))
+        ? madeUp
+        : +madeUp;
+  const models = Array.from(own, (cell, row) => (Number.isNaN(before[row]) ? specimen(cell) : cell));
+  const modelled = first >= 0 ? before[first] : schema.levels ? 0 : Number.NaN;
+  const states = valuesOf(records, stateName(name));
+  const entered = moves.values.get(stateName(name)) ?? states;
+  return write(
+    models,
+    before.map((value) => (Number.isNaN(value) ? modelled : value)),
+  ).map((cell, row) => {
+    if (!Number.isNaN(after[row])) return cell;
+    const stays = Number.isNaN(before[row]) && !(entered[row] > HAS_VALUE && entered[row] !== states[row]);
+    return stays ? own[row] : tokenCell(blanks, entered[row] || 1, models[row], schema);
+  });
+}
+
 /** The table of twins. Moved rows get the target's group, so that a later model cannot see their own. */
-export function writeMoves(
-  layout: Layout,
-  { table, records }: Reading,
-  moves: Moves,
-  withOutcome: boolean,
-  banded: ReadonlyMap<string, Float64Array>,
-): Table {
+export function writeMoves(layout: Layout, reading: Reading, moves: Moves, withOutcome: boolean): Table {
+  const { table, records } = reading;
   const cells = new Map<string, unknown[]>();
-  for (const [name, after] of moves.values) {
-    if (name === layout.outcome && !withOutcome) continue;
-    const before = { ...schemaIn(table, schemaOf(layout, name)), values: valuesOf(records, name) };
-    const original = getColumn(table, name).cells;
-    const decimals = layout.padding?.[layout.variables.findIndex((schema) => schema.name === name)];
-    const twins = decodeChanges(original, before, after);
-    cells.set(name, decimals ? twins.map((cell, row) => padLike(original[row], cell, decimals)) : twins);
+  for (const { name } of ownVariables(layout)) {
+    if (moves.values.has(name) && (withOutcome || name !== layout.outcome))
+      cells.set(name, writeColumn(layout, reading, moves, name));
   }
   const moving = movingRows(layout, records.group);
   for (const [i, { name, levels }] of layout.protectedColumns.entries()) {
     const target = layout.groups[layout.target][i];
     const column = Array.from(getColumn(table, name).cells);
-    const numbers = banded.get(name);
+    const band = layout.bands?.find((one) => one.name === name);
     for (const row of moving) {
       const own = layout.groups[records.group[row]][i];
       if (own === target) continue;
-      column[row] = numbers ? numberLike(column[row], numbers[row]) : levelCell(column[row], levels, own, target);
+      column[row] = band
+        ? bandCell(band, column[row], valuesOf(moves, name)[row])
+        : levelCell(column[row], levels, own, target);
     }
     cells.set(name, column);
   }

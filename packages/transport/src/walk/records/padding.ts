@@ -9,11 +9,12 @@ function decimalsOf(cell: unknown): number | undefined {
 }
 
 /** The decimals that every number in a column of text has at least, if some end in a zero to reach them; else 0. */
-export function measurePadding(cells: ArrayLike<unknown>): number {
+export function measurePadding(cells: ArrayLike<unknown>, states: readonly string[] = []): number {
+  const codes = states.map(Number);
   let [least, isPadded] = [Number.POSITIVE_INFINITY, false];
   for (let row = 0; row < cells.length && least > 0; row++) {
     const decimals = decimalsOf(cells[row]);
-    if (decimals === undefined) continue;
+    if (decimals === undefined || (codes.length > 0 && codes.includes(Number(cells[row])))) continue;
     least = Math.min(least, decimals);
     isPadded ||= (cells[row] as string).endsWith("0");
   }

@@ -16,9 +16,10 @@ import {
 } from "@fair/core/internal";
 import { findBreaches } from "../../rules/rows.js";
 import { ruleBookOf } from "../../rules/rule-book.js";
-import { readProtected } from "./bands.js";
+import { ranksInBands, readProtected } from "./bands.js";
+import { readStates } from "./blanks.js";
 import { invalidCounts, takeApart } from "./counts.js";
-import { BYSTANDER, groupLabel, groupLabels, type Layout, schemaOf } from "./layout.js";
+import { BYSTANDER, blanksOf, groupLabel, groupLabels, type Layout, rankName, schemaOf, stateName } from "./layout.js";
 import { idKey } from "./people.js";
 import { columnsIn, movingRows, type Records, rowsWhere, takeRecords, valuesOf } from "./records.js";
 
@@ -80,12 +81,17 @@ class Screen {
   }
 }
 
-function readGroups(screen: Screen): Int32Array {
+/** Adds the numbers of banded columns, and their ranks, to `values`. */
+function readGroups(screen: Screen, values: Map<string, Float64Array>): Int32Array {
   const { table, layout } = screen;
   const columns = readProtected(table, layout);
   for (const column of columns) {
     screen.missing(column.name, column.missing, 'Every row needs a group: fill them in, or set missing to "drop".');
     screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows, true));
+  }
+  for (const band of layout.bands ?? []) {
+    const numbers = columns.find(({ name }) => name === band.name)?.numbers as Float64Array;
+    values.set(band.name, numbers).set(rankName(band.name), ranksInBands(band, numbers));
   }
   const codesAt = (row: number): number[] => columns.map((column) => column.values[row]);
   const known = new Map(layout.groups.map((codes, group) => [codes.length === 1 ? codes[0] : codes.join(), group]));
@@ -105,8 +111,11 @@ function readGroups(screen: Screen): Int32Array {
 /** Returns the rows whose level is unseen, when those are to be flagged. */
 function screenVariable(screen: Screen, column: ReadColumn, group: Int32Array): readonly number[] {
   const takesPart = (row: number): boolean => group[row] !== BYSTANDER;
-  if (screen.layout.missing !== "keep") {
-    screen.missing(column.name, column.missing.filter(takesPart), 'Fill them in, or set missing to "drop" or "keep".');
+  const { layout, policy } = screen;
+  const isLearning = layout.missing === "learn";
+  if (layout.missing !== "keep" && !(isLearning && blanksOf(layout, column.name))) {
+    const remedy = `${isLearning && !policy.isTraining ? "The training rows had none. " : ""}Fill them in, or set missing to "drop" or "keep".`;
+    screen.missing(column.name, column.missing.filter(takesPart), remedy);
   }
   const invalid = column.invalid.filter(takesPart);
   if (column.levels && screen.policy.unseen === "flag") return invalid;
@@ -151,7 +160,7 @@ function contentKeys(screen: Screen, values: Records["values"], rows: Int32Array
   return keys;
 }
 
-/** Refuses rows that break a rule. A column that only the outcome makes optional is read if the rows have it. */
+/** Refuses rows that break a rule which has no exceptions. A column that only the outcome makes optional is read if the rows have it. */
 function screenRules(screen: Screen, group: Int32Array, values: Map<string, Float64Array>): void {
   const { table, layout } = screen;
   const book = ruleBookOf(layout);
@@ -161,7 +170,9 @@ function screenRules(screen: Screen, group: Int32Array, values: Map<string, Floa
   }
   const among = rowsWhere(group.length, (row) => group[row] !== BYSTANDER && !screen.dropped.has(row));
   const columns = columnsIn(layout, { group, values }, book.names);
-  for (const { rows, error } of findBreaches(book, table, columns, among)) screen.refuse(rows, error);
+  for (const { text, rows, error } of findBreaches(book, table, columns, among)) {
+    if (!layout.constraints?.withExceptions?.includes(text)) screen.refuse(rows, error);
+  }
 }
 
 /** A name finds its column in any letter case, so "x" and "X" could be one column in two roles. */
@@ -188,8 +199,8 @@ export function readRecords(written: Table, layout: Layout, names: readonly stri
     roles.filter((name) => name !== undefined),
   );
   const screen = new Screen(table, layout, policy);
-  const group = readGroups(screen);
   const values = new Map<string, Float64Array>();
+  const group = readGroups(screen, values);
   const unseen = new Map<string, readonly number[]>();
   for (const name of names) {
     if (name === layout.outcome) {
@@ -197,6 +208,8 @@ export function readRecords(written: Table, layout: Layout, names: readonly stri
       getColumn(table, name, `the outcome${why}`);
     }
     const column = readColumn(table, schemaOf(layout, name));
+    const blanks = blanksOf(layout, name);
+    if (blanks) values.set(stateName(name), readStates(table, layout, blanks, column));
     values.set(name, column.values);
     unseen.set(name, screenVariable(screen, column, group));
   }

@@ -49,6 +49,17 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
   return found === count ? rows : rows.slice(0, found);
 }
 
+/** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
+export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
+  const firsts = new Map<number, number>();
+  const others = new Set<string>();
+  return rowsWhere(values.length, (row) => {
+    const first = firsts.get(clusters[row]);
+    if (first === undefined) return Boolean(firsts.set(clusters[row], values[row]));
+    return values[row] !== first && others.size < others.add(`${clusters[row]} ${values[row]}`).size;
+  });
+}
+
 /** The group whose rows stay as they are. With a barycenter there is none. */
 export function restingGroup({ target, shares }: Layout): number | undefined {
   return shares ? undefined : target;
@@ -79,7 +90,7 @@ export function columnsIn(
 ): (Float64Array | undefined)[] {
   return names.map((name) => {
     const place = layout.protectedColumns.findIndex((schema) => schema.name === name);
-    return place < 0
+    return place < 0 || layout.bands?.some((band) => band.name === name)
       ? records.values.get(name)
       : Float64Array.from(records.group, (group) => layout.groups[group]?.[place] ?? Number.NaN);
   });

@@ -1,71 +1,19 @@
-import { type ColumnSchema, FairError, inferSchema, type KindDeclaration, type Table, type Warning } from "@fair/core";
-import type { WithLevels } from "@fair/core/internal";
-import {
-  type Bands,
-  codeWarnings,
-  cutsOf,
-  findColumn,
-  getColumn,
-  isMissing,
-  plural,
-  quote,
-  readBands,
-  readColumn,
-  withoutRows,
-  withPlainNumbers,
-} from "@fair/core/internal";
-import { measureRounding } from "../../rules/rows.js";
+import { type ColumnSchema, FairError, type Table, type Warning } from "@fair/core";
+import { cellText, getColumn, isMissing, plural, quote, withoutRows, withPlainNumbers } from "@fair/core/internal";
 import { ruleBookOf } from "../../rules/rule-book.js";
-import { withBandQuantiles } from "./bands.js";
+import { measureBands, ranksInBands } from "./bands.js";
+import { findCategoryCodes } from "./category-codes.js";
 import { countsWarnings } from "./counts.js";
-import { checkGroupSizes, chooseGroups, type GroupName, groupShares, withoutBystanders } from "./groups.js";
-import { BYSTANDER, type Constraints, type Layout, type MissingPolicy, schemaOf } from "./layout.js";
-import { isUnordered, orderOfAppearance, placesIn } from "./level-order.js";
-import { measurePadding } from "./padding.js";
+import { checkGroupSizes, countByGroup, groupShares } from "./groups.js";
+import { inferLayout, inTestData, withConstraints } from "./infer-layout.js";
+import { columnOf, type Layout, ownVariables, rankName } from "./layout.js";
+import { stateWarnings, wildWarnings } from "./odd-cells.js";
 import { identifyPeople, idText } from "./people.js";
+import { withoutRareLabels } from "./rare-levels.js";
 import { type Reading, readRecords } from "./read.js";
-import { columnsIn, joinRecords, type Records, rowsWhere, valuesOf } from "./records.js";
+import { joinRecords, type Records, valuesOf } from "./records.js";
+import { checkColumns, type TrainingRoles } from "./roles.js";
 import { tagPeople } from "./tags.js";
-
-/** Options on how rows are read, shared by every method. */
-export interface TableOptions {
-  /** The kind, and the level order, of any column whose inferred one is wrong. */
-  readonly kinds?: Readonly<Record<string, KindDeclaration>>;
-  /** A column that identifies people. With it, a person's twin does not depend on the batch or the row order. */
-  readonly id?: string;
-  /** A column of survey or inverse-selection weights, which enter every fit and summary. */
-  readonly weights?: string;
-  /**
-   * A column of how many people each row stands for. The result is that of a table with a row for each of them, and a
-   * row comes back as several, with their counts, where its people get different twins.
-   */
-  readonly counts?: string;
-  /**
-   * How far people move, from 0 (the record as observed) to 1 (the full twin, and the default). A number moves that
-   * share of the way, and a category changes with that probability. Above 0, the protected column holds the target's value.
-   */
-  readonly strength?: number;
-  /**
-   * For a missing cell in a modelled column: "error" (the default); "drop" the row, and count it; or "keep" the
-   * cell missing, in which case it counts as a value of its own for the variables that depend on it.
-   */
-  readonly missing?: MissingPolicy;
-}
-
-export interface TrainingRoles extends TableOptions {
-  readonly protectedColumns: readonly string[];
-  readonly bands?: Bands;
-  readonly to?: GroupName;
-  /** With "barycenter", `to` only names the reference group, and defaults to the largest. */
-  readonly target?: "baseline" | "barycenter";
-  readonly constraints?: Constraints;
-  readonly from?: GroupName;
-  /** Every modelled column that is not protected. */
-  readonly variables: readonly string[];
-  /** The variables that new rows must have. */
-  readonly inputs: readonly string[];
-  readonly outcome?: string;
-}
 
 /** Training rows, and any test rows, ready to fit on. */
 export interface Training {
@@ -77,94 +25,6 @@ export interface Training {
   readonly warnings: readonly Warning[];
 }
 
-function checkColumns(table: Table, roles: TrainingRoles): void {
-  if (table.rowCount === 0) throw new FairError("no-rows", "The training data has no rows.");
-  for (const name of roles.protectedColumns) getColumn(table, name, "the protected attribute");
-  for (const name of roles.variables) getColumn(table, name, "a variable of the model");
-  for (const name of Object.keys(roles.kinds ?? {})) getColumn(table, name, "named in kinds");
-  if (roles.counts !== undefined) {
-    getColumn(table, roles.counts, "the counts");
-    if ([...roles.variables, ...roles.protectedColumns, roles.id, roles.weights].includes(roles.counts)) {
-      const message = `The column of counts, ${quote(roles.counts)}, cannot also be a variable, the ID or the weights.`;
-      throw new FairError("invalid-option", message, { column: roles.counts });
-    }
-  }
-  if (roles.id === undefined) return;
-  getColumn(table, roles.id, "the ID");
-  if (roles.variables.includes(roles.id) || roles.protectedColumns.includes(roles.id)) {
-    const message = `The ID ${quote(roles.id)} is also a variable of the model. Leave it out of the graph.`;
-    throw new FairError("invalid-option", message, { column: roles.id });
-  }
-}
-
-/** Test rows help to fit, so their levels and fractions count too. */
-function inferFromBoth(
-  train: Table,
-  test: Table | undefined,
-  name: string,
-  declaration?: KindDeclaration,
-): ColumnSchema {
-  const schema = inferSchema(train, name, declaration);
-  const more = test && findColumn(test, name);
-  if (!more) return schema;
-  const column = getColumn(train, name);
-  // Test rows go first, so that an error, which can now only be theirs, names their own row numbers.
-  const cells = [...Array.from(more.cells), ...Array.from(column.cells)];
-  const lines = test.lines && [...Array.from(test.lines), ...new Array(train.rowCount).fill(0)];
-  return inTestData(() =>
-    inferSchema({ columns: [{ ...column, cells }], rowCount: cells.length, lines }, name, declaration),
-  );
-}
-
-/** Says which of two tables an error is about. */
-export function inTestData<Result>(read: () => Result): Result {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof FairError)) throw error;
-    throw new FairError(error.code, `In the test data: ${error.message}`, error.details);
-  }
-}
-
-function inferLayout(train: Table, test: Table | undefined, roles: TrainingRoles): Layout {
-  const kinds = new Map(Object.entries(roles.kinds ?? {}));
-  const protectedColumns = roles.protectedColumns.map((name): WithLevels<ColumnSchema> => {
-    const cuts = cutsOf(roles.bands, name);
-    if (cuts) return { name, kind: "nominal", levels: readBands(train, name, cuts).levels };
-    const declared = kinds.get(name);
-    const levels = typeof declared === "object" ? declared.levels : undefined;
-    return inferSchema(train, name, { kind: "nominal", levels }) as WithLevels<ColumnSchema>;
-  });
-  const bands = Object.entries(roles.bands ?? {}).map(([name, cuts]) => ({ name, cuts: [...cuts], quantiles: [] }));
-  const attribute = { protectedColumns, ...(bands.length > 0 && { bands }) };
-  const sides = { ...attribute, ...chooseGroups(train, attribute, roles.to, roles.from) };
-  const modelled = withoutBystanders(train, sides, roles.variables);
-  const infer = (name: string): ColumnSchema =>
-    inferFromBoth(modelled, roles.inputs.includes(name) ? test : undefined, name, kinds.get(name));
-  const variables = roles.variables.toSorted().map(infer);
-  const padding = variables.map(({ name, levels, notation }) =>
-    levels || notation ? 0 : measurePadding(getColumn(modelled, name).cells),
-  );
-  const keysOf = (schema: ColumnSchema): number[] | null => {
-    const codes = isUnordered(schema) && readColumn(modelled, schema).values;
-    return codes ? [...placesIn(orderOfAppearance(schema, codes, codes.keys()))] : null;
-  };
-  return {
-    ...sides,
-    ...(roles.id === undefined && { levelKeys: variables.map(keysOf) }),
-    // Until the rows are read, the shares only say that everyone moves.
-    ...(roles.target === "barycenter" && { shares: [] }),
-    ...(padding.some(Boolean) && { padding }),
-    ...(roles.counts !== undefined && { counts: roles.counts }),
-    strength: roles.strength ?? 1,
-    variables,
-    inputs: roles.inputs.toSorted(),
-    outcome: roles.outcome,
-    id: roles.id,
-    missing: roles.missing ?? "error",
-  };
-}
-
 function repeatedIdWarnings(table: Table, id: string | undefined): Warning[] {
   if (id === undefined) return [];
   const ids = Array.from(getColumn(table, id).cells).filter((cell) => !isMissing(cell));
@@ -172,25 +32,6 @@ function repeatedIdWarnings(table: Table, id: string | undefined): Warning[] {
   if (repeats === 0) return [];
   const message = `The ID ${quote(id)} repeats in ${plural(repeats, "row")}. Rows with one ID share their random draws and are resampled together, which is right only if they are one person.`;
   return [{ code: "repeated-ids", message, column: id }];
-}
-
-/** How each derived column is rounded, which the rows must show before they can be checked against its formula. */
-function withConstraints(table: Table, layout: Layout, constraints: Constraints | undefined): Layout {
-  if (!constraints) return layout;
-  const book = ruleBookOf({ ...layout, constraints });
-  const { records } = readRecords(
-    table,
-    { ...layout, counts: undefined },
-    layout.variables.map(({ name }) => name),
-    {},
-  );
-  const columns = columnsIn(layout, records, book.names);
-  const rows = rowsWhere(records.group.length, (row) => records.group[row] !== BYSTANDER);
-  const formulas = book.formulas.map((formula) => {
-    const { kind, levels } = schemaOf(layout, book.names[formula.slot]);
-    return { text: formula.text, ...(!levels && measureRounding(formula, columns, rows, kind === "integer")) };
-  });
-  return { ...layout, constraints: { rules: constraints.rules, formulas } };
 }
 
 /** Without a baseline, the largest group is the reference. */
@@ -205,23 +46,78 @@ function copiesWarnings(copies: number, { counts }: Layout): Warning[] {
   return copies > 0 && counts === undefined ? [{ code: "repeated-rows", message }] : [];
 }
 
+/** The same rows with other values. */
+function mapRecords({ train, test, records, ...rest }: Training, change: (rows: Records) => Records): Training {
+  const changed = (reading: Reading): Reading => ({ ...reading, records: change(reading.records) });
+  const own = changed(train);
+  return { ...rest, train: own, test: test && changed(test), records: test ? change(records) : own.records };
+}
+
 function readBoth(table: Table, testTable: Table | undefined, roles: TrainingRoles): Training {
-  const inferred = withConstraints(table, inferLayout(table, testTable, roles), roles.constraints);
+  const { layout: inferred, warnings } = withConstraints(table, inferLayout(table, testTable, roles), roles);
   const read = (rows: Table, names: readonly string[], firstRow: number): [Reading, copies: number] => {
     const reading = readRecords(rows, inferred, names, { weights: roles.weights, isTraining: true, firstRow });
     const { records, copies } = identifyPeople(reading.table, inferred, reading.records);
     return [{ ...reading, records: { ...records, tags: tagPeople(reading.table, inferred.id, records) } }, copies];
   };
-  const [train, copies] = read(
-    table,
-    inferred.variables.map((schema) => schema.name),
-    0,
-  );
+  const names = ownVariables(inferred).map(({ name }) => name);
+  const [train, copies] = read(table, names, 0);
   const layout = withShares(inferred, train.records, roles);
-  const warnings = copiesWarnings(copies, layout);
+  warnings.push(...copiesWarnings(copies, layout));
   if (!testTable) return { layout, train, records: train.records, warnings };
   const [test] = inTestData(() => read(testTable, layout.inputs, table.rowCount));
-  return { layout, train, test, records: joinRecords(train.records, test.records, layout.inputs), warnings };
+  const shared = [...test.records.values.keys()].filter(
+    (name) => !names.includes(columnOf(layout, name)) || layout.inputs.includes(columnOf(layout, name)),
+  );
+  return { layout, train, test, records: joinRecords(train.records, test.records, shared), warnings };
+}
+
+/** Reads the rows that are not dropped. Whole numbers that turn out to be codes are read again, as categories. */
+function readUsable(tables: [Table, Table | undefined], roles: TrainingRoles): Training {
+  const first = readBoth(...tables, roles);
+  const dropped = first.train.dropped.length + (first.test?.dropped.length ?? 0);
+  if (first.train.kept.length === 0) throw new FairError("no-rows", "Every training row has a missing value.");
+  const read = dropped > 0 ? readKeptRows(tables, first, roles) : first;
+  const kinds = new Map(Object.entries(roles.kinds ?? {}));
+  const taken = [roles.outcome, ...ruleBookOf(read.layout).names];
+  const declaredOf = (name: string): object =>
+    typeof kinds.get(name) === "string" ? { kind: kinds.get(name) } : Object(kinds.get(name));
+  const open = roles.variables.filter((name) => !taken.includes(name) && !("kind" in declaredOf(name)));
+  const { names, warnings } = findCategoryCodes(read.layout, read.train.records, open);
+  if (names.length > 0) {
+    for (const name of names) kinds.set(name, { ...declaredOf(name), kind: "nominal" });
+    const again = readUsable(tables, { ...roles, kinds: Object.fromEntries(kinds) });
+    return { ...again, warnings: [...warnings.filter(({ column = "" }) => names.includes(column)), ...again.warnings] };
+  }
+  if (dropped > 0) {
+    const sides = [first.train, first.test].flatMap((side, i) =>
+      side ? [{ table: tables[i] as Table, rows: side.dropped }] : [],
+    );
+    const message = `Dropped ${plural(dropped, "row")} with missing values: ${countByGroup(first.layout, sides)}.`;
+    warnings.unshift({ code: "dropped-rows", message });
+  }
+  return { ...read, warnings: [...warnings, ...read.warnings] };
+}
+
+function withBands(read: Training): Training {
+  if (!read.layout.bands) return read;
+  const bands = measureBands(read.layout.bands, read.train.records);
+  return mapRecords({ ...read, layout: { ...read.layout, bands } }, (rows) => {
+    const ranks = bands.map((band) => [rankName(band.name), ranksInBands(band, valuesOf(rows, band.name))] as const);
+    return { ...rows, values: new Map([...rows.values, ...ranks]) };
+  });
+}
+
+/** Labels stay where the user wrote them, and where a gap is measured in their numbers. */
+function withPublicLabels(read: Training, { kinds = {}, constraints, outcome, positive }: TrainingRoles): Training {
+  const texts = [...(constraints?.rules ?? []), ...(constraints?.formulas ?? []).map(({ text }) => text)].join("\n");
+  const isPublic = ({ name, kind }: ColumnSchema, level: string): boolean =>
+    columnOf(read.layout, name) !== name ||
+    (Object.hasOwn(kinds, name) && "levels" in Object(kinds[name])) ||
+    (name === outcome && (kind !== "nominal" || level === cellText(positive))) ||
+    (ruleBookOf(read.layout).names.includes(name) && (kind !== "nominal" || texts.includes(level)));
+  const { layout, recode } = withoutRareLabels(read.layout, read.records, isPublic);
+  return mapRecords({ ...read, layout }, recode);
 }
 
 /** Checks the roles against the data, infers the layout, and reads the rows. */
@@ -229,26 +125,20 @@ export function readTraining(written: Table, testTable: Table | undefined, roles
   checkColumns(written, roles);
   const table = withPlainNumbers(written, roles.variables);
   const test = testTable?.rowCount ? withPlainNumbers(testTable, roles.variables) : undefined;
-  let read = readBoth(table, test, roles);
-  const dropped = read.train.dropped.length + (read.test?.dropped.length ?? 0);
-  const warnings: Warning[] = [];
-  if (dropped > 0) {
-    if (read.train.kept.length === 0) throw new FairError("no-rows", "Every training row has a missing value.");
-    read = readKeptRows([table, test], read, roles);
-    warnings.push({ code: "dropped-rows", message: `Dropped ${plural(dropped, "row")} with missing values.` });
-  }
-  warnings.push(
-    ...countsWarnings(read.layout, read.train.records, roles.weights),
-    ...read.layout.variables.flatMap((schema) =>
-      Object.hasOwn(roles.kinds ?? {}, schema.name)
-        ? []
-        : codeWarnings({ ...schema, values: valuesOf(read.train.records, schema.name) }),
-    ),
-    ...checkGroupSizes(read.layout, read.train.records),
+  const read = withBands(readUsable([table, test], roles));
+  const { layout, train } = read;
+  const kinds = new Map(Object.entries(roles.kinds ?? {}));
+  const warnings = [
+    ...ownVariables(layout).flatMap((schema) => [
+      ...stateWarnings(table, schema, kinds.get(schema.name), schema.name === roles.outcome && !roles.holdOutcome),
+      ...(schema.levels ? [] : wildWarnings(train.table, schema.name, valuesOf(train.records, schema.name))),
+    ]),
+    ...countsWarnings(layout, train.records, roles.weights),
+    ...checkGroupSizes(layout, train.records),
     ...repeatedIdWarnings(table, roles.id),
     ...read.warnings,
-  );
-  return { ...read, layout: withBandQuantiles(read.layout, read.train), warnings };
+  ];
+  return { ...(roles.isWalk ? withPublicLabels(read, roles) : read), warnings };
 }
 
 /** Reads again what is left, so that a level or group that occurs only in dropped rows leaves no trace. */

@@ -1,13 +1,13 @@
 // A checksum catches accidents, but anyone can write a file with a good one. These checks keep a malformed walk
 // from giving a wrong twin instead of an error.
 import { type ColumnSchema, isFairError } from "@fair/core";
-import { corruptModel, is, isListOf, isNotation } from "@fair/core/internal";
+import { corruptModel, is, isListOf, isMissing, isNotation } from "@fair/core/internal";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { ALL_GROUPS, NO_FOLD } from "../mechanism/fit-jobs.js";
 import type { SavedMechanism } from "../mechanism/mechanism.js";
 import { hasSoundBands } from "../records/bands.js";
 import type { Extent } from "../records/extent.js";
-import { type Layout, missingRule, strengthRule } from "../records/layout.js";
+import { columnOf, type Layout, missingRule, stateName, strengthRule } from "../records/layout.js";
 import type { Walk } from "../turn.js";
 import { MOST_DECIMALS } from "../values/grid.js";
 import { hasLength, isAbsentOr, isAscending, isGrid, isIndex, isValidity } from "./validity-checks.js";
@@ -19,8 +19,9 @@ function all<Item>(list: readonly Item[] | undefined, test: (item: Item, index: 
 const isDistinct = (values: ArrayLike<unknown>): boolean => new Set(Array.from(values)).size === values.length;
 const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === "string";
 
-function isSchema({ name, kind, levels, notation }: ColumnSchema): boolean {
-  if (typeof name !== "string") return false;
+function isSchema({ name, kind, levels, notation, states, float32 }: ColumnSchema): boolean {
+  if (typeof name !== "string" || !isAbsentOr(states, is.texts.accepts)) return false;
+  if (!isAbsentOr(float32, is.oneOf("rounded", "widened", "printed").accepts)) return false;
   if (kind === "continuous" || kind === "integer") return levels === undefined && isAbsentOr(notation, isNotation);
   return ["binary", "ordinal", "nominal"].includes(kind) && is.texts.accepts(levels) && isDistinct(levels ?? []);
 }
@@ -32,13 +33,13 @@ function areShares(shares: readonly number[], groups: number): boolean {
 }
 
 function hasSoundRules(layout: Layout): boolean {
-  const { rules, formulas } = layout.constraints ?? {};
+  const { rules, withExceptions, formulas } = layout.constraints ?? {};
   const areFormulas = all(
     formulas,
     ({ text, grid, isRounded }) =>
       is.text.accepts(text) && isAbsentOr(grid, isGrid) && isAbsentOr(isRounded, is.boolean.accepts),
   );
-  if (!areFormulas || !is.texts.accepts(rules)) return false;
+  if (!areFormulas || !is.texts.accepts(rules) || !isAbsentOr(withExceptions, is.texts.accepts)) return false;
   try {
     const book = ruleBookOf(layout);
     return book.formulas.every(({ slot }) => layout.variables.some(({ name }) => name === book.names[slot]));
@@ -46,6 +47,20 @@ function hasSoundRules(layout: Layout): boolean {
     if (isFairError(error)) return false;
     throw error;
   }
+}
+
+function hasSoundBlanks({ blanks, variables }: Layout): boolean {
+  const schemaOf = (wanted: string): ColumnSchema | undefined => variables.find(({ name }) => name === wanted);
+  return all(
+    blanks,
+    ({ column, tokens, cell, isBesideText, like }) =>
+      schemaOf(column) !== undefined &&
+      isListOf(tokens, (token) => typeof token === "string") &&
+      schemaOf(stateName(column))?.levels?.length === tokens.length + 1 &&
+      isMissing(cell) &&
+      typeof isBesideText === "boolean" &&
+      typeof like === "string",
+  );
 }
 
 export function checkSavedLayout(content: unknown): Layout {
@@ -79,6 +94,7 @@ export function checkSavedLayout(content: unknown): Layout {
       isListOf(all, (keys) => keys === null || isListOf(keys, is.whole(0).accepts), variables.length),
     ) &&
     isAbsentOr(layout.bands, () => hasSoundBands(layout)) &&
+    isAbsentOr(layout.blanks, () => hasSoundBlanks(layout)) &&
     isAbsentOr(layout.constraints, () => hasSoundRules(layout));
   if (!isValid) throw corruptModel("its description of the columns and groups is malformed");
   return layout;
@@ -106,15 +122,19 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
   if (!schema || !is.texts.accepts(given)) return false;
   const groups = layout.groups.length;
   const classes = schema.levels?.length ?? 0;
+  const banded = (layout.bands ?? []).map(({ name }) => name);
   const isRead = (name: string): boolean =>
-    variable === layout.outcome ? schemas.has(name) : layout.inputs.includes(name);
+    schemas.has(name) &&
+    (columnOf(layout, variable) === layout.outcome || [...layout.inputs, ...banded].includes(columnOf(layout, name)));
+  const strata = ArrayBuffer.isView(saved.strata) ? new Set(saved.strata).size : groups;
   const perPart = Array.isArray(shares) ? shares.length / (saved.anchor ? 2 : 1) : 0;
   return (
     [variable, ...given].every(isRead) &&
     (rule === "rank" || (classes > 0 && (rule === "least-change" || rule === "redraw"))) &&
     (order === undefined ||
       (hasLength(order, classes) && isDistinct(order) && order.every((code) => isIndex(code, classes)))) &&
-    isValidity(saved, schema, given, groups) &&
+    isValidity(saved, schema, [...given, ...banded], groups) &&
+    isAbsentOr(saved.strata, (all) => hasLength(all, groups) && all.every((stratum) => isIndex(stratum, strata))) &&
     isAbsentOr(
       saved.rankSpreads,
       (all) => hasLength(all, 2 * groups) && all.every((spread) => spread >= 1 && spread < Infinity),
@@ -131,12 +151,12 @@ function isMechanism(saved: SavedMechanism, layout: Layout, schemas: ReadonlyMap
     saved.foldOf === undefined &&
     isOptionalText(saved.form) &&
     is.texts.accepts([learner?.name, learner?.version]) &&
-    (perPart === 1 || perPart === groups) &&
+    (perPart === 1 || perPart === strata) &&
     all(
       shares,
       ({ fold, group, isAnchor }, i) =>
         fold === NO_FOLD &&
-        group === (perPart === 1 ? ALL_GROUPS : i % groups) &&
+        (group === i % strata ? perPart === strata : group === ALL_GROUPS && perPart === 1) &&
         isAnchor === (i >= perPart || undefined),
     )
   );

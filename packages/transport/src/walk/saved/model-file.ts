@@ -3,7 +3,7 @@ import { checkOptions, corruptModel, is, readModelFile, writeModelFile } from "@
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { checkLearner } from "@fair/quantile/internal";
 import { inputsOf } from "../problem.js";
-import type { Layout } from "../records/layout.js";
+import { columnOf, type Layout } from "../records/layout.js";
 import type { Walk } from "../turn.js";
 import { createTwinModel, type MoveJob, type TwinModel } from "../twin-model.js";
 import { runWalk, runWalkNow } from "../walk.js";
@@ -69,12 +69,16 @@ export function createWalkModel<Summary extends Saved>(
   const { layout, mechanisms } = walk;
   const hasOutcome = layout.outcome !== undefined && !layout.hasBystanders;
   const walkFor = ({ drawSeed, holdOutcome }: MoveJob): Walk => {
-    const steps = holdOutcome ? mechanisms.filter(({ variable }) => variable !== layout.outcome) : mechanisms;
+    const steps = holdOutcome
+      ? mechanisms.filter(({ variable }) => columnOf(layout, variable) !== layout.outcome)
+      : mechanisms;
     return { ...walk, drawSeed, mechanisms: steps };
   };
   const model = createTwinModel({
     ...walk,
-    outcomeInputs: hasOutcome ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])] : undefined,
+    outcomeInputs: hasOutcome
+      ? [...new Set([...layout.inputs, ...inputsOf(mechanisms)])].filter((name) => columnOf(layout, name) === name)
+      : undefined,
     move: (job) => runWalkNow(walkFor(job), job.records),
     moveAsync: (job) => runWalk(walkFor(job), job.records),
     save: () =>

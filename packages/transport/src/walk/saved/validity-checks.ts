@@ -3,6 +3,7 @@ import type { ColumnSchema } from "@fair/core";
 import { is, isListOf } from "@fair/core/internal";
 import type { Validity } from "../mechanism/mechanism.js";
 import type { Anchor } from "../values/anchor.js";
+import type { Bound } from "../values/bounds.js";
 import type { Dependence, Lookup } from "../values/dependence.js";
 import { type Grid, MOST_DECIMALS } from "../values/grid.js";
 import { isAmong, type Support } from "../values/support.js";
@@ -46,8 +47,17 @@ function isSupport(support: Support, { kind, levels }: ColumnSchema): boolean {
   );
 }
 
-function isAnchor({ parent, offset, side }: Anchor, parents: readonly string[]): boolean {
-  return parents.includes(parent) && is.number.accepts(offset) && [-1, 0, 1].includes(side);
+function isAnchor({ parent, offset, offsets, side }: Anchor, parents: readonly string[], groups: number): boolean {
+  return (
+    isAbsentOr(offsets, (all) => hasLength(all, groups) && all.every(Number.isFinite)) &&
+    parents.includes(parent) &&
+    is.number.accepts(offset) &&
+    [-1, 0, 1].includes(side)
+  );
+}
+
+function isBound(bound: Bound | null, parents: readonly string[], groups: number): boolean {
+  return !!bound && isAnchor(bound, parents, groups) && is.number.accepts(bound.slope) && bound.side !== 0;
 }
 
 function isDependence(
@@ -79,7 +89,13 @@ export function isValidity(saved: Validity, schema: ColumnSchema, parents: reado
     isAbsentOr(saved.groupSupports, (all) =>
       isListOf(all, (own: Support | null) => own === null || isSupport(own, schema), groups),
     ) &&
-    isAbsentOr(saved.anchor, (anchor) => !schema.levels && isAnchor(anchor, parents)) &&
+    isAbsentOr(
+      saved.habit,
+      ({ grid, spikes, rareShare }) =>
+        !schema.levels && is.number.accepts(rareShare) && isGrid(grid ?? {}) && isAscending(spikes, spikes?.length),
+    ) &&
+    isAbsentOr(saved.bounds, (all) => !schema.levels && isListOf(all, (bound) => isBound(bound, parents, groups))) &&
+    isAbsentOr(saved.anchor, (anchor) => !schema.levels && isAnchor(anchor, parents, groups)) &&
     isAbsentOr(saved.dependence, (dependence) => isDependence(dependence, schema, parents, groups))
   );
 }

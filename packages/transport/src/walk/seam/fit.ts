@@ -4,10 +4,12 @@ import { builtInNames } from "@fair/quantile/internal";
 import { describeRules } from "../../rules/rule-book.js";
 import { drawnVariables } from "../draws.js";
 import type { MechanismData } from "../mechanism/mechanism.js";
+import { restingGroup } from "../records/records.js";
 import type { Routes } from "../refit.js";
 import { createWalkModel, type ModelKind } from "../saved/model-file.js";
 import type { Walk } from "../turn.js";
 import type { TwinModel } from "../twin-model.js";
+import type { Bound } from "../values/bounds.js";
 import { type Diagnostics, diagnose } from "./diagnostics.js";
 import { type MovedRows, type People, type Twins, twinsOf } from "./people.js";
 
@@ -19,6 +21,8 @@ export interface Findings {
   readonly learnerOptions?: Readonly<Record<string, Saved>>;
   /** The parents that determine it in the training rows, for everyone or at some of their values. Twins follow them. */
   readonly follows?: readonly string[];
+  /** The bounds in its causes that nearly all training rows keep, in the syntax of rules. Their twins keep them too. */
+  readonly keeps?: readonly string[];
   /** The parent whose value many people have exactly, or at a fixed distance, as when a bill is paid in full. */
   readonly spikeAt?: string;
 }
@@ -73,12 +77,27 @@ function optionsOf(learner: AnyQuantileLearner | undefined): Findings["learnerOp
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-function findingsOf({ form, dependence, anchor }: MechanismData, learner?: AnyQuantileLearner): Findings {
+const written = (name: string): string => (/^\p{L}[\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name}\``);
+
+function boundText(variable: string, bound: Bound, target: number | undefined): string {
+  const [{ parent, slope, side }, offset] = [bound, bound.offsets?.[target as number] ?? bound.offset];
+  const [own, cause, sign] = [written(variable), written(parent), side > 0 ? "<=" : ">="];
+  if (slope === -1) return `${own} + ${cause} ${sign} ${offset}`;
+  if (slope !== 1) return `${own} ${sign} ${slope} * ${cause}`;
+  return `${own} ${sign} ${cause}${offset === 0 ? "" : ` ${offset < 0 ? "-" : "+"} ${Math.abs(offset)}`}`;
+}
+
+function findingsOf(
+  { variable, form, dependence, bounds, anchor }: MechanismData,
+  target: number | undefined,
+  learner?: AnyQuantileLearner,
+): Findings {
   const learnerOptions = optionsOf(learner);
   return {
     ...(learnerOptions && { learnerOptions }),
     ...(form !== undefined && { form }),
     ...(dependence && { follows: dependence.lookups.map(({ parent }) => parent) }),
+    ...(bounds && { keeps: bounds.map((bound) => boundText(variable, bound, target)) }),
     ...(anchor && { spikeAt: anchor.parent }),
   };
 }
@@ -94,7 +113,10 @@ export function describeFit({ outline, walk, training, test, warnings }: FitPart
     test: testTwins,
     drawSeed,
     findings: new Map(
-      mechanisms.map((mechanism, i) => [mechanism.variable, findingsOf(mechanism, walk?.mechanisms[i].learner)]),
+      mechanisms.map((mechanism, i) => [
+        mechanism.variable,
+        findingsOf(mechanism, restingGroup(layout), walk?.mechanisms[i].learner),
+      ]),
     ),
     rules: describeRules(layout),
     model: walk && ((kind, summary) => createWalkModel(walk, kind, summary)),

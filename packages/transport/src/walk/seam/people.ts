@@ -49,13 +49,13 @@ export function twinsOf(
   strength: number = outline.layout.strength ?? 1,
   people: People = peopleOf(outline.layout, full.reading),
 ): Twins & MovedRows {
-  const [{ layout, drawSeed }, { reading }] = [outline, full];
+  const [{ layout }, { reading }] = [outline, full];
   const moves = finishMoves(outline, reading.records, full.moves, { strength, withOutcome });
   const moved = columnsOf(layout, moves.values);
   const twins: Twins & MovedRows = {
     ...{ people, reading, moves },
     column: (name) => moved(name) ?? people.column(name),
-    describe: (options) => describeMoves(layout, reading, moves, { ...options, strength, withOutcome, drawSeed }),
+    describe: (options) => describeMoves(layout, reading, moves, { ...options, strength, withOutcome }),
     at: (other) => (other === strength ? twins : twinsOf(outline, full, withOutcome, other, people)),
   };
   return twins;

@@ -5,6 +5,7 @@ import type { WalkStep } from "@fair/graph";
 import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { arrangeSteps, derivedColumns } from "../constraints.js";
+import { withHiddenSteps } from "../hidden-steps.js";
 import type { Step } from "../mechanism/mechanism.js";
 import { positiveLevel } from "../outcome.js";
 import {
@@ -12,20 +13,20 @@ import {
   planTasks,
   type ReadProblem,
   readProblem,
+  type Task,
   variableData,
   type WalkSettings,
 } from "../problem.js";
+import { inTestData } from "../records/infer-layout.js";
 import { groupLabels, type Layout, schemaOf } from "../records/layout.js";
 import { takeMoves } from "../records/moves.js";
 import { type Reading, readRecords } from "../records/read.js";
-import { inTestData } from "../records/training.js";
 import { type Routes, type Samples, traceOutcome } from "../refit.js";
 import { refitWalk, trainWalk } from "../train.js";
 import type { Walk } from "../turn.js";
 import { runWalk } from "../walk.js";
 import { describeFit, type Fit, type Trace, type WholeFit } from "./fit.js";
 import { type MovedRows, type People, peopleOf, sampleReading, twinsOf } from "./people.js";
-import { possibleRules } from "./possible-rules.js";
 
 /** Rows that have been read, and the plan for them. Whatever can be refused before fitting has been. */
 export interface WalkProblem {
@@ -61,7 +62,8 @@ function alongRoutes(whole: ReadProblem, planned: Routes): { problem: FitProblem
   const routes = planned.map((steps) => arrangeSteps(ruleBookOf(whole.layout), steps));
   const steps = new Map<string, Step>(routes.flat().map((step) => [step.variable, step]));
   const problem = { ...whole, records: whole.train.records };
-  return { problem: { ...problem, tasks: planTasks(problem, [...steps.values()], whole.settings) }, routes };
+  const tasks = planTasks(problem, [...steps.values()], whole.settings);
+  return { problem: { ...problem, tasks }, routes: routes.map((route) => withHiddenSteps(whole.layout, route)) };
 }
 
 function tracer(problem: ReadProblem, walk: Walk): WholeFit["trace"] {
@@ -89,7 +91,6 @@ async function fitWhole(problem: ReadProblem, run: RunOptions): Promise<WholeFit
   await checkpoint(run.signal);
   return {
     ...(fit as Required<Fit>),
-    warnings: [...fit.warnings, ...possibleRules(layout, fit.training.at(1), problem.settings.weights)],
     move(table) {
       const reading = readRecords(table, layout, layout.inputs, { weights: problem.settings.weights });
       return runWalk(walk, reading.records).then((moves) => twinsOf(walk, { reading, moves }, false));
@@ -122,10 +123,11 @@ async function* refit(
 
 function openProblem(problem: ReadProblem): WalkProblem {
   const { layout, records, train, test, plan, tasks, seed, drawSeed, warnings, settings } = problem;
+  const taskOf = (name: string): Task => tasks[tasks.findIndex(({ variable }) => variable === name)];
   return {
     ...{ layout, seed, drawSeed, warnings },
     groups: groupLabels(layout),
-    steps: plan.steps.map((step, i) => ({ ...step, learner: tasks[i].learner })),
+    steps: plan.steps.map((step) => ({ ...step, learner: taskOf(step.variable).learner })),
     derived: derivedColumns(ruleBookOf(layout)),
     fairEdges: plan.fairEdges,
     positive:
@@ -138,7 +140,10 @@ function openProblem(problem: ReadProblem): WalkProblem {
       const steps = arrangeSteps(ruleBookOf(layout), planned);
       return openProblem({ ...problem, plan: { ...plan, steps }, tasks: planTasks(problem, steps, settings) });
     },
-    dataOf: (name) => variableData(layout, records, tasks[tasks.findIndex(({ variable }) => variable === name)]),
+    dataOf(name) {
+      const { banded: _, ...data } = variableData(layout, records, taskOf(name));
+      return data;
+    },
     fit: (run) => fitWhole(problem, run),
     refit: (samples, options) => refit(problem, samples, options),
     async *trace(routes, samples, run) {

@@ -1,12 +1,11 @@
 // A spike can sit at another column's value, as when a bill is paid in full.
 import type { Column } from "@fair/core";
 import { takeValues, tally } from "@fair/quantile/internal";
+import type { Bound, Offset } from "./bounds.js";
 
 /** Many people's value is exactly `parent` plus `offset`. */
-export interface Anchor {
-  readonly parent: string;
-  readonly offset: number;
-  /** 1 if nobody lies above it, -1 if nobody lies below it, else 0. */
+export interface Anchor extends Offset {
+  /** That of the bound which lies at it, or else 0. */
   readonly side: number;
 }
 
@@ -15,9 +14,9 @@ const MOST_SEARCHED = 5000;
 const LEAST_SHARE = 0.01;
 /** With fewer distinct values at it, a learner takes the spike for ordinary ties, and does as well. */
 const FEWEST_VALUES = 10;
-/** How many times as common as any other difference between the two columns it must be. */
+/** How many times as common as any other difference between the two columns it must be, unless it lies at a bound. */
 const LEAST_RATIO = 3;
-/** Fewer people than this can all lie on one side by accident. */
+/** Fewer people than this show too little of the values off it. */
 export const FEWEST_OFF_ANCHOR = 10;
 
 function commonest(values: Float64Array): { value: number; count: number; runnerUp: number } {
@@ -32,17 +31,13 @@ function wholeDifferences(y: Float64Array, parent: Float64Array, rows: Int32Arra
   return count;
 }
 
-function sideOf(y: Float64Array, parent: Float64Array, offset: number): number {
-  let [below, above] = [0, 0];
-  for (let row = 0; row < y.length; row++) {
-    if (y[row] < parent[row] + offset) below++;
-    if (y[row] > parent[row] + offset) above++;
-  }
-  return Math.min(below, above) === 0 && below + above >= FEWEST_OFF_ANCHOR ? Math.sign(below - above) : 0;
-}
-
 /** The anchor of a number among its parents, if it has one. `people` lists one row of each person. */
-export function findAnchor(y: Float64Array, parents: readonly Column[], people: Int32Array): Anchor | undefined {
+export function findAnchor(
+  y: Float64Array,
+  { columns: parents, strata }: { readonly columns: readonly Column[]; readonly strata: Int32Array },
+  people: Int32Array,
+  bounds: readonly Bound[],
+): Anchor | undefined {
   const stride = Math.ceil(people.length / MOST_SEARCHED);
   const sample = people.filter((_, place) => place % stride === 0);
   // Two columns that are both often zero would otherwise pass.
@@ -51,12 +46,19 @@ export function findAnchor(y: Float64Array, parents: readonly Column[], people: 
   for (const { name, levels, values } of parents) {
     if (levels || wholeDifferences(y, values, sample) < FEWEST_VALUES) continue;
     const rows = sample.filter((row) => y[row] !== mode && !Number.isNaN(values[row]));
-    const { value: offset, count, runnerUp } = commonest(new Float64Array(rows).map((row) => y[row] - values[row]));
-    const least = Math.max(LEAST_SHARE * sample.length, LEAST_RATIO * runnerUp + FEWEST_VALUES, best?.count ?? 0);
-    if (count < least || !Number.isInteger(offset)) continue;
-    const held = new Set(Array.from(rows, (row) => (y[row] === values[row] + offset ? y[row] : mode)));
-    if (held.size <= FEWEST_VALUES || (offset !== 0 && ![...held].every(Number.isInteger))) continue;
-    best = { anchor: { parent: name, offset, side: sideOf(y, values, offset) }, count };
+    const differences = new Float64Array(rows).map((row) => y[row] - values[row]);
+    const { value, runnerUp } = commonest(differences);
+    const walls = bounds.filter(({ parent, slope }) => parent === name && slope === 1);
+    for (const { offset, offsets, side } of [...walls, { offset: value, offsets: undefined, side: 0 }]) {
+      const held = Array.from(
+        rows.filter((row, i) => differences[i] === (offsets?.[strata[row]] ?? offset)),
+        (row) => y[row],
+      );
+      const least = Math.max(LEAST_SHARE * sample.length, side ? 0 : LEAST_RATIO * runnerUp + FEWEST_VALUES);
+      if (held.length < least || held.length <= (best?.count ?? 0) || new Set(held).size < FEWEST_VALUES) continue;
+      if ((offset !== 0 || offsets) && ![offset, ...(offsets ?? []), ...held].every(Number.isInteger)) continue;
+      best = { anchor: { parent: name, offset, ...(offsets && { offsets }), side }, count: held.length };
+    }
   }
   return best?.anchor;
 }

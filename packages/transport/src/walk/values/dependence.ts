@@ -16,6 +16,8 @@ export interface Dependence {
   readonly lookups: readonly Lookup[];
   /** Set when it holds in this group only. */
   readonly group?: number;
+  /** Set when a few training rows broke it. The learner then moves whoever does. */
+  readonly hasExceptions?: true;
 }
 
 /** Beyond the keys, a line continues with the slope of this share of them, since two neighbours' is mostly rounding. */
@@ -52,13 +54,16 @@ export interface Pair {
   readonly value: number;
   readonly own: (name: string) => number;
   readonly twin: (name: string) => number;
+  /** The group that each is looked up in. In a barycenter, a twin has none. */
+  readonly groups: { readonly own: number; readonly twin: number };
 }
 
 /** The value that the twin must have, or NaN. A person who is an exception to a table is not made to obey it. */
 export function followedValue(dependence: Dependence, { value, own, twin }: Pair): number {
   const due = determinedBy(dependence, twin);
-  if (dependence.group !== undefined) return due;
+  if (dependence.group !== undefined || Number.isNaN(value)) return due;
   const expected = determinedBy(dependence, own);
+  if (dependence.hasExceptions && Math.abs(expected - value) > 0) return Number.NaN;
   if (due === expected) return value;
   return expected === value || Number.isNaN(expected) || isLine(dependence) ? due : Number.NaN;
 }

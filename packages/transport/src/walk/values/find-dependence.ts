@@ -1,29 +1,41 @@
-// Looks for parents that determine a variable without exception, and more plainly than chance would.
+// Looks for parents that determine a variable for nearly everyone, and more plainly than chance would.
 import type { Column } from "@fair/core";
-import { countBelow, roundestBetween } from "@fair/core/internal";
-import { takeValues } from "@fair/quantile/internal";
+import { countBelow, FEWEST_PEOPLE, roundestBetween } from "@fair/core/internal";
+import { interpolate, type Tally, takeValues, tally } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import type { Dependence, Lookup } from "./dependence.js";
+import { MOST_EXCEPTIONS } from "./find-bounds.js";
+import { roundWithin } from "./public-values.js";
 
 /** Training rows of one variable. */
 export interface Evidence {
   readonly y: Float64Array;
   readonly levels: number | undefined;
   readonly parents: readonly Column[];
-  /** 1 for one row of each person of the target group, who alone can show what twins must look like. */
+  /** The values that people have, each once for every person. */
+  readonly seen: Tally;
+  /** 1 for one row of each person. */
+  readonly isPerson: Uint8Array;
+  /** The same in the target group, who alone can show what twins must look like. */
   readonly isWitness: Uint8Array;
 }
 
-/** The rows with one value of a parent. `value` is NaN unless they all agree. */
+/** The rows with one value of a parent: the value that most of them have, and those who have it and who do not. */
 interface Cell {
   value: number;
+  lead: number;
+  people: number;
   witnesses: number;
+  misses: number;
+  missingWitnesses: number;
 }
 
 /** The chance at which a pattern is believed, after allowing for the number of patterns tried. */
 const CHANCE = 1e-4;
 /** Dummies exclude each other however rare they are, and two binary columns have too few cells to mislead. */
 const FEWEST_FOR_DUMMIES = 3;
+/** A number is settled by some of a parent's values only at a spike that holds this share. */
+const NOTABLE_SHARE = 0.03;
 /** A value of a number that first occurs after this many rows is too rare to be worth a cell. */
 const ROWS_THAT_OPEN_CELLS = 20_000;
 /** Noise turns at two points in three, so this many points are enough to dismiss it. */
@@ -33,19 +45,56 @@ const VALUES_PER_TURN = 20;
 /** Keeps a model file small. Between so many points a smooth curve is straight to about seven digits. */
 const MOST_KEYS = 4096;
 
-function cellsOf({ y, isWitness }: Evidence, { values, levels }: Column, rows: Int32Array): Map<number, Cell> {
+function cellsOf(
+  { y, isPerson, isWitness }: Evidence,
+  { values, levels }: Column,
+  rows: Int32Array,
+): Map<number, Cell> {
   const cells = new Map<number, Cell>();
+  const owners = new Array<Cell | undefined>(rows.length);
+  // Boyer and Moore's vote finds a majority in one pass.
   for (let place = 0; place < rows.length; place++) {
     const row = rows[place];
-    const cell = cells.get(values[row]);
-    if (cell) {
-      if (cell.value !== y[row]) cell.value = Number.NaN;
-      cell.witnesses += isWitness[row];
-    } else if (!Number.isNaN(values[row]) && (levels || place < ROWS_THAT_OPEN_CELLS)) {
-      cells.set(values[row], { value: y[row], witnesses: isWitness[row] });
+    let cell = cells.get(values[row]);
+    if (!cell) {
+      if (Number.isNaN(values[row]) || (!levels && place >= ROWS_THAT_OPEN_CELLS)) continue;
+      cell = { value: y[row], lead: 0, people: 0, witnesses: 0, misses: 0, missingWitnesses: 0 };
+      cells.set(values[row], cell);
     }
+    if (cell.lead === 0) cell.value = y[row];
+    cell.lead += cell.value === y[row] ? 1 : -1;
+    owners[place] = cell;
+  }
+  for (let place = 0; place < rows.length; place++) {
+    const [row, cell] = [rows[place], owners[place]];
+    if (!cell) continue;
+    const agrees = Number(cell.value === y[row]);
+    cell.people += agrees * isPerson[row];
+    cell.witnesses += agrees * isWitness[row];
+    cell.misses += 1 - agrees;
+    cell.missingWitnesses += (1 - agrees) * isWitness[row];
   }
   return cells;
+}
+
+/** The log chance that as many would agree in these cells by accident, or 0 if too many do not. */
+function logChanceOf(cells: readonly Cell[], logShare: (value: number) => number): number {
+  const total = (count: (cell: Cell) => number): number => cells.reduce((sum, cell) => sum + count(cell), 0);
+  const [witnesses, misses] = [total((cell) => cell.witnesses), total((cell) => cell.missingWitnesses)];
+  const [people, allMisses] = [total((cell) => cell.people), total((cell) => cell.misses)];
+  if (misses > MOST_EXCEPTIONS * (witnesses + misses) || allMisses > MOST_EXCEPTIONS * (people + allMisses)) return 0;
+  const ways = misses && misses * (1 + Math.log(witnesses / misses));
+  return ways + total((cell) => Math.max(0, cell.witnesses - 1) * logShare(cell.value));
+}
+
+function peopleWith({ seen }: Evidence, value: number): number {
+  return seen.counts[countBelow(seen.values, value)];
+}
+
+/** Whether a table may hold a cell: neither its key nor its value is a number that few people have. */
+function isPublic(evidence: Evidence, { levels }: Column, { value, people }: Cell): boolean {
+  const hasKey = levels !== undefined || people >= FEWEST_PEOPLE;
+  return hasKey && (evidence.levels !== undefined || peopleWith(evidence, value) >= FEWEST_PEOPLE);
 }
 
 interface Commonness {
@@ -122,6 +171,20 @@ function threshold(below: number, above: number): number {
   return roundest > below ? roundest : below + (above - below) * 2 ** -20;
 }
 
+/** Points on the line through these, at keys that are many people's or nobody's, so that none is a person. */
+function publicLine(keys: Float64Array, heights: Float64Array, seen: Tally): Pick<Lookup, "keys" | "values"> {
+  const every = Math.max(FEWEST_PEOPLE, Math.ceil(seen.total / MOST_KEYS));
+  const points = new Set<number>();
+  for (let i = 0, first = 0, held = 0; i < keys.length; i++) {
+    held += seen.counts[i];
+    if (held < every) continue;
+    points.add(seen.counts[i] >= every ? keys[i] : roundWithin(seen, keys[first], keys[i]));
+    [first, held] = [i + 1, 0];
+  }
+  const kept = Float64Array.from(points).sort();
+  return { keys: kept, values: kept.map((key) => interpolate(keys, heights, key)) };
+}
+
 /** The variable as steps or as a curve over a number. */
 function findCurve(
   evidence: Evidence,
@@ -139,67 +202,76 @@ function findCurve(
     new Set(heights).size >= VALUES_PER_TURN * (1 + countTurns(heights)) &&
     starts.length > keys.length / 4
   ) {
-    const every = Math.ceil(keys.length / MOST_KEYS);
-    const thinned = (all: Float64Array): Float64Array => all.filter((_, i) => i % every === 0 || i === all.length - 1);
-    return { parent: parent.name, keys: thinned(keys), values: thinned(heights), shape: "line" };
+    const seen = tally(takeValues(parent.values, rows).filter((key) => !Number.isNaN(key)));
+    return { parent: parent.name, ...publicLine(keys, heights, seen), shape: "line" };
   }
+  if (!levels && starts.some((place) => peopleWith(evidence, heights[place]) < FEWEST_PEOPLE)) return undefined;
   // The chance of the witnesses' values, against the number of ways to place the steps and choose their heights.
   const logChance = rows.reduce((sum, row) => sum + (isWitness[row] ? logShare(y[row]) : 0), 0);
   const logWays = starts.length * Math.log(keys.length * new Set(heights).size);
   if (starts.length < 2 || logChance + logWays > Math.log(CHANCE)) return undefined;
   return {
     parent: parent.name,
-    keys: Float64Array.from(starts, (place) => (place === 0 ? keys[0] : threshold(keys[place - 1], keys[place]))),
+    keys: Float64Array.from(starts, (place) =>
+      place === 0 ? -Number.MAX_VALUE : threshold(keys[place - 1], keys[place]),
+    ),
     values: Float64Array.from(starts, (place) => heights[place]),
     shape: "steps",
   };
 }
 
-/** One parent that determines the variable in all these rows. */
-function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats }: Commonness): Lookup | undefined {
+/** One parent that determines the variable in these rows. */
+function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats }: Commonness): Dependence | undefined {
   const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
   const some = new Int32Array(Math.ceil(rows.length / stride) || 0).map((_, place) => rows[place * stride]);
   for (const parent of evidence.parents) {
     const few = parent.levels ? undefined : pointsOf(evidence.y, parent, some);
     const curve = few && countTurns(few.heights) < few.keys.length / 2 && findCurve(evidence, parent, rows, logShare);
-    if (curve) return curve;
+    if (curve) return { lookups: [curve] };
     if (!hasRepeats) continue;
-    const hasException = (cells: Map<number, Cell>): boolean =>
-      [...cells.values()].some(({ value }) => Number.isNaN(value));
-    if (hasException(cellsOf(evidence, parent, rows.subarray(0, POINTS_TO_DISMISS)))) continue;
-    const cells = [...cellsOf(evidence, parent, rows.subarray(0, parent.levels ? rows.length : ROWS_THAT_OPEN_CELLS))];
-    const logChance = cells.reduce((sum, [, cell]) => sum + Math.max(0, cell.witnesses - 1) * logShare(cell.value), 0);
+    const misses = [...cellsOf(evidence, parent, some).values()].reduce((sum, cell) => sum + cell.misses, 0);
+    if (misses > 4 * MOST_EXCEPTIONS * some.length) continue;
+    const cells = cellsOf(evidence, parent, rows);
     // Where most values occur once, the few that repeat may be repeated rows, and say nothing of the others.
-    if (logChance > Math.log(CHANCE) || cells.length > rows.length / 2) continue;
-    const all = cellsOf(evidence, parent, rows);
-    if (hasException(all)) continue;
-    return tableOf(
+    const opened = parent.levels ? rows.length : Math.min(rows.length, ROWS_THAT_OPEN_CELLS);
+    if (cells.size > opened / 2 || logChanceOf([...cells.values()], logShare) > Math.log(CHANCE)) continue;
+    const kept = [...cells].filter(([, cell]) => cell.lead > 0 && isPublic(evidence, parent, cell));
+    const lookup = tableOf(
       parent.name,
-      Array.from(all, ([key, { value }]) => [key, value]),
+      kept.map(([key, { value }]) => [key, value]),
     );
+    return { lookups: [lookup], ...([...cells.values()].some((cell) => cell.misses > 0) && { hasExceptions: true }) };
   }
   return undefined;
 }
 
 /** Values of parents that settle the variable, each among the rows that earlier ones left open. */
-function findCells(evidence: Evidence, all: Int32Array, logShare: (value: number) => number): Lookup[] {
+function findCells(evidence: Evidence, all: Int32Array, logShare: (value: number) => number): Dependence | undefined {
+  const { levels, seen, parents } = evidence;
+  // No hours without a job. But one grade with one rate of pay is the learner's business.
+  const isNotable = ({ value }: Cell): boolean =>
+    levels !== undefined || peopleWith(evidence, value) >= NOTABLE_SHARE * seen.total;
+  if (!levels && !seen.counts.some((count) => count >= NOTABLE_SHARE * seen.total)) return undefined;
   const lookups: Lookup[] = [];
-  let rows = all;
-  for (const parent of evidence.parents) {
+  let [rows, misses] = [all, 0];
+  for (const parent of parents) {
     const cells = cellsOf(evidence, parent, rows);
-    const areDummies = evidence.levels === 2 && parent.levels?.length === 2;
-    const bar = Math.log(CHANCE / (cells.size * evidence.parents.length));
-    const entries = [...cells].flatMap(([key, { value, witnesses }]): [number, number][] => {
-      if (Number.isNaN(value)) return [];
-      if (areDummies) return [[key, witnesses >= FEWEST_FOR_DUMMIES ? value : Number.NaN]];
-      return (witnesses - 1) * logShare(value) < bar ? [[key, value]] : [];
+    const areDummies = levels === 2 && parent.levels?.length === 2;
+    const bar = Math.log(CHANCE / (cells.size * parents.length));
+    const entries = [...cells].flatMap(([key, cell]): [number, number][] => {
+      if (areDummies && cell.misses === 0)
+        return [[key, cell.witnesses >= FEWEST_FOR_DUMMIES ? cell.value : Number.NaN]];
+      if (cell.people < FEWEST_PEOPLE || !isNotable(cell) || logChanceOf([cell], logShare) >= bar) return [];
+      misses += cell.misses;
+      return [[key, cell.value]];
     });
     if (entries.length === 0) continue;
     lookups.push(tableOf(parent.name, entries));
     const settled = new Set(entries.map(([key]) => key));
     rows = rows.filter((row) => !settled.has(parent.values[row]));
   }
-  return lookups.slice(0, lookups.findLastIndex(({ values }) => !values.every(Number.isNaN)) + 1);
+  const used = lookups.slice(0, lookups.findLastIndex(({ values }) => !values.every(Number.isNaN)) + 1);
+  return used.length > 0 ? { lookups: used, ...(misses > 0 && { hasExceptions: true }) } : undefined;
 }
 
 /** What determines a variable in all groups, or else in the target group, whose rows `members` lists. */
@@ -208,9 +280,8 @@ export function findDependence(evidence: Evidence, group: number, members: Int32
   const rows = rowsWhere(evidence.y.length, () => true);
   const commonness = commonnessOf(evidence);
   const shared = findWhole(evidence, rows, commonness);
-  if (shared) return { lookups: [shared] };
+  if (shared) return shared;
   const own = findWhole(evidence, members, commonness);
-  if (own) return { lookups: [own], group };
-  const lookups = commonness.hasRepeats ? findCells(evidence, rows, commonness.logShare) : [];
-  return lookups.length > 0 ? { lookups } : undefined;
+  if (own) return { ...own, group };
+  return commonness.hasRepeats ? findCells(evidence, rows, commonness.logShare) : undefined;
 }

@@ -1,15 +1,13 @@
 // Which values people have. Every list here has each value once per person: copies of a row are not ties.
 import type { ColumnSchema } from "@fair/core";
-import { countBelow } from "@fair/core/internal";
+import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
 import type { Tally } from "@fair/quantile/internal";
 import { FEWEST_FOR_PATTERN, findGrid, type Grid, isOnGrid } from "./grid.js";
+import { publicRange } from "./public-values.js";
 import { isAmong, type Support } from "./support.js";
 
-/** Fewer people than this share a rounded value by accident. */
-const FEWEST_IN_SPIKE = 5;
-/** A value is a spike from this share on, whatever its neighbours hold; from `LARGE_SHARE` on, whatever the count. */
+/** A value is a spike from this share on, whatever its neighbours hold. */
 const SPIKE_SHARE = 0.01;
-export const LARGE_SHARE = 0.05;
 /** A heap is a round number that stands out: this many times as common as the typical one of its neighbours. */
 const HEAP_RATIO = 3;
 const NEIGHBORS = 5;
@@ -22,13 +20,13 @@ const NEAR_HUNDRED = 90;
 
 function isHeap({ counts, total }: Tally, place: number): boolean {
   const count = counts[place];
-  if (count < Math.max(FEWEST_IN_SPIKE, HEAP_SHARE * total)) return false;
+  if (count < Math.max(FEWEST_PEOPLE, HEAP_SHARE * total)) return false;
   const around = [
     ...counts.subarray(Math.max(0, place - NEIGHBORS), place),
     ...counts.subarray(place + 1, place + 1 + NEIGHBORS),
   ];
   const typical = Int32Array.from(around).sort()[around.length >> 1] ?? 0;
-  return count >= HEAP_RATIO * typical + FEWEST_IN_SPIKE - 1;
+  return count >= HEAP_RATIO * typical + FEWEST_PEOPLE - 1;
 }
 
 /** The values that stand out from their neighbours, such as zero income or a 40-hour week. */
@@ -37,9 +35,15 @@ export function findHeaps(seen: Tally): Float64Array {
 }
 
 function isSpike(seen: Tally, place: number): boolean {
-  const count = seen.counts[place];
-  const share = count >= FEWEST_IN_SPIKE ? SPIKE_SHARE : LARGE_SHARE;
-  return count > 1 && (count >= share * seen.total || isHeap(seen, place));
+  return seen.counts[place] >= Math.max(FEWEST_PEOPLE, SPIKE_SHARE * seen.total) || isHeap(seen, place);
+}
+
+/** Where an atom's cell ends on one side: halfway to the next value, which must not show if few people have that. */
+function cellEnd({ values, counts }: Tally, place: number, side: number, isClosed: boolean): number {
+  const [value, next = value] = [values[place], values[place + side]];
+  const half = Math.abs(next - value) / 2;
+  const isPublic = isClosed || half === 0 || counts[place + side] >= FEWEST_PEOPLE;
+  return value + side * (isPublic ? half : 2 ** Math.floor(Math.log2(half)));
 }
 
 function limitOf(min: number, max: number): number | undefined {
@@ -50,20 +54,24 @@ function limitOf(min: number, max: number): number | undefined {
 
 function supportOf(schema: ColumnSchema, seen: Tally, grid: Grid | undefined): Support {
   const { values, counts, total } = seen;
-  const [min, max, isClosed] = [values[0], values[values.length - 1], schema.levels !== undefined];
+  const [least, most, isClosed] = [values[0], values[values.length - 1], schema.levels !== undefined];
+  const limit = isClosed ? undefined : limitOf(least, most);
+  const [min, max] = isClosed
+    ? [least, most]
+    : publicRange(seen).map((end) => Math.sign(end) * Math.min(Math.abs(end), limit ?? Number.POSITIVE_INFINITY));
   const spikes = values.filter((_, place) => isClosed || isSpike(seen, place));
   const sizes = counts.filter((_, place) => isAmong(spikes, values[place])).sort();
   const isHeaped = sizes.subarray(0, -1).reduce((sum, size) => sum + size, 0) >= HEAPED_SHARE * total;
   const isAtom = (place: number): boolean =>
     isClosed ||
-    (counts[place] > 1 && (isHeaped || isAmong(spikes, values[place]) || [min, max].includes(values[place])));
+    (counts[place] >= FEWEST_PEOPLE &&
+      (isHeaped || isAmong(spikes, values[place]) || [min, max].includes(values[place])));
   const places = Array.from(values.keys()).filter(isAtom);
-  const limit = isClosed ? undefined : limitOf(min, max);
   return {
     ...{ min, max, isWhole: schema.kind !== "continuous", isClosed, spikes },
     atoms: Float64Array.from(places, (place) => values[place]),
-    cellLow: Float64Array.from(places, (place) => values[place] - (values[place] - (values[place - 1] ?? min)) / 2),
-    cellHigh: Float64Array.from(places, (place) => values[place] + ((values[place + 1] ?? max) - values[place]) / 2),
+    cellLow: Float64Array.from(places, (place) => cellEnd(seen, place, -1, isClosed)),
+    cellHigh: Float64Array.from(places, (place) => cellEnd(seen, place, 1, isClosed)),
     ...(grid && { grid }),
     ...(limit && { limit }),
   };
@@ -79,8 +87,8 @@ function stopsAt(own: Tally, all: Tally, side: 1 | -1): boolean {
   const place = countBelow(all.values, own.values[end]);
   const beyond = side > 0 ? all.counts.subarray(place + 1) : all.counts.subarray(0, place);
   return (
-    own.counts[end] >= Math.max(FEWEST_IN_SPIKE, own.counts[end - side] ?? 0) &&
-    beyond.reduce((sum, count) => sum + count, 0) >= FEWEST_IN_SPIKE
+    own.counts[end] >= Math.max(FEWEST_PEOPLE, own.counts[end - side] ?? 0) &&
+    beyond.reduce((sum, count) => sum + count, 0) >= FEWEST_PEOPLE
   );
 }
 
@@ -89,13 +97,14 @@ function stopsAt(own: Tally, all: Tally, side: 1 | -1): boolean {
  * other groups' values that the group could have, since a small group sees too few of them.
  */
 export function groupSupport(schema: ColumnSchema, own: Tally, all: Tally, shared: Support): Support | null {
+  if (own.total < FEWEST_PEOPLE) return null;
   if (schema.levels) return own.values.length < all.values.length ? supportOf(schema, own, undefined) : null;
   const grid = own.values.length >= FEWEST_FOR_PATTERN ? findGrid(own.values) : shared.grid;
   const [low, high] = [
-    stopsAt(own, all, -1) ? own.values[0] : shared.min,
-    stopsAt(own, all, 1) ? own.values[own.values.length - 1] : shared.max,
+    stopsAt(own, all, -1) ? own.values[0] : Number.NEGATIVE_INFINITY,
+    stopsAt(own, all, 1) ? own.values[own.values.length - 1] : Number.POSITIVE_INFINITY,
   ];
-  if (JSON.stringify(grid) === JSON.stringify(shared.grid) && low === shared.min && high === shared.max) return null;
+  if (JSON.stringify(grid) === JSON.stringify(shared.grid) && ![low, high].some(Number.isFinite)) return null;
   const isPossible = (_: number, place: number): boolean => {
     const value = all.values[place];
     return value >= low && value <= high && (!grid || isOnGrid(grid, value) || isAmong(own.values, value));

@@ -4,6 +4,7 @@ import { type Grid, snap, stepNear, WHOLE_NUMBERS } from "./grid.js";
 
 /** The values that a variable takes. Format 1 lacks the optional parts, and its twins do without them. */
 export interface Support {
+  /** Each end is a value only if it is tied. */
   readonly min: number;
   readonly max: number;
   readonly isWhole: boolean;
@@ -11,7 +12,7 @@ export interface Support {
   readonly isClosed: boolean;
   /** The tied values that twins are rounded to, in order. */
   readonly atoms: Float64Array;
-  /** Each atom's cell, which runs to the midpoints towards the neighbouring values and stops at the two ends. */
+  /** Each atom's cell, which runs about halfway to the neighbouring values and stops at the two ends. */
   readonly cellLow: Float64Array;
   readonly cellHigh: Float64Array;
   /** The atoms that are too common to be accidents of rounding. Default: all. */
@@ -51,11 +52,12 @@ export function cellOf(support: Support, value: number): [low: number, high: num
 }
 
 /** A tie at an end marks a bound, such as a top grade. Only a person who is already past it can end up past it. */
-function withinBounds(support: Support, value: number, observed: number, slope: number): number {
+function withinEnds(support: Support, value: number, observed: number, slope: number): number {
   const { min, max, atoms, isClosed } = support;
   const reach = isClosed ? 0 : slope;
-  if (value > max && atoms[atoms.length - 1] === max) return Math.min(value, max + reach * Math.max(0, observed - max));
-  if (value < min && atoms[0] === min) return Math.max(value, min - reach * Math.max(0, min - observed));
+  if (value > max && atoms[atoms.length - 1] === max)
+    return Math.min(value, max + reach * Math.max(0, observed - max || 0));
+  if (value < min && atoms[0] === min) return Math.max(value, min - reach * Math.max(0, min - observed || 0));
   return value;
 }
 
@@ -81,9 +83,9 @@ function onGrid({ min, limit = Number.POSITIVE_INFINITY }: Support, grid: Grid, 
   return passesLimit ? snap(grid, value, value > 0 ? Math.floor : Math.ceil) : nearest;
 }
 
-/** The valid value nearest to a learner's answer, for a person who had `observed`. */
+/** The valid value nearest to a learner's answer, for a person who had `observed`, which is NaN if it says nothing. */
 export function toValid(support: Support, answer: number, observed: number, slope: number): number {
-  const value = withSign(support, withinLimit(support, withinBounds(support, answer, observed, slope), observed));
+  const value = withSign(support, withinLimit(support, withinEnds(support, answer, observed, slope), observed));
   const atom = countBelow(support.cellHigh, value);
   if (value >= support.cellLow[atom]) return support.atoms[atom];
   if (support.grid) return onGrid(support, support.grid, value);
