@@ -10,11 +10,14 @@ import { MissingData, Session } from "./running/session.js";
 
 const SECTIONS = [
   "yardstick",
+  "breadth",
   "real",
   "accuracy",
   "coverage",
   "census",
   "speed",
+  "release",
+  "growth",
   "wide",
   "serving",
   "linear",
@@ -27,14 +30,14 @@ const SECTIONS = [
   "graph-check",
   "streaming",
 ];
-const USAGE = `Usage: npm run bench -- [SECTION]... [--shared FOLDER]\nSections (default: all): ${SECTIONS.join(", ")}`;
+const USAGE = `Usage: npm run bench -- [SECTION]... [--shared FOLDER] [--against CHECKOUT]\nSections (default: all): ${SECTIONS.join(", ")}`;
 
 /** Each module in `sections/` has this as its default export. */
 type Section = (session: Session) => Report[];
 
-function readArguments(): { names: string[]; shared: string } {
+function readArguments(): { names: string[]; shared: string; against?: string } {
   try {
-    const options = { shared: { type: "string" }, help: { type: "boolean" } } as const;
+    const options = { shared: { type: "string" }, against: { type: "string" }, help: { type: "boolean" } } as const;
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     if (values.help) {
       console.log(USAGE);
@@ -43,7 +46,11 @@ function readArguments(): { names: string[]; shared: string } {
     const unknown = positionals.find((name) => !SECTIONS.includes(name));
     if (unknown !== undefined) throw new Error(`There is no section "${unknown}".`);
     const names = positionals.length > 0 ? positionals : SECTIONS;
-    return { names, shared: resolve(values.shared ?? join(ROOT, "../shared")) };
+    return {
+      names,
+      shared: resolve(values.shared ?? join(ROOT, "../shared")),
+      against: values.against && resolve(values.against),
+    };
   } catch (error) {
     console.error(`${(error as Error).message}\n${USAGE}`);
     process.exit(2);
@@ -65,11 +72,11 @@ async function runSection(name: string, session: Session): Promise<Report[]> {
   }
 }
 
-const { names, shared } = readArguments();
+const { names, shared, against } = readArguments();
 const scratch = mkdtempSync(join(tmpdir(), "fair-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 process.on("SIGINT", () => process.exit(130));
-const session = new Session(shared, scratch);
+const session = new Session(shared, scratch, against);
 console.log(`# Benchmark\n\n${describeMachine()}\n`);
 const verdicts: (boolean | undefined)[] = [];
 const incomplete: string[] = [];

@@ -1,8 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { DATA_SETS, type DataName, type DataSet, roleFlags, writeRows } from "../data/data-sets.js";
-import { absentPeer, type PeerRun, peerJob } from "./peers.js";
-import { type Run, runFair, runJob, THREADS } from "./processes.js";
+import { absentPeer, findPeer, type PeerRun, peerJob } from "./peers.js";
+import { ROOT, type Run, runFair, runJob, THREADS } from "./processes.js";
 
 /** A file of the shared folder is absent. The section that needs it is skipped, and has not failed. */
 export class MissingData extends Error {}
@@ -12,12 +13,23 @@ export class Session {
   constructor(
     private readonly sharedFolder: string,
     private readonly scratchFolder: string,
+    /** A built checkout of an earlier release. */
+    readonly against?: string,
   ) {}
 
   shared(name: string): string {
     const path = join(this.sharedFolder, name);
     if (existsSync(path)) return path;
     throw new MissingData(`there is no ${path}. Name the shared folder with --shared.`);
+  }
+
+  /** What a Python script of the shared folder prints. */
+  python(name: string): string {
+    const [script, python] = [this.shared(name), findPeer("LightGBM")];
+    if (!python) throw new MissingData("there is no Python with LightGBM, scikit-learn and pandas.");
+    const { status, stdout, stderr } = spawnSync(python, ["-B", script], { cwd: ROOT, encoding: "utf8" });
+    if (status !== 0) throw new Error(`${name} printed:\n${stdout}${stderr}`);
+    return stdout;
   }
 
   scratch(name: string): string {

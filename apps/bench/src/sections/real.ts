@@ -1,11 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Figure, Report } from "../report/figures.js";
-import { findPeer } from "../running/peers.js";
-import { ROOT } from "../running/processes.js";
-import { MissingData, type Session } from "../running/session.js";
+import type { Session } from "../running/session.js";
 
-type Recorded = Record<string, { "release 0.1": number; R: number; reference: number }>;
+type Recorded = Record<string, { R: number; reference: number }>;
 
 const TARGETS: Record<string, number> = {
   "census-placebo": 0.025,
@@ -21,23 +18,17 @@ const TARGETS: Record<string, number> = {
 
 export default function real(session: Session): Report[] {
   const recorded: Recorded = JSON.parse(readFileSync(session.shared("real/peers.json"), "utf8"));
-  const python = findPeer("LightGBM");
-  if (!python) throw new MissingData("there is no Python with LightGBM, scikit-learn and pandas.");
-  const { status, stdout, stderr } = spawnSync(python, ["-B", session.shared("real/run.py")], {
-    cwd: ROOT,
-    encoding: "utf8",
-  });
+  const stdout = session.python("real/run.py");
   const figures = Array.from(stdout.matchAll(/^(\S+) +(\d\.\d+)/gm), ([, name, value]): Figure => {
     const peer = recorded[name];
     const target = name in TARGETS ? { most: TARGETS[name] } : undefined;
-    return { name, value: Number(value), digits: 3, beside: [peer["release 0.1"], peer.R, peer.reference], target };
+    return { name, value: Number(value), digits: 3, beside: [peer.R, peer.reference], target };
   });
-  if (status !== 0 || figures.length < Object.keys(recorded).length)
-    throw new Error(`real/run.py printed:\n${stdout}${stderr}`);
+  if (figures.length < Object.keys(recorded).length) throw new Error(`real/run.py printed:\n${stdout}`);
   return [
     {
       title: "Twins of real records",
-      beside: ["Release 0.1 (recorded)", "R (recorded)", "Reference (recorded)"],
+      beside: ["R (recorded)", "Reference (recorded)"],
       figures,
       note: "Placebo and planted: the mean distance from the true twin in standard deviations, or the share of wrong categories. Detect: the AUC with which LightGBM tells twins from real members of the baseline. Two seeds each.",
     },

@@ -26,6 +26,6 @@ export default function streaming(session: Session): Report[] {
   figures.push({ name: "Memory for ten times the rows, as a multiple", value: growth, target: { most: 1.5 } });
   figures.push({ name: "200,000 census rows, rows a second", value: distinct.rows / distinct.seconds });
   const note =
-    "The whole command on two threads, from CSV to CSV. The rows are COMPAS, repeated, whose parents a model soon remembers. The census's are different people.";
+    "The whole command on two threads, from CSV to CSV. The rows are COMPAS, repeated. The census's are different people.";
   return [{ title: "Streaming with `fair apply`", figures, note }];
 }
