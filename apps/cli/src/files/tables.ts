@@ -1,4 +1,5 @@
 import { FairError, isFairError, type Table, type Warning } from "@fair/core";
+import { getColumn } from "@fair/core/internal";
 import {
   type ChunkOptions,
   type FileSource,
@@ -67,6 +68,8 @@ async function readWhole(session: Session, path: string, options: ReadOptions): 
 export async function readData(session: Session, path: string): Promise<ReadResult> {
   const result = await readWhole(session, path, readOptions(session));
   noteReading(session, result, "data");
+  // Under a misspelled name, a code would stay an amount.
+  for (const name of Object.keys(session.settings.na ?? {})) if (name !== "*") getColumn(result.table, name, "--na");
   if (result.leftOut === 0 || result.table.rowCount > 0) return result;
   throw new FairError(
     "no-rows",

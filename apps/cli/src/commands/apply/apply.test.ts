@@ -165,7 +165,7 @@ test("a model that was cut short is refused", async () => {
 
 test("a refusal names the flags that settle it", async () => {
   const { err } = await fair("apply m.fair", { input: csv([rows[0].replace(/[^,]/g, "").replace(/^/, "1")]) });
-  expect(err).toMatch(/missing.* See --missing <error\|drop\|keep> or --rejects <file>\./);
+  expect(err).toMatch(/missing.* See --missing <policy> or --rejects <file>\./);
 });
 
 test("without an ID, a lone row is refused before anything is written, and a batch is warned of", async () => {
