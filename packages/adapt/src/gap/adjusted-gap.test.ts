@@ -264,3 +264,12 @@ test("it reports progress to the end, and stops on a signal", async () => {
   expect(seen).toEqual([0, 0.2, 0.4, 0.6, 0.8, 1]);
   await expect(summaryOf(JOBS, { controls: [], signal: AbortSignal.abort(new Error("stop")) })).rejects.toThrow("stop");
 });
+
+test.for([999999, -9999])("%d at the end of the outcome is no amount, even beside a high earner", async (code) => {
+  const { rows } = simulate(400, (a, e) => ({ x: e[1], y: Math.round(60_000 - 3000 * a + 9000 * e[2]) }));
+  const withCells = (cell) => rows.map((row, i) => ({ ...row, y: i === 1 ? 700_000 : i % 20 < 1 ? cell : row.y }));
+  const summary = (cell, y) => summaryOf(withCells(cell), { controls: ["x"], kinds: y && { y } });
+  await expect(summary(code)).rejects.toMatchObject({ code: "ambiguous-code" });
+  expect((await summary(code, { na: [code] })).gaps).toEqual((await summary(null)).gaps);
+  expect((await summary(code, "continuous")).leftOut).toBe(0);
+});

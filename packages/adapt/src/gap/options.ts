@@ -23,7 +23,7 @@ export interface GapOptions extends Pick<AdaptOptions, Shared> {
   readonly id?: string;
   /** A column of how many people each row stands for. The result is that of a table with a row for each of them. */
   readonly counts?: string;
-  /** For a blank control: "keep" (the default) takes it as a value of its own; "drop" leaves the row out; or "error". */
+  /** For a blank control: "drop" leaves the row out, and "error" refuses it. Default: it is a value of its own. */
   readonly missing?: AdaptOptions["missing"];
   /** The level of the intervals, and of each person's range. Default: 0.95. */
   readonly level?: number;

@@ -50,7 +50,7 @@ export interface Counted {
 }
 
 /** Such as 99, 9998, 777 and 999.99, or with a sign. */
-const CODE_SHAPE = /^-?(9*[6-9]|7+|8+)(\.9+)?$/;
+export const CODE_SHAPE: RegExp = /^-?(9*[6-9]|7+|8+)(\.9+)?$/;
 /** A code of one digit, or just below zero, could be a stray value unless this many rows have it. */
 const FEWEST_PLAIN = 5;
 const MOST_CODES = 4;
