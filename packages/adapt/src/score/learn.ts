@@ -1,11 +1,11 @@
 // Learns, from reference rows, each group's final map and how to tell the scorer from another.
 import { FairError, takeRows, type Warning } from "@fair/core";
-import { findColumn, plural, quote, quoteList, replaceCells } from "@fair/core/internal";
+import { FEWEST_PEOPLE, findColumn, plural, quote, quoteList, replaceCells } from "@fair/core/internal";
 import { groupLabels } from "@fair/transport/internal";
 import { controlRows } from "../audit/ask-scorer.js";
 import { applyMap, learnMap } from "./final-map.js";
 import { madeUpRows, rankCells, typicalValues } from "./made-up.js";
-import { FEWEST_PEOPLE, type People, type Reference, walkedColumns } from "./people.js";
+import { type People, type Reference, walkedColumns } from "./people.js";
 import { largestDifference, sampleOf } from "./sample.js";
 import { NO_MAP, type SavedScoring } from "./saved.js";
 import { areApart, type Controls, sizeOf } from "./score-queue.js";

@@ -32,7 +32,8 @@ export function storedLike(cells: ArrayLike<unknown>): (saved: SavedCell) => unk
   const sample = Array.prototype.find.call(cells, (cell) => !isMissing(cell));
   return (saved) => {
     if (saved === null || sample === undefined) return saved;
-    if (typeof sample === "string") return String(saved);
+    // A word, such as "Exempt", may stand among numbers and says nothing of their type.
+    if (typeof sample === "string") return Number.isNaN(cellNumber(sample)) ? saved : String(saved);
     if (isMissing(saved)) return null;
     if (typeof sample === "object") return sample instanceof Date ? new Date(saved as string) : null;
     const number = cellNumber(looseLabel(cellText(saved)));

@@ -1,13 +1,10 @@
 // The rows to score: which of them the model can read, and whose twins differ from them.
 import { type Table, takeRows } from "@fair/core";
-import { findColumn, getColumn, isMissing, readWeights, withPlainNumbers } from "@fair/core/internal";
+import { FEWEST_PEOPLE, findColumn, getColumn, isMissing, readWeights, withPlainNumbers } from "@fair/core/internal";
 import type { RejectedRow } from "@fair/transport";
 import { groupLabels, idText, type Layout, layoutOf, movingRows, readRecords } from "@fair/transport/internal";
 import type { AnyModel } from "../stream/any-model.js";
 import type { FairScoreOptions } from "./options.js";
-
-/** Whatever is saved rests on at least this many people. */
-export const FEWEST_PEOPLE = 5;
 
 export interface People {
   /** The model's, for rows without an ID and under the caller's policy for blanks. */

@@ -53,9 +53,8 @@ export function findBlanks(
     tokens: all.filter((_, k) => held.has(k)),
     cell: typeof cell === "string" || typeof cell === "number" ? cell : null,
     isBesideText: typeof specimen === "string",
-    like: levels
-      ? levels[0]
-      : String(quantityLike(specimen instanceof Date ? specimen.toJSON() : specimen, 0, notation)),
+    // A label may be a rare one, and the levels give one when it is needed.
+    like: levels ? "" : String(quantityLike(specimen instanceof Date ? specimen.toJSON() : specimen, 0, notation)),
   };
 }
 

@@ -1,5 +1,13 @@
 import type { Table } from "@fair/core";
-import { decodeChanges, getColumn, levelCell, replaceCells, schemaIn } from "@fair/core/internal";
+import {
+  cellNumber,
+  decodeChanges,
+  getColumn,
+  isMissing,
+  levelCell,
+  replaceCells,
+  schemaIn,
+} from "@fair/core/internal";
 import { takeValues } from "@fair/quantile/internal";
 import { bandCell } from "./bands.js";
 import { HAS_VALUE, tokenCell } from "./blanks.js";
@@ -85,13 +93,13 @@ function writeColumn(layout: Layout, { table, records }: Reading, moves: Moves, 
   const blanks = blanksOf(layout, name);
   if (!blanks) return write(own, before);
   const first = before.findIndex((value) => !Number.isNaN(value));
-  const madeUp = schema.levels || schema.notation ? blanks.like : (0).toFixed(decimals);
+  const madeUp = schema.levels?.[0] ?? (schema.notation ? blanks.like : (0).toFixed(decimals));
+  // A word such as "Exempt" is text among numbers too, so only training shows how its column is stored.
+  const isText = (cell: unknown): boolean =>
+    typeof cell === "string" &&
+    (blanks.isBesideText || isMissing(cell) || !Number.isNaN(cellNumber(cell)) || Number.isNaN(+madeUp));
   const specimen = (cell: unknown): unknown =>
-    first >= 0
-      ? own[first]
-      : typeof cell === "string" || (blanks.isBesideText && Number.isNaN(+madeUp))
-        ? madeUp
-        : +madeUp;
+    first >= 0 ? own[first] : isText(cell) || (blanks.isBesideText && Number.isNaN(+madeUp)) ? madeUp : +madeUp;
   const models = Array.from(own, (cell, row) => (Number.isNaN(before[row]) ? specimen(cell) : cell));
   const modelled = first >= 0 ? before[first] : schema.levels ? 0 : Number.NaN;
   const states = valuesOf(records, stateName(name));
