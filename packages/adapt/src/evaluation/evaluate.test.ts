@@ -42,9 +42,44 @@ test("replicates give intervals and stability", async () => {
   expect(result.stability.people).toHaveLength(held.length);
 });
 
-test("a test row without an outcome is named before any training", async () => {
+test("rows whose outcome is blank or a declared code are left out of training and metrics, and counted", async () => {
+  const hiding = (rows) => rows.map((row, i) => (i % 5 === 0 ? { ...row, y: i % 3 ? null : -9 } : row));
+  const isKnown = (_, i) => i % 5 !== 0;
+  const [training, test] = [hiding(train.slice(0, 500)), hiding(held.slice(0, 300))];
+  const seen = new Set();
+  const { before, comparison, scores, summary } = await evaluate(training, {
+    ...options,
+    test,
+    kinds: { y: { na: [-9] } },
+    alternatives: true,
+    strengths: [1],
+    train(rows) {
+      for (const { y } of rows) seen.add(y);
+      return options.train(rows);
+    },
+  });
+  expect([...seen].sort()).toEqual([0, 1]);
+  const [cut, known] = [options.train(training.filter(isKnown)), test.filter(isKnown)];
+  expect(before.overall.accuracy.value).toBeCloseTo(mean(known.map((row) => Number(row.x > cut) === row.y)), 12);
+  expect(scores.after).toHaveLength(300);
+  for (const { metrics } of comparison.alternatives) {
+    expect(metrics.overall.rows).toBe(240);
+    expect(metrics.overall.selectionRate.value).toBeCloseTo(mean(known.map((row) => row.x > cut)), 9);
+  }
+  const byGroup = (rows) =>
+    ["base", "other"]
+      .map((label) => `${rows.filter((row, i) => !isKnown(row, i) && row.group === label).length} of "${label}"`)
+      .join(", ");
+  expect(summary.warnings.filter(({ code }) => code === "dropped-rows").map(({ message }) => message)).toEqual([
+    expect.stringMatching(`^Left 100 training rows .*: ${byGroup(training)}`),
+    expect.stringMatching(`^Left 60 test rows .*: ${byGroup(test)}`),
+  ]);
+});
+
+test("where blanks are errors, a test row without an outcome is named before any training", async () => {
   const attempt = evaluate(train, {
     ...options,
+    missing: "error",
     test: held.with(3, { ...held[3], y: null }),
     train: expect.unreachable,
   });

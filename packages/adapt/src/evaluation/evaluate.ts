@@ -19,6 +19,7 @@ import { type OrTiers, withGraph } from "../tiers.js";
 import { compareAlternatives } from "./alternatives.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
+import { outcomeWarnings, rowsWithoutOutcome } from "./outcomes.js";
 import { Remedies } from "./remedies.js";
 import type { Comparison } from "./results.js";
 import { Scorer } from "./scorer.js";
@@ -112,7 +113,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
     throw new FairError("no-outcome", 'Comparing alternatives needs an "outcome", in the test rows too.');
   }
   if (testTable.rowCount === 0) throw new FairError("no-rows", "The test data has no rows.");
-  const missing = options.missing === "drop" || options.missing === "keep" ? ("drop" as const) : undefined;
+  const missing = options.missing === "error" ? undefined : ("drop" as const);
   if (!missing) inTestData(() => requireOutcomes(testTable, options.outcome));
   const { problem, fit, summary } = await fitAdaptation(toTable(data), { ...options, test: undefined });
   const unlabelled = hidingOutcome(testTable, problem);
@@ -120,13 +121,14 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const { table: test, kept } = testTwins.people;
   const members = membersOf(testTwins.people, options);
   const labels = options.outcome === undefined ? undefined : findColumn(testTable, options.outcome)?.cells;
-  const outcome = labels && Array.from(kept, (row) => labels[row]);
+  const unknown = new Set(rowsWithoutOutcome(problem.layout, testTable));
+  const outcome = labels && Array.from(kept, (row) => (unknown.has(row) ? null : labels[row]));
   // The people of a counted row share its ID, and are still many.
   const idCells = options.id === undefined || testTwins.people.counts ? undefined : findColumn(test, options.id)?.cells;
   const ids = idCells && Array.from(idCells, idText);
   const shared = { ...members, ids, outcome, positive: outcome && options.positive, threshold, missing };
   const baseline = options.baseline === undefined ? undefined : summary.baseline;
-  const scorer = new Scorer(data, options);
+  const scorer = new Scorer(data, problem.layout, options);
 
   const judge = async (remedies: Remedies<Model>, twins: Twins): Promise<[Scores, Judgement]> => {
     const metricsOf = (scores: Float64Array, more?: Partial<GroupMetricsOptions>): GroupMetrics =>
@@ -155,7 +157,13 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const split = { data, problem, fit, summary, test: testTwins, unlabelled, scores: scores.before };
   const metrics = { ...shared, baseline, replicates: TEST_RESAMPLES, level, seed };
   const compared = options.alternatives && { comparison: await compareAlternatives(split, remedies, metrics, options) };
-  const warnings = [...summary.warnings, ...remedies.warnings.values(), ...fewReplicatesWarnings(replicates, level)];
+  const warnings = [
+    ...summary.warnings,
+    ...outcomeWarnings(problem.layout, "training", toTable(data), fit.training.people),
+    ...outcomeWarnings(problem.layout, "test", testTable, testTwins.people),
+    ...remedies.warnings.values(),
+    ...fewReplicatesWarnings(replicates, level),
+  ];
   const whole = { ...judgement, ...compared, scores, replicates: [], summary: { ...summary, warnings } };
   if (replicates === 0) return whole;
   const runs: [Scores, Judgement][] = [];

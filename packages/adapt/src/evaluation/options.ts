@@ -8,7 +8,7 @@ export interface EvaluateOptions<Input extends Data = Data, Test extends Data = 
   extends Omit<BootstrapOptions, "test" | "replicates" | "firstReplicate" | "keepModels" | "onReplicate"> {
   /** Held-out rows. Accuracy is measured against their observed outcome, if they have one. */
   readonly test: Test;
-  /** Trains the model on rows, which have the outcome and the shape of the training data. */
+  /** Trains the model on rows, which all have an outcome, in the shape of the training data. */
   readonly train: (rows: SameShape<Input>) => Model | Promise<Model>;
   /** Gives one score for each row. The rows have no outcome column. */
   readonly predict: (model: Model, rows: SameShape<Test>) => ArrayLike<number> | Promise<ArrayLike<number>>;

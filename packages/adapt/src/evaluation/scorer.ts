@@ -1,8 +1,9 @@
 // Trains the caller's model and has it score the test rows, with and without adaptation.
 import { type Data, FairError, type Table } from "@fair/core";
-import { cellNumber, findColumn, inShapeOf, quote } from "@fair/core/internal";
-import type { Twins } from "@fair/transport/internal";
+import { cellNumber, findColumn, inShapeOf, quote, withoutRows } from "@fair/core/internal";
+import type { Layout, Twins } from "@fair/transport/internal";
 import type { EvaluateOptions } from "./options.js";
+import { rowsWithoutOutcome } from "./outcomes.js";
 
 function checkScores(scores: ArrayLike<number>, count: number): Float64Array {
   if (scores?.length !== count) {
@@ -29,17 +30,19 @@ export const tableOf = (twins: Twins): Table => twins.describe({ apart: true }).
 
 export class Scorer<Input extends Data, Test extends Data, Model> {
   readonly #data: Input;
+  readonly #layout: Layout;
   readonly #options: EvaluateOptions<Input, Test, Model>;
 
-  constructor(data: Input, options: EvaluateOptions<Input, Test, Model>) {
+  constructor(data: Input, layout: Layout, options: EvaluateOptions<Input, Test, Model>) {
     this.#data = data;
+    this.#layout = layout;
     this.#options = options;
   }
 
   async train(rows: Table): Promise<Model> {
     const { train, signal } = this.#options;
     signal?.throwIfAborted();
-    return train(inShapeOf(this.#data, rows));
+    return train(inShapeOf(this.#data, withoutRows(rows, rowsWithoutOutcome(this.#layout, rows))));
   }
 
   async score(model: Model, rows: Table): Promise<Float64Array> {
