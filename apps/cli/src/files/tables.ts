@@ -65,8 +65,12 @@ async function readWhole(session: Session, path: string, options: ReadOptions): 
 }
 
 /** Reads a whole table, and prints what was skipped on the way. */
-export async function readData(session: Session, path: string): Promise<ReadResult> {
-  const result = await readWhole(session, path, readOptions(session));
+export async function readData(
+  session: Session,
+  path: string,
+  options: Pick<ReadOptions, "badRows"> = {},
+): Promise<ReadResult> {
+  const result = await readWhole(session, path, { ...readOptions(session), ...options });
   noteReading(session, result, "data");
   // Under a misspelled name, a code would stay an amount.
   for (const name of Object.keys(session.settings.na ?? {})) if (name !== "*") getColumn(result.table, name, "--na");
