@@ -29,11 +29,33 @@ export function innerProduct(a: Float64Array, b: Float64Array, weights: Float64A
 function crossProducts({ width, starts, indices, values }: Basis, weights: Float64Array): Float64Array {
   const lower = new Float64Array(width * width);
   for (let row = 0; row < weights.length; row++) {
-    const start = starts[row];
-    for (let a = start; a < starts[row + 1]; a++) {
-      const line = indices[a] * width;
-      const weighted = weights[row] * values[a];
-      for (let b = start; b <= a; b++) lower[line + indices[b]] += weighted * values[b];
+    const [start, weight] = [starts[row], weights[row]];
+    let a = starts[row + 1] - 1;
+    // Four lines at a time share the reading of the row, which is most of the cost. What falls above the diagonal is never read.
+    for (; a >= start + 3; a -= 4) {
+      const [l0, l1, l2, l3] = [
+        indices[a] * width,
+        indices[a - 1] * width,
+        indices[a - 2] * width,
+        indices[a - 3] * width,
+      ];
+      const [w0, w1, w2, w3] = [
+        weight * values[a],
+        weight * values[a - 1],
+        weight * values[a - 2],
+        weight * values[a - 3],
+      ];
+      for (let b = start; b <= a; b++) {
+        const index = indices[b];
+        const value = values[b];
+        lower[l0 + index] += w0 * value;
+        lower[l1 + index] += w1 * value;
+        lower[l2 + index] += w2 * value;
+        lower[l3 + index] += w3 * value;
+      }
+    }
+    for (; a >= start; a--) {
+      for (let b = start; b <= a; b++) lower[indices[a] * width + indices[b]] += weight * values[a] * values[b];
     }
   }
   return lower;
