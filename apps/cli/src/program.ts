@@ -4,7 +4,7 @@ import { Command, Option } from "commander";
 import { COMMANDS } from "./commands/definitions.js";
 import { type CommandDefinition, keysOf, usageIn } from "./options/command.js";
 import { mergeSettings, readConfig } from "./options/config-file.js";
-import { FLAGS, type Flag, type Key, type Settings } from "./options/flags.js";
+import { FLAGS, type Flag, GRAPH_KEYS, type Key, type Settings } from "./options/flags.js";
 import { withRemedies } from "./options/remedies.js";
 import { printableLines, type Terminal, tell, warningLines } from "./terminal/terminal.js";
 import { VERSION } from "./version.js";
@@ -18,7 +18,8 @@ function take(typed: Record<string, unknown>, key: Key, text: string): void {
 }
 
 function takeArguments(typed: Record<string, unknown>, definition: CommandDefinition, texts: readonly string[]): void {
-  const open = definition.arguments.filter((key) => !(key in typed || (key === "graph" && "order" in typed)));
+  const isTyped = (key: Key): boolean => (key === "graph" ? GRAPH_KEYS : [key]).some((one) => one in typed);
+  const open = definition.arguments.filter((key) => !isTyped(key));
   if (texts.length > open.length) {
     throw new FairError("invalid-option", `There is one argument too many: ${quote(texts[open.length])}.`);
   }

@@ -11,6 +11,8 @@ import { measureReference } from "./drift/reference.js";
 import type { AdaptModel } from "./model.js";
 import { type AdaptOptions, adaptRules } from "./options.js";
 import { type AdaptProblem, prepareAdaptation } from "./prepare.js";
+import { readSensitivityOptions } from "./sensitivity/read-options.js";
+import { withSensitivity } from "./sensitivity/sensitivity.js";
 import { type AdaptSummary, summarize } from "./summary.js";
 import { type OrTiers, withGraph } from "./tiers.js";
 import { adaptedRows, listTwins, type Twin, type TwinOptions } from "./twins.js";
@@ -52,7 +54,10 @@ export function adapt<Input extends Data, Test extends Data = Data>(
 export async function adapt(data: Data, given: OrTiers<AdaptOptions>): Promise<Adaptation<unknown, unknown>> {
   const options = withGraph(given);
   checkOptions("adapt", options, adaptRules);
-  const { fit, summary } = await fitAdaptation(toTable(data), options);
+  const table = toTable(data);
+  const doubts = readSensitivityOptions(table, options);
+  const { problem, fit, summary: fitted } = await fitAdaptation(table, options);
+  const summary = doubts ? await withSensitivity(fitted, data, { table, options, problem, fit }, doubts) : fitted;
   await checkpoint(options.signal);
   const { data: twins, sources, dropped, outside, ranks } = fit.training.describe();
   const reference = await measureReference(summary, fit.training, ranks, options.signal);

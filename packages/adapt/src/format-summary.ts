@@ -1,5 +1,6 @@
 import { plural, printable, textTable } from "@fair/core/internal";
 import { bracketed, measureName, signed } from "./gap-text.js";
+import { sensitivityLines } from "./sensitivity/format-sensitivity.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
 
 function howMoved({ learner = "", formula, follows, spikeAt }: VariableSummary): string {
@@ -163,6 +164,7 @@ export function formatSummary(summary: AdaptSummary): string {
     ...decompositionLines(summary),
     ...balanceLines(summary),
     ...detectionLines(summary),
+    ...sensitivityLines(summary),
     ...(warnings.length > 0 ? [""] : []),
     ...warnings.map((warning) => printable(`Warning: ${warning.message}`)),
   ].join("\n");

@@ -45,6 +45,8 @@ export { type AdaptModel, loadModel } from "./model.js";
 export type { AdaptOptions, DecomposeOptions } from "./options.js";
 export { type FairScores, fairScore } from "./score/fair-score.js";
 export type { FairScoreOptions } from "./score/options.js";
+export type { SensitivityOptions } from "./sensitivity/options.js";
+export type { Conclusion, Scenario, Sensitivity } from "./sensitivity/results.js";
 export { type StreamOptions, type TransformedChunk, transformStream } from "./stream/transform-stream.js";
 export type { AdaptSummary, VariableSummary } from "./summary.js";
 export type { OrTiers, Tiers } from "./tiers.js";

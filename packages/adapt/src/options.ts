@@ -2,6 +2,7 @@ import type { Data, Label } from "@fair/core";
 import { bandsRule, is, type OptionRules } from "@fair/core/internal";
 import type { Graph } from "@fair/graph";
 import { type SequentialOptions, sequentialRules } from "@fair/transport/internal";
+import type { SensitivityOptions } from "./sensitivity/options.js";
 
 /** How sure the parts of a gap are made. */
 export interface DecomposeOptions {
@@ -50,6 +51,8 @@ export interface AdaptOptions<Test extends Data = Data> extends SequentialOption
   readonly decompose?: boolean | DecomposeOptions;
   /** Measures how far the groups still differ: in each adapted variable (`summary.balance`), and in all (`summary.detection`). */
   readonly balance?: boolean;
+  /** Tries other graphs, weaker ranks, a hidden cause and another seed, and says what changes, in `summary.sensitivity`. */
+  readonly sensitivity?: boolean | SensitivityOptions;
 }
 
 export const adaptRules: OptionRules<AdaptOptions> = {
@@ -68,4 +71,5 @@ export const adaptRules: OptionRules<AdaptOptions> = {
   test: is.object,
   decompose: is.either(is.boolean, is.object),
   balance: is.boolean,
+  sensitivity: is.either(is.boolean, is.object),
 };

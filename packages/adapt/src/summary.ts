@@ -8,6 +8,7 @@ import type { GapDecomposition } from "./decomposition/decompose.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import type { AdaptOptions } from "./options.js";
 import type { AdaptProblem } from "./prepare.js";
+import type { Sensitivity } from "./sensitivity/results.js";
 import { policyWarnings } from "./warnings.js";
 
 /** One variable of the graph, and what adaptation did with it. */
@@ -92,6 +93,8 @@ export interface AdaptSummary {
   readonly balance?: readonly Balance[];
   /** How well twins can be told from the baseline's real members, when `balance` was set. */
   readonly detection?: readonly Detection[];
+  /** What would change under other assumptions, when `sensitivity` was set. */
+  readonly sensitivity?: Sensitivity;
   /** What the user should know before relying on the twins. */
   readonly warnings: readonly Warning[];
 }

@@ -145,6 +145,7 @@ export type WarningCode =
   | "few-neighbors"
   | "few-replicates"
   | "few-rows"
+  | "forbidden-edge"
   | "gap-remains"
   | "group-left-out"
   | "hidden-confounder"

@@ -5,7 +5,8 @@ import { readData, readTest, writeData } from "../files/tables.js";
 import { requireWith, type Session } from "../options/command.js";
 import type { Settings } from "../options/flags.js";
 import { printSummary } from "../terminal/results.js";
-import { type AdaptSettings, adaptOptions, pick } from "./library-options.js";
+import { commandScorer } from "./audit/scorer.js";
+import { type AdaptSettings, adaptOptions, pick, readGraph } from "./library-options.js";
 
 function checkCompanions(settings: Settings): void {
   requireWith(settings, "test", "testOut");
@@ -23,10 +24,26 @@ function measures(settings: Settings): Pick<AdaptOptions, "decompose" | "balance
   return { balance, decompose: hasParts && { replicates: 0 } };
 }
 
+/** A config file may hold a scorer for other commands, so only what was typed is refused for having no effect. */
+async function readSensitivity(session: Session): Promise<AdaptOptions["sensitivity"]> {
+  const { settings, typed } = session;
+  const { sensitivity, otherGraphs = [], scorer } = settings;
+  const deciding = ["scorerTimeout", "favorable", "threshold", "top"] as const;
+  requireWith({ ...typed, sensitivity: sensitivity || undefined }, "sensitivity", "otherGraphs", "scorer", ...deciding);
+  requireWith({ ...typed, scorer }, "scorer", ...deciding);
+  if (!sensitivity) return undefined;
+  const graphs = await Promise.all(otherGraphs.map(async (graph) => [graph, await readGraph({ graph })] as const));
+  return {
+    otherGraphs: Object.fromEntries(graphs),
+    ...(scorer && { scorer: commandScorer(session, scorer), ...pick(settings, "favorable", "threshold", "top") }),
+  };
+}
+
 export async function runAdapt(session: Session<AdaptSettings>): Promise<void> {
   const { settings } = session;
   checkCompanions(settings);
   const given = await adaptOptions(session);
+  const sensitivity = await readSensitivity(session);
   await withRunOutputs(
     session,
     async (open) => {
@@ -37,7 +54,7 @@ export async function runAdapt(session: Session<AdaptSettings>): Promise<void> {
       const { table, format } = await readData(session, settings.data);
       const test = await readTest(session);
       const options = { ...given, test: test?.table };
-      const fit = await adapt(table, { ...options, ...measures(settings), savable: Boolean(save) });
+      const fit = await adapt(table, { ...options, ...measures(settings), sensitivity, savable: Boolean(save) });
       // Standard output cannot be taken back, so whatever else may fail comes first.
       if (save) await save.write(fit.model.save());
       if (report) await report.write(await (await import("./report.js")).makeReport(session, table, fit, options));

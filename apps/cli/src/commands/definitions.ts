@@ -1,6 +1,6 @@
 import type { CommandDefinition } from "../options/command.js";
 
-const POLICY = ["graph", "order", "protectedAttribute", "resolving", "fairEdges", "spurious"] as const;
+const POLICY = ["graph", "tiers", "order", "protectedAttribute", "resolving", "fairEdges", "spurious"] as const;
 const ROLES = [...POLICY, "siblings", "bands", "baseline", "target", "strength", "outcome", "positive"] as const;
 const COLUMNS = ["id", "weights", "counts", "missing", "kinds", "levels", "rules", "derive"] as const;
 const FITTING = ["learner", "learnerOptions", "learners", "categories", "seed", "drawSeed", "threads"] as const;
@@ -32,18 +32,21 @@ export const COMMANDS: readonly CommandDefinition[] = [
     flags: {
       ...ADAPTING,
       Measuring: ["balance", "decompose", "replicates", "level"],
+      "What if": ["sensitivity", "otherGraphs", "scorer", "scorerTimeout", "favorable", "threshold", "top"],
       Report: ["report", "reportTitle", "folds", "rows", "ids"],
       Output: ["out", "test", "testOut", "save", "outsideColumn", ...WRITING, ...PRINTING],
     },
     required: ADAPT_NEEDS,
     help: {
       replicates: "the refits behind the intervals of --decompose; 0 gives none (default: 50)",
+      scorer: "a shell command whose decisions --sensitivity follows; it reads CSV and writes one score a line",
       rows: "real people to show in the report, by row index from 0 (default: none)",
       ids: "the same, by their value in the --id column",
     },
     examples: [
       `${WAGES} --id id --out twins.csv --save wages.fair`,
       `${WAGES} --resolving education --learner linear --out twins.csv --report report.html`,
+      'wages.csv --tiers "sex,age; education; occupation,union; wage" --protected sex --baseline male --outcome wage --sensitivity --out twins.csv',
     ],
     load: async () => (await import("./adapt.js")).runAdapt,
   },
@@ -105,7 +108,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     summary: "Move one group onto another, a variable at a time or by an optimal map",
     arguments: ["data"],
     flags: {
-      Roles: ["protectedAttribute", "from", "to", "strength", "graph", "columns", "outcome"],
+      Roles: ["protectedAttribute", "from", "to", "strength", "graph", "tiers", "columns", "outcome"],
       Method: ["method", "cost", "standardize", "regularization", "tolerance", "maxIterations"],
       Columns: COLUMNS,
       Fitting: FITTING,
@@ -208,25 +211,30 @@ export const COMMANDS: readonly CommandDefinition[] = [
   },
   {
     name: "graph",
-    summary: "Describe, convert or draw a graph, and check it for identifiability or against data",
+    summary: "Learn, describe, convert or draw a graph, and check it for identifiability or against data",
     arguments: ["graph", "data"],
     flags: {
       Roles: [...POLICY, "outcome"],
-      "With data": ["alpha", "weights", "missing", "kinds", "levels", "seed"],
+      "With data": ["alpha", "id", "weights", "missing", "kinds", "levels", "seed"],
+      "With data and tiers": ["requiredEdges", "forbiddenEdges", "replicates"],
       Reading: READING,
       Output: ["independencies", "graphFormat", "out", "figure", ...PRINTING],
     },
     required: [],
     help: {
-      data: "a table to test the graph against, or - for standard input",
+      data: "a table to test the graph against or, with --tiers, to learn it from; - for standard input",
+      id: "the column that identifies people, of whom only the first row is tested",
+      missing: "learn (default) and keep take a blank as a value of its own; or drop, or error",
+      replicates: "the resamples behind each edge's stability; 0 gives none (default: 10)",
       protectedAttribute: "the protected variable, or several; checks that their twins are identifiable",
       outcome: "the variable on which the total effect is identified",
-      out: "where the converted graph goes (default with --format: standard output)",
+      out: "where the graph goes (default, if it is learned or with --format: standard output)",
       ...AS_TEXT,
     },
     examples: [
       "wages.dag --protected sex --outcome wage --figure wages.svg",
       "wages.dag wages.csv",
+      'wages.csv --tiers "sex,age; education; occupation,union; wage" --protected sex --out learned.dag',
       "wages.dag --out wages.dot",
     ],
     load: async () => (await import("./graph/graph.js")).runGraph,

@@ -1,12 +1,12 @@
 // From a run's settings to the options that the libraries take.
 import type { AdaptOptions } from "@fair/adapt";
 import { FairError, isFairError, type KindDeclaration, type Label, type RunOptions } from "@fair/core";
-import { type Graph, graphFromOrder, parseGraph } from "@fair/graph";
+import { type Graph, graphFromOrder, graphFromTiers, parseGraph } from "@fair/graph";
 import { formatOf } from "@fair/io";
 import { readText } from "../files/inputs.js";
 import { inFile } from "../files/tables.js";
 import type { Session } from "../options/command.js";
-import type { Settings, SettingsWith } from "../options/flags.js";
+import { flagName, GRAPH_KEYS, type Settings, type SettingsWith } from "../options/flags.js";
 import { splitNames } from "../options/names.js";
 import { progressBar } from "../terminal/progress-bar.js";
 import { chosenLearners } from "./learners.js";
@@ -22,13 +22,16 @@ export function pick<Given extends object, Name extends keyof Given>(
   return Object.fromEntries(present.map((key) => [key, settings[key]])) as Pick<Given, Name>;
 }
 
-export async function readGraph({ graph, order }: Settings): Promise<Graph> {
-  if (graph !== undefined && order) throw new FairError("invalid-option", "Give --graph or --order, not both.");
+export async function readGraph(settings: Settings): Promise<Graph> {
+  const { graph, tiers, order, resolving } = settings;
+  const [first, second] = GRAPH_KEYS.filter((key) => settings[key] !== undefined).map(flagName);
+  if (second) throw new FairError("invalid-option", `Give ${first} or ${second}, not both.`);
+  if (tiers) return graphFromTiers(tiers, { hiddenCauses: true, resolving });
   if (order) return graphFromOrder(order);
   if (graph === undefined) {
     throw new FairError(
       "missing-option",
-      "A causal graph is needed. Give --graph FILE, or --order A,B,C with causes first.",
+      'A causal graph is needed. Say what comes before what, as in --tiers "sex,age; education; pay", or give --graph FILE.',
     );
   }
   // Words and commas are a valid graph, of many variables and no edges.

@@ -25,8 +25,7 @@ export async function makeReport(
 ): Promise<string> {
   const { rows, ids, folds, reportTitle } = session.settings;
   const twins = rows || ids ? fit.twins({ rows, ids }) : undefined;
-  const missing = options.missing === "drop" ? ("drop" as const) : ("keep" as const);
-  const graphOptions = { ...pick(options, "graph", "id", "kinds", "weights", "seed", "signal", "onProgress"), missing };
+  const graphOptions = pick(options, "graph", "id", "kinds", "weights", "missing", "seed", "signal", "onProgress");
   const saving = Promise.resolve().then(() => fit.model.save());
   const model = await ifPossible(session, "the hash of the model", saving);
   return renderReport({

@@ -16,7 +16,7 @@ async function transportOptions(session: TransportSession): Promise<TransportOpt
   return {
     ...pick(settings, "protectedAttribute", "method", "columns", "outcome"),
     ...pick(settings, "cost", "standardize", "regularization", "tolerance", "maxIterations"),
-    graph: settings.graph === undefined ? undefined : await readGraph(settings),
+    graph: (settings.graph ?? settings.tiers) === undefined ? undefined : await readGraph(settings),
     from: groupName(settings.from, settings.protectedAttribute),
     to: groupName(settings.to, settings.protectedAttribute),
     ...(await fitOptions(session)),

@@ -12,7 +12,7 @@ import { readModel } from "./saved-model.js";
 const PEOPLE_BY_DEFAULT = 5;
 // biome-ignore format: a plain list
 const FIT_ONLY: readonly Key[] = [
-  "graph", "order", "protectedAttribute", "baseline", "bands", "target", "outcome", "positive", "resolving", "fairEdges",
+  "graph", "tiers", "order", "protectedAttribute", "baseline", "bands", "target", "outcome", "positive", "resolving", "fairEdges",
   "spurious", "siblings", "weights", "counts", "kinds", "levels", "rules", "derive", "learnerOptions", "learners",
   "categories", "seed", "test",
 ];

@@ -23,8 +23,17 @@ function identify(source: string | number | undefined): string | undefined {
 function filesRead(session: Session): Set<string | undefined> {
   const { data, test, model, graph, learner = [], learners = {}, plugins = [], candidates = [] } = session.settings;
   const modules = [learner, Object.values(learners), plugins, candidates].flat().map((choice) => expand(choice).name);
-  const { merge = [] } = session.settings;
-  const paths = [...merge, data, test, model, graph, ...session.configs, ...modules.filter(isModulePath)];
+  const { merge = [], otherGraphs = [] } = session.settings;
+  const paths = [
+    ...merge,
+    ...otherGraphs,
+    data,
+    test,
+    model,
+    graph,
+    ...session.configs,
+    ...modules.filter(isModulePath),
+  ];
   return new Set(paths.map((path) => identify(path === PIPE ? session.stdin.fd : path)).filter(Boolean));
 }
 

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { FairError, type Warning } from "@fair/core";
 import { quote, quoteList, suggest } from "@fair/core/internal";
 import { readText } from "../files/inputs.js";
-import { FLAGS, type Flag, flagName, type Key, type Settings } from "./flags.js";
+import { FLAGS, type Flag, flagName, GRAPH_KEYS, type Key, type Settings } from "./flags.js";
 import { isRecord } from "./values.js";
 
 const KEYS = Object.keys(FLAGS) as Key[];
@@ -60,8 +60,7 @@ export async function readConfig(path: string, taken: readonly Key[]): Promise<[
 export function mergeSettings(earlier: Settings, later: Settings): Settings {
   const merged: Record<string, unknown> = { ...earlier };
   // These name one thing in two ways, or belong to the learner that is being replaced.
-  if (later.graph !== undefined || later.order !== undefined)
-    Object.assign(merged, { graph: undefined, order: undefined });
+  if (GRAPH_KEYS.some((key) => later[key] !== undefined)) for (const key of GRAPH_KEYS) merged[key] = undefined;
   if (later.scores !== undefined) Object.assign(merged, { scorer: undefined, scorerTimeout: undefined });
   if (later.scorer !== undefined) Object.assign(merged, { scores: undefined, twinScores: undefined });
   if (later.top !== undefined || later.threshold !== undefined)

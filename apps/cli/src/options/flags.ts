@@ -29,6 +29,7 @@ export const FLAGS = {
   otherModel: flag("OTHER_MODEL", path, "a second model, to list what differs"),
 
   graph: flag("--graph <file>", path, "the causal graph, as DAGitty, DOT or JSON"),
+  tiers: flag("--tiers <A,B;C;D,E>", value.tiers, "instead of a graph: what comes before what. Earlier tiers may cause later ones, and members of one may share hidden causes"),
   order: flag("--order <A,B,C>", names, "instead of a graph: the variables, causes first"),
   protectedAttribute: flag("--protected <column>", names, "the column that holds the groups, or several"),
   baseline: flag("--baseline <value>", value.group, "the group everyone is adapted to; a value per protected column"),
@@ -87,6 +88,8 @@ export const FLAGS = {
 
   decompose: flag("--decompose", toggle, "splits the gap into direct, indirect, allowed, spurious and unremoved parts, with intervals"),
   balance: flag("--balance", toggle, "measures how far the groups still differ in each adapted variable, and whether twins can be told from real people"),
+  sensitivity: flag("--sensitivity", toggle, "shows how the gap, the twins and a scorer's decisions change under other graphs, weaker ranks, a hidden cause and another seed"),
+  otherGraphs: flag("--other-graph <file>", value.paths, "another graph for --sensitivity to try; repeatable"),
   report: flag("--report <file.html>", path, "writes a page with the assumptions, gaps, figures and checks"),
   reportTitle: flag("--report-title <text>", text, "the title of that page"),
   rows: flag("--rows <I,J>", value.numbers(is.whole(0)), "the people to show, by row index from 0"),
@@ -95,6 +98,8 @@ export const FLAGS = {
   candidates: flag("--candidate <LEARNER:KEY=A,B>", candidates, "a learner to try, with any values to try for its options; repeatable (default: forest:leafSize=5,20, linear and neighbors)"),
 
   alpha: flag("--alpha <share>", number(is.fraction), "the chance, at most, of faulting a correct graph (default: 0.05)"),
+  requiredEdges: flag("--required-edge <A->B>", value.edges, "an edge to keep whatever the data say, also as A<->B; repeatable"),
+  forbiddenEdges: flag("--forbidden-edge <A->B>", value.edges, "an edge to leave out whatever the data say, also as A<->B; repeatable"),
   independencies: flag("--independencies", toggle, "lists the independencies that the graph implies"),
   graphFormat: flag("--format <dagitty|dot|json>", choice("dagitty", "dot", "json"), "converts the graph (default with --out: by extension, or else dagitty)"),
   figure: flag("--figure <file.svg>", path, "draws the graph, with roles, any path at fault and any missing edges"),
@@ -142,6 +147,9 @@ export const FLAGS = {
 };
 
 export type Key = keyof typeof FLAGS;
+
+/** The ways to give a graph. */
+export const GRAPH_KEYS = ["graph", "tiers", "order"] as const;
 
 /** The options of one run, from its flags and config files. */
 export type Settings = { readonly [Name in Key]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never };

@@ -14,6 +14,11 @@ export function splitNames(text: string): string[] {
   throw new FairError("invalid-option", message);
 }
 
+/** Splits lists of names at the semicolons outside double quotes. */
+export function splitLists(text: string): string[][] {
+  return (text.match(/(?:"[^"]*"|[^;])+/g) ?? []).map(splitNames).filter((names) => names.length > 0);
+}
+
 /** Splits `NAMES=VALUE` at the first equals sign outside double quotes. */
 export function splitAssignment(text: string): [names: string[], value: string] | undefined {
   const [, names, value] = /^((?:"[^"]*"|[^"=])+)=(.*)$/s.exec(text) ?? [];

@@ -2,7 +2,7 @@
 import { isAbsolute, join } from "node:path";
 import type { KindDeclaration, Label } from "@fair/core";
 import { bandsRule, is, noValuesRule, type OptionRule, parseCuts } from "@fair/core/internal";
-import { splitAssignment, splitNames } from "./names.js";
+import { splitAssignment, splitLists, splitNames } from "./names.js";
 
 export interface ValueType<Value> {
   /** What the value must be, wherever it came from. */
@@ -67,6 +67,16 @@ export const paths: ValueType<string[]> = {
 };
 
 export const names: ValueType<string[]> = list(is.text, splitNames);
+
+/** A config file has the text of the flag, or a list. */
+export const tiers: ValueType<(string | string[])[]> = {
+  rule: {
+    expected: 'tiers of names, as in "sex,age; education; pay"',
+    accepts: (value) => [value].flat(2).length > 0 && is.texts.accepts([value].flat(2)),
+  },
+  fromText: (typed, previous = []) => [...previous, ...splitLists(typed)],
+  fromConfig: (value) => (typeof value === "string" ? splitLists(value) : value),
+};
 
 export const labels: ValueType<Label[]> = list(is.label, splitNames);
 

@@ -32,7 +32,7 @@ export interface Replicate<Rows, TestRows> {
 
 /** The options of `adapt`, and how to repeat it. */
 export interface BootstrapOptions<Input extends Data = Data, Test extends Data = Data>
-  extends Omit<AdaptOptions<Test>, "test" | "decompose" | "balance"> {
+  extends Omit<AdaptOptions<Test>, "test" | "decompose" | "balance" | "sensitivity"> {
   /** Rows that every replicate adapts as new rows. */
   readonly test?: Test;
   /** The number of replicates. Default: 50, or as many as the level needs. */
@@ -70,7 +70,7 @@ function keptModels(replicates: readonly Replicate<unknown, unknown>[]): AdaptMo
   );
 }
 
-const { decompose: _decompose, balance: _balance, ...fitRules } = adaptRules;
+const { decompose: _decompose, balance: _balance, sensitivity: _sensitivity, ...fitRules } = adaptRules;
 
 export const bootstrapRules: OptionRules<BootstrapOptions> = {
   ...fitRules,

@@ -3,6 +3,7 @@ import { checkOptions, checkpoint, quote } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
 import { blanksOf, stateName, type WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../options.js";
+import { type OrTiers, withGraph } from "../tiers.js";
 import { type AllowedCause, AllowedCauses, type Reader, readCause } from "./allowed-causes.js";
 import { onePerPerson, shuffledRows } from "./cohort.js";
 import { comparisonRules, readCompared } from "./compared-rows.js";
@@ -130,7 +131,12 @@ function unchecked({ variable }: WalkStep, reason: string): Warning {
  * Says, for each adapted variable and group, how far the group differs from the baseline beyond what the graph
  * allows, before and after adapting. `adapted` holds the rows of `original`, with their IDs or in the same order.
  */
-export async function checkBalance(original: Data, adapted: Data, options: CheckBalanceOptions): Promise<BalanceCheck> {
+export async function checkBalance(
+  original: Data,
+  adapted: Data,
+  given: OrTiers<CheckBalanceOptions>,
+): Promise<BalanceCheck> {
+  const options = withGraph(given);
   checkOptions("checkBalance", options, comparisonRules);
   const compared = await readCompared("checkBalance", original, adapted, options);
   const { balance, warnings } = await measureBalance(compared.problem, compared.adapted, options);

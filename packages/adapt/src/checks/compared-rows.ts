@@ -33,6 +33,7 @@ const OF_NO_USE = [
   "positive",
   "test",
   "decompose",
+  "sensitivity",
 ] as const;
 
 function unusedWarnings(owner: string, options: AdaptOptions): Warning[] {

@@ -18,7 +18,7 @@ import type { Subjects } from "./independence/evidence.js";
 export interface SubjectOptions extends Pick<AdaptOptions, "kinds" | "weights" | "onProgress" | "signal"> {
   /** The column that identifies people. Only each one's first row is tested. Default: every row is a person. */
   readonly id?: string;
-  /** For a missing cell: "keep" it (the default), as a value of its own; "drop" the row; or stop with an "error". */
+  /** For a missing cell: "learn" (the default) and "keep" take it as a value of its own; "drop" the row; or stop with an "error". */
   readonly missing?: AdaptOptions["missing"];
   /** The seed of resamples, and of the halves that test an unordered column with more than 8 levels. Default: 1. */
   readonly seed?: number;
@@ -36,7 +36,7 @@ function readVariables(table: Table, names: readonly string[], options: SubjectO
     const column = encodeColumn(table, inferSchema(table, name, declared.get(name)));
     if (options.missing !== "error" || !column.values.some(Number.isNaN)) return column;
     const rows = [...column.values.keys()].filter((row) => Number.isNaN(column.values[row]));
-    throw missingCellsError(table, name, rows, 'Fill them in, or set missing to "drop" or "keep".');
+    throw missingCellsError(table, name, rows, 'Fill them in, or set missing to "learn" or "drop".');
   };
   return new Map(names.map((name) => [name, read(name)]));
 }

@@ -72,7 +72,7 @@ function measureParts(
 
 export async function decomposeGap(
   plan: DecompositionPlan,
-  fit: WholeFit,
+  fit: Pick<WholeFit, "training" | "trace">,
   options: AdaptOptions,
 ): Promise<GapDecomposition[]> {
   const { problem, stages, replicates, level } = plan;

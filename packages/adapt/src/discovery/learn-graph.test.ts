@@ -59,7 +59,7 @@ describe("within tiers", () => {
     expect(learned.warnings).toEqual([]);
     const forced = await learnGraph(rows, { tiers, replicates: 0, forbiddenEdges: [["sex", "hours"]] });
     expect(edgesOf(forced)).not.toContain("sex -> hours");
-    expect(forced.warnings).toMatchObject([{ code: "blind-spot", message: expect.stringContaining("hours") }]);
+    expect(forced.warnings).toMatchObject([{ code: "forbidden-edge", message: expect.stringContaining("hours") }]);
   });
 
   test("roles and arrows within a tier give a graph that the walk accepts", async () => {

@@ -92,7 +92,7 @@ function listWarnings(edges: readonly LearnedEdge[], { missingEdges }: GraphChec
   if (missingEdges.length === 0) return warnings;
   const pairs = quoteList(missingEdges.map(({ between }) => between.join(" and ")));
   const message = `The data link ${pairs}, where an edge is forbidden. The graph fails its check there, and may have other edges that only stand in for those.`;
-  return [...warnings, { code: "blind-spot", message }];
+  return [...warnings, { code: "forbidden-edge", message }];
 }
 
 async function describeEdges(

@@ -5,6 +5,7 @@ import type { Balance, Gap, GapDecomposition } from "../gaps/results.js";
 import type { Twin } from "../person/twin.js";
 import type { StabilityResult } from "../stability/results.js";
 import type { Provenance } from "./provenance.js";
+import type { ReportSensitivity } from "./sensitivity.js";
 
 /** What a report says of one variable. */
 export interface ReportVariable extends VariableSummary {
@@ -103,6 +104,8 @@ export interface ReportSummary {
   readonly balance?: readonly Balance[];
   /** How well twins can be told from real people, when the fit measured it. */
   readonly detection?: readonly ReportDetection[];
+  /** What would change under other assumptions, when the fit tried them. */
+  readonly sensitivity?: ReportSensitivity;
   /** What to know before relying on the result. */
   readonly warnings: readonly Warning[];
 }

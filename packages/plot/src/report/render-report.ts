@@ -10,6 +10,7 @@ import { page } from "./page.js";
 import { bullets, counted, listed, name, names } from "./parts.js";
 import { provenanceRule, provenanceSection } from "./provenance.js";
 import { distributionsSection, gapFormat, gapsSection, stabilitySection, twinsSection } from "./results.js";
+import { sensitivitySection } from "./sensitivity.js";
 
 const MOST_TWINS = 100;
 
@@ -91,6 +92,8 @@ function cautions({ summary, balance, missingEdges, fitQuality, twins, checkWarn
     unbalanced.size > 0 && markup`Groups still differ more than the graph allows in ${names([...unbalanced])}.`,
     !!missingEdges?.length && `The data suggests ${counted(missingEdges.length, "edge")} that the graph lacks.`,
     summary.detection?.some(({ detected }) => detected) && "Twins can be told from the baseline's real members.",
+    summary.sensitivity?.conclusions.some(({ brokenBy }) => brokenBy.length > 0) &&
+      "Not every conclusion holds under other assumptions.",
     balance?.some(({ conclusive }) => conclusive === false) &&
       "There are too few rows to tell whether every variable is balanced.",
     checkWarnings.balance.some(({ code }) => code !== "unused-option") && "The balance check is incomplete.",
@@ -115,6 +118,7 @@ export function renderReport(contents: ReportInput): string {
   const sections = [
     assumptionsSection(summary),
     gapsSection(input),
+    sensitivitySection(summary.sensitivity, gapFormat(summary)),
     distributionsSection(input),
     warningsSection(input),
     balanceSection(input),

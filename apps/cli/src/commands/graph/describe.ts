@@ -1,4 +1,4 @@
-import type { GraphCheck } from "@fair/adapt";
+import type { GraphCheck, LearnedEdge } from "@fair/adapt";
 import { plural, textTable } from "@fair/core/internal";
 import type { Graph, Identification, Independence, Instrument, MinimalSets, WalkCheck } from "@fair/graph";
 import { figure } from "../../terminal/figure.js";
@@ -10,6 +10,28 @@ function structure(graph: Graph, { graph: { nodes, directed, bidirected }, order
     `${plural(nodes.length, "variable")}, ${plural(directed.length, "directed edge")}, ${plural(bidirected.length, "bidirected edge")}.`,
     "",
     ...textTable([["variable", "caused by", bidirected.length > 0 ? "shares a hidden cause with" : ""], ...rows]),
+  ];
+}
+
+const REASONS: Record<LearnedEdge["keptBy"], string> = {
+  required: "required",
+  search: "",
+  "stand-in": "the data cannot tell it from another cause",
+  check: "the check needs it",
+};
+
+function learned(edges: readonly LearnedEdge[]): string[] {
+  if (edges.length === 0) return ["", "The data show no edge."];
+  const rows = edges.map(({ from, to, kind, effect, stability, keptBy }) => [
+    `${from} ${kind === "directed" ? "->" : "<->"} ${to}`,
+    effect === undefined ? "untested" : figure(effect),
+    stability === undefined ? "" : `${Math.round(100 * stability)}%`,
+    REASONS[keptBy],
+  ]);
+  return [
+    "",
+    "Learned edges. Effect is a partial correlation; stability is how often half of the rows show the edge too",
+    ...textTable([["edge", "effect", "stability"], ...rows]),
   ];
 }
 
@@ -82,6 +104,7 @@ function againstData({ missingEdges, tests, untested, alpha }: GraphCheck): stri
 export function describeFindings(graph: Graph, found: Findings): string[] {
   return [
     structure(graph, found),
+    found.edges ? learned(found.edges) : [],
     found.independencies ? independencies(found.independencies) : [],
     found.reversibleEdges ? reversible(found.reversibleEdges) : [],
     found.walk ? walk(found.walk) : [],

@@ -1,4 +1,4 @@
-import type { GraphCheck } from "@fair/adapt";
+import type { CheckGraphOptions, GraphCheck, LearnedEdge, LearnedGraph } from "@fair/adapt";
 import type { Warning } from "@fair/core";
 import {
   adjustmentSets,
@@ -31,19 +31,36 @@ export interface Findings {
   readonly adjustmentSets?: MinimalSets;
   /** For one protected attribute, where no adjustment set will do. */
   readonly instruments?: readonly Instrument[];
+  /** The edges of a graph that was learned within tiers. */
+  readonly edges?: readonly LearnedEdge[];
   readonly check?: GraphCheck;
   readonly warnings: readonly Warning[];
 }
 
-async function checkAgainstData(session: Session, graph: Graph, path: string): Promise<GraphCheck> {
-  const [{ checkGraph }, { readData }] = await Promise.all([import("@fair/adapt"), import("../../files/tables.js")]);
-  return checkGraph((await readData(session, path)).table, {
-    ...pick(session.settings, "weights", "alpha", "seed"),
-    missing: session.settings.missing === "learn" ? "keep" : session.settings.missing,
+/** Learns a graph within the tiers, or else tests the one given. */
+async function consultData(
+  session: Session,
+  graph: Graph,
+  path: string,
+): Promise<Omit<LearnedGraph, "edges"> & Partial<LearnedGraph>> {
+  const { settings } = session;
+  const [{ checkGraph, learnGraph }, { readData }] = await Promise.all([
+    import("@fair/adapt"),
+    import("../../files/tables.js"),
+  ]);
+  const { table } = await readData(session, path);
+  const options: Omit<CheckGraphOptions, "graph"> = {
+    ...pick(settings, "id", "weights", "missing", "alpha", "seed"),
     ...pick(runOptions(session), "signal", "onProgress"),
-    graph,
-    kinds: declaredKinds(session.settings),
-  });
+    kinds: declaredKinds(settings),
+  };
+  if (settings.tiers) {
+    const roles = pick(settings, "protectedAttribute", "resolving", "fairEdges");
+    const known = pick(settings, "requiredEdges", "forbiddenEdges", "replicates");
+    return learnGraph(table, { ...options, ...roles, ...known, tiers: settings.tiers });
+  }
+  const check = await checkGraph(table, { ...options, graph });
+  return { graph, check, warnings: check.warnings };
 }
 
 function examineEffect(graph: Graph, treatment: readonly string[], outcome: string): Partial<Findings> {
@@ -57,22 +74,29 @@ function examineEffect(graph: Graph, treatment: readonly string[], outcome: stri
   };
 }
 
-export async function examine(session: Session, graph: Graph): Promise<Findings> {
+/** The findings, and the graph that they are of: the one given, or the one learned. */
+export async function examine(session: Session, given: Graph): Promise<[Findings, Graph]> {
   const { settings } = session;
   const { protectedAttribute, outcome, data } = settings;
   const policy = pick(settings, "resolving", "fairEdges", "spurious", "outcome");
-  const walk = protectedAttribute && checkWalk(graph, { ...policy, protectedAttribute });
-  const check = data === undefined ? undefined : await checkAgainstData(session, graph, data);
+  const walkOn = (graph: Graph): WalkCheck | undefined =>
+    protectedAttribute && checkWalk(graph, { ...policy, protectedAttribute });
+  // A misspelt role is refused before the data is read.
+  walkOn(given);
+  const consulted = data === undefined ? undefined : await consultData(session, given, data);
+  const graph = consulted?.graph ?? given;
   const isConfounded = graph.nodes.some((name) => graph.siblings(name).length > 0);
-  return {
+  const found: Findings = {
     graph: graph.toJSON(),
     order: graph.topologicalOrder(),
     cComponents: graph.cComponents(),
     independencies: settings.independencies ? impliedIndependencies(graph) : undefined,
     reversibleEdges: settings.independencies && !isConfounded ? reversibleEdges(graph) : undefined,
-    walk,
+    walk: walkOn(graph),
     ...(protectedAttribute && outcome !== undefined && examineEffect(graph, protectedAttribute, outcome)),
-    check,
-    warnings: check?.warnings ?? [],
+    edges: consulted?.edges,
+    check: consulted?.check,
+    warnings: consulted?.warnings ?? [],
   };
+  return [found, graph];
 }

@@ -44,20 +44,32 @@ async function draw({ graph, walk, check }: Findings, settings: Settings): Promi
 export async function runGraph(session: Session): Promise<void> {
   const { settings } = session;
   requireWith(settings, "protectedAttribute", "resolving", "fairEdges", "spurious", "outcome");
-  const graph = await readGraph(settings);
-  const converted = settings.out ?? (settings.graphFormat && PIPE);
+  for (const needed of ["tiers", "data"] as const) {
+    requireWith(
+      { ...session.typed, [needed]: settings[needed] },
+      needed,
+      "requiredEdges",
+      "forbiddenEdges",
+      "replicates",
+    );
+  }
+  const given = await readGraph(settings);
+  // A learned graph is the product, so it is written in any case.
+  const isLearned = settings.tiers !== undefined && settings.data !== undefined;
+  const isPiped = settings.graphFormat !== undefined || (isLearned && !settings.json && settings.figure !== PIPE);
+  const converted = settings.out ?? (isPiped && PIPE);
   const print = converted === PIPE || settings.figure === PIPE ? printSummary : printResult;
-  const found = await withRunOutputs(
+  const [found] = await withRunOutputs(
     session,
     async (open) => {
       const out = converted && (await open(converted));
       const figure = settings.figure && (await open(settings.figure));
-      const found = await examine(session, graph);
+      const [found, graph] = await examine(session, given);
       if (figure) await figure.write(await draw(found, settings));
       if (out) await out.write(convert(graph, settings));
-      return found;
+      return [found, graph] as const;
     },
-    (found) => print(session, found, describeFindings(graph, found)),
+    ([found, graph]) => print(session, found, describeFindings(graph, found)),
   );
   if (found.walk?.ok === false) throw new FairError(found.walk.code, found.walk.message);
 }

@@ -3,6 +3,7 @@ import { checkOptions, checkpoint, quote, quoteList } from "@fair/core/internal"
 import { normalQuantile, normalTails, takeValues } from "@fair/quantile/internal";
 import { blanksOf, type Layout, stateName, type WalkProblem } from "@fair/transport/internal";
 import type { AdaptOptions } from "../../options.js";
+import { type OrTiers, withGraph } from "../../tiers.js";
 import { AllowedCauses, type Block, type Reader, readCause } from "../allowed-causes.js";
 import { lotsOf, onePerPerson, type Pairing, pairWithBaseline, shuffledRows } from "../cohort.js";
 import { comparisonRules, readCompared } from "../compared-rows.js";
@@ -168,7 +169,12 @@ export async function measureDetection(
  * Trains boosted trees to tell each group's twins from the baseline's real members, beyond what the graph allows, and
  * scores them on held-out people. `adapted` holds the rows of `original`, with their IDs or in the same order.
  */
-export async function detectTwins(original: Data, adapted: Data, options: DetectTwinsOptions): Promise<TwinDetection> {
+export async function detectTwins(
+  original: Data,
+  adapted: Data,
+  given: OrTiers<DetectTwinsOptions>,
+): Promise<TwinDetection> {
+  const options = withGraph(given);
   checkOptions("detectTwins", options, comparisonRules);
   const compared = await readCompared("detectTwins", original, adapted, options);
   const { detection, warnings } = await measureDetection(compared.problem, compared.adapted, options);
