@@ -12,6 +12,8 @@ import { type OtherGraph, plausibleGraphs } from "./other-graphs.js";
 import type { Scenario } from "./results.js";
 
 const RANK_CORRELATIONS = [0.9, 0.7, 0.5];
+/** Each refit would start new workers, which compile their code afresh. Below this, one warm thread does better. */
+const FEWEST_CELLS_FOR_WORKERS = 150_000;
 
 /** The adaptation that is in doubt. */
 export interface Assumed {
@@ -73,7 +75,8 @@ function rolesIn(graph: Graph, { options, problem }: Pick<Assumed, "options" | "
 
 export async function runTrials(assumed: Assumed, otherGraphs: Readonly<Record<string, Graph>>): Promise<Trial[]> {
   const { table, problem, fit } = assumed;
-  const options = { ...assumed.options, savable: false, onProgress: undefined };
+  const threads = table.rowCount * problem.steps.length < FEWEST_CELLS_FOR_WORKERS ? 1 : assumed.options.threads;
+  const options = { ...assumed.options, threads, savable: false, onProgress: undefined };
   const refit = async (changed: AdaptOptions): Promise<Walked> => {
     const other = await prepareAdaptation(table, changed);
     return measureWalk(assumed, { options: changed, problem: other, fit: await other.fit(changed) });
