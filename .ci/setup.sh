@@ -20,3 +20,7 @@ use_conda() {
   fi
   export PATH="$prefix/bin:$PATH" CONDA_PREFIX="$prefix"
 }
+
+use_scikit_learn() {
+  use_conda scikit-learn python=3.12 scikit-learn=1.9 pandas=3.0 pytest=9
+}
