@@ -10,7 +10,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const list = (folder) => readdirSync(join(root, folder)).map((name) => join(folder, name));
 const folders = [".", "examples", "tools", ...["packages", "apps", "examples"].flatMap(list)];
-const pages = [...list("docs"), ...folders.map((folder) => join(folder, "README.md"))].filter(
+const pages = [...list("docs"), ...list("docs/guides"), ...folders.map((folder) => join(folder, "README.md"))].filter(
   (page) => page.endsWith(".md") && existsSync(join(root, page)),
 );
 const read = (page) => readFileSync(join(root, page), "utf8");
