@@ -58,6 +58,8 @@ export interface BeforeAndAfter {
     readonly baseline?: string;
     /** With "barycenter" every group moved, and the baseline's twins stand for the target. */
     readonly target?: string;
+    /** How far people were moved, from 0 to 1. Default: 1. */
+    readonly strength?: number;
     /** The column of how many people each row stands for. */
     readonly counts?: string;
     /** For a transport, the one group that was moved. */

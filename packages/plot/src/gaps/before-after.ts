@@ -6,7 +6,7 @@ import { dotEntry, type LegendEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded } from "../drawing/numbers.js";
 import { AFTER, BEFORE, GRAY } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
-import { type Balance, type Gap, gapLabel, largest } from "./results.js";
+import { type Balance, type Gap, gapLabel, largest, largestOfEachGroup } from "./results.js";
 
 interface Change {
   readonly label: string;
@@ -42,7 +42,7 @@ export function plotGaps(
   const width = contentWidth("plotGaps", options, {});
   demand(isListOf(summary?.gaps, "group", "before", "after"), "plotGaps", "a summary with gaps, such as fit.summary");
   const { gaps, baseline = "baseline", outcome = "the outcome" } = summary;
-  const { kept, footnote } = largest(gaps, MOST_ROWS, (gap) => Math.max(Math.abs(gap.before), Math.abs(gap.after)));
+  const { kept, footnote } = largestOfEachGroup(gaps, MOST_ROWS, [({ before }) => before, ({ after }) => after]);
   const changes = kept.map((gap) => ({ ...gap, label: gapLabel(gap) }));
   const measure = gaps.some((gap) => gap.level !== undefined) ? "share" : "mean";
   const heading = {

@@ -5,7 +5,7 @@ import { boxEntry, lineEntry } from "../drawing/legend.js";
 import { extent, formatFor, padded, type Range } from "../drawing/numbers.js";
 import { BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION } from "../drawing/palette.js";
 import { rowChart } from "../drawing/row-chart.js";
-import { type GapDecomposition, gapLabel } from "./results.js";
+import { type GapDecomposition, gapLabel, largestOfEachGroup } from "./results.js";
 
 type Part = GapDecomposition["parts"][number];
 
@@ -48,14 +48,8 @@ function gapCell(gap: GapDecomposition, range: Range): Cell {
   return { title: gapLabel(gap), caption: "", draw: (width) => rowChart({ rows, x, marks, references: [0] }, width) };
 }
 
-/** Each group's largest gap, since a group that is left out looks unaffected, and then the largest of the rest. */
 export function gapsToDraw(gaps: readonly GapDecomposition[]): { kept: GapDecomposition[]; footnote: string } {
-  const rising = gaps.toSorted((a, b) => (Math.abs(a.total) || 0) - (Math.abs(b.total) || 0));
-  const chosen = new Set(new Map(rising.map((gap) => [gap.group, gap])).values());
-  for (const gap of rising.reverse()) if (chosen.size < MOST_GAPS) chosen.add(gap);
-  const footnote =
-    chosen.size < gaps.length ? `Of ${gaps.length} gaps, ${chosen.size} are drawn, with each group's largest.` : "";
-  return { kept: gaps.filter((gap) => chosen.has(gap)), footnote };
+  return largestOfEachGroup(gaps, MOST_GAPS, [({ total }) => total]);
 }
 
 /** The values that one axis for all these gaps must hold. */

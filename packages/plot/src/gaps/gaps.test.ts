@@ -17,6 +17,18 @@ test("gaps lie at their values, and a coded group is called a group", () => {
   expect(textsOf(svg)).toEqual(expect.arrayContaining(["group 1", "other", "−0.640 → +0.050"]));
 });
 
+test("of many gaps, each group's largest is drawn, before and after", () => {
+  const gaps = [
+    ...Array.from({ length: 30 }, (_, i) => ({ group: "far", level: `l${i}`, before: 0.5 + i / 100, after: 0 })),
+    { group: "far", level: "grown", before: 0, after: 0.1 },
+    { group: "near", level: "small", before: 0.001, after: 0 },
+    { group: "near", level: "large", before: 0.02, after: 0.01 },
+  ];
+  const texts = textsOf(plotGaps({ gaps })).filter((text) => text.includes("share of"));
+  expect(texts).toHaveLength(24);
+  expect(texts.slice(-3)).toEqual(["far: share of “l29”", "far: share of “grown”", "near: share of “large”"]);
+});
+
 test("long labels that differ in the middle can be told apart on a phone", () => {
   const gaps = ["north", "south"].map((region) => ({
     group: `Prefer not to say or another identity & ${region}`,

@@ -76,3 +76,22 @@ export function largest<Item>(
   const footnote = items.length > most ? `The ${most} largest of ${items.length} are shown.` : "";
   return { kept: items.filter((item) => top.has(item)), footnote };
 }
+
+/** Each group's largest gap by each measure of size, since a group that is left out looks unaffected, and then the largest of the rest. */
+export function largestOfEachGroup<Item extends { readonly group: string }>(
+  gaps: readonly Item[],
+  most: number,
+  measures: readonly ((gap: Item) => number)[],
+): { kept: Item[]; footnote: string } {
+  const rising = (some: typeof measures): Item[] => {
+    const size = (gap: Item): number => Math.max(...some.map((measure) => Math.abs(measure(gap)) || 0));
+    return gaps.toSorted((a, b) => size(a) - size(b));
+  };
+  const chosen = new Set(
+    measures.flatMap((measure) => [...new Map(rising([measure]).map((gap) => [gap.group, gap])).values()]),
+  );
+  for (const gap of rising(measures).reverse()) if (chosen.size < most) chosen.add(gap);
+  const footnote =
+    chosen.size < gaps.length ? `Of ${gaps.length} gaps, ${chosen.size} are drawn, with each group's largest.` : "";
+  return { kept: gaps.filter((gap) => chosen.has(gap)), footnote };
+}

@@ -24,6 +24,14 @@ test("the twin lies at the person's rank on the ruler, and at their value among 
   expect(textsOf(svg)).toContain("job: office → shop");
 });
 
+test("below full strength, the twin's value is not called the one at the person's rank", () => {
+  const report = payReport();
+  const context = { ...report, summary: { ...report.summary, strength: 0.25 } };
+  const text = textsOf(plotRankMatching(report.twins[0], { context })).join(" ");
+  expect(text).toMatch(/moves 25% of the way to the value.*Part way/);
+  expect(text).not.toContain("Target");
+});
+
 test("two close values are never rounded until they look equal", () => {
   const variables = [{ name: "x", observed: 1000.123456, twin: 1000.123789 }];
   const texts = textsOf(plotRankMatching({ row: 0, group: "g", variables }));

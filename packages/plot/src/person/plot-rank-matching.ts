@@ -25,7 +25,7 @@ export interface PlotRankMatchingOptions extends FigureOptions {
 const RULER_START = 80;
 
 /** Two rulers, each running through the people who are like this one, and cut at the same rank. */
-function rulers(rank: number, [observed, twin]: readonly string[], width: number): Block {
+function rulers(rank: number, [observed, twin]: readonly string[], strength: number, width: number): Block {
   const length = width - RULER_START - 8;
   const x = RULER_START + rank * length;
   const onLeft = rank > 0.5;
@@ -42,7 +42,7 @@ function rulers(rank: number, [observed, twin]: readonly string[], width: number
       stroke-width="2"/><path d="M${RULER_START} ${y}H${x}" stroke="${MUTED}" stroke-width="5"/>`;
   const content = [
     ruler(21, "Own group"),
-    ruler(51, "Target"),
+    ruler(51, strength < 1 ? "Part way" : "Target"),
     markup`<path d="M${x} 21v20" stroke="${INK}" stroke-width="1.5"/>`,
     arrowhead({ x, y: 21 }, { x, y: 46 }, INK),
     markup`<circle cx="${x}" cy="21" r="5" fill="#fff" stroke="${BEFORE}" stroke-width="2.5"/>`,
@@ -89,6 +89,8 @@ export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions 
   const width = contentWidth("plotRankMatching", options, { context: is.object });
   demand(isListOf(person?.variables, "name"), "plotRankMatching", "one person, such as fit.twins({ rows: [0] })[0]");
   const populations = options.context && readPopulations("plotRankMatching", options.context);
+  const strength = options.context?.summary.strength ?? 1;
+  const move = strength < 1 ? `moves ${formatPercent(strength)} of the way to` : "takes";
   let hasCurves = false;
   const cells = person.variables.flatMap((variable): Cell[] => {
     const { name, rank, observed, twin, outside } = variable;
@@ -99,7 +101,7 @@ export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions 
     const values = [observed, twin].map(quantityReader(notation));
     const draw = (cellWidth: number): Block =>
       stack([
-        rulers(rank ?? 0, cellsAsText(variable), cellWidth),
+        rulers(rank ?? 0, cellsAsText(variable), strength, cellWidth),
         samples && overGroups(values, samples, cellWidth, notation),
       ]);
     return [{ title: `${name}${outside ? " (extrapolated)" : ""}`, caption: "", draw }];
@@ -115,7 +117,7 @@ export function plotRankMatching(person: Twin, options: PlotRankMatchingOptions 
     caption:
       cells.length === 0
         ? "None of these variables moves by rank."
-        : "Each ruler lines up the people with the same causes, from lowest to highest. The twin takes the value at the person's rank in the target, which is the baseline or the middle of all groups, given the causes as already adapted.",
+        : `Each ruler lines up the people with the same causes, from lowest to highest. The twin ${move} the value at the person's rank in the target, which is the baseline or the middle of all groups, given the causes as already adapted.`,
     legend:
       cells.length === 0
         ? []
