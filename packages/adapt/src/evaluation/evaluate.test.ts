@@ -34,6 +34,20 @@ test("training on the original rows keeps their cut", async () => {
   expect(after.overall.selectionRate.value).toBeCloseTo(0.3085, 1);
 });
 
+test("flips are against full twins at any strength, and a number is cut only for the metrics", async () => {
+  const paid = (rows) => rows.map((row) => ({ ...row, y: 100 + row.x }));
+  const cutting = { ...options, test: paid(held), rules: ["y >= 50"], positiveFrom: 101, train: () => 0.5 };
+  const { before, after, counterfactual } = await evaluate(paid(train), {
+    ...cutting,
+    strength: 0,
+    trainOn: "original",
+  });
+  expect(before.overall.accuracy.value).toBeCloseTo(mean(held.map(({ x }) => x > 0.5 === x >= 1)), 12);
+  expect(after.overall.accuracy.value).toBe(before.overall.accuracy.value);
+  expect(counterfactual.groups[1].flipped.value).toBeCloseTo(0.383, 1);
+  await expect(evaluate(train, { ...options, positiveFrom: 1 })).rejects.toThrow(/"y" has levels/);
+});
+
 test("replicates give intervals and stability", async () => {
   const result = await evaluate(train.slice(0, 400), { ...options, replicates: 5 });
   const rates = result.replicates.map(({ after }) => mean(after));

@@ -19,7 +19,7 @@ import { type OrTiers, withGraph } from "../tiers.js";
 import { compareAlternatives } from "./alternatives.js";
 import { withIntervals } from "./intervals.js";
 import { type EvaluateOptions, evaluateRules } from "./options.js";
-import { outcomeWarnings, rowsWithoutOutcome } from "./outcomes.js";
+import { labelsIn, outcomeWarnings, rowsWithoutOutcome } from "./outcomes.js";
 import { Remedies } from "./remedies.js";
 import type { Comparison } from "./results.js";
 import { Scorer } from "./scorer.js";
@@ -46,7 +46,7 @@ export interface Evaluation {
   readonly before: GroupMetrics;
   /** Accuracy and fairness with adaptation, by each person's own group and observed outcome. */
   readonly after: GroupMetrics;
-  /** How the model trained on the original rows treats twins differently from the people themselves. */
+  /** How the model trained on the original rows treats full twins differently from the people themselves. */
   readonly counterfactual: CounterfactualMetrics;
   /** One point for each of `strengths`, in their order. */
   readonly frontier?: readonly FrontierPoint[];
@@ -108,6 +108,12 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
       'A model that is trained on "adapted-outcome" scores no twins, so it has no fair score. Leave out "decideOn".';
     throw new FairError("invalid-option", message);
   }
+  if (options.positiveFrom !== undefined && (options.outcome === undefined || options.positive !== undefined)) {
+    throw new FairError(
+      "invalid-option",
+      'The option "positiveFrom" needs an "outcome", and stands in place of "positive".',
+    );
+  }
   const testTable = toTable(options.test);
   if (options.alternatives && !(options.outcome && findColumn(testTable, options.outcome))) {
     throw new FairError("no-outcome", 'Comparing alternatives needs an "outcome", in the test rows too.');
@@ -120,7 +126,7 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
   const testTwins = await inTestData(() => fit.move(unlabelled));
   const { table: test, kept } = testTwins.people;
   const members = membersOf(testTwins.people, options);
-  const labels = options.outcome === undefined ? undefined : findColumn(testTable, options.outcome)?.cells;
+  const labels = labelsIn(problem.layout, testTable, options.positiveFrom);
   const unknown = new Set(rowsWithoutOutcome(problem.layout, testTable));
   const outcome = labels && Array.from(kept, (row) => (unknown.has(row) ? null : labels[row]));
   // The people of a counted row share its ID, and are still many.
@@ -134,8 +140,10 @@ export async function evaluate<Input extends Data, Test extends Data, Model>(
     const metricsOf = (scores: Float64Array, more?: Partial<GroupMetricsOptions>): GroupMetrics =>
       groupMetrics({ ...shared, scores, baseline, ...more });
     const before = await scorer.score(remedies.plain, test);
-    const twinScores = await scorer.scoreTwins(remedies.plain, twins);
-    const after = trainOn === "original" && decideOn === "drawn-twin" ? twinScores : await remedies.score(twins, own);
+    // Twins that have moved part of the way would hide part of the model's bias.
+    const twinScores = await scorer.scoreTwins(remedies.plain, own === 1 ? twins : twins.at(1));
+    const isScored = own === 1 && trainOn === "original" && decideOn === "drawn-twin";
+    const after = isScored ? twinScores : await remedies.score(twins, own);
     const counterfactual = counterfactualMetrics({ ...shared, scores: before, twinScores });
     const resampling = replicates === 0 ? { replicates: TEST_RESAMPLES, level, seed } : {};
     const frontier: FrontierPoint[] = [];

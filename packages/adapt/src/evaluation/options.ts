@@ -26,6 +26,8 @@ export interface EvaluateOptions<Input extends Data = Data, Test extends Data = 
   readonly strengths?: readonly number[];
   /** A score of at least this is a positive decision. Default: 0.5 if all scores are from 0 to 1. */
   readonly threshold?: number;
+  /** For an outcome that is a number: the least value that merits a positive decision. `train` still gets the numbers. */
+  readonly positiveFrom?: number;
   /** How many times to repeat it all, for intervals and stability: 0 (the default), or at least 2. */
   readonly replicates?: number;
 }
@@ -48,5 +50,6 @@ export const evaluateRules: OptionRules<EvaluateOptions> = {
       Array.isArray(value) && value.length > 0 && value.length <= MOST_STRENGTHS && value.every(strengthRule.accepts),
   },
   threshold: is.number,
+  positiveFrom: is.number,
   replicates: is.either({ expected: "0", accepts: (value) => value === 0 }, is.whole(2, 10_000)),
 };
