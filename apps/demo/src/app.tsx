@@ -1,24 +1,19 @@
 import { lazy, type ReactElement, useEffect } from "react";
 import { JobStatus } from "./parts/job-status.tsx";
 import { useFileDrop } from "./parts/use-file-drop.ts";
-import { useAdaptation } from "./setup/use-adaptation.ts";
+import { useFocusRescue } from "./parts/use-focus-rescue.ts";
 import { useWorkspace } from "./setup/use-workspace.ts";
-import { AdaptBar } from "./views/adapt-bar.tsx";
 import { DatasetView } from "./views/data/dataset-view.tsx";
-import { GraphView } from "./views/graph/graph-view.tsx";
 import { Header } from "./views/header.tsx";
 import { goTo, useView, View } from "./views/navigation.tsx";
-import { NeedsResult } from "./views/needs-result.tsx";
-import { ResultView } from "./views/result/result-view.tsx";
-import { TakeAwayView } from "./views/take-away/take-away-view.tsx";
+import { WorkViews } from "./views/work-views.tsx";
 
-const JudgeView = lazy(() => import("./views/judge/judge-view.tsx"));
 const TransportsView = lazy(() => import("./views/transports/transports-view.tsx"));
 
 export function App(): ReactElement {
   const view = useView();
   const { workspace, opener } = useWorkspace();
-  const adaptation = useAdaptation(workspace);
+  useFocusRescue();
   const { openExample } = opener;
   useEffect(() => openExample("wages"), [openExample]);
   const dropHint = useFileDrop("Drop the file to open it.", (file) => {
@@ -34,27 +29,7 @@ export function App(): ReactElement {
         <View name="data" current={view}>
           <DatasetView workspace={workspace} opener={opener} />
         </View>
-        {workspace && (
-          <div key={workspace.dataset.key}>
-            <View name="graph" current={view}>
-              <GraphView workspace={workspace} />
-            </View>
-            {["graph", "twins", "take-away"].includes(view) && (
-              <AdaptBar workspace={workspace} adaptation={adaptation} view={view} />
-            )}
-            <View name="twins" current={view}>
-              <NeedsResult adaptation={adaptation}>{(result) => <ResultView result={result} />}</NeedsResult>
-            </View>
-            <View name="judge" current={view}>
-              <JudgeView workspace={workspace} />
-            </View>
-            <View name="take-away" current={view}>
-              <NeedsResult adaptation={adaptation}>
-                {(result) => <TakeAwayView result={result} isStale={adaptation.isStale} />}
-              </NeedsResult>
-            </View>
-          </div>
-        )}
+        {workspace && <WorkViews key={workspace.dataset.key} workspace={workspace} view={view} />}
         <View name="transports" current={view}>
           <TransportsView />
         </View>

@@ -8,10 +8,14 @@ test("every view fits a phone, and passes axe's checks of labels, roles and cont
   const prepare = {
     Twins: () => demo.figuresDrawn(),
     Data: async () => void (await demo.field("Kind of occupation").selectOption("ordinal")),
-    Graph: async () => void (await demo.field("Edit a variable").selectOption("union")),
+    Gap: () => demo.figuresDrawn(),
+    Graph: async () => {
+      await page.getByText("No graph yet?").click();
+      await demo.field("Edit a variable").selectOption("union");
+    },
     Transports: () => demo.figuresDrawn(),
     "Judge a model": async () => {
-      await demo.button("Train and compare").click();
+      await demo.judge();
       await expect(demo.region("Accuracy and parity")).toBeVisible();
     },
     "Take it away": () => expect(demo.region("Download")).toBeVisible(),

@@ -74,8 +74,11 @@ test("shows an unclear kind and missing cells, and takes the remedies that it of
   await expect(demo.alert).toContainText('The kind of "grade" is unclear');
   await demo.go("Data");
   await demo.field("Kind of grade").selectOption("nominal");
+  await demo.adapt();
+  await expect(demo.region("Summary")).toContainText("100 people");
+  await demo.go("Data");
+  await demo.field("Missing cells").selectOption("error");
   await demo.go("Graph");
-  await demo.button("Adapt").click();
   await expect(demo.alert).toContainText(/"skill".*line 6.*missing cells under Data/s);
   await demo.go("Data");
   await demo.field("Missing cells").selectOption("drop");

@@ -92,6 +92,14 @@ export class Demo {
     await target.dispatchEvent("drop", { dataTransfer });
   }
 
+  /** Presses a button of the judge's view, and waits for the run, which can be long on a busy machine. */
+  async judge(button: string = "Train and compare"): Promise<void> {
+    await this.button(button).click();
+    await expect(this.page.getByRole("progressbar", { name: "Adapting and training" })).toBeHidden({
+      timeout: 240_000,
+    });
+  }
+
   /** A measure of the two judged models. */
   async measure(name: RegExp): Promise<number[]> {
     const cells = this.page.getByRole("row", { name }).locator("td b");
@@ -138,7 +146,7 @@ export class Demo {
 }
 
 export function numberIn(text: string): number {
-  return Number.parseFloat(text.replace("−", "-"));
+  return Number.parseFloat(text.replace("−", "-").replaceAll(",", ""));
 }
 
 /** Every test also checks that the page throws nothing, and asks only its own host for files of its own. */
@@ -156,7 +164,7 @@ export const test = base.extend<{ demo: Demo }>({
     });
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    await page.goto("./");
+    await page.goto("./#twins");
     await expect(demo.region("Summary")).toBeVisible();
     await use(demo);
     expect(faults).toEqual([]);

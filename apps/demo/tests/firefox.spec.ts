@@ -32,7 +32,7 @@ test("goes from a file to the twins that the command gives, and judges a model",
   expect(twins).toBe(await demo.read("staff-twins.csv"));
 
   await demo.go("Judge a model");
-  await demo.button("Train and compare").click();
+  await demo.judge();
   const [before, after] = await demo.measure(/^Parity gap/);
   expect(after).toBeLessThan(before / 2);
   await demo.figuresDrawn();

@@ -1,5 +1,6 @@
 import { expect, type Locator } from "@playwright/test";
 import { type Demo, test } from "./demo.ts";
+import { toCsv } from "./tables.ts";
 
 const variable = (demo: Demo, name: string): Locator =>
   demo.page.getByRole("group", { name: "Causal graph" }).getByRole("button", { name, exact: true });
@@ -18,6 +19,7 @@ test("pointer, keyboard, form and text edit one graph", async ({ demo, page }) =
   await variable(demo, "grades").press("Shift+Enter");
   await expect(text).toHaveValue(/department -> \{ grades test admitted \}/);
   await demo.button("Arrow from department to grades").press("Delete");
+  await expect(page.getByRole("group", { name: "Causal graph" })).toBeFocused();
   await expect(text).toHaveValue(/department -> \{ test admitted \}/);
 
   await variable(demo, "test").click();
@@ -144,4 +146,87 @@ test("says what becomes of DAGitty's marks, and takes their roles", async ({ dem
   await demo.button("Take the roles from the text").click();
   await expect(demo.field("Protected attribute")).toHaveValue("department");
   await expect(demo.field("Outcome")).toHaveValue("test");
+
+  await demo.field("The graph as text").fill("dag { department [outcome] department -> test }");
+  await demo.button("Take the roles from the text").click();
+  await expect(demo.field("Outcome")).toHaveValue("department");
+  await expect(demo.region("Adapt")).toContainText("Choose the protected attribute");
+});
+
+test("checks kinds and rules as they are entered, in the page's own words", async ({ demo, page }) => {
+  const bar = demo.region("Adapt");
+  await page.getByText("Target, strength and rules").click();
+  for (const [rule, message] of [
+    ["tset > 0", /no column "tset"/],
+    ["test >", /Cannot use "test >"/],
+    ["test > 100000", /is broken in 1,?000 rows/],
+  ] as const) {
+    await demo.field("Rules").fill(rule);
+    await expect(demo.alert).toContainText(message);
+    await expect(bar).not.toContainText(/Ready|--[a-z]|same columns/);
+  }
+  await demo.button("Adapt").click();
+  await expect(demo.button("Cancel")).toBeHidden();
+  await expect(demo.alert).toContainText("is broken");
+  await expect(bar).not.toContainText("Ready");
+  await demo.field("Rules").fill("test < 100000");
+  await expect(bar).toContainText("Ready");
+
+  await demo.go("Data");
+  await demo.field("Kind of department").selectOption("continuous");
+  await expect(demo.region("Columns of admissions.csv")).toContainText("which is not a number");
+  await expect(demo.region("Columns of admissions.csv")).not.toContainText(/--[a-z]/);
+  await demo.go("Graph");
+  await expect(demo.alert).toContainText('The kind of "department" does not fit');
+  await expect(demo.button("Adapt")).toBeDisabled();
+});
+
+test("a formula's column is drawn as moving, and an arrow's controls open in sight and remove one edge", async ({
+  demo,
+  page,
+}) => {
+  const steps = Array.from({ length: 16 }, (_, step) => `x${step}`);
+  const rows = Array.from({ length: 60 }, (_, row) => [row % 2, ...steps.map((_, step) => (row * (step + 2)) % 37)]);
+  await demo.open(
+    "tall.csv",
+    toCsv(
+      rows.map((row) => [...row, 2 * row[1]]),
+      ["group", ...steps, "double"],
+    ),
+  );
+  await page.setViewportSize({ width: 1280, height: 700 });
+  await demo.describe(`group -> ${steps.join(" -> ")}; double`, "group", "0", "x15");
+  await page.getByText("Target, strength and rules").click();
+  await demo.field("Formulas").fill("double = 2 * x0");
+  await expect(variable(demo, "double")).toHaveClass(/adapted/);
+  await pressLine(demo, demo.button("Arrow from x14 to x15"));
+  await expect(demo.button("Remove")).toBeInViewport({ ratio: 1 });
+
+  await demo.example("Wage survey");
+  await demo.go("Graph");
+  await demo.button("Arrow from sex, age, race, region to wage").press("Enter");
+  const count = await demo.button("Remove").count();
+  expect(count).toBeGreaterThan(2);
+  await demo.button("Remove").first().dblclick();
+  await expect(demo.button("Remove")).toHaveCount(count - 1);
+});
+
+test("tiers give the graph that the simulation has, or all that they allow", async ({ demo, page }) => {
+  const text = demo.field("The graph as text");
+  await page.getByText("No graph yet?").click();
+  await text.fill("gender; department; grades; test; admitted");
+  await expect(demo.field("The tiers in order").getByRole("listitem")).toHaveCount(3);
+  await demo.field("Tier of admitted").selectOption("4");
+  await demo.field("Tier of test").selectOption("3");
+  await demo.button("Draw every edge that the tiers allow").click();
+  await expect(text).toHaveValue(/department -> \{ test admitted \}/);
+  await demo.button("Suggest a graph").click();
+  await expect(demo.region("Tiers")).toContainText("The graph below is the suggestion");
+  // The department has no effect on the test, and the grades have.
+  await expect(text).toHaveValue(/department -> admitted/);
+  await expect(text).toHaveValue(/grades -> \{ test admitted \}/);
+  await expect(demo.field("Tier of test")).toHaveValue("3");
+  await expect(demo.region("Adapt")).toContainText("Ready");
+  await demo.button("Undo").click();
+  await expect(demo.region("Tiers")).not.toContainText("is the suggestion");
 });

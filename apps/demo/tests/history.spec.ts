@@ -72,7 +72,7 @@ test("columns that the arrow keys pass in a list leave no trace", async ({ demo 
   await expect(text).toHaveValue("sex -> wage");
 });
 
-test("a double click does not cancel, and a finished run leaves an editing visitor in the editor", async ({
+test("a double click does not cancel, Cancel keeps the focus near, and a finished run leaves an editing visitor in the editor", async ({
   demo,
   page,
   context,
@@ -89,8 +89,98 @@ test("a double click does not cancel, and a finished run leaves an editing visit
   });
   await demo.button("Adapt").dblclick();
   await demo.button("Cancel").dispatchEvent("click", { detail: 2 });
+  await demo.button("Cancel").press("Enter");
+  await expect(demo.region("Adapt")).toBeFocused();
+  await demo.button("Adapt").click();
   await demo.field("Edit a variable").focus();
   release();
   await expect(page.getByRole("link", { name: "See the twins" })).toBeVisible();
   await expect(demo.region("What causes what")).toBeVisible();
+});
+
+test("each use of a control is one step, and an edited example comes back until it is reset", async ({
+  demo,
+  page,
+}) => {
+  await demo.go("Graph");
+  await page.getByText("Target, strength and rules").click();
+  const fields = ["Rules", "Strength", "Learner"].map((label) => demo.field(label));
+  const values = () => Promise.all(fields.map((field) => field.inputValue()));
+  const [rules, strength, learner] = fields;
+  const states = [await values()];
+  for (const step of [
+    () =>
+      rules
+        .pressSequentially("age > 1")
+        .then(() => demo.adapt())
+        .then(() => demo.go("Graph")),
+    () => rules.fill("age > 2"),
+    () => strength.press("ArrowLeft"),
+    () => strength.press("ArrowLeft"),
+    () => learner.selectOption("linear"),
+    () => learner.selectOption("neighbors"),
+  ]) {
+    await step();
+    states.push(await values());
+  }
+  await demo.example("Two Gaussians");
+  await demo.example("Wage survey");
+  await demo.go("Graph");
+  expect(await values()).toEqual(["age > 2", "0.5", "neighbors"]);
+  await demo.go("Data");
+  await demo.button("Put it back as it came").click();
+  await demo.go("Graph");
+  expect(await values()).toEqual(states[0]);
+  // Back through the reset and the two openings.
+  for (let step = 0; step < 3; step++) await demo.button("Undo").click();
+  for (const state of states.toReversed()) {
+    expect(await values()).toEqual(state);
+    if (state !== states[0]) await demo.button("Undo").click();
+  }
+});
+
+test("marks and choices wait while the text or the file lacks what they name", async ({ demo, page }) => {
+  const rows = staff(200).map((row) => row.with(1, row[1] === "a" ? "männlich" : "weiblich"));
+  await demo.open("staff.csv", toCsv(rows));
+  await demo.describe(STAFF_GRAPH, "group", "männlich", "pay");
+  await demo.field("Edit a variable").selectOption("skill");
+  await page.getByLabel("Resolving:").check();
+  await demo.field("Edit a variable").selectOption("pay");
+  await demo.field("The effect of group on pay is fair").check();
+  await demo.adapt();
+  const gap = await demo.gap();
+  const bar = demo.region("Adapt");
+  const expectAsBefore = async () => {
+    await demo.adapt();
+    expect(await demo.gap()).toEqual(gap);
+    await expect(bar).not.toContainText(/wait|which was/);
+  };
+
+  await demo.go("Graph");
+  await demo.field("The graph as text").fill("group -> grade -> pay");
+  await expect(bar).toContainText("skill as resolving, group → pay as fair");
+  await demo.field("The graph as text").blur();
+  await demo.field("The graph as text").fill(STAFF_GRAPH);
+  await expectAsBefore();
+
+  await demo.go("Data");
+  await page.getByText("How the file is read", { exact: true }).click();
+  await demo.field("Encoding").selectOption("windows-1252");
+  await expect(demo.region("Columns of staff.csv")).toContainText('Nobody in this file has "männlich"');
+  await demo.field("Encoding").selectOption("");
+  await expect(demo.region("Columns of staff.csv")).not.toContainText("Nobody");
+  await expectAsBefore();
+
+  await demo.open(
+    "less.csv",
+    toCsv(
+      rows.map((row) => row.toSpliced(3, 1)),
+      ["id", "group", "skill", "pay"],
+    ),
+  );
+  await demo.go("Graph");
+  await expect(demo.alert).toContainText('The graph has "grade", and this file does not');
+  await demo.button("Remove grade").click();
+  await expect(demo.field("Baseline")).toHaveValue("männlich");
+  await expect(bar).toContainText("nothing would move");
 });

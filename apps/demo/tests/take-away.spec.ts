@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { type Demo, test } from "./demo.ts";
+import { type Demo, numberIn, test } from "./demo.ts";
 import { STAFF_GRAPH, staff, toCsv } from "./tables.ts";
 
 /** Runs the page's TypeScript and its command, and compares what each writes with the page's own download. */
@@ -195,16 +195,36 @@ test("the header line, merged spellings, the barycenter, a strength and rules re
   await demo.describe("sex -> { skill pay }; skill -> pay", "sex", "männlich", "pay");
   await page.getByText("Target, strength and rules").click();
   await demo.field("Move people to").selectOption("barycenter");
-  await demo.field("Strength").fill("0.5");
   await demo.field("Rules").fill("pay <= skill + 2.01\n");
   await demo.field("Formulas").fill("double = 2 * skill");
+  await expect(demo.region("Adapt")).toContainText("These will move: skill, pay, double.");
   await demo.adapt();
   await demo.figuresDrawn();
+  const [before, left] = await demo.gap();
+  // The parts are those of this adaptation: what it removes is the direct and the indirect part.
+  const parts = await page
+    .getByRole("img", { name: /^Where the gap/ })
+    .locator("text")
+    .allTextContents();
+  const [viaSkill, direct] = parts.filter((text) => /^[+−]\d/.test(text) && /\.\d\d/.test(text)).map(numberIn);
+  expect(Math.abs(viaSkill + direct - (before - left))).toBeLessThan(0.021);
+  await demo.field("Search people").fill("1000010");
+  await demo.button("Meet 1000010").click();
+  const person = demo.region("Meet one person’s twin (id 1000010)");
+  await expect(person.getByRole("row", { name: /^double/ })).toHaveAttribute("data-changed", "true");
+
+  await demo.go("Graph");
+  await demo.field("Strength").fill("0.5");
+  await demo.adapt();
+  await demo.figuresDrawn();
+  await expect(person).toContainText("only 50% of the way to that twin");
+  await expect(person.getByRole("img")).toContainText("Part way");
   await expect(demo.region("Summary")).toContainText(/in the middle.*300 people.*50% of the way/);
   await expect(demo.region("Summary")).not.toContainText("Not removed");
   await expect(page.getByText("This verdict is on full twins")).toBeVisible();
-  const [before, after] = await demo.gap();
-  expect(after / before).toBeCloseTo(0.5, 1);
+  // Every number moves half of the way, so their mean does. Each gap is shown to 0.01.
+  const [, after] = await demo.gap();
+  expect(Math.abs(after - (before + left) / 2)).toBeLessThan(0.011);
   for (const line of (await expectReproduced(demo, "staff")).trim().split("\n").slice(1)) {
     const [, , skill, pay, double] = line.split(",").map(Number);
     expect(pay).toBeLessThanOrEqual(skill + 2.01 + 1e-9);
@@ -245,7 +265,7 @@ test("the settings that a doubtful amount and date ask for settle them, in the c
   await expect(demo.region("Columns of doubts.csv")).toContainText(/Set “Order of dates”.*Set “Decimal mark”/);
   await demo.page.getByText("How the file is read", { exact: true }).click();
   await demo.field("Order of dates").selectOption("month-first");
-  await expect(demo.field("Kind of hired")).toHaveValue("integer");
+  await expect(demo.field("Kind of hired").locator(":checked")).toHaveText("Dates");
   await demo.field("Decimal mark").selectOption(",");
   await expect(demo.field("Kind of pay")).toHaveValue("integer");
   await demo.describe("group -> { hired pay }", "group", "a", "pay");
@@ -255,4 +275,26 @@ test("the settings that a doubtful amount and date ask for settle them, in the c
   await demo.page.getByLabel("Put an apostrophe").uncheck();
   expect(await demo.code("the adapt command")).toContain("--no-escape-formulas");
   expect(await demo.code("the TypeScript")).toContain("escapeFormulas: false");
+});
+
+test("blanks are learned, and a code in the outcome is asked about, in the code too", async ({ demo }) => {
+  // Skill is blank for half of group b, and for a tenth of group a.
+  const rows = staff(400).map(([id, group, skill, grade, pay], row) => [
+    id,
+    group,
+    row % (group === "a" ? 20 : 4) < 2 ? "" : skill,
+    grade,
+    row % 41 ? pay : 999999,
+  ]);
+  await demo.open("staff.csv", toCsv(rows));
+  await demo.describe(STAFF_GRAPH, "group", "a", "pay");
+  await expect(demo.alert).toContainText(/"999999".*Say what it means under Data\.$/);
+  await demo.go("Data");
+  await demo.field("999999 in pay").selectOption("No value");
+  await demo.adapt();
+  expect((await demo.gap())[0]).toBeCloseTo(3, 0);
+  await demo.figuresDrawn();
+  const twins = (await expectReproduced(demo, "staff")).trim().split("\n").slice(1);
+  const blanks = twins.filter((line, row) => rows[row][1] === "b" && line.split(",")[2] === "");
+  expect(blanks.length / 200).toBeCloseTo(0.1, 1);
 });

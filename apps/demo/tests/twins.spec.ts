@@ -175,6 +175,34 @@ test("the detector and the unremoved part show what a poor fit leaves, and every
   await expect(demo.region(/^Meet one person/)).toContainText("a change in place is a random draw");
 });
 
+test("the headline is the largest gap that remains, and the chart leaves out no group", async ({ demo, page }) => {
+  // Skill sets back "east" by 4, and is adapted. "West" is level, since the department that sets it back by 2 is offset by skill.
+  const rows = Array.from({ length: 600 }, (_, row) => {
+    const group = ["north", "east", "west"][row % 3];
+    const [skill, department] = [(row % 7) / 7 + [0, -4, 2][row % 3], (row % 11) - [0, 0, 2][row % 3]];
+    return [
+      group,
+      skill.toFixed(3),
+      department,
+      (skill + department).toFixed(3),
+      `p${Math.floor(row / 3) % [40, 20, 40][row % 3]}`,
+    ];
+  });
+  await demo.open("three.csv", toCsv(rows, ["group", "skill", "department", "pay", "place"]));
+  await demo.describe("group -> { skill department } -> pay", "group", "north", "pay");
+  await demo.field("Edit a variable").selectOption("department");
+  await page.getByLabel("Resolving:").check();
+  await demo.field("Learner").selectOption("linear");
+  await demo.adapt();
+  await expect(demo.region("Summary")).toContainText(/Largest remaining gap.*minus group west/);
+  expect(await demo.gap()).toEqual([expect.closeTo(0, 1), expect.closeTo(2, 1)]);
+
+  // Each of east's 40 gaps in a place is larger than any of west's.
+  await demo.describe("group -> place", "group", "north", "place");
+  await demo.adapt();
+  await expect(page.getByRole("img", { name: /^Gap in place/ })).toContainText("west");
+});
+
 test("finds a person by a value as it is shown", async ({ demo }) => {
   await demo.open("staff.csv", toCsv(staff(100).map((row, place) => (place === 50 ? row.with(2, 1.2389999) : row))));
   await demo.describe(STAFF_GRAPH, "group", "a", "pay");

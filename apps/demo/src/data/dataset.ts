@@ -9,6 +9,8 @@ export interface Source {
   readonly reading: Reading;
 }
 
+export type Clock = "date" | "time";
+
 export interface ColumnProfile {
   readonly name: string;
   /** The first few different cells. */
@@ -21,8 +23,12 @@ export interface ColumnProfile {
   readonly values?: readonly string[];
   /** Set when `values` holds one spelling of labels that the cells write in several cases. */
   readonly merged?: boolean;
-  /** For numbers, one from the middle, to offer as a cutoff. */
+  /** For numbers, one from the middle that not everyone reaches, to offer as a cutoff. */
   readonly middle?: number;
+  /** The words and codes among its numbers that seem to stand for no value. */
+  readonly states?: readonly string[];
+  /** Set for dates, which count as days since 1970, and for times of day, which count as hours. */
+  readonly clock?: Clock;
 }
 
 export interface Dataset extends Source {
@@ -35,7 +41,7 @@ export interface Dataset extends Source {
 
 export function kindOf(column: ColumnProfile, declared: KindDeclaration | undefined): ColumnKind | undefined {
   if (declared === undefined) return column.kind;
-  return typeof declared === "string" ? declared : (declared.kind ?? "ordinal");
+  return typeof declared === "string" ? declared : (declared.kind ?? (declared.levels ? "ordinal" : column.kind));
 }
 
 export function isNumeric(kind: ColumnKind | undefined): boolean {
@@ -44,4 +50,16 @@ export function isNumeric(kind: ColumnKind | undefined): boolean {
 
 export function columnOf(dataset: Dataset, name: string | undefined): ColumnProfile | undefined {
   return dataset.columns.find((column) => column.name === name);
+}
+
+export function absentFrom(dataset: Dataset, names: readonly string[]): string[] {
+  return names.filter((name) => !columnOf(dataset, name));
+}
+
+/** Why a column cannot be read as it is declared, if it cannot. */
+export function kindProblem(column: ColumnProfile, declared: KindDeclaration | undefined): string | undefined {
+  const kind = declared && kindOf(column, declared);
+  const levels = typeof declared === "object" && declared.levels;
+  if (!levels) return column.problems[kind ?? "inferred"];
+  return kind === "binary" && levels.length !== 2 ? `It has ${levels.length} values.` : undefined;
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Job } from "../worker/use-job.ts";
 import { Notice } from "./layout.tsx";
+import { singleClick } from "./single-click.ts";
 
 /** Progress with a way to cancel, or why the last run gave nothing. */
 export function JobStatus<Result>({ job, doing }: { job: Job<Result>; doing: string }): ReactNode {
@@ -13,8 +14,7 @@ export function JobStatus<Result>({ job, doing }: { job: Job<Result>; doing: str
       {/* Work goes on after a stage's last step, so a full bar would look stuck. */}
       <progress aria-label={doing} value={done === total ? undefined : done} max={total} />
       <span role="status">{stage}…</span>
-      {/* This can appear under the pointer, between the two clicks of a double click. */}
-      <button type="button" onClick={({ detail }) => detail < 2 && job.cancel()}>
+      <button type="button" onClick={singleClick(job.cancel)}>
         Cancel
       </button>
     </div>

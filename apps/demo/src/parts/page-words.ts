@@ -16,8 +16,13 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
     "Merge them under Data, or correct the file.",
   ],
   [/Declare its levels with both to keep them apart, or use one spelling\./g, "Use one spelling in the file."],
+  [/Declare it with --na, or "na" in "kinds"[^.]*/g, "Say what it means under Data"],
+  [/, (or )?declare with --na that it stands for no value/g, ", or empty it if it stands for no value"],
+  [/with --positive or "positive"/g, "as “Favorable value”"],
+  [/, which names \(--names\) replaces/g, ""],
   [/[,;]? or set \w+ (\(--[a-z-]+\) )?(to|if) [^.]*/g, ""],
-  [/ (Set|Pass|Use) [^.]*\(--[a-z-]+\)[^.]*\./g, ""],
+  // Any other sentence with a flag, unless that stands in quotes, where it is the visitor's own text.
+  [/(?<=\.) [A-Z](?:[^."]|"[^"]*")*?[ (]--[a-z](?:[^."]|"[^"]*")*\./g, ""],
 ];
 
 export function inPageWords(message: string): string {

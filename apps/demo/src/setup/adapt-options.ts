@@ -1,9 +1,13 @@
 import type { AdaptOptions } from "@fair/adapt";
-import type { Recipe } from "./choices.ts";
+import { type Choices, DEFAULT_CHOICES, type Recipe } from "./choices.ts";
 
 function linesOf(text: string): string[] | undefined {
   const lines = text.split("\n").flatMap((line) => line.trim() || []);
   return lines.length > 0 ? lines : undefined;
+}
+
+export function missingOption({ missing }: Pick<Choices, "missing">): AdaptOptions["missing"] {
+  return missing === DEFAULT_CHOICES.missing ? undefined : missing;
 }
 
 /** The options that are plain data. The page passes them to `adapt`, and prints them in the code that it offers. */
@@ -22,7 +26,7 @@ export function plainOptions(recipe: Recipe): Omit<AdaptOptions, "graph" | "lear
     rules: linesOf(recipe.rules),
     derive: linesOf(recipe.derive),
     id,
-    missing: recipe.missing === "error" ? undefined : recipe.missing,
+    missing: missingOption(recipe),
     kinds,
     seed,
   };

@@ -1,3 +1,4 @@
+import type { MissingPolicy } from "@fair/adapt";
 import type { KindDeclaration } from "@fair/core";
 import type { GraphJson } from "@fair/graph";
 import type { Source } from "../data/dataset.ts";
@@ -15,7 +16,7 @@ export interface Choices {
   readonly fairEdges: readonly Edge[];
   readonly spurious: "keep" | "remove";
   readonly id?: string;
-  readonly missing: "error" | "drop" | "keep";
+  readonly missing: MissingPolicy;
   /** A map, since a column may be called anything, "constructor" included. */
   readonly kinds: ReadonlyMap<string, KindDeclaration>;
   readonly learner: LearnerName;
@@ -31,7 +32,7 @@ export const DEFAULT_CHOICES: Choices = {
   resolving: [],
   fairEdges: [],
   spurious: "keep",
-  missing: "error",
+  missing: "learn",
   kinds: new Map(),
   learner: "forest",
   seed: 1,
@@ -51,6 +52,17 @@ export interface Recipe extends Omit<Choices, "kinds"> {
   readonly protectedAttribute: string;
   readonly baseline: string;
   readonly kinds: Readonly<Record<string, KindDeclaration>>;
+}
+
+/** The choices that give columns these roles. A column has one role, so it gives up the other. */
+export function withRoles(choices: Choices, roles: Pick<Choices, "protectedAttribute" | "outcome">): Partial<Choices> {
+  let { protectedAttribute, outcome } = { ...choices, ...roles };
+  if (protectedAttribute === outcome && roles.protectedAttribute) outcome = undefined;
+  else if (protectedAttribute === outcome) protectedAttribute = undefined;
+  return {
+    ...(protectedAttribute !== choices.protectedAttribute && { protectedAttribute, baseline: undefined }),
+    ...(outcome !== choices.outcome && { outcome, positive: undefined }),
+  };
 }
 
 export function isSameRecipe(a: Recipe, b: Recipe): boolean {

@@ -18,6 +18,10 @@ export function advance<State>(history: History<State>, step: (state: State) => 
   return { past, present: step(past[past.length - 1]), future: [], run };
 }
 
+export function endRun<State>(history: History<State>): History<State> {
+  return history.run === undefined ? history : { ...history, run: undefined };
+}
+
 export function undo<State>({ past, present, future }: History<State>): History<State> {
   if (past.length === 0) return { past, present, future };
   return { past: past.slice(0, -1), present: past[past.length - 1], future: [present, ...future] };

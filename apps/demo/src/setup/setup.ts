@@ -1,73 +1,74 @@
-import type { KindDeclaration } from "@fair/core";
-import { parseGraph } from "@fair/graph";
-import { columnOf, type Dataset } from "../data/dataset.ts";
+import { type GraphJson, parseGraph } from "@fair/graph";
+import { absentFrom, type Dataset } from "../data/dataset.ts";
 import { EXAMPLES, type ExampleName } from "../data/examples.ts";
-import { type Choices, DEFAULT_CHOICES, hasEdge } from "./choices.ts";
-import { type Draft, draftFromParts } from "./graph-draft.ts";
+import { type Choices, DEFAULT_CHOICES, type Edge, hasEdge, withEdge } from "./choices.ts";
+import { type Draft, draftFromParts, draftFromText } from "./graph-draft.ts";
 
-/** The data that is open, and all that the visitor has said about it: one step of the history. */
-export interface Setup {
-  readonly dataset: Dataset;
-  readonly example?: ExampleName;
+/** All that the visitor has said about the data. */
+interface Work {
   readonly choices: Choices;
   readonly draft: Draft;
+  /** The columns that the adjusted gap holds equal, in place of those that the graph gives. */
+  readonly controls?: readonly string[];
+  /** Each variable's tier, from 1. Only a graph that is made from them depends on them. */
+  readonly tiers?: ReadonlyMap<string, number>;
+}
+
+/** The data that is open, and the work on it: one step of the history. */
+export interface Setup extends Work {
+  readonly dataset: Dataset;
+  readonly example?: ExampleName;
   /** Whether it holds work of the visitor's. */
   readonly isEdited?: boolean;
   /** What opening the data did, beyond the obvious. */
   readonly notes?: readonly string[];
 }
 
-export interface Change {
+export interface Change extends Partial<Omit<Work, "choices">> {
   readonly choices?: Partial<Choices>;
-  readonly draft?: Draft;
 }
 
 const MOST_STARTING_VARIABLES = 20;
 
-/** A mark goes with its edge or variable, so one that is drawn again starts unmarked. */
-export function changed(setup: Setup, change: Change): Setup {
-  const { draft = setup.draft } = change;
-  const choices = { ...setup.choices, ...change.choices };
-  const resolving = choices.resolving.filter((name) => draft.parts.nodes.includes(name));
-  const fairEdges = choices.fairEdges.filter((edge) => hasEdge(draft.parts.directed, edge));
-  return { ...setup, draft, choices: { ...choices, resolving, fairEdges }, isEdited: true };
+export function changed(setup: Setup, { choices, ...others }: Change): Setup {
+  return { ...setup, ...others, choices: { ...setup.choices, ...choices }, isEdited: true };
 }
 
-export function exampleSetup(dataset: Dataset, example: ExampleName): Setup {
+/** An edge or variable that is drawn or removed by itself loses its mark. Text can be half typed, and so drops none. */
+export function redrawn({ draft: { parts: before }, choices }: Setup, draft: Draft): Change {
+  const isUntouched = (isIn: (parts: GraphJson) => boolean): boolean => isIn(before) === isIn(draft.parts);
+  const resolving = choices.resolving.filter((name) => isUntouched(({ nodes }) => nodes.includes(name)));
+  const fairEdges = choices.fairEdges.filter((edge) => isUntouched(({ directed }) => hasEdge(directed, edge)));
+  return { draft, choices: { resolving, fairEdges } };
+}
+
+/** Brings back the latest work on the example. */
+export function exampleSetup(dataset: Dataset, example: ExampleName, earlier: readonly Setup[]): Setup {
+  const work = earlier.findLast((setup) => setup.example === example);
+  if (work) return { ...work, dataset };
   const { graph, choices } = EXAMPLES[example];
   const draft = draftFromParts(parseGraph(graph).toJSON());
   return { dataset, example, choices: { ...DEFAULT_CHOICES, ...choices }, draft };
 }
 
 /** Whether a file is much the same table, such as a corrected copy, so that earlier work applies to it. */
-function fits(dataset: Dataset, { draft: { parts }, choices, isEdited, example }: Setup): boolean {
-  const needed = [...parts.nodes, choices.protectedAttribute, choices.outcome, choices.id];
-  const hasColumns = needed.every((name) => name === undefined || columnOf(dataset, name));
-  return !!(isEdited || example) && parts.nodes.length > 0 && hasColumns;
+function fits(dataset: Dataset, { draft: { parts }, isEdited, example }: Setup): boolean {
+  const share = 1 - absentFrom(dataset, parts.nodes).length / parts.nodes.length;
+  return isEdited ? share > 0.5 : !!example && share === 1;
 }
 
-/** Earlier work on another copy of the table, less what it says of values that this copy lacks. */
 function carriedOver(dataset: Dataset, earlier: Setup): Setup {
-  const notes = [`The graph and the choices made for ${earlier.dataset.file.name} apply to this file, and were kept.`];
-  const kinds = new Map<string, KindDeclaration>();
-  for (const [name, declared] of earlier.choices.kinds) {
-    const values = columnOf(dataset, name)?.values;
-    if (typeof declared === "string") kinds.set(name, declared);
-    else if (values) {
-      const order = (declared.levels ?? []).map(String);
-      const kept = order.flatMap((level) => values.filter((value) => value.toLowerCase() === level.toLowerCase()));
-      const added = values.filter((value) => !kept.includes(value));
-      kinds.set(name, { ...declared, levels: [...kept, ...added] });
-      if (added.length > 0) notes.push(`New in "${name}", and put last: ${added.join(", ")}. Check the order.`);
-    }
-  }
-  const ifHeld = (column?: string, value?: string): string | undefined =>
-    columnOf(dataset, column)?.values?.find((held) => held === value);
-  const { protectedAttribute, baseline, outcome, positive } = earlier.choices;
-  const levels = { baseline: ifHeld(protectedAttribute, baseline), positive: ifHeld(outcome, positive) };
-  if (levels.baseline !== baseline) notes.push(`Nobody here is in the group "${baseline}". Choose a baseline again.`);
-  if (levels.positive !== positive) notes.push(`Nobody here has "${positive}". Choose a favorable value again.`);
-  return { dataset, draft: earlier.draft, choices: { ...earlier.choices, ...levels, kinds }, isEdited: true, notes };
+  const { draft } = earlier;
+  const columns = dataset.columns.map(({ name }) => name);
+  return {
+    ...earlier,
+    dataset,
+    example: undefined,
+    // The text may name a column that only this copy has.
+    draft: draft.fault?.isInText ? draftFromText(draft.text, draft, columns) : draft,
+    isEdited: true,
+    notes: [`The graph and the choices made for ${earlier.dataset.file.name} were kept for this file.`],
+  };
 }
 
 /** Brings back the latest work that fits the file. Arrows and roles are assumptions, so none is guessed. */
@@ -91,4 +92,8 @@ export function fileSetup(dataset: Dataset, earlier: readonly Setup[]): Setup {
   if (earlier.at(-1)?.isEdited)
     notes.push("Your work on the last data comes back with Undo, or when you open it again.");
   return { dataset, choices: { ...DEFAULT_CHOICES, id }, draft, notes };
+}
+
+export function markFair(edge: Edge, isFair: boolean): (setup: Setup) => Change {
+  return ({ choices }) => ({ choices: { fairEdges: withEdge(choices.fairEdges, edge, isFair) } });
 }

@@ -1,8 +1,12 @@
+import type { Clock } from "../data/dataset.ts";
+
 /** What to predict, and how often to repeat it all. */
 export interface Trial {
   readonly outcome: string;
   /** The level that counts as a yes, or the number from which a value does. */
   readonly yes: string | number;
+  /** Set if that number is a date or a time. */
+  readonly clock?: Clock;
   /** The chance from which the model says yes. Without one: "half", unless nearly everyone then gets one answer. */
   readonly cutoff?: "half" | "average";
   readonly replicates: number;

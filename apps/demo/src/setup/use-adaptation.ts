@@ -17,7 +17,7 @@ export interface Result {
 
 export interface Adaptation {
   readonly job: Job<Result>;
-  /** The last result for the data that is open. */
+  /** The last result. */
   readonly result?: Result;
   /** Whether the graph or a choice has changed since. */
   readonly isStale: boolean;
@@ -26,9 +26,9 @@ export interface Adaptation {
 
 let runs = 0;
 
-export function useAdaptation(workspace: Workspace | undefined): Adaptation {
+export function useAdaptation(workspace: Workspace): Adaptation {
   const job = useJob<Result>();
-  const recipe = workspace?.review.recipe;
+  const { recipe } = workspace.review;
   const [tried, setTried] = useState<Recipe>();
   const run = (onDone?: () => void): void => {
     if (!recipe) return;
@@ -44,13 +44,9 @@ export function useAdaptation(workspace: Workspace | undefined): Adaptation {
     );
   };
   // An example arrives complete and is adapted at once. So is a file that the graph so far fits.
-  const startAfresh = useEffectEvent((): void => {
-    job.reset();
-    run();
-  });
-  const dataset = workspace?.dataset;
-  useEffect(() => dataset && startAfresh(), [dataset]);
-  const result = job.result?.recipe.source.file === dataset?.file ? job.result : undefined;
+  const runAtOnce = useEffectEvent(run);
+  useEffect(() => runAtOnce(), []);
+  const { result } = job;
   const isCurrent = (other?: Recipe): boolean => !!recipe && !!other && isSameRecipe(recipe, other);
   return {
     job: isCurrent(tried) ? job : forgetFailure(job),

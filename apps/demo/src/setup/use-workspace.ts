@@ -1,19 +1,23 @@
-import { useCallback, useEffect, useMemo, useState } from "react";
+import type { GraphJson } from "@fair/graph";
+import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
 import type { Dataset, Source } from "../data/dataset.ts";
 import type { ExampleName } from "../data/examples.ts";
 import { type Job, useJob } from "../worker/use-job.ts";
 import type { Choices } from "./choices.ts";
-import type { Draft } from "./graph-draft.ts";
-import { advance, type History, redo, undo } from "./history.ts";
+import { draftFromParts } from "./graph-draft.ts";
+import { advance, endRun, type History, redo, undo } from "./history.ts";
+import { type InForce, inForce } from "./in-force.ts";
 import { type Review, review } from "./review.ts";
-import { type Change, changed, exampleSetup, fileSetup, type Setup } from "./setup.ts";
+import { type Change, changed, exampleSetup, fileSetup, redrawn, type Setup } from "./setup.ts";
 
-/** The present set-up, and the ways to change it. Each change is one step, unless it continues a `run`. */
-export interface Workspace extends Setup {
+/** The present set-up, with the choices that are in force, and the ways to change it. */
+export interface Workspace extends Setup, InForce {
   readonly review: Review;
+  /** The step is given the choices as stated. Each change can be undone, unless it continues a `run`. */
   change(step: (setup: Setup) => Change, run?: string): void;
   choose(choices: Partial<Choices>, run?: string): void;
-  edit(draft: Draft): void;
+  /** For what is drawn or removed by hand. */
+  edit(parts: GraphJson): void;
   /** Absent when there is no such step. */
   readonly undo?: () => void;
   readonly redo?: () => void;
@@ -24,6 +28,8 @@ export interface Opener {
   /** The visitor's file that is being read or could not be, or else the one that is open. */
   readonly source?: Source;
   openExample(name: ExampleName): void;
+  /** Puts the example that is open back as it came. */
+  resetExample(): void;
   openFile(source: Source): void;
 }
 
@@ -35,6 +41,21 @@ function useLeavingPrompt(hasWork: boolean): void {
     window.addEventListener("beforeunload", ask);
     return () => window.removeEventListener("beforeunload", ask);
   }, [hasWork]);
+}
+
+/** A run is one use of one control. It ends when the visitor leaves that, presses anew, or sends a form. */
+function useEndOfRun(onEnd: () => void): void {
+  const handle = useEffectEvent(({ type, target }: Event): void => {
+    // A list reports a change for each option that the arrow keys pass.
+    if (type !== "change" || !(target instanceof HTMLSelectElement)) onEnd();
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ["focusout", "pointerdown", "change", "submit"]) {
+      window.addEventListener(type, (event) => handle(event), { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
 }
 
 export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
@@ -54,7 +75,9 @@ export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
   const openExample = useCallback(
     (name: ExampleName): void => {
       setTried(undefined);
-      start((worker) => worker.openExample(name), { onDone: (dataset) => begin(() => exampleSetup(dataset, name)) });
+      start((worker) => worker.openExample(name), {
+        onDone: (dataset) => begin((earlier) => exampleSetup(dataset, name, earlier)),
+      });
     },
     [start, begin],
   );
@@ -64,11 +87,18 @@ export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
       onDone: (dataset) => begin((earlier) => fileSetup(dataset, earlier)),
     });
   };
+  const resetExample = (): void => {
+    const { dataset, example } = history?.present ?? {};
+    if (dataset && example) begin(() => exampleSetup(dataset, example, []));
+  };
+  useEndOfRun(() => setHistory((history) => history && endRun(history)));
   useLeavingPrompt(!!history && [...history.past, history.present, ...history.future].some((step) => step.isEdited));
 
+  const { present, past = [], future = [] } = history ?? {};
+  const [canUndo, canRedo] = [past.length > 0, future.length > 0];
   const workspace = useMemo((): Workspace | undefined => {
-    if (!history) return undefined;
-    const { past, present, future } = history;
+    if (!present) return undefined;
+    const applied = inForce(present);
     const change: Workspace["change"] = (step, run) =>
       setHistory((history) => history && advance(history, (setup) => changed(setup, step(setup)), run));
     const travel = (move: typeof undo) => (): void => {
@@ -77,15 +107,16 @@ export function useWorkspace(): { workspace?: Workspace; opener: Opener } {
     };
     return {
       ...present,
-      review: review(present.dataset, present.draft, present.choices),
+      ...applied,
+      review: review(present.dataset, present.draft, applied.choices),
       change,
       choose: (choices, run) => change(() => ({ choices }), run),
-      edit: (draft) => change(() => ({ draft })),
-      undo: past.length > 0 ? travel(undo) : undefined,
-      redo: future.length > 0 ? travel(redo) : undefined,
+      edit: (parts) => change((setup) => redrawn(setup, draftFromParts(parts))),
+      undo: canUndo ? travel(undo) : undefined,
+      redo: canRedo ? travel(redo) : undefined,
     };
-  }, [history, reset]);
+  }, [present, canUndo, canRedo, reset]);
   const ownFile = workspace?.example ? undefined : workspace?.dataset;
   const source = job.isRunning || job.problem ? tried : ownFile;
-  return { workspace, opener: { job, source, openExample, openFile } };
+  return { workspace, opener: { job, source, openExample, resetExample, openFile } };
 }

@@ -1,11 +1,14 @@
-import { type ReactElement, useRef } from "react";
+import { type ReactElement, type ReactNode, useRef } from "react";
+import { absentFrom } from "../data/dataset.ts";
 import { FormRow, NumberField, type Option, Select } from "../parts/fields.tsx";
 import { JobStatus } from "../parts/job-status.tsx";
 import { Notice } from "../parts/layout.tsx";
 import { counted } from "../parts/wording.ts";
 import type { LearnerName } from "../setup/choices.ts";
+import { setVariable } from "../setup/graph-draft.ts";
 import type { Adaptation } from "../setup/use-adaptation.ts";
 import type { Workspace } from "../setup/use-workspace.ts";
+import { Differences } from "./differences.tsx";
 import { goTo, type ViewName } from "./navigation.tsx";
 
 const LEARNERS: Option<LearnerName>[] = [
@@ -28,21 +31,30 @@ interface Props {
   readonly view: ViewName;
 }
 
-/** What the graph and the roles allow, as they are edited. */
-function Readiness({
-  workspace: { review, draft },
-  hasTwins,
-}: {
-  workspace: Workspace;
-  hasTwins: boolean;
-}): ReactElement {
+/** What the graph, the roles and the rows allow, as they are edited. */
+function Readiness({ workspace, adaptation: { job, result, isStale } }: Omit<Props, "view">): ReactNode {
+  const { review, draft, dataset, edit } = workspace;
   if (review.obstacle) {
+    const strangers = draft.fault ? [] : absentFrom(dataset, draft.graph.nodes);
+    const removeStrangers = (): void =>
+      edit(strangers.reduce((parts, name) => setVariable(parts, name, false), draft.parts));
     return (
       <Notice tone={review.isUnfinished ? "plain" : "error"}>
         {review.obstacle} {draft.fault?.isInText && "Correct the text, or press Undo."}
+        {strangers.length > 0 && (
+          <button type="button" className="link" onClick={removeStrangers}>
+            Remove {strangers.join(", ")}
+          </button>
+        )}
       </Notice>
     );
   }
+  // The run has its own words for what went wrong.
+  if (job.problem) return null;
+  if (review.refusal) return <Notice tone="error">{review.refusal}</Notice>;
+  const hasTwins = !!result && !isStale && !job.isRunning;
+  if (review.isChecking && !hasTwins)
+    return <Notice tone="plain">Checking the kinds and rules against the data…</Notice>;
   return (
     <Notice tone="good">
       {review.moved?.length
@@ -55,7 +67,7 @@ function Readiness({
 
 export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
   const { dataset, choices, choose, review } = workspace;
-  const { job, result, isStale, run } = adaptation;
+  const { job, isStale, run } = adaptation;
   const button = useRef<HTMLButtonElement>(null);
   // A visitor who has gone on to something else is left there.
   const showTwins = (): void => {
@@ -63,7 +75,8 @@ export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
   };
   return (
     <section className="adapt-bar" aria-label="Adapt">
-      {view === "graph" && <Readiness workspace={workspace} hasTwins={!!result && !isStale && !job.isRunning} />}
+      <Differences workspace={workspace} />
+      {view === "graph" && <Readiness workspace={workspace} adaptation={adaptation} />}
       <FormRow onSubmit={() => run(showTwins)}>
         <p>
           <b>{dataset.file.name}</b>, {counted(dataset.rowCount, "row")}
@@ -73,7 +86,7 @@ export function AdaptBar({ workspace, adaptation, view }: Props): ReactElement {
           label="Learner"
           value={choices.learner}
           options={LEARNERS}
-          onChange={(learner) => choose({ learner }, "learner")}
+          onChange={(learner) => choose({ learner })}
         />
         <NumberField label="Seed" value={choices.seed} limits={SEEDS} onChange={(seed) => choose({ seed }, "seed")} />
         <button type="submit" ref={button} className="primary" disabled={!review.recipe}>

@@ -3,6 +3,7 @@ import { Boundary } from "../parts/boundary.tsx";
 
 export const VIEWS = {
   data: "Data",
+  gap: "Gap",
   graph: "Graph",
   twins: "Twins",
   transports: "Transports",
@@ -28,7 +29,7 @@ function subscribe(notify: () => void): () => void {
 /** The view that the address names, so that links and the back button work on any static host. */
 export function useView(): ViewName {
   const name = useSyncExternalStore(subscribe, () => location.hash.slice(1));
-  return Object.hasOwn(VIEWS, name) ? (name as ViewName) : "twins";
+  return Object.hasOwn(VIEWS, name) ? (name as ViewName) : "gap";
 }
 
 interface ViewProps {

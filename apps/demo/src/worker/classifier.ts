@@ -1,6 +1,6 @@
 // The visitor's stand-in for a model of their own. Fair sees it only through `train` and `predict`.
 import { type ColumnSchema, type Table, toNumbers } from "@fair/core";
-import { chanceOf, fitLogistic, type Terms } from "./logistic.ts";
+import { fitLogistic, type Terms } from "./logistic.ts";
 
 /** Gives each row's chance of a yes. */
 export type Classifier = (table: Table) => number[];
@@ -32,20 +32,31 @@ function codingOf(values: readonly number[], { levels }: ColumnSchema): Coding {
   return { size: 2, termOf: (value) => (Number.isNaN(value) ? [1, 1] : [0, (value - mean) / spread]) };
 }
 
-/** A logistic regression. `label` names a column of 0 and 1. */
-export function trainClassifier(training: Table, features: readonly ColumnSchema[], label: string): Classifier {
+/** A logistic regression. Each label is 0 or 1. */
+export function trainClassifier(
+  training: Table,
+  features: readonly ColumnSchema[],
+  labels: readonly number[],
+): Classifier {
   const codings = features.map((feature) => codingOf(numbersOf(training, feature), feature));
   // The intercept has the first place.
   const starts = [1];
   for (const [column, { size }] of codings.entries()) starts.push(starts[column] + size);
-  const termsOf = (table: Table): Terms[] => {
-    const columns = features.map((feature) => numbersOf(table, feature));
-    return Array.from({ length: table.rowCount }, (_, row): Terms => {
-      const terms = codings.map(({ termOf }, column) => termOf(columns[column][row]));
-      return [[0, 1], ...terms.map(([place, value], column) => [starts[column] + place, value] as const)];
-    });
+  const columns = features.map((feature) => numbersOf(training, feature));
+  const rows = labels.map((_, row): Terms => {
+    const terms = codings.map(({ termOf }, column) => termOf(columns[column][row]));
+    return [[0, 1], ...terms.map(([place, value], column) => [starts[column] + place, value] as const)];
+  });
+  const coefficients = fitLogistic(rows, labels, starts[codings.length]);
+  // Column by column, as a fair score asks for very many rows.
+  return (table) => {
+    const logOdds = new Float64Array(table.rowCount).fill(coefficients[0]);
+    for (const [column, feature] of features.entries()) {
+      toNumbers(table, feature).forEach((cell, row) => {
+        const [place, value] = codings[column].termOf(cell);
+        logOdds[row] += coefficients[starts[column] + place] * value;
+      });
+    }
+    return Array.from(logOdds, (sum) => 1 / (1 + Math.exp(-sum)));
   };
-  const labels = numbersOf(training, { name: label, kind: "integer" });
-  const coefficients = fitLogistic(termsOf(training), labels, starts[codings.length]);
-  return (table) => termsOf(table).map((terms) => chanceOf(coefficients, terms));
 }

@@ -1,4 +1,4 @@
-import { type Adaptation, type AdaptSummary, adapt } from "@fair/adapt";
+import { type Adaptation, type AdaptSummary, adapt, type Twin } from "@fair/adapt";
 import type { Table } from "@fair/core";
 import type { BeforeAndAfter } from "@fair/plot";
 import { checkingOptions } from "../setup/adapt-options.ts";
@@ -30,8 +30,19 @@ export async function adaptRows(
   return { summary, dropped };
 }
 
+/** The variables of the graph, and the columns outside it that a formula fills. */
+function columnsShown({ variables, derived = [] }: AdaptSummary): string[] {
+  return [...new Set([...variables.map(({ name }) => name), ...derived.map(({ columns }) => columns[0])])];
+}
+
 export function findTwins(query: string, page: number): TwinPage {
   const { fit } = fitted;
-  search ??= searchTwins(fit.twins(), fit.summary);
+  search ??= searchTwins(fit.twins({ columns: columnsShown(fit.summary) }), fit.summary);
   return search(query, page);
+}
+
+/** Undefined for a row that was left out. */
+export function findTwin(row: number): Twin | undefined {
+  const { fit } = fitted;
+  return fit.dropped.includes(row) ? undefined : fit.twins({ rows: [row], columns: columnsShown(fit.summary) })[0];
 }

@@ -18,6 +18,7 @@ import { inPageWords } from "../parts/page-words.ts";
 const MOST_MEGABYTES = 100;
 const MOST_COLUMNS = 500;
 const MOST_VALUES = 60;
+const KINDS = ["nominal", "continuous", "integer", "binary", "ordinal"] as const;
 const SAMPLES = 4;
 const SAMPLE_LENGTH = 40;
 
@@ -37,15 +38,9 @@ export async function readSource({ file, reading }: Source): Promise<ReadResult>
   return result;
 }
 
-/** Undefined for a column that is not all numbers. */
 function middleOf(table: Table, schema: ColumnSchema): number | undefined {
-  try {
-    const numbers = toNumbers(table, schema).filter(Number.isFinite);
-    return numbers.sort()[numbers.length >> 1];
-  } catch (error) {
-    if (!isFairError(error)) throw error;
-    return undefined;
-  }
+  const rising = toNumbers(table, schema).filter(Number.isFinite).sort();
+  return rising.subarray(rising.length >> 1).find((value) => value > rising[0]) ?? rising[0];
 }
 
 /** The levels once labels that differ only by case take their commonest spelling, if that makes the column readable. */
@@ -71,19 +66,25 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
   const { name, cells } = column;
   const problems: ColumnProfile["problems"] = {};
   let hasLookAlikes = false;
-  const [inferred, nominal] = ([undefined, "nominal", "integer", "binary"] as const).map((kind?: ColumnKind) => {
+  const tryKind = (kind?: ColumnKind): ColumnSchema | undefined => {
     try {
-      return inferSchema(table, name, kind);
+      const schema = inferSchema(table, name, kind);
+      // A word among declared numbers is refused only when the cells are read.
+      if (isNumeric(kind)) toNumbers(table, schema);
+      return schema;
     } catch (error) {
       if (!isFairError(error)) throw error;
       problems[kind ?? "inferred"] = inPageWords(error.message);
       hasLookAlikes ||= error.code === "ambiguous-labels";
       return undefined;
     }
-  });
+  };
+  const inferred = tryKind();
+  const [nominal, continuous] = KINDS.map((kind) => (kind === inferred?.kind ? inferred : tryKind(kind)));
   const levels = nominal?.levels ?? (hasLookAlikes ? mergedLevels(table, column) : undefined);
   const values = levels && levels.length <= MOST_VALUES ? levels : undefined;
-  const schema: ColumnSchema = inferred ?? { name, kind: "continuous" };
+  const quantity = isNumeric(inferred?.kind) ? inferred : continuous;
+  const type = quantity?.notation?.type;
   const first = Array.from({ length: Math.min(cells.length, 200) }, (_, row) => String(cells[row] ?? ""));
   return {
     name,
@@ -92,7 +93,9 @@ function profileColumn(table: Table, column: TableColumn): ColumnProfile {
     problems,
     values,
     merged: !!values && !nominal,
-    middle: isNumeric(schema.kind) ? middleOf(table, schema) : undefined,
+    middle: quantity && middleOf(table, quantity),
+    states: inferred?.states,
+    clock: type === "number" ? undefined : type,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ColumnKind, KindDeclaration } from "@fair/core";
-import type { ReactElement } from "react";
-import { type ColumnProfile, isNumeric, kindOf } from "../../data/dataset.ts";
+import type { ReactElement, ReactNode } from "react";
+import { type ColumnProfile, isNumeric, kindOf, kindProblem } from "../../data/dataset.ts";
 import { type Option, Select } from "../../parts/fields.tsx";
 
 const KINDS: Option<ColumnKind>[] = [
@@ -10,6 +10,13 @@ const KINDS: Option<ColumnKind>[] = [
   ["ordinal", "Ordered categories (ordinal)"],
   ["nominal", "Categories (nominal)"],
 ];
+
+/** Dates and times are numbers only to the libraries, and have one such kind. */
+function kindsFor({ clock, kind: inferred }: ColumnProfile, kind: ColumnKind | undefined): Option<ColumnKind>[] {
+  if (!clock) return KINDS;
+  const numeric = [kind, inferred].find(isNumeric) ?? "continuous";
+  return [[numeric, clock === "date" ? "Dates" : "Times of day"], ...KINDS.filter(([other]) => !isNumeric(other))];
+}
 
 interface OrderProps {
   readonly name: string;
@@ -42,8 +49,32 @@ interface Props {
   readonly onChange: (declared: KindDeclaration | undefined) => void;
 }
 
+/** A code such as 999999 may be "no answer" or an amount, and only the visitor can say. */
+function States({ column: { name, kind, states }, declared, onChange }: Props): ReactNode {
+  if (!states) return null;
+  const hasCodes = states.some((state) => /\d/.test(state));
+  const meanings: Option[] = [
+    ["none", "No value"],
+    ...(hasCodes && isNumeric(kind) ? [["amount", "An amount"] as const] : []),
+  ];
+  const isDeclared = typeof declared === "object" && declared.na;
+  if (declared && !isDeclared && declared !== kind) return null;
+  return (
+    <div className="levels">
+      <Select
+        label={`${states.join(", ")} in ${name}`}
+        none="Seems to mean no value"
+        value={declared && (isDeclared ? "none" : "amount")}
+        options={meanings}
+        onChange={(meaning) => onChange(meaning === "none" ? { na: states } : kind)}
+        onNone={() => onChange(undefined)}
+      />
+    </div>
+  );
+}
+
 export function ColumnKindField({ column, declared, onChange }: Props): ReactElement {
-  const { name, values, problems, merged } = column;
+  const { name, values, merged } = column;
   const kind = kindOf(column, declared);
   const choose = (chosen: ColumnKind): void => {
     if (chosen === column.kind) onChange(undefined);
@@ -51,16 +82,21 @@ export function ColumnKindField({ column, declared, onChange }: Props): ReactEle
     else onChange(chosen === "ordinal" && values ? { levels: values } : chosen);
   };
   const levels = typeof declared === "object" && declared.levels?.map(String);
-  const isMiscounted = levels && kind === "binary" && levels.length !== 2;
-  const problem = levels
-    ? isMiscounted && `It has ${levels.length} values.`
-    : problems[declared && kind ? kind : "inferred"];
+  const problem = kindProblem(column, declared);
   return (
     <>
-      <Select label={`Kind of ${name}`} hidesLabel none="Unclear" value={kind} options={KINDS} onChange={choose} />
+      <Select
+        label={`Kind of ${name}`}
+        hidesLabel
+        none="Unclear"
+        value={kind}
+        options={kindsFor(column, kind)}
+        onChange={choose}
+      />
       {levels && kind === "ordinal" && (
         <LevelOrder name={name} levels={levels} onChange={(levels) => onChange({ levels })} />
       )}
+      <States column={column} declared={declared} onChange={onChange} />
       {problem && <p className="problem">{problem}</p>}
       {merged && levels && <small className="levels">Spellings are merged into: {levels.join(", ")}.</small>}
       {merged && !levels && (

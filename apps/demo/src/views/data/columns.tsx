@@ -6,23 +6,26 @@ import { counted } from "../../parts/wording.ts";
 import type { Choices } from "../../setup/choices.ts";
 import { draftFromParts, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { Differences } from "../differences.tsx";
 import { UndoRedo } from "../undo-redo.tsx";
 import { ColumnKindField } from "./column-kind.tsx";
 
 const MISSING: Option<Choices["missing"]>[] = [
-  ["error", "Stop and tell me"],
+  ["learn", "Learn who has blanks"],
+  ["keep", "Learn, and allow new blanks"],
   ["drop", "Leave the row out"],
-  ["keep", "Keep it missing"],
+  ["error", "Stop and tell me"],
 ];
 
 export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
   const { dataset, choices, choose, change, notes = [] } = workspace;
-  const declare = (name: string, kind: KindDeclaration | undefined): void => {
-    const kinds = new Map(choices.kinds);
-    if (kind) kinds.set(name, kind);
-    else kinds.delete(name);
-    choose({ kinds });
-  };
+  const declare = (name: string, kind: KindDeclaration | undefined): void =>
+    change((stated) => {
+      const kinds = new Map(stated.choices.kinds);
+      if (kind) kinds.set(name, kind);
+      else kinds.delete(name);
+      return { choices: { kinds } };
+    });
   const chooseId = (id?: string): void =>
     change(({ draft }) => {
       const isDrawn = id !== undefined && draft.graph.has(id) && !draft.fault?.isInText;
@@ -35,6 +38,7 @@ export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
       lead={`${size}. A column’s kind decides how its values can move, so correct any that is wrong.`}
     >
       {notes.length > 0 && <Notice tone="plain">{notes.join(" ")}</Notice>}
+      <Differences workspace={workspace} />
       <Warnings warnings={dataset.warnings} />
       <ul className="columns">
         {dataset.columns.map((column) => (
@@ -70,15 +74,18 @@ export function Columns({ workspace }: { workspace: Workspace }): ReactElement {
         />
         <Select
           label="Missing cells"
-          hint="What to do when a variable of the graph has no value."
+          hint="When they are learned, twins have blanks as often as the baseline does."
           value={choices.missing}
           options={MISSING}
           onChange={(missing) => choose({ missing })}
         />
       </div>
       <div className="row">
-        <a className="button primary" href="#graph">
-          Next: the graph
+        <a className="button primary" href="#gap">
+          Next: the gap
+        </a>
+        <a className="button" href="#graph">
+          Draw the graph
         </a>
         <UndoRedo workspace={workspace} />
       </div>

@@ -2,13 +2,13 @@ import type { ReactElement } from "react";
 import { EXAMPLES, type ExampleName } from "../../data/examples.ts";
 import { FileButton } from "../../parts/fields.tsx";
 import { JobStatus } from "../../parts/job-status.tsx";
-import { Card } from "../../parts/layout.tsx";
+import { Card, Notice } from "../../parts/layout.tsx";
 import type { Opener, Workspace } from "../../setup/use-workspace.ts";
 import { Columns } from "./columns.tsx";
 import { ReadingOptions } from "./reading-options.tsx";
 
 export function DatasetView({ workspace, opener }: { workspace?: Workspace; opener: Opener }): ReactElement {
-  const { job, source, openExample, openFile } = opener;
+  const { job, source, openExample, resetExample, openFile } = opener;
   return (
     <>
       <Card title="Choose data" lead="Start from an example, or bring a table with one row per person.">
@@ -31,6 +31,14 @@ export function DatasetView({ workspace, opener }: { workspace?: Workspace; open
             <FileButton label="Choose a file" onFile={(file) => openFile({ file, reading: {} })} />
           </div>
         </div>
+        {workspace?.example && workspace.isEdited && (
+          <Notice tone="plain">
+            This example has your changes.{" "}
+            <button type="button" className="link" onClick={resetExample}>
+              Put it back as it came
+            </button>
+          </Notice>
+        )}
         {workspace && <JobStatus job={job} doing="Reading the file" />}
         {source && <ReadingOptions source={source} isNeeded={!!job.problem} onChange={openFile} />}
       </Card>

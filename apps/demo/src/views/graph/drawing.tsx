@@ -5,7 +5,7 @@ import { type MouseEvent, type PointerEvent, type ReactElement, useMemo, useStat
 import { svgPoint } from "../../parts/svg-point.ts";
 import { NARROWEST, useWidth } from "../../parts/use-width.ts";
 import { type Edge, hasEdge } from "../../setup/choices.ts";
-import { draftFromParts, setArrow, setHiddenCause, setVariable, splitCycle } from "../../setup/graph-draft.ts";
+import { setArrow, setHiddenCause, setVariable, splitCycle } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { arrange } from "./arrange.ts";
 import { edgesOf, isInvolved, type Link, type Selection } from "./selection.ts";
@@ -47,7 +47,7 @@ export function Drawing({ workspace, missingEdges, selection, onSelect }: Props)
   );
 
   const change = (parts: GraphJson): void => {
-    if (!draft.fault?.isInText) edit(draftFromParts(parts));
+    if (!draft.fault?.isInText) edit(parts);
   };
   const connect = (edge: Edge): void => {
     if (edge[0] !== edge[1] && !hasEdge(draft.parts.directed, edge)) change(setArrow(draft.parts, edge, true));

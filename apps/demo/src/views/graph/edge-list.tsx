@@ -1,7 +1,9 @@
 import type { ReactElement } from "react";
 import { Checkbox } from "../../parts/fields.tsx";
-import { type Edge, hasEdge, withEdge } from "../../setup/choices.ts";
-import { draftFromParts, setArrow, setHiddenCause } from "../../setup/graph-draft.ts";
+import { singleClick } from "../../parts/single-click.ts";
+import { type Edge, hasEdge } from "../../setup/choices.ts";
+import { setArrow, setHiddenCause } from "../../setup/graph-draft.ts";
+import { markFair } from "../../setup/setup.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import type { Line } from "./selection.ts";
 
@@ -13,7 +15,7 @@ interface Props {
 
 /** The edges that a selected line stands for. */
 export function EdgeList({ workspace, edges, kind }: Props): ReactElement {
-  const { draft, choices, choose, edit } = workspace;
+  const { draft, choices, change, edit } = workspace;
   if (kind === "suggested") return <small>This link is only suggested. You can add it just below.</small>;
   const isHidden = kind === "bidirected";
   const [present, set] = isHidden ? [draft.parts.bidirected, setHiddenCause] : [draft.parts.directed, setArrow];
@@ -29,10 +31,10 @@ export function EdgeList({ workspace, edges, kind }: Props): ReactElement {
               <Checkbox
                 label="Fair"
                 checked={hasEdge(choices.fairEdges, edge)}
-                onChange={(isOn) => choose({ fairEdges: withEdge(choices.fairEdges, edge, isOn) })}
+                onChange={(isOn) => change(markFair(edge, isOn))}
               />
             )}
-            <button type="button" onClick={() => edit(draftFromParts(set(draft.parts, edge, false)))}>
+            <button type="button" onClick={singleClick(() => edit(set(draft.parts, edge, false)))}>
               Remove
             </button>
           </li>

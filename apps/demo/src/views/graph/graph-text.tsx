@@ -1,11 +1,9 @@
-import { type ReactElement, useRef } from "react";
+import type { ReactElement } from "react";
 import { Field } from "../../parts/fields.tsx";
 import { draftFromText } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 
-export function GraphText({ workspace: { dataset, draft, choices, change } }: { workspace: Workspace }): ReactElement {
-  // All that is typed during one visit to the field is one step.
-  const visits = useRef(0);
+export function GraphText({ workspace: { dataset, draft, change } }: { workspace: Workspace }): ReactElement {
   const columns = dataset.columns.map(({ name }) => name);
   return (
     <Field label="The graph as text" hint="a -> b is an arrow, and a <-> b a hidden common cause. DAGitty text works.">
@@ -18,12 +16,9 @@ export function GraphText({ workspace: { dataset, draft, choices, change } }: { 
           wrap="off"
           aria-invalid={!!draft.fault?.isInText}
           value={draft.text}
-          onBlur={() => {
-            visits.current++;
-          }}
           onChange={({ target }) => {
             const typed = draftFromText(target.value, draft, columns);
-            change(() => ({ draft: typed, choices }), `text ${visits.current}`);
+            change(() => ({ draft: typed }), "text");
           }}
         />
       )}

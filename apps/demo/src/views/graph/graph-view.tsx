@@ -1,6 +1,5 @@
 import { type ReactElement, useRef, useState } from "react";
 import { Card } from "../../parts/layout.tsx";
-import { draftFromParts } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { UndoRedo } from "../undo-redo.tsx";
 import { connectInOrder } from "./connect-in-order.ts";
@@ -12,6 +11,7 @@ import { Roles } from "./roles.tsx";
 import type { Selection } from "./selection.ts";
 import { Suggestions, useSuggestions } from "./suggestions.tsx";
 import { TextMarks } from "./text-marks.tsx";
+import { Tiers } from "./tiers.tsx";
 
 export function GraphView({ workspace }: { workspace: Workspace }): ReactElement {
   const { dataset, draft, choices, edit } = workspace;
@@ -19,14 +19,16 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
   const form = useRef<HTMLFieldSetElement>(null);
   const reveal = (next: Selection | undefined): void => {
     select(next);
-    // On a narrow screen the form is below the drawing, where a change would go unseen.
+    // On a narrow screen the form is below the drawing. On a wide one it follows the page, but scrolls by itself.
     if (next && matchMedia("(width < 56rem)").matches) form.current?.scrollIntoView({ behavior: "smooth" });
+    else if (next) form.current?.parentElement?.scrollTo(0, 0);
   };
   const suggestions = useSuggestions(workspace);
   const canConnect = draft.parts.directed.length === 0 && choices.protectedAttribute !== undefined && !draft.fault;
   return (
     <>
       <Roles workspace={workspace} />
+      <Tiers workspace={workspace} />
       <Card
         title="What causes what"
         lead="An arrow says that one thing may affect another. Drag from one variable to another to draw one; with a finger, hold it first. Press a variable or an arrow to change it."
@@ -36,10 +38,7 @@ export function GraphView({ workspace }: { workspace: Workspace }): ReactElement
             <div className="row">
               <UndoRedo workspace={workspace} />
               {canConnect && (
-                <button
-                  type="button"
-                  onClick={() => edit(draftFromParts(connectInOrder(draft.parts, dataset, choices)))}
-                >
+                <button type="button" onClick={() => edit(connectInOrder(draft.parts, dataset, choices))}>
                   Let each column affect all later ones
                 </button>
               )}

@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from "react";
+import { absentFrom } from "../../data/dataset.ts";
 import { asOptions, Select } from "../../parts/fields.tsx";
 import { counted } from "../../parts/wording.ts";
-import { draftFromParts, MOST_VARIABLES, setVariable } from "../../setup/graph-draft.ts";
+import { MOST_VARIABLES, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import { EdgeList } from "./edge-list.tsx";
 import { describeLine, edgesOf, type Selection } from "./selection.ts";
@@ -16,13 +17,13 @@ interface Props {
 export function Inspector({ workspace, selection, onSelect }: Props): ReactElement {
   const { dataset, draft, choices, edit } = workspace;
   const columns = dataset.columns.map(({ name }) => name);
-  const variables = columns.filter((name) => draft.graph.has(name));
+  const variables = [...columns.filter((name) => draft.graph.has(name)), ...absentFrom(dataset, draft.graph.nodes)];
   const unused = columns.filter((name) => name && name !== choices.id && !draft.graph.has(name));
   const variable = selection && "variable" in selection && draft.graph.has(selection.variable) && selection.variable;
   const [picked, pick] = useState<string>();
   const candidate = unused.find((name) => name === picked);
   const add = (name: string): void => {
-    edit(draftFromParts(setVariable(draft.parts, name, true)));
+    edit(setVariable(draft.parts, name, true));
     onSelect({ variable: name });
   };
   return (

@@ -1,68 +1,17 @@
 import type { ReactElement } from "react";
-import { columnOf, isNumeric, kindOf } from "../../data/dataset.ts";
-import { asOptions, Checkbox, Select } from "../../parts/fields.tsx";
+import { Checkbox } from "../../parts/fields.tsx";
 import { Card } from "../../parts/layout.tsx";
-import { draftFromParts, setVariable } from "../../setup/graph-draft.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
+import { RoleFields } from "../role-fields.tsx";
 import { MoreOptions } from "./more-options.tsx";
 
 export function Roles({ workspace }: { workspace: Workspace }): ReactElement {
-  const { dataset, choices, choose, change } = workspace;
-  const { protectedAttribute, outcome, id } = choices;
-  const columns = dataset.columns.filter(({ name }) => name && name !== id);
-  const groupings = columns.filter(({ name, values = [] }) => values.length > 1 && name !== outcome);
-  const outcomeColumn = columnOf(dataset, outcome);
-  const levels =
-    outcomeColumn && !isNumeric(kindOf(outcomeColumn, choices.kinds.get(outcomeColumn.name))) && outcomeColumn.values;
-  // The column joins the graph. Within a run, one that was only passed in the list leaves it again.
-  const assign = (role: "protectedAttribute" | "outcome", level: "baseline" | "positive", name?: string): void =>
-    change(({ draft, choices }) => {
-      const isAbsent = name !== undefined && !draft.graph.has(name) && !draft.fault?.isInText;
-      return {
-        choices: name === choices[role] ? {} : { [role]: name, [level]: undefined },
-        draft: isAbsent ? draftFromParts(setVariable(draft.parts, name, true)) : draft,
-      };
-    }, role);
+  const { choices, choose } = workspace;
+  const hint =
+    choices.target === "baseline" ? "Everyone gets a twin in this group." : "Gaps are measured from this group.";
   return (
     <Card title="The question">
-      <div className="fields">
-        <Select
-          label="Protected attribute"
-          hint="The group that should not matter."
-          value={protectedAttribute}
-          options={asOptions(groupings.map(({ name }) => name))}
-          onChange={(name) => assign("protectedAttribute", "baseline", name)}
-        />
-        <Select
-          label="Baseline"
-          hint={
-            choices.target === "baseline" ? "Everyone gets a twin in this group." : "Gaps are measured from this group."
-          }
-          value={choices.baseline}
-          options={asOptions(columnOf(dataset, protectedAttribute)?.values ?? [])}
-          onChange={(baseline) => choose({ baseline })}
-        />
-        <Select
-          label="Outcome"
-          hint="The result whose gap is measured."
-          value={outcome}
-          options={asOptions(columns.map(({ name }) => name).filter((name) => name !== protectedAttribute))}
-          onChange={(name) => assign("outcome", "positive", name)}
-          none="None"
-          onNone={() => assign("outcome", "positive")}
-        />
-        {levels && (
-          <Select
-            label="Favorable value"
-            hint="The gap is in the share who have it."
-            value={choices.positive}
-            options={asOptions(levels)}
-            onChange={(positive) => choose({ positive })}
-            none="Not stated"
-            onNone={() => choose({ positive: undefined })}
-          />
-        )}
-      </div>
+      <RoleFields workspace={workspace} baselineHint={hint} />
       <Checkbox
         label="Also move background variables that go with the group but are not caused by it"
         checked={choices.spurious === "remove"}

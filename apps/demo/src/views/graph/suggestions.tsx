@@ -1,10 +1,13 @@
 import type { GraphCheck, IndependenceTest } from "@fair/adapt";
-import { type ReactElement, useEffect, useMemo } from "react";
+import { type ReactElement, useMemo } from "react";
+import { absentFrom } from "../../data/dataset.ts";
+import { inPageWords } from "../../parts/page-words.ts";
 import { counted } from "../../parts/wording.ts";
 import type { Edge } from "../../setup/choices.ts";
-import { draftFromParts, setArrow, setHiddenCause } from "../../setup/graph-draft.ts";
+import { setArrow, setHiddenCause } from "../../setup/graph-draft.ts";
+import { dataFor } from "../../setup/review.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
-import { useJob } from "../../worker/use-job.ts";
+import { useInquiry } from "../../worker/use-inquiry.ts";
 
 interface Advice {
   /** The strongest of the edges that the data miss in the graph as it is now. */
@@ -13,11 +16,10 @@ interface Advice {
 }
 
 const MOST_SUGGESTIONS = 4;
-const PAUSE_MS = 350;
 const NONE: IndependenceTest[] = [];
 
 function describe({ missingEdges, tests, warnings }: GraphCheck): string {
-  const cautions = warnings.map(({ message }) => message);
+  const cautions = warnings.map(({ message }) => inPageWords(message));
   if (tests.length === 0) return cautions.join(" ");
   const finding =
     missingEdges.length === 0
@@ -27,27 +29,14 @@ function describe({ missingEdges, tests, warnings }: GraphCheck): string {
 }
 
 /** Checks the graph against the data whenever editing pauses. */
-export function useSuggestions({ dataset, draft, choices }: Workspace): Advice {
-  const { start, cancel, result, problem } = useJob<{ question: object; check: GraphCheck }>();
-  const { graph } = draft;
-  const question = useMemo(() => {
-    const kinds = Object.fromEntries([...choices.kinds].filter(([name]) => graph.has(name)));
-    return { source: { file: dataset.file, reading: dataset.reading }, graph: graph.toJSON(), kinds };
-  }, [dataset, graph, choices.kinds]);
-  const hasArrows = question.graph.directed.length > 0;
-  useEffect(() => {
-    if (!hasArrows) return;
-    const ask = (): void => start(async (worker) => ({ question, check: await worker.suggestEdges(question) }));
-    const timer = setTimeout(ask, PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      cancel();
-    };
-  }, [question, hasArrows, start, cancel]);
-  const check = result?.question === question && !draft.fault ? result.check : undefined;
-  const edges = useMemo(() => check?.missingEdges.slice(0, MOST_SUGGESTIONS) ?? NONE, [check]);
-  if (draft.fault || !hasArrows) return { edges, status: "This waits for a graph with arrows and without errors." };
-  return { edges, status: problem ?? (check ? describe(check) : "Checking…") };
+export function useSuggestions({ dataset, draft: { graph, fault }, choices }: Workspace): Advice {
+  const json = graph.toJSON();
+  const isFit = !fault && json.directed.length > 0 && absentFrom(dataset, graph.nodes).length === 0;
+  const question = isFit ? { ...dataFor(dataset, choices, graph.nodes), graph: json, id: choices.id } : undefined;
+  const { answer, problem } = useInquiry(question, (worker, question) => worker.suggestEdges(question));
+  const edges = useMemo(() => answer?.missingEdges.slice(0, MOST_SUGGESTIONS) ?? NONE, [answer]);
+  if (!isFit) return { edges, status: "This waits for a graph with arrows and without errors." };
+  return { edges, status: problem ?? (answer ? describe(answer) : "Checking…") };
 }
 
 export function Suggestions({ workspace, edges, status }: Advice & { workspace: Workspace }): ReactElement {
@@ -64,15 +53,11 @@ export function Suggestions({ workspace, edges, status }: Advice & { workspace: 
               <b>{a}</b> and <b>{b}</b> <small>strength {effect.toFixed(2)} out of 1</small>
             </span>
             {([[a, b] as Edge, [b, a] as Edge] as const).filter(makesNoCycle).map((edge) => (
-              <button
-                key={edge[0]}
-                type="button"
-                onClick={() => edit(draftFromParts(setArrow(draft.parts, edge, true)))}
-              >
+              <button key={edge[0]} type="button" onClick={() => edit(setArrow(draft.parts, edge, true))}>
                 Add {edge.join(" → ")}
               </button>
             ))}
-            <button type="button" onClick={() => edit(draftFromParts(setHiddenCause(draft.parts, [a, b], true)))}>
+            <button type="button" onClick={() => edit(setHiddenCause(draft.parts, [a, b], true))}>
               Add a hidden cause
             </button>
           </li>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { columnOf } from "../../data/dataset.ts";
 import { Notice } from "../../parts/layout.tsx";
+import { withRoles } from "../../setup/choices.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 
 /** A name, quoted or bare, and its attributes if it has any. Matching every name keeps the search out of quotes. */
@@ -28,12 +29,10 @@ export function TextMarks({ workspace: { dataset, draft, choices, choose } }: { 
       `Marked as latent, and so drawn as the arrows and hidden causes implied: ${latent.join(", ")}.`,
   ].filter(Boolean);
   if (facts.length === 0) return null;
-  const group = exposures.find((name) => draft.graph.has(name) && columnOf(dataset, name)?.values);
-  const outcome = outcomes.find((name) => draft.graph.has(name));
-  const roles = {
-    ...(group && group !== choices.protectedAttribute && { protectedAttribute: group, baseline: undefined }),
-    ...(outcome && outcome !== choices.outcome && { outcome, positive: undefined }),
-  };
+  const isUsable = (name: string): boolean => draft.graph.has(name) && name !== choices.id;
+  const group = exposures.find((name) => isUsable(name) && columnOf(dataset, name)?.values);
+  const outcome = outcomes.find((name) => isUsable(name) && name !== group);
+  const roles = withRoles(choices, { ...(group && { protectedAttribute: group }), ...(outcome && { outcome }) });
   return (
     <Notice tone="plain">
       {facts.join(" ")}{" "}

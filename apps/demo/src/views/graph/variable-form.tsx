@@ -1,8 +1,9 @@
 import type { ReactElement } from "react";
 import { Checkbox } from "../../parts/fields.tsx";
 import { TableHead } from "../../parts/layout.tsx";
-import { type Edge, hasEdge, withEdge } from "../../setup/choices.ts";
-import { draftFromParts, setArrow, setHiddenCause, setVariable } from "../../setup/graph-draft.ts";
+import { type Edge, hasEdge } from "../../setup/choices.ts";
+import { setArrow, setHiddenCause, setVariable } from "../../setup/graph-draft.ts";
+import { markFair } from "../../setup/setup.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 
 interface Props {
@@ -12,7 +13,7 @@ interface Props {
 }
 
 function CauseRow({ workspace, edge }: { workspace: Workspace; edge: Edge }): ReactElement {
-  const { draft, choices, choose, edit } = workspace;
+  const { draft, choices, change, edit } = workspace;
   const [cause, effect] = edge;
   const isCause = hasEdge(draft.parts.directed, edge);
   return (
@@ -23,7 +24,7 @@ function CauseRow({ workspace, edge }: { workspace: Workspace; edge: Edge }): Re
           label={`${cause} affects ${effect}`}
           hidesLabel
           checked={isCause}
-          onChange={(isOn) => edit(draftFromParts(setArrow(draft.parts, edge, isOn)))}
+          onChange={(isOn) => edit(setArrow(draft.parts, edge, isOn))}
         />
       </td>
       <td>
@@ -32,7 +33,7 @@ function CauseRow({ workspace, edge }: { workspace: Workspace; edge: Edge }): Re
           hidesLabel
           disabled={!isCause}
           checked={isCause && hasEdge(choices.fairEdges, edge)}
-          onChange={(isOn) => choose({ fairEdges: withEdge(choices.fairEdges, edge, isOn) })}
+          onChange={(isOn) => change(markFair(edge, isOn))}
         />
       </td>
       <td>
@@ -40,7 +41,7 @@ function CauseRow({ workspace, edge }: { workspace: Workspace; edge: Edge }): Re
           label={`${cause} and ${effect} share a hidden cause`}
           hidesLabel
           checked={draft.graph.siblings(effect).includes(cause)}
-          onChange={(isOn) => edit(draftFromParts(setHiddenCause(draft.parts, edge, isOn)))}
+          onChange={(isOn) => edit(setHiddenCause(draft.parts, edge, isOn))}
         />
       </td>
     </tr>
@@ -48,11 +49,14 @@ function CauseRow({ workspace, edge }: { workspace: Workspace; edge: Edge }): Re
 }
 
 export function VariableForm({ workspace, name, variables }: Props): ReactElement {
-  const { draft, choices, choose, edit } = workspace;
+  const { draft, choices, change, edit } = workspace;
   const { protectedAttribute = "" } = choices;
   const isResolving = choices.resolving.includes(name);
   const canResolve = isResolving || draft.graph.ancestors(name).includes(protectedAttribute);
-  const otherResolving = choices.resolving.filter((other) => other !== name);
+  const resolve = (isOn: boolean): void =>
+    change(({ choices: { resolving } }) => ({
+      choices: { resolving: [...resolving.filter((other) => other !== name), ...(isOn ? [name] : [])] },
+    }));
   return (
     <>
       <table className="causes">
@@ -67,10 +71,10 @@ export function VariableForm({ workspace, name, variables }: Props): ReactElemen
         <Checkbox
           label={`Resolving: accept every effect on ${name} as fair, so twins keep it`}
           checked={isResolving}
-          onChange={(isOn) => choose({ resolving: isOn ? [...otherResolving, name] : otherResolving })}
+          onChange={resolve}
         />
       )}
-      <button type="button" onClick={() => edit(draftFromParts(setVariable(draft.parts, name, false)))}>
+      <button type="button" onClick={() => edit(setVariable(draft.parts, name, false))}>
         Remove {name} from the graph
       </button>
     </>

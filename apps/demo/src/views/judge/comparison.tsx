@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { Card, Scroller, TableHead, Warnings } from "../../parts/layout.tsx";
-import { counted, formatPoints, formatShare } from "../../parts/wording.ts";
+import { counted, formatInterval, formatPoints, formatShare } from "../../parts/wording.ts";
 import type { Recipe } from "../../setup/choices.ts";
 import type { Verdict } from "../../worker/judge.ts";
 import { Provenance } from "./provenance.tsx";
@@ -53,7 +53,7 @@ function Reading({ estimate, format }: { estimate: Estimate; format: Measure["fo
   return (
     <td>
       <b>{value === null ? "Undefined" : format(value)}</b>
-      <small>{interval ? interval.map(format).join(" to ").replace(" points", "") : reason}</small>
+      <small>{interval ? formatInterval(interval, format) : reason}</small>
     </td>
   );
 }
@@ -94,8 +94,8 @@ export function Comparison({ recipe, verdict }: { recipe: Recipe; verdict: Verdi
       )}
       {flips.map(({ label, flipped: { value } }) => (
         <p key={label} hidden={value === null}>
-          The model trained on the original data decides otherwise for the twins of <b>{formatShare(value ?? 0)}</b> of
-          the people in group {label}.
+          The model trained on the original data decides otherwise for the full twins of{" "}
+          <b>{formatShare(value ?? 0)}</b> of the people in group {label}.
         </p>
       ))}
       {unlabelled > 0 && <p>Left out for having no outcome: {counted(unlabelled, "row")}.</p>}

@@ -20,7 +20,7 @@ export function Frontier({ workspace: { choices, choose }, frontier }: Props): R
   return (
     <Card
       title="What does parity cost?"
-      lead="People can be moved only part of the way to their twins. Each point is a model trained and tested at one strength."
+      lead="People can be moved only part of the way to their twins. Each point is a model trained and tested at one strength, on one drawn twin for each person, so it can differ a little from the fair score above."
     >
       <div className="row">
         <StrengthSlider value={strength} onChange={setStrength} />

@@ -8,7 +8,9 @@ import { HELD_OUT, type Trial } from "../../setup/trial.ts";
 import type { Workspace } from "../../setup/use-workspace.ts";
 import type { Verdict } from "../../worker/judge.ts";
 import { forgetFailure, useJob } from "../../worker/use-job.ts";
+import { Alternatives } from "./alternatives.tsx";
 import { Comparison } from "./comparison.tsx";
+import { Cutoff } from "./cutoff.tsx";
 import { Frontier } from "./frontier.tsx";
 import { Stability } from "./stability.tsx";
 
@@ -18,7 +20,7 @@ const CUTOFFS: Option<NonNullable<Trial["cutoff"]>>[] = [
   ["average", "If more likely than average"],
 ];
 const TITLE = "Does adapting make a model fairer?";
-const LEAD = `A logistic regression learns a yes-or-no decision twice: from the original data, and from the adapted data. Both are then tested on ${100 * HELD_OUT}% of the people, whom neither has seen.`;
+const LEAD = `A logistic regression learns a yes-or-no decision twice: from the original data, and from the adapted data. Both are then tested on ${100 * HELD_OUT}% of each group, whom neither has seen. The second decides on the fair score: a person’s score averaged over the twins that they could have, so no decision rests on a draw.`;
 
 /** Of other labels, such as "approved" and "denied", only the visitor knows which is the yes. */
 function suggestedYes(column: ColumnProfile, isNumber: boolean, positive?: string): Trial["yes"] | undefined {
@@ -59,7 +61,7 @@ export default function JudgeView({ workspace }: { workspace: Workspace }): Reac
   const setYes = (yes: Trial["yes"]): void => setChosen({ outcome, yes });
   const run = (replicates: number): void => {
     if (yes === undefined) return;
-    const trial = { outcome, yes, cutoff, replicates };
+    const trial = { outcome, yes, clock: column.clock, cutoff, replicates };
     setAsked({ recipe, trial });
     job.start(async (worker, onProgress) => ({
       recipe,
@@ -76,7 +78,7 @@ export default function JudgeView({ workspace }: { workspace: Workspace }): Reac
         <div className="trial">
           <FormRow onSubmit={() => run(0)}>
             {typeof yes === "number" ? (
-              <NumberField label={`A yes is when ${outcome} is at least`} value={yes} onChange={setYes} />
+              <Cutoff outcome={outcome} clock={column.clock} value={yes} onChange={setYes} />
             ) : (
               <Select
                 label={`A yes is when ${outcome} is`}
@@ -116,6 +118,7 @@ export default function JudgeView({ workspace }: { workspace: Workspace }): Reac
         )}
       </Card>
       {result && <Comparison recipe={result.recipe} verdict={result.verdict} />}
+      {result?.verdict.comparison && <Alternatives comparison={result.verdict.comparison} />}
       {result?.verdict.frontier && <Frontier workspace={workspace} frontier={result.verdict.frontier} />}
       {result?.verdict.stability && (
         <Stability stability={result.verdict.stability} threshold={result.verdict.threshold} />

@@ -4,6 +4,7 @@ import { counted, formatShare } from "../../parts/wording.ts";
 import type { Recipe } from "../../setup/choices.ts";
 import { isOneSided } from "../../setup/trial.ts";
 import type { Verdict } from "../../worker/judge.ts";
+import { cutoffText } from "./cutoff.tsx";
 
 /** Why a model's parity means little, if it does. */
 function doubtAbout({ overall }: Verdict["before"], baseRate: number): string | undefined {
@@ -19,17 +20,23 @@ function doubtAbout({ overall }: Verdict["before"], baseRate: number): string | 
 
 /** What a verdict was made from, and whether its models are worth comparing. */
 export function Provenance({ recipe, verdict }: { recipe: Recipe; verdict: Verdict }): ReactElement {
-  const { trial, threshold, baseRate, before, after } = verdict;
+  const { trial, threshold, baseRate, before, after, untested } = verdict;
   const target = recipe.target === "barycenter" ? "the middle of its groups" : recipe.baseline;
   const doubts = Object.entries({ original: doubtAbout(before, baseRate), adapted: doubtAbout(after, baseRate) });
   return (
     <>
       <p>
         <b>{recipe.source.file.name}</b>, tested on {counted(before.overall.rows, "person", "people")}. A yes is{" "}
-        {trial.outcome} {typeof trial.yes === "number" ? "≥" : "="} {trial.yes}, and the models say yes from a chance of{" "}
-        {formatShare(threshold)}. Adapted {recipe.protectedAttribute} to {target} with the {recipe.learner} learner,
-        strength {recipe.strength} and seed {recipe.seed}.
+        {trial.outcome} {typeof trial.yes === "number" ? `≥ ${cutoffText(trial.yes, trial.clock)}` : `= ${trial.yes}`},
+        and the models say yes from a chance of {formatShare(threshold)}. Adapted {recipe.protectedAttribute} to{" "}
+        {target} with the {recipe.learner} learner, strength {recipe.strength} and seed {recipe.seed}.
       </p>
+      {untested.length > 0 && (
+        <Notice tone="caution">
+          Not tested, for too few people with an outcome: group {untested.join(", ")}. These figures say nothing about
+          them.
+        </Notice>
+      )}
       {doubts.map(
         ([data, doubt]) =>
           doubt && (

@@ -6,18 +6,19 @@ function LargestGap({ summary }: { summary: AdaptSummary }): ReactNode {
   const { gaps, outcome, baseline, variables, decomposition, strength = 1 } = summary;
   const measured = gaps.filter(({ before, after }) => Number.isFinite(before + after));
   // Of two levels that mirror each other, the later is the "yes".
-  const gap = measured.toSorted((a, b) => Math.fround(Math.abs(a.before)) - Math.fround(Math.abs(b.before))).at(-1);
+  const size = (value: number): number => Math.fround(Math.abs(value));
+  const gap = measured.toSorted((a, b) => size(a.after) - size(b.after) || size(a.before) - size(b.before)).at(-1);
   if (!gap) return null;
-  const isZeroOrOne = variables.find(({ name }) => name === outcome)?.levels?.join() === "0,1";
-  const level = gap.level ?? (isZeroOrOne ? "1" : undefined);
-  const format = level === undefined ? formatAmong([gap.before, gap.after]) : formatPoints;
+  const { levels, notation } = variables.find(({ name }) => name === outcome) ?? {};
+  const level = gap.level ?? (levels?.join() === "0,1" ? "1" : undefined);
+  const format = level === undefined ? formatAmong([gap.before, gap.after], notation?.type) : formatPoints;
   const unremoved = decomposition
     ?.find(({ group, level }) => group === gap.group && level === gap.level)
     ?.parts.find(({ kind }) => kind === "unremoved");
   return (
     <figure className="gap">
       <figcaption>
-        {gaps.length > 1 ? "Largest gap" : "Gap"} in{" "}
+        {gaps.length > 1 ? "Largest remaining gap" : "Gap"} in{" "}
         <b>{level === undefined ? `average ${outcome}` : `the share with ${outcome} = ${level}`}</b>
         <small>
           group {baseline} minus group {gap.group}

@@ -1,4 +1,4 @@
-import type { AdaptSummary, Twin } from "@fair/adapt";
+import type { AdaptSummary, Twin, TwinVariable } from "@fair/adapt";
 import { type ReactElement, useCallback, useRef, useState } from "react";
 import { ChangeCell, isChanged } from "../../parts/change.tsx";
 import { Field } from "../../parts/fields.tsx";
@@ -15,29 +15,49 @@ function mostChanged(twins: readonly Twin[]): Twin {
   return twins.reduce((best, twin) => (changes(twin) > changes(best) ? twin : best));
 }
 
-/** The places of the variables, with those that change first, as a narrow screen shows only a few. */
-function columnOrder({ variables, outcome }: AdaptSummary): number[] {
-  const ranks = variables.map(({ name, role }) =>
-    [name === outcome, role === "protected", role === "adapted", true].indexOf(true),
-  );
-  return [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
+/** What the visitor searched for, and the row of the person whom they chose. */
+export interface Browsing {
+  readonly query: string;
+  readonly row?: number;
 }
 
-export function People({ result }: { result: Result }): ReactElement {
+export interface PeopleProps {
+  readonly result: Result;
+  readonly browsing: readonly [Browsing, (browsing: Browsing) => void];
+}
+
+/** Those that change come first, as a narrow screen shows only a few. */
+function inColumnOrder({ variables }: Twin, { variables: known, outcome }: AdaptSummary): TwinVariable[] {
+  const rank = ({ name }: TwinVariable): number => {
+    const { role = "adapted" } = known.find((variable) => variable.name === name) ?? {};
+    return [name === outcome, role === "protected", role === "adapted", true].indexOf(true);
+  };
+  return variables.toSorted((a, b) => rank(a) - rank(b));
+}
+
+export function People({ result, browsing: [{ query, row }, browse] }: PeopleProps): ReactElement {
   const { worker, summary } = result;
-  const [{ query, page }, setSearch] = useState({ query: "", page: 0 });
-  const [chosen, setChosen] = useState<Twin>();
-  const [opening, setOpening] = useState<Twin>();
+  const [page, setPage] = useState(0);
   const personCard = useRef<HTMLDivElement>(null);
   const { value, problem } = useAnswer(useCallback(() => worker().findTwins(query, page), [worker, query, page]));
   const { twins = [], first = 0, matches = 0, pages = 0 } = value ?? {};
-  if (!opening && twins[0]) setOpening(mostChanged(twins));
-  const person = chosen ?? opening;
+  const { value: person } = useAnswer(
+    useCallback(
+      async () =>
+        (row === undefined ? undefined : await worker().findTwin(row)) ??
+        mostChanged((await worker().findTwins("", 0)).twins),
+      [worker, row],
+    ),
+  );
   const keyName = summary.id ?? "row";
-  const columns = columnOrder(summary);
+  const names = person ? inColumnOrder(person, summary).map(({ name }) => name) : [];
   const meet = (twin: Twin): void => {
-    setChosen(twin);
+    browse({ query, row: twin.row });
     personCard.current?.scrollIntoView({ block: "nearest" });
+  };
+  const search = (query: string): void => {
+    browse({ query, row });
+    setPage(0);
   };
   return (
     <>
@@ -48,18 +68,13 @@ export function People({ result }: { result: Result }): ReactElement {
       >
         <Field label="Search people" hint={`By ${keyName}, or by any values in the table.`}>
           {(attributes) => (
-            <input
-              {...attributes}
-              type="search"
-              value={query}
-              onChange={({ target }) => setSearch({ query: target.value, page: 0 })}
-            />
+            <input {...attributes} type="search" value={query} onChange={({ target }) => search(target.value)} />
           )}
         </Field>
         {problem && <Notice tone="error">{problem}</Notice>}
         <Scroller label="Table of twins">
           <table>
-            <TableHead names={[keyName, ...columns.map((place) => summary.variables[place].name)]} />
+            <TableHead names={[keyName, ...names]} />
             <tbody>
               {twins.map((twin) => (
                 <tr key={twin.row} aria-current={twin.row === person?.row}>
@@ -68,8 +83,8 @@ export function People({ result }: { result: Result }): ReactElement {
                       Meet {personKey(twin)}
                     </button>
                   </th>
-                  {columns.map((place) => (
-                    <ChangeCell key={place} variable={twin.variables[place]} />
+                  {inColumnOrder(twin, summary).map((variable) => (
+                    <ChangeCell key={variable.name} variable={variable} />
                   ))}
                 </tr>
               ))}
@@ -82,10 +97,10 @@ export function People({ result }: { result: Result }): ReactElement {
               `${formatCount(first + 1)} to ${formatCount(first + twins.length)} of ${formatCount(matches)}`}
             {value && matches === 0 && "Nobody matches. Try fewer words."}
           </p>
-          <button type="button" disabled={page === 0} onClick={() => setSearch({ query, page: page - 1 })}>
+          <button type="button" disabled={page === 0} onClick={() => setPage(page - 1)}>
             Previous
           </button>
-          <button type="button" disabled={page + 1 >= pages} onClick={() => setSearch({ query, page: page + 1 })}>
+          <button type="button" disabled={page + 1 >= pages} onClick={() => setPage(page + 1)}>
             Next
           </button>
         </div>

@@ -18,21 +18,26 @@ export function Person({ result: { worker, summary, dropped }, twin, keyName }: 
   const draw = useCallback((width: number) => worker().draw(twin, width), [worker, twin]);
   const outside = twin.variables.filter(({ outside }) => outside).map(({ name }) => name);
   const drawn = summary.variables
-    .filter(({ role, levels }, place) => role === "adapted" && levels && isChanged(twin.variables[place]))
+    .filter(
+      ({ role, levels, formula }, place) =>
+        role === "adapted" && levels && !formula && isChanged(twin.variables[place]),
+    )
     .map(({ name }) => name);
   const leftOutAbove = summary.id === undefined ? dropped.filter((row) => row < twin.row).length : 0;
   const staysPut = isOwnTwin(twin, summary);
+  const { strength = 1, derived = [] } = summary;
+  const way = `${100 * strength}% of the way`;
   const destination = summary.target === "barycenter" ? "the middle of all groups" : "the baseline group";
   return (
     <Card
       title={`Meet one person’s twin (${keyName} ${personKey(twin)})`}
-      lead={`A twin keeps the person’s rank. Someone who is above 70% of similar people in their own group has a twin who is above 70% of similar people in ${destination}. That is done for one variable after another, causes first.`}
+      lead={`A twin keeps the person’s rank. Someone who is above 70% of similar people in their own group has a twin who is above 70% of similar people in ${destination}. That is done for one variable after another, causes first.${strength < 1 ? ` At strength ${strength}, the values here lie only ${way} to that twin.` : ""}`}
     >
       <div className="person">
         <div>
           <Scroller label="The person beside their twin">
             <table>
-              <TableHead names={["Variable", "As recorded", "Twin"]} />
+              <TableHead names={["Variable", "As recorded", strength < 1 ? way : "Twin"]} />
               <tbody>
                 {twin.variables.map((variable) => (
                   <tr key={variable.name} data-changed={isChanged(variable)}>
@@ -50,6 +55,9 @@ export function Person({ result: { worker, summary, dropped }, twin, keyName }: 
               Categories have no exact rank, so a change in {drawn.join(", ")} is a random draw, with the chances that
               make the groups match. Another seed can give this person another value.
             </Notice>
+          )}
+          {derived.length > 0 && !staysPut && (
+            <Notice tone="plain">Worked out by formula: {derived.map(({ text }) => text).join("; ")}.</Notice>
           )}
           {leftOutAbove > 0 && (
             <Notice tone="plain">

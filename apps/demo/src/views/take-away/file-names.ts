@@ -1,4 +1,7 @@
-export type FileNames = Record<"data" | "graph" | "options" | "twins" | "model" | "report", string>;
+export type FileNames = Record<
+  "data" | "graph" | "options" | "twins" | "model" | "report" | "people" | "gapReport",
+  string
+>;
 
 /** No output can have the name of the data, and no name can be taken for a flag. */
 export function fileNames(data: string): FileNames {
@@ -10,5 +13,7 @@ export function fileNames(data: string): FileNames {
     twins: `${stem}-twins.csv`,
     model: `${stem}-model.fair`,
     report: `${stem}-report.html`,
+    people: `${stem}-people.csv`,
+    gapReport: `${stem}-gap.html`,
   };
 }

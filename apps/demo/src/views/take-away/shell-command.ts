@@ -2,6 +2,7 @@ import type { KindDeclaration } from "@fair/core";
 import type { Reading } from "../../data/dataset.ts";
 import { plainOptions } from "../../setup/adapt-options.ts";
 import type { Recipe } from "../../setup/choices.ts";
+import type { GapQuestion } from "../../setup/gap-question.ts";
 import { draftFromParts } from "../../setup/graph-draft.ts";
 import { fileNames } from "./file-names.ts";
 
@@ -24,10 +25,12 @@ function list(names: readonly unknown[]): string {
 }
 
 function kindFlags([name, declared]: [string, KindDeclaration]): Flag[] {
-  const { kind, levels } = typeof declared === "string" ? { kind: declared, levels: undefined } : declared;
+  const { kind, levels, na }: Exclude<KindDeclaration, string> =
+    typeof declared === "string" ? { kind: declared } : declared;
   return [
     ["--kind", kind && `${list([name])}=${kind}`],
     ["--levels", levels && `${list([name])}=${list(levels)}`],
+    ["--na", na && `${list([name])}=${list(na)}`],
   ];
 }
 
@@ -81,6 +84,28 @@ export function adaptCommand(recipe: Recipe, escapeFormulas: boolean): string {
   ]);
   const config = needsConfig ? [writeFile(JSON.stringify({ fairEdges }), names.options)] : [];
   return [writeFile(draftFromParts(recipe.graph).text, names.graph), ...config, command].join("\n\n");
+}
+
+/** The controls are named, even where a graph gave them, so the command needs no other file. */
+export function gapCommand(question: GapQuestion, controls: readonly string[], withPeople: boolean): string {
+  const { source, protectedAttribute, outcome, kinds } = question;
+  const names = fileNames(source.file.name);
+  const used = [protectedAttribute, outcome, ...controls];
+  return withFlags(`fair gap ${pathWord(names.data)} --controls ${shellWord(list(controls))}`, [
+    ["--protected", list([protectedAttribute])],
+    ["--baseline", question.baseline],
+    ["--outcome", outcome],
+    ["--positive", question.positive],
+    ["--id", question.id],
+    ["--missing", question.missing],
+    ...Object.entries(kinds)
+      .filter(([name]) => used.includes(name))
+      .flatMap(kindFlags),
+    ...readingFlags(source.reading),
+    ["--seed", question.seed],
+    ["--people", withPeople && names.people],
+    ["--report", names.gapReport],
+  ]);
 }
 
 export function applyCommand(recipe: Recipe, newRows: string, reading: Reading, escapeFormulas: boolean): string {

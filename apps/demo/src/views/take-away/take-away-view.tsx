@@ -1,4 +1,5 @@
 import { type ReactElement, useCallback, useState } from "react";
+import { DownloadButton } from "../../parts/download-button.tsx";
 import { Checkbox } from "../../parts/fields.tsx";
 import { Card, Notice } from "../../parts/layout.tsx";
 import { useAnswer } from "../../parts/use-answer.ts";
@@ -54,12 +55,15 @@ export function TakeAwayView({ result, isStale }: { result: Result; isStale: boo
     <>
       <Card title="Download">
         <div className="choices">
-          {FILES.map(({ kind, title, description }) => (
-            <button key={kind} type="button" className="choice" disabled={isStale} onClick={() => save(kind)}>
-              <b>{title}</b>
-              <span>{description}</span>
-              <span className="file-name">{making === kind ? "Preparing…" : `↓ ${names[kind]}`}</span>
-            </button>
+          {FILES.map(({ kind, ...words }) => (
+            <DownloadButton
+              key={kind}
+              {...words}
+              fileName={names[kind]}
+              isPreparing={making === kind}
+              disabled={isStale}
+              onClick={() => save(kind)}
+            />
           ))}
         </div>
         <Checkbox
