@@ -30,6 +30,7 @@ export { type LearnedEdge, type LearnedGraph, type LearnGraphOptions, learnGraph
 export { formatDrift } from "./drift/format-drift.js";
 export { type DriftMonitor, type DriftOptions, monitorDrift } from "./drift/monitor.js";
 export type { DriftCheck, DriftGap, DriftReport } from "./drift/results.js";
+export { type DryRun, dryRun } from "./dry-run.js";
 export { type Evaluation, evaluate, type FrontierPoint, type Scores } from "./evaluation/evaluate.js";
 export type { EvaluateOptions } from "./evaluation/options.js";
 export type { Alternative, Comparison } from "./evaluation/results.js";

@@ -14,7 +14,7 @@ export interface AdaptProblem extends WalkProblem {
 }
 
 /** Plans the walk and reads the rows, for options that have already been checked. */
-export async function prepareAdaptation(table: Table, options: AdaptOptions): Promise<AdaptProblem> {
+export function prepareAsDrawn(table: Table, options: AdaptOptions): WalkProblem {
   if (options.baseline === undefined && options.target !== "barycenter") {
     const message =
       'The option "baseline" is needed: the group that everyone is adapted to. To take no group as the norm, set "target" to "barycenter".';
@@ -25,7 +25,19 @@ export async function prepareAdaptation(table: Table, options: AdaptOptions): Pr
     throw new FairError("invalid-option", message);
   }
   const test = options.test && toTable(options.test);
-  const drawn = prepareWalk(table, { ...options, to: options.baseline, test });
+  return prepareWalk(table, { ...options, to: options.baseline, test });
+}
+
+/** The variables that are learned, and then the derived columns that follow them. */
+export function movedIn({ steps, derived }: Pick<WalkProblem, "steps" | "derived">): string[] {
+  const learned = steps.map(({ variable }) => variable);
+  const follows = (inputs: readonly string[]): boolean => inputs.some((input) => learned.includes(input));
+  return [...learned, ...[...derived].flatMap(([name, inputs]) => (follows(inputs) ? name : []))];
+}
+
+/** The problem as drawn, with what the rows add to it. */
+export async function prepareAdaptation(table: Table, options: AdaptOptions): Promise<AdaptProblem> {
+  const drawn = prepareAsDrawn(table, options);
   const found = await findSiblings(drawn, options);
   const followsGraph = options.siblings === "graph";
   const siblings: Siblings = followsGraph ? new Map() : found.joinable;

@@ -5,7 +5,7 @@ import { adviceOn } from "./checks/advice.js";
 import type { BalanceCheck } from "./checks/check-balance.js";
 import type { TwinDetection } from "./checks/detector/detect-twins.js";
 import type { AdaptOptions } from "./options.js";
-import type { AdaptProblem } from "./prepare.js";
+import { type AdaptProblem, movedIn } from "./prepare.js";
 
 export function balanceWarnings({ balance, warnings }: BalanceCheck, graph: Graph, problem: AdaptProblem): Warning[] {
   const names = [...new Set(balance.filter(({ balanced }) => !balanced).map(({ variable }) => variable))];
@@ -32,11 +32,7 @@ export function detectionWarnings(
 
 export function policyWarnings({ layout, steps, derived, findings }: AdaptProblem, options: AdaptOptions): Warning[] {
   const warnings = [...findings];
-  const learned = steps.map(({ variable }) => variable);
-  const moved = [
-    ...learned,
-    ...[...derived].flatMap(([name, inputs]) => (inputs.some((input) => learned.includes(input)) ? name : [])),
-  ];
+  const moved = movedIn({ steps, derived });
   if (moved.length === 0) {
     const message = "No variable moves, as no path from the protected attribute is counted unfair. Check the graph.";
     warnings.push({ code: "nothing-to-adapt", message });
