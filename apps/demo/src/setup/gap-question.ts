@@ -3,8 +3,8 @@ import type { GraphJson } from "@fair/graph";
 import type { Source } from "../data/dataset.ts";
 import { missingOption } from "./adapt-options.ts";
 import type { Recipe } from "./choices.ts";
-import { dataFor } from "./review.ts";
-import type { Workspace } from "./use-workspace.ts";
+import { dataFor, type Review } from "./review.ts";
+import type { Setup } from "./setup.ts";
 
 /** All that it takes to repeat an adjusted gap. It has either controls or a graph. */
 export interface GapQuestion
@@ -15,12 +15,12 @@ export interface GapQuestion
 }
 
 /** The columns that can be held equal. */
-export function possibleControls({ dataset, choices: { protectedAttribute, outcome, id } }: Workspace): string[] {
+export function possibleControls({ dataset, choices: { protectedAttribute, outcome, id } }: Setup): string[] {
   return dataset.columns.flatMap(({ name }) => (!name || [protectedAttribute, outcome, id].includes(name) ? [] : name));
 }
 
 /** Undefined until the roles are chosen. */
-export function gapQuestion(workspace: Workspace): GapQuestion | undefined {
+export function gapQuestion(workspace: Setup & { readonly review: Review }): GapQuestion | undefined {
   const { dataset, choices, controls: stated, review } = workspace;
   const { protectedAttribute, baseline, outcome, positive, id, seed, resolving } = choices;
   if (protectedAttribute === undefined || baseline === undefined || outcome === undefined) return undefined;

@@ -1,4 +1,3 @@
-import { useMemo } from "react";
 import { useInquiry } from "../worker/use-inquiry.ts";
 import { DEFAULT_CHOICES } from "./choices.ts";
 import type { Workspace } from "./use-workspace.ts";
@@ -9,14 +8,8 @@ export function useRehearsal(workspace: Workspace, isWanted: boolean): Workspace
   // Nothing is refused for these, so a change in them asks nothing anew.
   const { seed, learner, strength } = DEFAULT_CHOICES;
   const question = isWanted && recipe ? { ...recipe, seed, learner, strength } : undefined;
-  const { answer, problem, latest } = useInquiry(question, (worker, recipe) => worker.rehearse(recipe));
-  return useMemo(() => {
-    const { review, choices } = workspace;
-    if (!review.moved) return workspace;
-    const learned = review.moved.filter((name) => !latest?.has(name));
-    const moves = (name: string): boolean => name === choices.protectedAttribute || learned.includes(name);
-    const recomputed = [...(latest ?? [])].flatMap(([name, inputs]) => (inputs.some(moves) ? name : []));
-    const findings = { moved: [...learned, ...recomputed], isChecking: !answer && !problem, refusal: problem };
-    return { ...workspace, review: { ...review, ...findings } };
-  }, [workspace, answer, problem, latest]);
+  const { answer, problem } = useInquiry(question, (worker, recipe) => worker.rehearse(recipe));
+  const { review } = workspace;
+  const findings = { moved: answer?.moved ?? review.moved, isChecking: !answer && !problem, refusal: problem };
+  return { ...workspace, review: { ...review, ...findings } };
 }

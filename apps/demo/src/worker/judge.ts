@@ -1,4 +1,4 @@
-import { type Evaluation, evaluate } from "@fair/adapt";
+import { dryRun, type Evaluation, evaluate } from "@fair/adapt";
 import { type ColumnSchema, FairError, inferSchema, type Table, takeRows } from "@fair/core";
 import { type Recipe, STRENGTHS } from "../setup/choices.ts";
 import { isOneSided, type Trial } from "../setup/trial.ts";
@@ -6,7 +6,6 @@ import { type Classifier, numbersOf, trainClassifier } from "./classifier.ts";
 import { fittingOptions } from "./learners.ts";
 import { readSource } from "./open.ts";
 import type { OnProgress } from "./progress.ts";
-import { rehearseOn } from "./rehearse.ts";
 import { heldOut } from "./split.ts";
 
 export interface Verdict extends Omit<Evaluation, "scores" | "replicates"> {
@@ -35,8 +34,9 @@ function labeller(outcome: ColumnSchema, { yes }: Trial): (table: Table) => numb
 
 export async function judge(recipe: Recipe, trial: Trial, onProgress: OnProgress): Promise<Verdict> {
   const { table } = await readSource(recipe.source);
-  const derived = rehearseOn(table, recipe);
   const options = await fittingOptions(recipe);
+  // What is wrong with the rows is said before they are split, so that it counts them all.
+  const { derived } = dryRun(table, options);
   const { outcome, yes, replicates } = trial;
   const declared = new Map(Object.entries(recipe.kinds));
   const schemaOf = (name: string): ColumnSchema => {
