@@ -19,6 +19,7 @@ const SECTIONS = [
   "release",
   "growth",
   "wide",
+  "gap",
   "serving",
   "linear",
   "neural",

@@ -26,6 +26,37 @@ const WAGES = "wages.csv --graph wages.dag --protected sex --baseline male --out
 
 export const COMMANDS: readonly CommandDefinition[] = [
   {
+    name: "gap",
+    summary: "Measure the gap among comparable people, and what closing it would cost",
+    arguments: ["data"],
+    flags: {
+      Roles: ["protectedAttribute", "baseline", "outcome", "controls", "positive", "bands"],
+      "Instead of controls": ["graph", "tiers", "order", "resolving"],
+      Columns: ["id", "weights", "counts", "missing", "kinds", "levels"],
+      Measuring: ["level", "seed"],
+      Reading: READING,
+      Output: ["people", "report", "reportTitle", ...WRITING, ...PRINTING],
+    },
+    required: ["data", "protectedAttribute", "baseline", "outcome"],
+    help: {
+      baseline: "the group that the others are compared with; a value per protected column",
+      outcome: "the column to compare: a number, or yes and no",
+      positive: "the level of the outcome whose share is compared (default: 1, true or yes)",
+      id: "the column that identifies people, in --people and in the intervals",
+      counts: "the column of how many people each row stands for",
+      missing: "for a blank in a control: drop, or error (default: it is a value of its own)",
+      seed: "the seed of the model behind --people (default: 1)",
+      report: "writes a page that opens with the finding, and shows no person",
+      format: "the format of --people (default: by extension, or else csv)",
+      ...AS_TEXT,
+    },
+    examples: [
+      "wages.csv --protected sex --baseline male --outcome wage --controls education,occupation --id id --people people.csv --report gap.html",
+      `${WAGES} --resolving education --json`,
+    ],
+    load: async () => (await import("./gap/gap.js")).runGap,
+  },
+  {
     name: "adapt",
     summary: "Replace each person with their twin in the baseline group",
     arguments: ["data"],

@@ -19,6 +19,7 @@ const UNRECORDED: readonly Key[] = [
   "save",
   "report",
   "reasons",
+  "people",
 ];
 
 interface Inputs {

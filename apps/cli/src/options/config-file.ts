@@ -60,7 +60,9 @@ export async function readConfig(path: string, taken: readonly Key[]): Promise<[
 export function mergeSettings(earlier: Settings, later: Settings): Settings {
   const merged: Record<string, unknown> = { ...earlier };
   // These name one thing in two ways, or belong to the learner that is being replaced.
-  if (GRAPH_KEYS.some((key) => later[key] !== undefined)) for (const key of GRAPH_KEYS) merged[key] = undefined;
+  const causes = [...GRAPH_KEYS, "controls"] as const;
+  if (causes.some((key) => later[key] !== undefined)) for (const key of causes) merged[key] = undefined;
+  if (later.controls !== undefined) merged.resolving = undefined;
   if (later.scores !== undefined) Object.assign(merged, { scorer: undefined, scorerTimeout: undefined });
   if (later.scorer !== undefined) Object.assign(merged, { scores: undefined, twinScores: undefined });
   if (later.top !== undefined || later.threshold !== undefined)

@@ -121,6 +121,9 @@ export const FLAGS = {
   max: flag("--max <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is larger or undefined; repeatable"),
   min: flag("--min <METRIC=LIMIT>", value.limits, "exits with 1 if the metric is smaller or undefined; repeatable"),
 
+  controls: flag("--controls <A,B>", names, "the columns to hold equal, in the order in which they are added"),
+  people: flag("--people <file>", path, "writes each person's expected value, its range, their shortfall and their raise"),
+
   test: flag("--test <file>", path, "test rows, which need no outcome"),
   testOut: flag("--test-out <file>", path, "where the adapted test rows go"),
   out: flag("--out <file>", path, "where the twins go (default: standard output)"),

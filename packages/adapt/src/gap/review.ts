@@ -69,7 +69,7 @@ export class Review {
     const columns: TableColumn[] = Object.entries(named).map(([name, cells]) => ({ name, cells }));
     if (id !== undefined) {
       const ids = getColumn(people.table, id);
-      columns.unshift(Object.hasOwn(named, foldName(ids.name)) ? { ...ids, name: "id" } : ids);
+      columns.unshift([...Object.keys(named), "line"].includes(foldName(ids.name)) ? { ...ids, name: "id" } : ids);
     }
     const firsts = people.kept.map((_, row) => row).filter((row) => people.kept[row] !== people.kept[row - 1]);
     return takeRows({ columns, rowCount: outcome.length }, firsts);
