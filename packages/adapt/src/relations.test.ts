@@ -125,3 +125,27 @@ describe("a protected number", () => {
     expect(data.filter(({ age, seniority }) => age >= 30 || seniority > age - 16)).toEqual([]);
   });
 });
+
+test("hours keep their common exact values, and sums that few have stay round", async () => {
+  const { rows } = simulate(4000, (a, e) => {
+    const hours = 40 - 4 * a + 9 * e[1];
+    const savings = Math.exp(8 + e[3] - 0.5 * a);
+    const step = uniform(e[4]) < 0.7 ? 1000 : uniform(e[4]) < 0.98 ? 500 : 1;
+    return {
+      hours:
+        uniform(e[2]) < 0.2 && Math.abs(hours - 38) < 6
+          ? 38
+          : uniform(e[2]) > 0.97
+            ? Math.round(hours)
+            : 5 * Math.round(hours / 5),
+      savings: step * Math.ceil(savings / step),
+    };
+  });
+  const twins = movedOf((await adapt(rows, roles("group -> {hours savings}"))).data, rows);
+  for (const holds of [
+    ({ hours }) => hours === 38,
+    ({ hours }) => hours % 5 === 3,
+    ({ savings }) => savings % 500 === 0,
+  ])
+    expect(Math.abs(mean(twins.map(holds)) - mean(baseOf(rows).map(holds)))).toBeLessThan(0.02);
+});

@@ -1,6 +1,6 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 
-export { answerNow, awaitAnswers, hasQuantiles, type View } from "./answering/views.js";
+export { answerNow, awaitAnswers, hasQuantiles, isTrusted, type View } from "./answering/views.js";
 export { takeData, takeFeatures, takeValues, toFeatures } from "./features.js";
 export { balancingFactors } from "./forest/balance.js";
 export { checkLearner, isLearner } from "./learner-input.js";

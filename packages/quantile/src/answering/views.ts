@@ -44,8 +44,26 @@ function fromMethods(model: AsyncModel, ask: Ask): ReturnType<View> {
   };
 }
 
-function viewThrough(ask: Ask): View {
+const trusted = /* @__PURE__ */ new WeakMap<AnyQuantileModel, QuantileModel>();
+
+/** Marks a model of ours that never waits, and gives each answer in a new array, so that none needs a copy. */
+export function trust<Model extends QuantileModel>(model: Model): Model {
+  trusted.set(model, { ...model });
+  return model;
+}
+
+/** False again once a plug-in has replaced one of its methods. */
+export function isTrusted(model: AnyQuantileModel): boolean {
+  const [made, now] = [trusted.get(model), model as QuantileModel];
+  if (!made || made.quantile !== now.quantile || made.probabilities !== now.probabilities) return false;
+  return made.cdf === now.cdf && made.cdfPair === now.cdfPair;
+}
+
+const askNow = ((call) => call()) as Ask;
+
+function viewThrough(askAny: Ask): View {
   return (model) => {
+    const ask = isTrusted(model) ? askNow : askAny;
     const probabilities = model.probabilities?.bind(model);
     const { quantile, cdf, cdfPair } = isGridModel(model) ? fromGrid(model, ask) : fromMethods(model, ask);
     return {

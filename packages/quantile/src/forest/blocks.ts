@@ -19,7 +19,7 @@ export interface Block {
   readonly leaves: Int32Array;
 }
 
-const ROWS_PER_BLOCK = 512;
+const ROWS_PER_BLOCK = 4096;
 const NO_LEAVES = /* @__PURE__ */ new Int32Array(0);
 
 export type BlockReader = (x: Features, visit: (block: Block) => void) => void;

@@ -1,5 +1,6 @@
 import type { Saved } from "@fair/core";
 import { checkOptions } from "@fair/core/internal";
+import { isTrusted, trust } from "../answering/views.js";
 import type { QuantileLearner, QuantileModel, SaveOptions } from "../learner.js";
 import { loadEarlier } from "./earlier/load.js";
 import { fitForest } from "./fit.js";
@@ -19,14 +20,12 @@ export interface ForestModel extends QuantileModel {
   readonly state: ForestState | Wrapped;
 }
 
-/** The models that are ours alone. One that a plug-in has copied and changed must not be rebuilt from its state. */
-const ours = /* @__PURE__ */ new WeakSet<QuantileModel>();
-
 function modelOf(state: ForestState): ForestModel {
-  const model = { ...toModel(state), state };
-  if (state.training) ours.add(model);
-  return model;
+  return trust({ ...toModel(state), state });
 }
+
+/** A model that a plug-in has copied and changed must not be rebuilt from its state. */
+const isJustFitted = (model: QuantileModel): boolean => isTrusted(model) && "training" in (model as ForestModel).state;
 
 function load(saved: Saved, version: string): ForestModel {
   const wrapped = (["1", "2"].includes(version) ? { earlier: saved, version } : saved) as Partial<Wrapped> | undefined;
@@ -40,9 +39,9 @@ function save(model: QuantileModel, { isForFile }: SaveOptions = {}): Saved {
 }
 
 function reconcile(models: readonly QuantileModel[]): QuantileModel[] {
-  const fitted = models.filter((model) => ours.has(model)) as ForestModel[];
+  const fitted = models.filter(isJustFitted) as ForestModel[];
   const states = weighStates(fitted.map(({ state }) => state as ForestState));
-  return models.map((model) => (ours.has(model) ? modelOf(states[fitted.indexOf(model as ForestModel)]) : model));
+  return models.map((model) => (isJustFitted(model) ? modelOf(states[fitted.indexOf(model as ForestModel)]) : model));
 }
 
 /**

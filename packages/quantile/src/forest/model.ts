@@ -5,6 +5,7 @@ import { type BlockReader, blockReader } from "./blocks.js";
 import { chancesOf, writeProbabilities } from "./nominal/answers.js";
 import { OrderedAnswers } from "./ordered/answers.js";
 import type { ForestState, Nominal, Ordered } from "./state.js";
+import { FactorReader } from "./trees/factors.js";
 import { isZero } from "./vectors.js";
 
 /** The parts that earned a place. */
@@ -26,6 +27,7 @@ function formOf({ target, trees, factors }: ForestState): string {
 
 function nominalModel(target: Nominal, { factors }: ForestState, read: BlockReader): QuantileModel {
   const [chances, size] = [chancesOf(target), target.shares.length];
+  const reader = factors && new FactorReader(factors);
   return {
     quantile() {
       throw new FairError("nominal-target", "A nominal target has no quantiles. Ask for its probabilities.");
@@ -33,7 +35,7 @@ function nominalModel(target: Nominal, { factors }: ForestState, read: BlockRead
     probabilities(x) {
       checkFeatures(x);
       const table = new Float64Array(x.rowCount * size);
-      read(x, (block) => writeProbabilities(chances, factors, block, size, table));
+      read(x, (block) => writeProbabilities(chances, reader, block, size, table));
       return table;
     },
   };

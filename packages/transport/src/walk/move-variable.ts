@@ -1,6 +1,6 @@
 // One variable's turn: each person's rank in their own world, and the value at that rank in their twin's.
 import { type ColumnSchema, deriveSeed, FairError, keyedUniform } from "@fair/core";
-import { isRareLevel, quote } from "@fair/core/internal";
+import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
@@ -15,6 +15,7 @@ import { restrictLaw } from "./mechanism/restricted-law.js";
 import { HAS_VALUE } from "./records/blanks.js";
 import { schemaOf, stateName } from "./records/layout.js";
 import { placesIn } from "./records/level-order.js";
+import { rareCodesOf } from "./records/rare-levels.js";
 import { rowsWhere, valuesOf } from "./records/records.js";
 import { determinedValue, isPastAnchor, withinBounds } from "./values/settle.js";
 import { type Allowed, isAllowed, nearestAllowed, type Span } from "./values/spans.js";
@@ -118,8 +119,8 @@ function moveLevels(
   const journey = places ? { ...lookup, values: lookup.values.map((code) => places[code]) } : lookup;
   const toCodes = (twins: Float64Array): Float64Array => (order ? twins.map((place) => order[place]) : twins);
   if (rule !== "rank") {
-    const isClosed = levels.map((_, place) => isRareLevel(levels[order?.[place] ?? place]));
-    return [toCodes(moveCategories(mechanism, journey, target, isClosed))];
+    const closed = Array.from(rareCodesOf(levels), (code) => places?.[code] ?? code);
+    return [toCodes(moveCategories(mechanism, journey, target, levels.length, closed))];
   }
   const ranks = findRanks(journey);
   // A yes or no reports its rank in the order of its levels, whichever way round it was drawn.
@@ -183,10 +184,10 @@ function avoidRareLevels(
   rows: Int32Array,
   twins: Float64Array,
 ): void {
-  const isRare = levels.map(isRareLevel);
-  for (const row of isRare.includes(true) ? rows : []) {
-    if (!isRare[twins[row]]) continue;
-    const open = [...levels.keys()].filter((code) => !isRare[code] || code === observed[row]);
+  const rare = rareCodesOf(levels);
+  for (const row of rare.size > 0 ? rows : []) {
+    if (!rare.has(twins[row])) continue;
+    const open = [...levels.keys()].filter((code) => !rare.has(code) || code === observed[row]);
     twins[row] = open.sort((a, b) => Math.abs(a - twins[row]) - Math.abs(b - twins[row]))[0] ?? Number.NaN;
   }
 }

@@ -1,7 +1,7 @@
 import { exp } from "../../portable-math.js";
 import type { Block } from "../blocks.js";
 import type { Nominal } from "../state.js";
-import { type Factors, writeFactors } from "../trees/factors.js";
+import type { FactorReader } from "../trees/factors.js";
 import { sum } from "../vectors.js";
 
 /** Each stratum's chance of each class, before the trees. */
@@ -18,7 +18,7 @@ export function chancesOf({ shares, tilts }: Nominal): Float64Array {
 /** Writes a block's class probabilities, row after row. */
 export function writeProbabilities(
   chances: Float64Array,
-  factors: Factors | undefined,
+  factors: FactorReader | undefined,
   { first, count, strata, leaves }: Block,
   size: number,
   table: Float64Array,
@@ -26,12 +26,12 @@ export function writeProbabilities(
   const used = (leaves.length / count) | 0;
   const own = new Float64Array(size).fill(1);
   for (let row = 0; row < count; row++) {
-    if (factors) writeFactors(factors, leaves, row * used, (row + 1) * used, strata[row], own);
+    factors?.write(leaves, row * used, (row + 1) * used, strata[row], own);
     const from = strata[row] * size;
     let total = 0;
     for (let cell = 0; cell < size; cell++) total += own[cell] * chances[from + cell];
     const scale = 1 / total;
-    for (let cell = 0; cell < size; cell++)
-      table[(first + row) * size + cell] = own[cell] * chances[from + cell] * scale;
+    for (let cell = 0, at = (first + row) * size; cell < size; cell++)
+      table[at + cell] = own[cell] * chances[from + cell] * scale;
   }
 }

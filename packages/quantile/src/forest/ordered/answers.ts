@@ -1,14 +1,15 @@
 // An ordered target's distribution for a block of rows.
+import { takeValues } from "../../features.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { addFunction, productValues, tableOffsets, usedParents } from "../additive/additive.js";
 import { addTable } from "../binning.js";
 import type { Block } from "../blocks.js";
 import type { ForestState, Ordered } from "../state.js";
-import { type Factors, writeFactors } from "../trees/factors.js";
+import { FactorReader } from "../trees/factors.js";
 import { meanOver } from "../trees/trees.js";
 import { addByCode, addScaled, clamp } from "../vectors.js";
 import { fromHidden, type Ruler, toHidden } from "./cuts.js";
-import { fromScore, toScore } from "./noise.js";
+import { fromScore, toScore, writeScores } from "./noise.js";
 import { writeScales } from "./scale.js";
 import type { Placement } from "./spans.js";
 
@@ -24,12 +25,15 @@ export class OrderedAnswers {
   readonly #target: Ordered;
   readonly #rulers: readonly Ruler[];
   readonly #noises: readonly Float64Array[];
-  readonly #factors: Factors | undefined;
+  readonly #factors: FactorReader | undefined;
+  /** Each stratum's cuts at the borders. */
+  readonly #borders: readonly Float64Array[];
   readonly #folds: readonly Float64Array[];
   readonly #offsets: Int32Array;
   readonly #used: { readonly location: number[]; readonly logScale: number[]; readonly folds: number[] };
-  /** For one row: each cell's factor, and the ranks of the borders before the factors and after. */
+  /** For one row: each cell's factor, the borders' scores, and their ranks before the factors and after. */
   readonly #cells: Float64Array;
+  readonly #scores: Float64Array;
   readonly #smooth: Float64Array;
   readonly #corrected: Float64Array;
 
@@ -40,7 +44,8 @@ export class OrderedAnswers {
     this.#noises = Array.from({ length: strataCount }, (_, g) => noises[g] ?? noises[0]);
     const offsets = tableOffsets(binnings);
     this.#target = target;
-    this.#factors = factors;
+    this.#factors = factors && new FactorReader(factors);
+    this.#borders = this.#rulers.map(({ cuts: own }) => takeValues(own, target.borders));
     this.#folds = training?.folds ?? [];
     this.#offsets = offsets;
     this.#used = {
@@ -49,6 +54,7 @@ export class OrderedAnswers {
       folds: [...new Set(this.#folds.flatMap((change) => usedParents(change, offsets)))],
     };
     this.#cells = new Float64Array(target.borders.length + 1);
+    this.#scores = new Float64Array(target.borders.length);
     this.#smooth = new Float64Array(target.borders.length + 2);
     this.#corrected = new Float64Array(target.borders.length + 2);
   }
@@ -72,20 +78,32 @@ export class OrderedAnswers {
   }
 
   /** Sets the ranks of one row's borders. */
-  #correct(factors: Factors, { count, strata, leaves }: Block, row: number, location: number, scale: number): void {
-    const { borders } = this.#target;
+  #correct(
+    factors: FactorReader,
+    { count, strata, leaves }: Block,
+    row: number,
+    location: number,
+    scale: number,
+  ): void {
     const cells = this.#cells;
     const smooth = this.#smooth;
     const corrected = this.#corrected;
     const used = (leaves.length / count) | 0;
-    const { cuts } = this.#rulers[strata[row]];
-    const noise = this.#noises[strata[row]];
-    writeFactors(factors, leaves, row * used, (row + 1) * used, strata[row], cells);
-    for (let k = 0; k < cells.length; k++) {
-      smooth[k + 1] = k < borders.length ? normalCdf(toScore(noise, (cuts[borders[k]] - location) / scale)) : 1;
-      corrected[k + 1] = corrected[k] + cells[k] * (smooth[k + 1] - smooth[k]);
+    const scores = this.#scores;
+    const last = cells.length - 1;
+    factors.write(leaves, row * used, (row + 1) * used, strata[row], cells);
+    writeScores(this.#noises[strata[row]], this.#borders[strata[row]], location, scale, scores);
+    let total = 0;
+    for (let k = 0, below = 0; k <= last; k++) {
+      const upTo = k < last ? normalCdf(scores[k]) : 1;
+      total += cells[k] * (upTo - below);
+      smooth[k + 1] = upTo;
+      corrected[k + 1] = total;
+      below = upTo;
     }
-    for (let k = 1; k < corrected.length; k++) corrected[k] /= corrected[cells.length];
+    const inverse = 1 / total;
+    for (let k = 1; k <= last; k++) corrected[k] *= inverse;
+    corrected[last + 1] = 1;
   }
 
   /** Replaces the block's rows of each list of values by their ranks. */

@@ -1,10 +1,11 @@
 // The smooth model's chances of the target's cells, which the leaves correct.
+import { takeValues } from "../../features.js";
 import { normalCdf, normalDensity } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
-import { type Factors, writeFactors } from "../trees/factors.js";
+import { FactorReader, type Factors } from "../trees/factors.js";
 import type { Expected } from "../trees/ratios.js";
 import type { LatentFit } from "./latent.js";
-import { toScore } from "./noise.js";
+import { writeScores } from "./noise.js";
 import { LEAST_CURVATURE, type Scores } from "./scores.js";
 import type { Target } from "./target.js";
 
@@ -25,11 +26,12 @@ export function expectCells(
   const size = borders.length + 1;
   const chances = new Float64Array(strata.length * size);
   const pulls = new Float64Array(strata.length * size);
+  const hidden = rulers.map(({ cuts }) => takeValues(cuts, borders));
+  const scores = new Float64Array(size).fill(END);
   for (let row = 0; row < strata.length; row++) {
-    const { cuts } = rulers[strata[row]];
-    const noise = noises[strata[row]];
+    writeScores(noises[strata[row]], hidden[strata[row]], locations[row], scales[row], scores);
     for (let cell = 0, below = 0, before = 0; cell < size; cell++) {
-      const score = cell < borders.length ? toScore(noise, (cuts[borders[cell]] - locations[row]) / scales[row]) : END;
+      const score = scores[cell];
       const upTo = normalCdf(score);
       const density = normalDensity(score);
       chances[row * size + cell] = upTo - below;
@@ -63,8 +65,9 @@ export function correctScores(
 ): void {
   const used = (unseen.length / strata.length) | 0;
   const own = new Float64Array(size);
+  const reader = new FactorReader(factors);
   for (let row = 0; row < strata.length; row++) {
-    writeFactors(factors, unseen, row * used, (row + 1) * used, strata[row], own);
+    reader.write(unseen, row * used, (row + 1) * used, strata[row], own);
     let total = 0;
     let mean = 0;
     let square = 0;

@@ -15,6 +15,22 @@ export function toScore(quantiles: Float64Array, noise: number): number {
   return scoreAt(point + (noise - quantiles[point]) / (quantiles[point + 1] - quantiles[point]));
 }
 
+/** The same for each of some rising hidden values, in a row that has this location and scale. */
+export function writeScores(
+  quantiles: Float64Array,
+  hidden: Float64Array,
+  location: number,
+  scale: number,
+  scores: Float64Array,
+): void {
+  const inverse = 1 / scale;
+  for (let k = 0, point = 0; k < hidden.length; k++) {
+    const noise = (hidden[k] - location) * inverse;
+    while (point < NOISE_POINTS - 2 && quantiles[point + 1] < noise) point++;
+    scores[k] = scoreAt(point + (noise - quantiles[point]) / (quantiles[point + 1] - quantiles[point]));
+  }
+}
+
 export function fromScore(quantiles: Float64Array, score: number): number {
   const place = score / SCORE_STEP + MIDDLE;
   const point = clamp(Math.floor(place), 0, NOISE_POINTS - 2);

@@ -19,29 +19,111 @@ export interface Factors {
   readonly own?: Counts & { readonly strata: Int32Array };
 }
 
-/** Writes the factors of the row whose leaves are those from `from` to `to`. */
-export function writeFactors(
-  { floor, units, shared, own }: Factors,
-  leaves: Int32Array,
-  from: number,
-  to: number,
-  stratum: number,
-  factors: Float64Array,
-): void {
-  const { starts, entries } = shared;
-  for (let cell = 0; cell < factors.length; cell++) factors[cell] = 0;
-  for (let k = from; k < to; k++) {
-    for (let at = starts[leaves[k]], end = starts[leaves[k] + 1]; at < end; at++)
-      factors[entries[at] & MOST_CELLS] += entries[at] >> 16;
+/** With no more cells than this, a leaf's row of all cells is quicker to add than its entries. */
+const MOST_DENSE = 24;
+/** The strata that get a table of their own, which bounds the memory. Any others read the entries. */
+const MOST_TABLES = 8;
+
+function addLeaf({ shared, own }: Factors, leaf: number, stratum: number, sums: Int32Array): void {
+  for (let at = shared.starts[leaf]; at < shared.starts[leaf + 1]; at++)
+    sums[shared.entries[at] & MOST_CELLS] += shared.entries[at] >> 16;
+  for (let at = own?.starts[leaf] ?? 0; own && at < own.starts[leaf + 1]; at++) {
+    if (own.strata[at] === stratum) sums[own.entries[at] & MOST_CELLS] += own.entries[at] >> 16;
   }
-  if (own) {
-    const { starts, entries, strata } = own;
+}
+
+/** Adds the whole units of the leaves from `from` to `to` to each cell's sum. */
+type Adder = (leaves: Int32Array, from: number, to: number, sums: Int32Array) => void;
+
+function denseAdder(factors: Factors, stratum: number): Adder {
+  const [size, count] = [factors.units.length, factors.shared.starts.length - 1];
+  // The last row is empty, and fills up a set of four leaves.
+  const table = new Uint16Array((count + 1) * size);
+  const row = new Int32Array(size);
+  for (let leaf = 0; leaf < count; leaf++) {
+    addLeaf(factors, leaf, stratum, row.fill(0));
+    table.set(row, leaf * size);
+  }
+  return (leaves, from, to, sums) => {
+    for (let k = from; k < to; k += 4) {
+      const a = size * leaves[k];
+      const b = size * (k + 1 < to ? leaves[k + 1] : count);
+      const c = size * (k + 2 < to ? leaves[k + 2] : count);
+      const d = size * (k + 3 < to ? leaves[k + 3] : count);
+      for (let cell = 0; cell < size; cell++)
+        sums[cell] += table[a + cell] + table[b + cell] + table[c + cell] + table[d + cell];
+    }
+  };
+}
+
+/** The shared entries and a stratum's own as one list. */
+function mergeCounts(factors: Factors, stratum: number): Counts {
+  const { shared, own, units } = factors;
+  if (!own) return shared;
+  const starts = new Int32Array(shared.starts.length);
+  const entries = new Int32Array(shared.entries.length + own.entries.length);
+  const row = new Int32Array(units.length);
+  let count = 0;
+  const take = (counts: Counts, leaf: number): void => {
+    for (let at = counts.starts[leaf]; at < counts.starts[leaf + 1]; at++) {
+      const cell = counts.entries[at] & MOST_CELLS;
+      if (row[cell] > 0) entries[count++] = (row[cell] << 16) | cell;
+      row[cell] = 0;
+    }
+  };
+  for (let leaf = 0; leaf + 1 < starts.length; starts[++leaf] = count) {
+    addLeaf(factors, leaf, stratum, row);
+    take(shared, leaf);
+    take(own, leaf);
+  }
+  return { starts, entries: entries.slice(0, count) };
+}
+
+function sparseAdder({ starts, entries }: Counts): Adder {
+  return (leaves, from, to, sums) => {
     for (let k = from; k < to; k++) {
       for (let at = starts[leaves[k]], end = starts[leaves[k] + 1]; at < end; at++) {
-        if (strata[at] === stratum) factors[entries[at] & MOST_CELLS] += entries[at] >> 16;
+        const entry = entries[at];
+        sums[entry & 0xffff] += entry >>> 16;
       }
     }
+  };
+}
+
+/** Reads rows' factors from tables that are made once for each stratum. */
+export class FactorReader {
+  readonly #factors: Factors;
+  readonly #sums: Int32Array;
+  readonly #adders: Adder[] = [];
+  #tables = 0;
+
+  constructor(factors: Factors) {
+    this.#factors = factors;
+    this.#sums = new Int32Array(factors.units.length);
   }
-  const perLeaf = 1 / (to - from);
-  for (let cell = 0; cell < factors.length; cell++) factors[cell] = floor + factors[cell] * units[cell] * perLeaf;
+
+  #compile(stratum: number): Adder {
+    const factors = this.#factors;
+    if (this.#tables++ < MOST_TABLES)
+      return factors.units.length > MOST_DENSE
+        ? sparseAdder(mergeCounts(factors, stratum))
+        : denseAdder(factors, stratum);
+    return (leaves, from, to, sums) => {
+      for (let k = from; k < to; k++) addLeaf(factors, leaves[k], stratum, sums);
+    };
+  }
+
+  /** Writes the factors of the row whose leaves are those from `from` to `to`. */
+  write(leaves: Int32Array, from: number, to: number, stratum: number, written: Float64Array): void {
+    const { floor, units, own } = this.#factors;
+    const sums = this.#sums;
+    const key = own ? stratum : 0;
+    this.#adders[key] ??= this.#compile(key);
+    this.#adders[key](leaves, from, to, sums);
+    const perLeaf = 1 / (to - from);
+    for (let cell = 0; cell < sums.length; cell++) {
+      written[cell] = floor + sums[cell] * units[cell] * perLeaf;
+      sums[cell] = 0;
+    }
+  }
 }

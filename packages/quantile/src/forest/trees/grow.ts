@@ -20,7 +20,7 @@ export interface Grown {
   readonly unseen: Int32Array;
 }
 
-/** More trees bring no better twins, since what noise is left is the data's. */
+/** More trees bring no better twins. With half as many, twins are easier to detect, and move more when one row leaves. */
 const TREES = 32;
 const LEAF_SIZE = 5;
 const MAX_DEPTH = 64;

@@ -37,7 +37,42 @@ export function positionOffsets(binnings: readonly Binning[]): Int32Array {
   return offsets;
 }
 
-/** Each row's leaf in every tree or, given its fold, in those that have not seen it. */
+/** Puts the rows from `from` to `to` whose position is at most `threshold` first, and returns where the others start. */
+function split(rows: Int32Array, from: number, to: number, codes: Int32Array, threshold: number): number {
+  let middle = from;
+  for (let i = from; i < to; i++) {
+    const row = rows[i];
+    rows[i] = rows[middle];
+    rows[middle] = row;
+    middle += (codes[row] - threshold - 1) >>> 31;
+  }
+  return middle;
+}
+
+/** The same where positions are looked up, from `offset` on. */
+function splitLevels(
+  rows: Int32Array,
+  from: number,
+  to: number,
+  codes: Int32Array,
+  threshold: number,
+  positions: Uint8Array,
+  offset: number,
+): number {
+  let middle = from;
+  for (let i = from; i < to; i++) {
+    const row = rows[i];
+    rows[i] = rows[middle];
+    rows[middle] = row;
+    middle += (positions[offset + codes[row]] - threshold - 1) >>> 31;
+  }
+  return middle;
+}
+
+/**
+ * Each row's leaf in every tree or, given its fold, in those that have not seen it. Rows go down a tree together,
+ * since one row's steps must wait for each other, and different rows' need not.
+ */
 export function findLeaves(
   { roots, nodes, positions }: Trees,
   offsets: Int32Array,
@@ -45,21 +80,36 @@ export function findLeaves(
   count: number,
   folds?: Int32Array,
 ): Int32Array {
-  const used = folds ? roots.length >> 1 : roots.length;
+  const shift = folds ? 1 : 0;
+  const used = roots.length >> shift;
   const leaves = new Int32Array(count * used);
   const width = offsets[parents.length];
-  const own = new Int32Array(parents.length);
-  for (let row = 0; row < count; row++) {
-    for (let j = 0; j < own.length; j++) own[j] = parents[j].codes[row];
-    for (let k = 0; k < used; k++) {
-      const tree = folds ? 2 * k + Number(hasSeen(2 * k, folds[row])) : k;
-      let at = roots[tree];
-      for (let test = nodes[at]; test >= 0; test = nodes[at]) {
+  const rows = new Int32Array(count);
+  const waiting: number[] = [];
+  for (let tree = 0; tree < roots.length; tree++) {
+    let to = 0;
+    for (let row = 0; row < count; row++) if (!folds || !hasSeen(tree, folds[row])) rows[to++] = row;
+    for (let at = roots[tree], from = 0; ; ) {
+      const test = nodes[at];
+      if (test >= 0) {
         const j = test >> THRESHOLD_BITS;
-        const position = offsets[j] < 0 ? own[j] : positions[tree * width + offsets[j] + own[j]];
-        at = nodes[at + 1] + ((((test & 255) - position) >>> 31) << 1);
+        const { codes } = parents[j];
+        const middle =
+          offsets[j] < 0
+            ? split(rows, from, to, codes, test & 255)
+            : splitLevels(rows, from, to, codes, test & 255, positions, tree * width + offsets[j]);
+        at = nodes[at + 1];
+        if (middle === from) at += 2;
+        else if (middle < to) {
+          waiting.push(at + 2, to);
+          to = middle;
+        }
+        continue;
       }
-      leaves[row * used + k] = ~nodes[at];
+      for (; from < to; from++) leaves[rows[from] * used + (tree >> shift)] = ~test;
+      if (waiting.length === 0) break;
+      to = waiting.pop() as number;
+      at = waiting.pop() as number;
     }
   }
   return leaves;

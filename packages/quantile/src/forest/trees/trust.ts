@@ -17,12 +17,14 @@ function heldOutRatios(
   { count, strata }: Sample,
   { cells, size, chances, isByRow }: Expected,
 ): Float64Array {
-  const { starts, shared, own } = ratios;
+  const { starts, shared, own, cells: entryCells, strata: entryStrata } = ratios;
   const used = (unseen.length / count) | 0;
   const sums = new Float64Array(4 * Math.min(count, JUDGED.rows));
   let row = 0;
   for (let read = 0; 4 * row < sums.length && read < JUDGED.entries; row++) {
     const from = size * (isByRow ? row : strata[row]);
+    const cell = cells[row];
+    const stratum = strata[row];
     let sharedHit = 0;
     let sharedMean = 0;
     let ownHit = 0;
@@ -31,13 +33,13 @@ function heldOutRatios(
       const end = starts[unseen[k] + 1];
       read += end - starts[unseen[k]];
       for (let entry = starts[unseen[k]]; entry < end; entry++) {
-        const mine = own[entry] * Number(ratios.strata[entry] === strata[row]);
-        const chance = chances[from + ratios.cells[entry]];
-        const isHit = Number(ratios.cells[entry] === cells[row]);
-        sharedHit += isHit * shared[entry];
+        const mine = own[entry] * Number(entryStrata[entry] === stratum);
+        const chance = chances[from + entryCells[entry]];
         sharedMean += chance * shared[entry];
-        ownHit += isHit * mine;
         ownMean += chance * mine;
+        if (entryCells[entry] !== cell) continue;
+        sharedHit += shared[entry];
+        ownHit += mine;
       }
     }
     sums[4 * row] = sharedHit / used;

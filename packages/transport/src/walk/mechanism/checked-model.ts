@@ -2,7 +2,7 @@
 import { FairError, isFairError } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { AnyQuantileModel, QuantileModel, TrainingData } from "@fair/quantile";
-import { takeFeatures, type View } from "@fair/quantile/internal";
+import { isTrusted, takeFeatures, type View } from "@fair/quantile/internal";
 
 /** Whose model it is. */
 export interface Culprit {
@@ -38,13 +38,14 @@ function firstOutside(values: Float64Array, least: number, most: number): number
   return -1;
 }
 
-function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: number): Float64Array {
+function checkAnswer(culprit: Culprit, method: string, answer: unknown, length: number, isNew: boolean): Float64Array {
   const values = answer as ArrayLike<number> | undefined;
   if (values?.length !== length) {
     throw learnerError(culprit, `returned ${values?.length ?? "no"} values from ${method} where ${length} are due.`);
   }
   // A copy, since the caller changes it, and a model may write its next answer into the same array.
-  const copy = values instanceof Float64Array ? values.slice() : Float64Array.from(values, numberOrNaN);
+  const copy =
+    values instanceof Float64Array ? (isNew ? values : values.slice()) : Float64Array.from(values, numberOrNaN);
   const isProbability = method !== "quantile";
   const wrong = isProbability
     ? firstOutside(copy, -ROUNDING, 1 + ROUNDING)
@@ -63,36 +64,18 @@ export function checkModel(fitted: AnyQuantileModel, view: View, culprit: Culpri
     }
   };
   const model = attempt(() => view(fitted));
+  const isNew = isTrusted(fitted);
+  const ask = (method: string, length: number, call: () => unknown): Float64Array =>
+    checkAnswer(culprit, method, attempt(call), length, isNew);
   const checked: CheckedModel = {
-    quantile: (x, u) =>
-      checkAnswer(
-        culprit,
-        "quantile",
-        attempt(() => model.quantile(x, u)),
-        x.rowCount,
-      ),
-    cdf: (x, y) =>
-      checkAnswer(
-        culprit,
-        "cdf",
-        attempt(() => model.cdf(x, y)),
-        x.rowCount,
-      ),
+    quantile: (x, u) => ask("quantile", x.rowCount, () => model.quantile(x, u)),
+    cdf: (x, y) => ask("cdf", x.rowCount, () => model.cdf(x, y)),
     cdfPair(x, low, high) {
       if (!model.cdfPair) return [checked.cdf(x, low), checked.cdf(x, high)];
       const pair = attempt(() => model.cdfPair?.(x, low, high));
-      return [
-        checkAnswer(culprit, "cdfPair", pair?.[0], x.rowCount),
-        checkAnswer(culprit, "cdfPair", pair?.[1], x.rowCount),
-      ];
+      return [ask("cdfPair", x.rowCount, () => pair?.[0]), ask("cdfPair", x.rowCount, () => pair?.[1])];
     },
-    probabilities: (x) =>
-      checkAnswer(
-        culprit,
-        "probabilities",
-        attempt(() => model.probabilities?.(x)),
-        x.rowCount * classes,
-      ),
+    probabilities: (x) => ask("probabilities", x.rowCount * classes, () => model.probabilities?.(x)),
   };
   return checked;
 }

@@ -45,7 +45,7 @@ function moveChunk(
 /**
  * The twins' level codes. The least change keeps level c with probability min(1, q(c) / p(c)), and otherwise draws
  * from where q exceeds p: no rule reaches q with fewer changes. A redraw is the same with p at zero.
- * Nobody enters a level that `isClosed`.
+ * Nobody enters a `closed` level.
  * Levels have no rank, so under a rank correlation of r a share 1 − r of people redraw. Where p is q, having a level
  * then has the correlation r with the twin's having it.
  */
@@ -53,11 +53,10 @@ export function moveCategories(
   mechanism: MechanismData,
   journey: Journey,
   target: Law,
-  isClosed: readonly boolean[],
+  classes: number,
+  closed: number[],
 ): Float64Array {
-  const classes = isClosed.length;
   const twins = journey.values.slice();
-  const closed = [...isClosed.keys()].filter((level) => isClosed[level]);
   const chunk = Math.ceil(MOST_CELLS / classes);
   for (let start = 0; start < twins.length; start += chunk) {
     const rows = new Int32Array(Math.min(chunk, twins.length - start));

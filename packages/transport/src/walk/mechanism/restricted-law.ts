@@ -12,14 +12,20 @@ function allowedRanks(law: Law, allowed: Allowed): Allowed {
   const asked = allowed.map((spans = []): readonly Span[] =>
     spans.length > MOST_SPANS ? [[spans[0][0], spans[spans.length - 1][1]]] : spans,
   );
-  const owners = Int32Array.from(asked.flatMap((spans, row) => spans.map(() => row)));
   const [from, to] = [0, 1].map((side) => {
-    const edges = Float64Array.from(asked.flat(), (span) => span[side]);
-    const finite = Int32Array.from(edges.keys()).filter((i) => Number.isFinite(edges[i]));
-    const ranks = edges.map(() => side);
-    if (finite.length === 0) return ranks;
-    const found = law.take(finite.map((i) => owners[i])).ranks(Float64Array.from(finite, (i) => edges[i]))[side];
-    for (const [place, i] of finite.entries()) ranks[i] = found[place];
+    const [ranks, places, owners, edges]: number[][] = [[], [], [], []];
+    for (let row = 0; row < asked.length; row++) {
+      for (const span of asked[row]) {
+        if (Number.isFinite(span[side])) {
+          places.push(ranks.length);
+          owners.push(row);
+          edges.push(span[side]);
+        }
+        ranks.push(side);
+      }
+    }
+    const found = edges.length > 0 ? law.take(new Int32Array(owners)).ranks(new Float64Array(edges))[side] : [];
+    for (let i = 0; i < found.length; i++) ranks[places[i]] = found[i];
     return ranks;
   });
   let next = 0;
@@ -30,7 +36,9 @@ function allowedRanks(law: Law, allowed: Allowed): Allowed {
 }
 
 function massBelow(intervals: readonly Span[], rank: number): number {
-  return intervals.reduce((sum, [from, to]) => sum + Math.max(0, Math.min(rank, to) - from), 0);
+  let mass = 0;
+  for (let i = 0; i < intervals.length; i++) mass += Math.max(0, Math.min(rank, intervals[i][1]) - intervals[i][0]);
+  return mass;
 }
 
 function rankInWhole(intervals: readonly Span[], level: number): number {

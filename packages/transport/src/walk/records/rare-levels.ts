@@ -7,6 +7,15 @@ import { clustersOf, type Records, valuesOf } from "./records.js";
 /** Either of these follows from the other. */
 const YES_OR_NO = /^(0,1|false,true|no,yes|n,y)$/i;
 
+const rareCodes = new WeakMap<readonly string[], ReadonlySet<number>>();
+
+/** The codes of the levels that are fingerprints. They are found once, however few rows each call brings. */
+export function rareCodesOf(levels: readonly string[]): ReadonlySet<number> {
+  const codes = rareCodes.get(levels) ?? new Set([...levels.keys()].filter((code) => isRareLevel(levels[code])));
+  rareCodes.set(levels, codes);
+  return codes;
+}
+
 function rareLevelsOf({ name, levels = [] }: ColumnSchema, records: Records): string[] {
   const people = levels.map(() => new Set<number>());
   const [values, clusters] = [valuesOf(records, name), clustersOf(records)];

@@ -51,6 +51,10 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
 
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
 export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
+  const sorted = clusters.toSorted();
+  let distinct = 1;
+  while (distinct < sorted.length && sorted[distinct] !== sorted[distinct - 1]) distinct++;
+  if (distinct === sorted.length) return rowsWhere(distinct, () => true);
   const firsts = new Map<number, number>();
   const others = new Set<string>();
   return rowsWhere(values.length, (row) => {

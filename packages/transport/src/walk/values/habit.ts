@@ -62,24 +62,30 @@ export function findHabit(
   const coarsest = COARSEST * (distinct[(3 * distinct.length) >> 2] - distinct[distinct.length >> 2]);
   if (seen.total < FEWEST || !(coarsest > 0) || distinct.length === seen.total) return undefined;
   const top = Number(coarsest.toExponential().split("e")[1]);
+  let forRareValues: Habit | undefined;
   for (const [power, multiple] of [0, 1, 2].flatMap((down) => [5, 1].map((one) => [top - down, one]))) {
     const grid = { decimals: Math.max(0, -power), step: multiple * Number(`1e${Math.max(0, power)}`), origin: 0 };
     const step = stepNear(grid, 0);
     if (step > coarsest || grid.decimals > MOST_DECIMALS || !Number.isSafeInteger(grid.step)) continue;
-    if (finest && step < 5 * stepNear(finest, distinct[distinct.length >> 1])) return undefined;
+    if (finest && step < 5 * stepNear(finest, distinct[distinct.length >> 1])) break;
     const spikes = spikesOn(seen, grid);
     const [round, all] = countRound(seen, grid, spikes);
     if (all < FEWEST || round < ROUND_SHARE * all) continue;
+    const [rareRound, rare] = countRound(seen, grid, atoms);
+    // Where most exact answers are common too, as 38 hours is, the learner knows each one's share, and a finer grid is tried.
+    if (rare - rareRound < (all - round) / 2) {
+      forRareValues = { grid, spikes, isShared: false, rareShare: rare && rareRound / rare };
+      continue;
+    }
     const isShared = byGroup.every((values) => {
       const [own, size] = countRound(tally(values), grid, spikes);
       return !(
         Math.abs(own / size - round / all) > Math.max(ALIKE.share, ALIKE.errors * Math.sqrt((1 / size + 1 / all) / 4))
       );
     });
-    const [rareRound, rare] = countRound(seen, grid, atoms);
     return { grid, spikes, isShared, rareShare: rare && rareRound / rare };
   }
-  return undefined;
+  return forRareValues;
 }
 
 /** A valid value as far from a round number as the person's `observed` one is, or as often round as the target's are. */
