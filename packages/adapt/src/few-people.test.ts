@@ -81,6 +81,8 @@ describe("with the default learner", async () => {
     for (const flagged of [outside, fit.outside])
       expect(flagged[0]).toEqual({ row: 0, columns: expect.arrayContaining(["job", "salary"]) });
     expect(data[0].salary / fit.data[0].salary).toBeCloseTo(1, 1);
+    // The groups have the same spread, and one wild value must not say otherwise.
+    expect(Math.abs(Math.log(data[0].salary / rows[0].salary))).toBeLessThan(0.7);
   });
 });
 

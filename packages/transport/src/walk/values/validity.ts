@@ -9,6 +9,7 @@ import { findBounds } from "./find-bounds.js";
 import { findDependence } from "./find-dependence.js";
 import { findHabit } from "./habit.js";
 import { groupSupport, measureSupport } from "./measure-support.js";
+import type { Support } from "./support.js";
 
 /** The rows of all groups that have a value of one variable. */
 export interface Observations {
@@ -21,16 +22,17 @@ export interface Observations {
   readonly clusters: Int32Array;
 }
 
-/** A group of too few people gets the others' mean, since its own would tell of them. */
-function groupSpreads({ x, y, weights }: Observations, sizes: readonly number[]): Float64Array {
+/** A group of too few people gets the others' mean, since its own would tell of them. A wild value counts as the range's end. */
+function groupSpreads({ x, y, weights }: Observations, { min, max }: Support, sizes: readonly number[]): Float64Array {
   const [totals, means, squares] = [0, 1, 2].map(() => new Float64Array(sizes.length));
   for (let row = 0; row < y.length; row++) {
     const group = x.strata[row];
     const weight = weights?.[row] ?? 1;
-    const deviation = y[row] - means[group];
+    const value = Math.min(Math.max(y[row], min), max);
+    const deviation = value - means[group];
     totals[group] += weight;
     means[group] += (weight * deviation) / totals[group];
-    squares[group] += weight * deviation * (y[row] - means[group]);
+    squares[group] += weight * deviation * (value - means[group]);
   }
   const spreads = squares.map((sum, group) => Math.sqrt(sum / totals[group]));
   const known = spreads.filter((_, group) => sizes[group] >= FEWEST_PEOPLE);
@@ -99,6 +101,7 @@ export function measureValidity(
     ...(habit && { habit }),
     spreads: groupSpreads(
       data,
+      support,
       byGroup.map(({ length }) => length),
     ),
     ...(groupSupports.some(Boolean) && { groupSupports }),
