@@ -1,8 +1,9 @@
-// docs/codes.md gives each one its meaning. A code that was released stays.
+// docs/codes.md gives each one its meaning.
 
 /** The code of every error that the Fair packages and the command throw. */
 export type ErrorCode =
   | "ambiguous-code"
+  | "ambiguous-date"
   | "ambiguous-decimal"
   | "ambiguous-delimiter"
   | "ambiguous-kind"
@@ -55,7 +56,6 @@ export type ErrorCode =
   | "learner-version"
   | "malformed-json"
   | "malformed-row"
-  | "mismatched-features"
   | "mismatched-rows"
   | "missing-dependency"
   | "missing-learner"

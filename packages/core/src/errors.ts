@@ -1,5 +1,8 @@
 import type { ErrorCode, WarningCode } from "./codes.js";
 
+/** A plug-in may have codes of its own. Fair's own build, which declares this global, is held to the list. */
+type OtherCode = "onlyListedFairCodes" extends keyof typeof globalThis ? never : string & {};
+
 /** Where a problem lies. */
 export interface ErrorDetails {
   /** The column or variable at fault. */
@@ -17,11 +20,11 @@ export class FairError extends Error {
   /** Always "FairError". */
   override readonly name: string = "FairError";
   /** Stable kebab-case identifier of the kind of problem, such as "missing-values". A plug-in may have its own. */
-  readonly code: ErrorCode | (string & {});
+  readonly code: ErrorCode | OtherCode;
   /** Where the problem lies. */
   readonly details: Omit<ErrorDetails, "cause">;
 
-  constructor(code: ErrorCode | (string & {}), message: string, { cause, ...details }: ErrorDetails = {}) {
+  constructor(code: ErrorCode | OtherCode, message: string, { cause, ...details }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.details = details;
@@ -37,7 +40,7 @@ export function isFairError(error: unknown): error is FairError {
 /** Something the caller should know about a result that is still usable. */
 export interface Warning {
   /** Stable kebab-case identifier of the kind of warning, such as "small-group". A plug-in may have its own. */
-  readonly code: WarningCode | (string & {});
+  readonly code: WarningCode | OtherCode;
   /** What happened, and the remedy. */
   readonly message: string;
   /** The column or variable it concerns. */

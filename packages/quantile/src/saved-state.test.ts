@@ -33,7 +33,7 @@ describe.each([linear(), neighbors(), multinomial(), neural({ iterations: 5 })])
           const model = learner.load(state, "1");
           answers = [...model.quantile(x, u), ...model.cdf(x, y)];
         } catch (error) {
-          expect(error.code, `${path}: ${error}`).toMatch(/corrupt-model|mismatched-features|unseen-level/);
+          expect(error.code, `${path}: ${error}`).toMatch(/corrupt-model|invalid-features|unseen-level/);
           refused++;
         }
         expect(answers.every(Number.isFinite), `${path} = ${damage}`).toBe(true);

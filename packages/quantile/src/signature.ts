@@ -22,12 +22,12 @@ export function isSignature(signature: Signature | undefined): boolean {
   );
 }
 
-function recode(column: Column, levels: Signature[number]["levels"], errorCode: string): Column {
+function recode(column: Column, levels: Signature[number]["levels"]): Column {
   const { name, levels: given, values } = column;
   if (!levels !== !given) {
     const [was, is] = levels ? ["levels", "numbers"] : ["numbers", "levels"];
     const message = `The column ${quote(name)} had ${was} when the model was fitted, and now has ${is}.`;
-    throw new FairError(errorCode, message, { column: name });
+    throw new FairError("invalid-features", message, { column: name });
   }
   if (
     !levels ||
@@ -49,14 +49,14 @@ function recode(column: Column, levels: Signature[number]["levels"], errorCode: 
 }
 
 /** The features with the model's columns, in its order and with its level codes. Other columns are left out. */
-export function matchFeatures(signature: Signature, x: Features, errorCode: string = "invalid-features"): Features {
+export function matchFeatures(signature: Signature, x: Features): Features {
   checkShape(x);
   const columns = signature.map(({ name, levels }, place) => {
     const column = x.columns[place]?.name === name ? x.columns[place] : x.columns.find((other) => other.name === name);
-    if (column) return recode(column, levels, errorCode);
+    if (column) return recode(column, levels);
     const names = x.columns.map((other) => other.name);
     const message = `The model was fitted to the column ${quote(name)}, which these rows lack.${suggest(name, names)}`;
-    throw new FairError(errorCode, message, { column: name });
+    throw new FairError("invalid-features", message, { column: name });
   });
   return toFeatures(x.rowCount, columns, x.strata, x.leaveOut);
 }
@@ -72,13 +72,12 @@ function haveSameNames(first: Named, second: Named): boolean {
   return first.length === second.length && first.every(({ name }, place) => name === second[place].name);
 }
 
-/** `matchFeatures` for a state that may be from release 0.1, which kept the names of its inputs but not their levels. */
+/** `matchFeatures` for a state that may be from a model of format 1, which kept the names of its inputs but not their levels. */
 export function matchSaved(signature: Signature | undefined, inputs: Named, x: Features): Features {
-  // These learners were released with another error code than the forest.
-  if (signature) return matchFeatures(signature, x, "mismatched-features");
+  if (signature) return matchFeatures(signature, x);
   checkShape(x);
   if (haveSameNames(inputs, x.columns)) return x;
   const list = (columns: Named): string => `[${columns.map(({ name }) => quote(name)).join(", ")}]`;
   const message = `The fit had the columns ${list(inputs)}, but these features have ${list(x.columns)}. Pass the same columns in the same order.`;
-  throw new FairError("mismatched-features", message);
+  throw new FairError("invalid-features", message);
 }

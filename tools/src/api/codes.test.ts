@@ -20,15 +20,12 @@ test("the reference page has exactly the listed codes", () => {
   expect(parts.map((part) => found(firstCells(part), /`([a-z-]+)`/g))).toEqual([errors, warnings]);
 });
 
-test("every code in the source is listed", () => {
-  const thrown = found(source, /new FairError\(\s*"([^"]+)"/g);
-  expect(thrown.filter((code) => !errors.includes(code))).toEqual([]);
-  expect(found(source, /\bcode: "([^"]+)"/g).filter((code) => ![...errors, ...warnings].includes(code))).toEqual([]);
+// The type checker holds the other packages to the list.
+test("the graph package, which cannot import the list, has only listed codes", () => {
+  const [own] = read("packages/graph/src/errors.ts").match(/type GraphErrorCode[^;]+/);
+  expect(found(own, /"([a-z-]+)"/g).filter((code) => !errors.includes(code))).toEqual([]);
 });
 
 test("every listed code is in the source", () => {
-  // A code such as "unknown-positive" is made from the name of an option.
-  const isThere = (code) =>
-    source.includes(`"${code}"`) || source.includes(`findLevel("${code.replace("unknown-", "")}"`);
-  expect([...errors, ...warnings].filter((code) => !isThere(code))).toEqual([]);
+  expect([...errors, ...warnings].filter((code) => !source.includes(`"${code}"`))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { FairError } from "@fair/core";
+import { type ErrorCode, FairError } from "@fair/core";
 
 const MOST_TEXT_BYTES = 64 * 2 ** 20;
 
@@ -20,7 +20,7 @@ export async function readBytes(
   most: number,
   isWorthReading?: (start: Uint8Array) => boolean,
 ): Promise<Uint8Array> {
-  const refuse = (code: string, cause: string): FairError =>
+  const refuse = (code: ErrorCode, cause: string): FairError =>
     new FairError(code, `Cannot read the ${what} ${JSON.stringify(path)}: ${cause}.`);
   const parts: Buffer[] = [];
   try {

@@ -102,7 +102,7 @@ export async function serveTwins(model: AnyModel, table: Table, options: AuditOp
   const isOtherAttribute = ![options.protectedAttribute]
     .flat()
     .some((name) => summary.protectedAttribute.includes(`${name}`));
-  const warnings = [
+  const warnings: (Warning | false)[] = [
     dropped.length > 0 && {
       code: "dropped-rows",
       message: `Left out ${plural(dropped.length, "row")} with missing values, which have no twin.`,

@@ -13,7 +13,7 @@ function limitWarnings({ summary, variables, reference, seen }: Comparison): War
   const warnings: Warning[] = [];
   if (!reference) {
     const ranks = summary.weights === undefined ? ", the ranks of the groups that move and the outcome's gap" : "";
-    const message = `This model keeps no record of its training rows, as those of release 0.1 and of a bootstrap do not. Only the groups' shares, the unusable rows${ranks} are compared. Refit it to compare each variable's values too.`;
+    const message = `This model keeps no record of its training rows, as those of format 1 and of a bootstrap do not. Only the groups' shares, the unusable rows${ranks} are compared. Refit it to compare each variable's values too.`;
     warnings.push({ code: "no-reference", message });
   }
   const absent = variables.filter((_, i) => seen.cells[i].every(({ presence }) => presence[0] === 0));

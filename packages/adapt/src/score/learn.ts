@@ -119,12 +119,12 @@ function learningWarnings({ people }: Job, scoring: SavedScoring, learned: reado
   const coarse = learned.filter(
     ({ rows, largestDifference }) => largestDifference > TOLERATED_DIFFERENCE + Math.min(FEWEST_PEOPLE / rows, 0.1),
   );
-  const warnings = [
+  const warnings: (Warning | false)[] = [
     small.length > 0 && {
       code: "small-group",
       message: `Fewer than ${FEWEST_IN_GROUP} of the reference rows' people are in ${quoteList(small)}. They get the plain mean of their twins' scores, which can miss parity at a threshold.`,
     },
-    ...coarse.map(({ label, largestDifference }) => ({
+    ...coarse.map(({ label, largestDifference }): Warning => ({
       code: "gap-remains",
       message: `Many people in ${quote(label)} have one mean score, and only a draw could part them. At some threshold, the share that passes is ${(100 * largestDifference).toFixed(1)} points from that of drawn twins. Audit the fair score at your threshold.`,
     })),

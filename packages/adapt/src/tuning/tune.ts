@@ -60,7 +60,7 @@ async function search(
   } catch (error) {
     if (!isFairError(error) || error.code !== "unsupported-target") throw error;
     const message = `No candidate can model the categories of ${quote(variable)}, so it keeps the learner ${quote(learner.name)}.`;
-    const warnings = [{ code: "skipped-candidate", message, column: variable }];
+    const warnings: Warning[] = [{ code: "skipped-candidate", message, column: variable }];
     return { ...(await gridSearch([learner], rows, settings)), warnings };
   }
 }

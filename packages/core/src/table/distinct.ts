@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../codes.js";
 import { FairError } from "../errors.js";
 import { quote } from "../wording.js";
 import { cellNumber, cellText, isMissing } from "./cells.js";
@@ -32,7 +33,7 @@ export function distinctCells({ name, cells }: TableColumn, table: Table): Disti
 export const textOf = (cell: Distinct): string => cell.text || String(cell.number);
 export const rowsIn = (cells: readonly Distinct[]): number => cells.reduce((sum, cell) => sum + cell.count, 0);
 
-export function refuseCell(code: string, table: Table, name: string, cell: Distinct, problem: string): never {
+export function refuseCell(code: ErrorCode, table: Table, name: string, cell: Distinct, problem: string): never {
   const message = `The column ${quote(name)} holds ${quote(textOf(cell))} at ${nameRows(table, [cell.firstRow])}, ${problem}`;
   throw new FairError(code, message, { column: name, rows: [cell.firstRow] });
 }

@@ -13,7 +13,7 @@ export interface Request {
 /** Cloning an error drops its code, so ours travel as plain data. */
 export type Reply =
   | { readonly output: unknown }
-  | { readonly refusal: { code: string; message: string; details: ErrorDetails } }
+  | { readonly refusal: { code: FairError["code"]; message: string; details: ErrorDetails } }
   | { readonly failure: Error };
 
 export function unwrap(reply: Reply): unknown {

@@ -1,10 +1,10 @@
-import { FairError } from "@fair/core";
+import { type ErrorCode, FairError } from "@fair/core";
 
 const DENIED = ["permission-denied", "permission is denied"] as const;
 const FULL = ["disk-full", "the disk is full. Free some space, or write elsewhere"] as const;
 const CLOSED = ["closed-pipe", "the program that was reading it has closed the pipe"] as const;
 
-const CAUSES = new Map<string, readonly [code: string, cause: string]>([
+const CAUSES = new Map<string, readonly [code: ErrorCode, cause: string]>([
   ["EACCES", DENIED],
   ["EPERM", DENIED],
   ["EROFS", ["permission-denied", "the file system is read-only"]],

@@ -69,10 +69,10 @@ export function readLabels(name: string, cells: Cells): WithLevels<Column> {
   }
 }
 
-/** The index of the level that an option names. */
-export function findLevel(option: string, label: Label, levels: readonly string[]): number {
+/** The index of the level that the option `positive` names. */
+export function findPositive(label: Label, levels: readonly string[]): number {
   const code = findLabel(levels, label, true);
   if (code >= 0) return code;
-  const message = `The option ${quote(option)} is ${quote(label)}, which does not occur. The labels are ${quoteList(levels)}.`;
-  throw new FairError(`unknown-${option}`, message);
+  const message = `The option "positive" is ${quote(label)}, which does not occur. The labels are ${quoteList(levels)}.`;
+  throw new FairError("unknown-positive", message);
 }

@@ -1,4 +1,4 @@
-import { FairError, type Warning } from "@fair/core";
+import { type WarningCode, FairError, type Warning } from "@fair/core";
 import {
   type Bands,
   cellText,
@@ -119,7 +119,7 @@ export function readPopulation(options: PopulationOptions, columns: readonly Nam
   const weights = readRowWeights(options.weights, rowCount);
   const warnings: Warning[] = [];
   let rows = new Int32Array(rowCount).map((_, row) => row);
-  const leaveOut = (code: string, column: string, kept: Int32Array<ArrayBuffer>, why: string): void => {
+  const leaveOut = (code: WarningCode, column: string, kept: Int32Array<ArrayBuffer>, why: string): void => {
     const message = `Left out ${plural(rows.length - kept.length, "row")} with ${why}.`;
     if (kept.length < rows.length) warnings.push({ code, message, column });
     rows = kept;

@@ -1,6 +1,6 @@
 import { FairError, type Label } from "@fair/core";
 import { cellText, findLabel, quoteList } from "@fair/core/internal";
-import { amountsIn, type Cells, findLevel, numbersIn, readLabels, readNumbers } from "./columns.js";
+import { amountsIn, type Cells, findPositive, numbersIn, readLabels, readNumbers } from "./columns.js";
 
 /** The outcome as numbers. NaN is missing. */
 export interface Outcome {
@@ -32,7 +32,7 @@ export function readOutcome(
     return classes(numbers, wanted, wanted.join(" or "));
   if (positive.length === 0) return { values: numbers ?? amountsIn("outcome", cells) ?? refuseWords(cells) };
   const { levels, values } = readLabels("outcome", cells);
-  const codes = positive.map((label) => findLevel("positive", label, levels));
+  const codes = positive.map((label) => findPositive(label, levels));
   return classes(values, codes, codes.map((code) => levels[code]).join(" or "));
 }
 

@@ -1,5 +1,5 @@
 // What group and counterfactual metrics both start from.
-import type { Label, RunOptions, Warning } from "@fair/core";
+import type { WarningCode, Label, RunOptions, Warning } from "@fair/core";
 import { bandsRule, is, type OptionRules, plural, quoteList, runOptionRules } from "@fair/core/internal";
 import { fewReplicatesWarnings } from "../intervals.js";
 import type { MetricsSettings } from "../results.js";
@@ -97,7 +97,7 @@ export function leftOutOf({ groups }: Stratum, minGroup: number): string[] {
 }
 
 function smallGroupWarnings(population: Population, minGroup: number): Warning[] {
-  const warning = (code: string, size: number, consequence: string, people?: Int32Array): Warning[] => {
+  const warning = (code: WarningCode, size: number, consequence: string, people?: Int32Array): Warning[] => {
     const small = ({ groups }: Stratum): string[] =>
       groups
         .filter(({ rows }) => (people ? new Set(rows.map((row) => people[row])).size : rows.length) < size)

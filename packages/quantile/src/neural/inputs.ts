@@ -17,7 +17,7 @@ export function stratumOf({ strata }: Features, row: number, stratumCount: numbe
   const stratum = strata?.[row] ?? (stratumCount === 1 ? 0 : undefined);
   if (stratum !== undefined && stratum < stratumCount) return stratum;
   const message = `This model was fitted to strata 0 to ${stratumCount - 1}, but row index ${row} has ${stratum ?? "none"}. Set the features' strata.`;
-  throw new FairError("mismatched-features", message, { rows: [row] });
+  throw new FairError("invalid-features", message, { rows: [row] });
 }
 
 /** The design matrix, followed by a block for each stratum that gives it an intercept and slopes of its own. */

@@ -1,4 +1,4 @@
-import { deriveSeed, FairError, isFairError, type RunOptions } from "@fair/core";
+import { type ErrorCode, deriveSeed, FairError, isFairError, type RunOptions } from "@fair/core";
 import {
   checkOptions,
   checkpoint,
@@ -49,7 +49,7 @@ export const crossValidationRules: OptionRules<CrossValidationOptions> = {
 /** The error for a learner that cannot take this data, if it cannot. */
 export function refusalOf({ name, supports }: AnyQuantileLearner, data: TrainingData): FairError | undefined {
   const column = targetName(data);
-  const refuse = (code: string, what: string): FairError =>
+  const refuse = (code: ErrorCode, what: string): FairError =>
     new FairError(code, `The learner ${quote(name)} cannot fit ${quote(column)}: it does not support ${what}.`, {
       column,
     });

@@ -60,7 +60,7 @@ export async function gridSearch(
   }
   results.sort((a, b) => a.score.loss - b.score.loss);
   const skipped = new Set(refusals.flatMap((refusal) => refusal?.message ?? []));
-  const warnings = Array.from(skipped, (message) => ({
+  const warnings: Warning[] = Array.from(skipped, (message) => ({
     code: "skipped-candidate",
     message: `${message} It was skipped.`,
     column: targetName(data),

@@ -47,7 +47,7 @@ export class Tally {
       .sort()
       .map((label) => `${this.#incomplete.get(label)} ${label}`)
       .join(", ");
-    const warnings = [
+    const warnings: (Warning | false)[] = [
       ...this.#warnings,
       rejected > 0 && {
         code: "rejected-rows",

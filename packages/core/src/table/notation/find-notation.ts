@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../../codes.js";
 import { quote } from "../../wording.js";
 import { DATE_ORDERS, type DateOrder, type Fields, splitDate } from "./date-text.js";
 import { measureDates, wallTime } from "./dates.js";
@@ -27,7 +28,7 @@ interface Counted {
 }
 
 /** Throws an error about a cell. */
-type Refuse = (code: string, text: string, problem: string) => never;
+type Refuse = (code: ErrorCode, text: string, problem: string) => never;
 
 /** A column is one of dates or amounts when this share of its rows is. The rest are then slips, and get named. */
 const MOST = 0.8;
