@@ -1,12 +1,13 @@
 import { FairError } from "@fair/core";
-import { quote } from "@fair/core/internal";
+import { quote, warningLines } from "@fair/core/internal";
 import { Command, Option } from "commander";
 import { COMMANDS } from "./commands/definitions.js";
 import { type CommandDefinition, keysOf, usageIn } from "./options/command.js";
 import { mergeSettings, readConfig } from "./options/config-file.js";
 import { FLAGS, type Flag, GRAPH_KEYS, type Key, type Settings } from "./options/flags.js";
+import { arrangeHelp } from "./options/help.js";
 import { withRemedies } from "./options/remedies.js";
-import { printableLines, type Terminal, tell, warningLines } from "./terminal/terminal.js";
+import { printableLines, type Terminal, tell } from "./terminal/terminal.js";
 import { VERSION } from "./version.js";
 
 /** Reads what was typed for an option into `typed`. */
@@ -76,8 +77,7 @@ function define(
       command.addOption(opposite).on(`option:${opposite.name()}`, () => Object.assign(typed, { [key]: true }));
     }
   }
-  const examples = definition.examples.map((example) => `  fair ${definition.name} ${example}`);
-  command.description(definition.summary).addHelpText("after", `\nExamples:\n${examples.join("\n")}`);
+  arrangeHelp(command.description(definition.summary), definition);
   command.action(async () => {
     takeArguments(typed, definition, command.args);
     const settings = await gatherSettings(definition, configs, typed, terminal);

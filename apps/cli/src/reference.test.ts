@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { BUILT_COMMAND, inScratchFolder, output, read } from "../testing/workspace.js";
 import { COMMANDS } from "./commands/definitions.js";
 import { keysOf, usageIn } from "./options/command.js";
-import { FLAGS } from "./options/flags.js";
+import { FLAGS, flagName } from "./options/flags.js";
 
 inScratchFolder();
 const path = fileURLToPath(new URL("../../../docs/commands.md", import.meta.url));
@@ -42,6 +42,16 @@ test("the page has every metric that takes a limit, and every example of --help"
     const [, examples] = (await output(`${name} --help`)).split("Examples:\n");
     for (const example of examples.trim().split("\n")) expect(page).toContain(`\n${example.trim()}\n`);
   }
+});
+
+test.each(COMMANDS)("the help of $name names every flag, and explains them all on request", async (command) => {
+  const [brief, full] = [await output(`${command.name} --help`), await output(`help ${command.name}`)];
+  const words = (text) => text.replace(/\s+/g, " ");
+  for (const key of Object.values(command.flags).flat()) {
+    expect(brief.split(/\s+/)).toContain(flagName(key));
+    expect(words(full)).toContain(command.help?.[key] ?? FLAGS[key].help);
+  }
+  expect(brief.split("\n").length).toBeLessThan(75);
 });
 
 test.skipIf(process.platform === "win32")("its examples run", async () => {

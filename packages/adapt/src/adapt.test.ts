@@ -139,8 +139,8 @@ test("the printed summary has roles, rows and gaps, and no control characters", 
   const rows = people.rows.map((row) => ({ ...row, group: row.group === "base" ? "base" : "a\u001b[2Jb" }));
   const { summary } = await adapt(rows, chainRoles);
   const text = formatSummary(summary);
-  expect(text).toMatch(/x +continuous +adapted +forest/);
-  expect(text).toContain("2000 training rows");
+  expect(text).toMatch(/^Adapting takes the gap in mean y [\s\S]*x +continuous +forest/);
+  expect(text).toContain("2,000 to train");
   expect(text).toContain(summary.gaps[0].before.toFixed(3));
   expect(text).not.toContain("\u001b");
   expect(JSON.parse(JSON.stringify(summary))).toEqual(summary);

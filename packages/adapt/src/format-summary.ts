@@ -1,5 +1,7 @@
-import { plural, printable, textTable } from "@fair/core/internal";
-import { bracketed, measureName, signed } from "./gap-text.js";
+import { plural, printable, textTable, warningLines } from "@fair/core/internal";
+import { count, share } from "./gap/wording.js";
+import { bracketed, gapSentence, measureName, signed, sizeOf, withoutMirrored } from "./gap-text.js";
+import type { Gap } from "./gaps.js";
 import { sensitivityLines } from "./sensitivity/format-sensitivity.js";
 import type { AdaptSummary, VariableSummary } from "./summary.js";
 
@@ -9,10 +11,19 @@ function howMoved({ learner = "", formula, follows, spikeAt }: VariableSummary):
   return [learner, ...notes.filter(Boolean)].join("; ");
 }
 
-function variableRow(variable: VariableSummary, outcome: string | undefined): string[] {
-  const { name, kind, role, changed } = variable;
-  const share = changed === undefined ? "" : `${Math.round(100 * changed)}%`;
-  return [name, kind, name === outcome ? `${role}, outcome` : role, howMoved(variable), share];
+function variableLines({ variables }: AdaptSummary): string[] {
+  const rows = variables
+    .filter(({ role }) => role === "adapted")
+    .map((one) => [one.name, one.kind, howMoved(one), one.changed === undefined ? "" : share(one.changed)]);
+  const listed = (heading: string, role: VariableSummary["role"]): string[] => {
+    const names = variables.flatMap((one) => (one.role === role ? `${one.name} (${one.kind})` : []));
+    return names.length > 0 ? [`${heading}: ${names.join(", ")}.`] : [];
+  };
+  return [
+    ...listed("Resolving", "resolving"),
+    ...listed("Unchanged", "unchanged"),
+    ...(rows.length > 0 ? ["", ...textTable([["adapted", "kind", "learner", "changed"], ...rows])] : []),
+  ];
 }
 
 function targetLines({ protectedAttribute, baseline, target, strength = 1, seed }: AdaptSummary): (string | false)[] {
@@ -44,48 +55,48 @@ function relationLines({ variables }: AdaptSummary): string[] {
 }
 
 function blankLines({ variables }: AdaptSummary): string[] {
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const rows = variables.flatMap(({ name, blanks }) =>
-    blanks ? [[name, `${blanks.rows}`, ...[blanks.baseline, blanks.before, blanks.after].map(percent)]] : [],
+    blanks ? [[name, count(blanks.rows), ...[blanks.baseline, blanks.before, blanks.after].map(share)]] : [],
   );
   if (rows.length === 0) return [];
   return ["", "Without a value", ...textTable([["variable", "rows", "baseline", "others", "their twins"], ...rows])];
 }
 
-function gapLines({ gaps, outcome, baseline, variables }: AdaptSummary): string[] {
-  if (gaps.length === 0) return [];
-  const rows = gaps.map(({ group, level, before, after }) => [
-    group,
-    measureName(level),
-    signed(before),
-    signed(after),
-  ]);
+/** The answer: what became of the gap or, without one, how much changed. */
+function findingLines(summary: AdaptSummary): string[] {
+  const { outcome, variables } = summary;
+  const gaps = withoutMirrored(summary.gaps);
+  if (gaps.length === 0) {
+    const changed = variables.filter((variable) => variable.changed).length;
+    return [`Twins differ from their people in ${plural(changed, "variable")} besides the group.`];
+  }
+  const size = sizeOf(gaps.flatMap(({ before, after }) => [before, after]));
+  const cells = ({ before, after }: Gap): string[] => [signed(before, size), signed(after, size)];
+  const largest = gaps.reduce((a, b) => (Math.abs(b.before) > Math.abs(a.before) ? b : a));
   const blank = variables.find(({ name }) => name === outcome)?.blanks?.rows;
+  const rows = gaps.map((gap) => [gap.group, measureName(gap.level), ...cells(gap)]);
   return [
-    "",
-    printable(
-      `Gap in ${outcome} (${baseline} minus the group)${blank ? `, without ${plural(blank, "row")} with no value` : ""}`,
-    ),
-    ...textTable([["group", "measure", "before", "after"], ...rows]),
+    gapSentence(summary, largest, cells(largest), gaps.length),
+    ...(blank ? [`That is without ${plural(blank, "row")} with no value.`] : []),
+    ...(gaps.length > 1 ? textTable([["group", "measure", "before", "after"], ...rows]) : []),
   ];
 }
 
 function decompositionLines({ decomposition = [], strength = 1 }: AdaptSummary): string[] {
   const whose = strength < 1 ? ", for full twins" : "";
-  return decomposition.flatMap(({ group, level, total, parts }) => [
-    "",
-    printable(
-      `Parts of the gap of ${signed(total)} for ${group} (${measureName(level)}), in the order switched${whose}`,
-    ),
-    ...textTable(
-      parts.map(({ kind, variables, value, interval }) => [
-        kind,
-        signed(value),
-        interval ? bracketed(interval) : "",
-        variables.join(", "),
-      ]),
-    ),
-  ]);
+  return withoutMirrored(decomposition).flatMap(({ group, level, total, parts }) => {
+    const size = sizeOf([total, ...parts.map(({ value }) => value)]);
+    const rows = parts.map(({ kind, variables, value, interval }) => [
+      kind,
+      `${signed(value, size)}${interval ? ` ${bracketed(interval, size)}` : ""}`,
+      variables.join(", "),
+    ]);
+    return [
+      "",
+      `Parts of the gap of ${signed(total, size)} for ${group} (${measureName(level)}), in the order switched${whose}`,
+      ...textTable(rows),
+    ];
+  });
 }
 
 function verdict(answer: boolean, conclusive: boolean | undefined): string {
@@ -115,7 +126,9 @@ function detectionLines({ detection = [] }: AdaptSummary): string[] {
 
 function balanceLines({ balance = [] }: AdaptSummary): string[] {
   if (balance.length === 0) return [];
-  const rows = balance.map(({ variable, group, before, after, balanced, conclusive, unevenIn }) => [
+  const doubtful = balance.filter(({ balanced, conclusive }) => !balanced || conclusive === false);
+  if (doubtful.length === 0) return ["", "The groups are balanced in every adapted variable that was checked."];
+  const rows = doubtful.map(({ variable, group, before, after, balanced, conclusive, unevenIn }) => [
     variable,
     group,
     before.toFixed(3),
@@ -124,24 +137,24 @@ function balanceLines({ balance = [] }: AdaptSummary): string[] {
   ]);
   return [
     "",
-    "Distance from the baseline beyond what the graph allows (0 to 1)",
+    `Balance is in doubt in ${doubtful.length} of ${plural(balance.length, "check")} (distance from the baseline beyond what the graph allows, 0 to 1)`,
     ...textTable([["variable", "group", "before", "after", "balanced"], ...rows]),
   ];
 }
 
 /** A summary as text for a terminal or a log. */
 export function formatSummary(summary: AdaptSummary): string {
-  const { rows, fairEdges, variables, warnings } = summary;
+  const { rows, fairEdges, warnings } = summary;
   const counts = [
-    plural(rows.training, "training row"),
-    rows.test > 0 && plural(rows.test, "test row"),
-    rows.dropped > 0 && `${rows.dropped} dropped`,
-    rows.outside > 0 && `${rows.outside} outside the groups' overlap`,
+    `${count(rows.training)} to train`,
+    rows.test > 0 && `${count(rows.test)} to test`,
+    rows.dropped > 0 && `${count(rows.dropped)} dropped`,
+    rows.outside > 0 && `${count(rows.outside)} outside the groups' overlap`,
   ];
   const facts = [
     ...targetLines(summary),
     `Rows: ${counts.filter(Boolean).join(", ")}.`,
-    `Groups: ${summary.groups.map((group) => `${group.label} (${group.rows})`).join(", ")}.`,
+    `Groups: ${summary.groups.map((group) => `${group.label} (${count(group.rows)})`).join(", ")}.`,
     fairEdges.length > 0 && `Fair edges: ${fairEdges.map((edge) => edge.join(" -> ")).join(", ")}.`,
     summary.spurious === "remove" && "Spurious association is removed: confounders move too.",
     summary.categories !== "least-change" && `Categories: ${summary.categories}.`,
@@ -151,21 +164,20 @@ export function formatSummary(summary: AdaptSummary): string {
     ...(summary.derived ?? []).map(({ text }) => `Derived: ${text}`),
   ];
   return [
-    ...facts.filter((line) => line !== false).map(printable),
+    ...findingLines(summary),
     "",
-    ...textTable([
-      ["variable", "kind", "role", "learner", "changed"],
-      ...variables.map((variable) => variableRow(variable, summary.outcome)),
-    ]),
+    ...facts.filter((line) => line !== false),
+    ...variableLines(summary),
     ...blankLines(summary),
     ...relationLines(summary),
     ...siblingLines(summary),
-    ...gapLines(summary),
     ...decompositionLines(summary),
     ...balanceLines(summary),
     ...detectionLines(summary),
     ...sensitivityLines(summary),
     ...(warnings.length > 0 ? [""] : []),
-    ...warnings.map((warning) => printable(`Warning: ${warning.message}`)),
-  ].join("\n");
+    ...warningLines(warnings),
+  ]
+    .map(printable)
+    .join("\n");
 }

@@ -59,6 +59,7 @@ export { type ColumnFindings, findSpellings, schemaIn, withPlainNumbers } from "
 export { CODE_SHAPE, type NoValues, noValuesRule, stateFinder, withNoValues, withoutNoValues } from "./table/states.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
+export { warningLines, warningTexts } from "./warning-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";
 export { WorkerPool } from "./workers/pool.js";
 export { serveTasks } from "./workers/serve.js";

@@ -20,7 +20,7 @@ inScratchFolder();
 test("twins go to standard output and the summary to standard error, and only adapted cells change", async () => {
   const { status, bytes, err } = await fair(`adapt ${FIT}`);
   expect(status).toBe(0);
-  expect(err).toMatch(/Gap in y \(a minus the group\)/);
+  expect(err).toMatch(/^Adapting takes the gap in mean y \(a minus b\) from /);
   const [before, after] = [await rowsOf("people.csv"), await rowsOf(bytes)];
   expect(after.map(({ id, note }) => [id, note])).toEqual(before.map(({ id, note }) => [id, note]));
   expect(after.every(({ group }) => group === "a")).toBe(true);
@@ -138,7 +138,7 @@ test("a report makes every check, changes no twin, and shows people only on requ
 test("progress is drawn on a terminal only", async () => {
   expect((await fair(`adapt ${FIT} --out t.csv`, { isTTY: true })).err).toMatch(/\[[#-]+\] +\d+%/);
   expect((await fair(`adapt ${FIT} --out t.csv`)).err).not.toContain("\r");
-  expect((await fair(`adapt ${FIT} --out t.csv --quiet`, { isTTY: true })).err).not.toMatch(/%|Gap/);
+  expect((await fair(`adapt ${FIT} --out t.csv --quiet`, { isTTY: true })).err).not.toMatch(/%|Adapt/);
 });
 
 test.each([

@@ -32,12 +32,17 @@ function describe({ protectedAttribute, from, to, method, seed, rows, solver, va
     rows.outside > 0 && `${rows.outside} outside the groups' overlap`,
   ];
   const effort = solver?.iterations ? ` after ${plural(solver.iterations, "iteration")}` : "";
+  const [before, after] = (["before", "after"] as const).map((when) =>
+    figure(Math.max(0, ...variables.map(({ distance }) => distance[when]))),
+  );
   return [
+    `Transport takes the largest distance (0 to 1) between ${from} and ${to} in any variable from ${before} to ${after}.`,
+    "",
     `Transported ${protectedAttribute.join(" & ")} from ${from} to ${to} by the ${method} method, with seed ${seed}.`,
     `Rows: ${counts.filter(Boolean).join(", ")}.`,
     ...(solver ? [`Cost: ${figure(solver.cost)}${effort}${solver.converged ? "" : ", not converged"}.`] : []),
     "",
-    "Distance from the target group (0 to 1)",
+    "Distance from the target group",
     ...textTable([
       ["variable", "kind", "before", "after", method === "sequential" ? "learner" : ""],
       ...variables.map(({ name, kind, learner = "", distance }) => [

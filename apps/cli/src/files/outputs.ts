@@ -1,11 +1,11 @@
 import { fstatSync, type Stats, statSync } from "node:fs";
 import { FairError } from "@fair/core";
-import { plural } from "@fair/core/internal";
+import { plural, warningLines } from "@fair/core/internal";
 import { type Output, withOutputs } from "@fair/io/node";
 import type { Session } from "../options/command.js";
 import { expand, isModulePath } from "../options/learner-choice.js";
 import { PIPE } from "../options/values.js";
-import { tell, warningLines } from "../terminal/terminal.js";
+import { tell } from "../terminal/terminal.js";
 
 export type Open = (path: string) => Promise<Output>;
 

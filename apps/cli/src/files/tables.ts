@@ -1,5 +1,5 @@
 import { FairError, isFairError, type Table, type Warning } from "@fair/core";
-import { getColumn } from "@fair/core/internal";
+import { getColumn, warningLines } from "@fair/core/internal";
 import {
   type ChunkOptions,
   type FileSource,
@@ -15,7 +15,7 @@ import {
 } from "@fair/io/node";
 import type { Session } from "../options/command.js";
 import { PIPE } from "../options/values.js";
-import { tell, warningLines } from "../terminal/terminal.js";
+import { tell } from "../terminal/terminal.js";
 
 function readOptions({ settings, signal }: Session): ReadOptions {
   const { inputFormat, encoding, delimiter, decimal, dateOrder, headerLine, names, quotes, sheet, where } = settings;

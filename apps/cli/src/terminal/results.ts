@@ -1,8 +1,8 @@
 import type { Warning } from "@fair/core";
-import { plural, printable } from "@fair/core/internal";
+import { plural, printable, warningLines } from "@fair/core/internal";
 import { withOutputs } from "@fair/io/node";
 import type { Session } from "../options/command.js";
-import { jsonText, tell, warningLines } from "./terminal.js";
+import { jsonText, tell } from "./terminal.js";
 
 interface Result {
   readonly warnings: readonly Warning[];

@@ -1,4 +1,3 @@
-import type { Warning } from "@fair/core";
 import { printable } from "@fair/core/internal";
 
 /** What a run talks to. The tests supply their own. */
@@ -20,10 +19,6 @@ export function printableLines(text: string): string {
 /** Writes lines for a person to standard error, over any progress bar. */
 export function tell({ stderr }: Terminal, lines: readonly string[]): void {
   if (lines.length > 0) stderr.write(`${stderr.isTTY ? CLEAR_LINE : ""}${lines.map(printable).join("\n")}\n`);
-}
-
-export function warningLines(warnings: readonly Warning[]): string[] {
-  return warnings.map(({ message }) => `Warning: ${message}`);
 }
 
 /** JSON that is safe to show: `stringify` leaves some control characters raw, and escaping them keeps their value. */

@@ -1,7 +1,8 @@
 import type { Warning } from "@fair/core";
-import { plural, printable, textTable } from "@fair/core/internal";
+import { plural, printable, textTable, warningLines } from "@fair/core/internal";
 import { confidenceInterval, mean, standardDeviation } from "@fair/metrics/internal";
-import { bracketed, measureName, signed } from "../gap-text.js";
+import { count, levelText } from "../gap/wording.js";
+import { bracketed, gapSentence, measureName, signed, sizeOf, withoutMirrored } from "../gap-text.js";
 import type { Gap } from "../gaps.js";
 import type { BootstrapMode } from "./samples.js";
 
@@ -70,24 +71,31 @@ export function spreadGaps(whole: readonly Gap[], replicates: readonly (readonly
   });
 }
 
+function gapLines(summary: BootstrapSummary): string[] {
+  const gaps = withoutMirrored(summary.gaps);
+  if (gaps.length === 0) return [];
+  const size = sizeOf(gaps.flatMap(({ before, after }) => [...before.interval, ...after.interval]));
+  const cells = ({ before, after }: GapSpread): string[] =>
+    [before, after].map(({ value, interval }) => `${signed(value, size)} ${bracketed(interval, size)}`);
+  const largest = gaps.reduce((a, b) => (Math.abs(b.before.value) > Math.abs(a.before.value) ? b : a));
+  const finding = `${gapSentence(summary, largest, cells(largest), gaps.length)} The brackets hold ${levelText(summary.level)} intervals.`;
+  const rows = gaps.map((gap) => [gap.group, measureName(gap.level), ...cells(gap)]);
+  return [finding, ...(gaps.length > 1 ? textTable([["group", "measure", "before", "after"], ...rows]) : []), ""];
+}
+
 /** A bootstrap's summary as text for a terminal or a log. */
 export function formatBootstrapSummary(summary: BootstrapSummary): string {
-  const { mode, replicates, seed, rows, gaps, level } = summary;
-  const cell = (spread: Spread): string => `${signed(spread.value)} ${bracketed(spread.interval)}`;
-  const table = [
-    "",
-    printable(
-      `Gap in ${summary.outcome} (${summary.baseline} minus the group), with ${+(100 * level).toFixed(4)}% intervals`,
-    ),
-    ...textTable([
-      ["group", "measure", "before", "after"],
-      ...gaps.map((gap) => [gap.group, measureName(gap.level), cell(gap.before), cell(gap.after)]),
-    ]),
+  const { mode, replicates, seed, rows, warnings } = summary;
+  const counts = [
+    `${count(rows.training)} to train`,
+    rows.test > 0 && `${count(rows.test)} to test`,
+    rows.dropped > 0 && `${count(rows.dropped)} dropped`,
   ];
-  return [
+  const lines = [
+    ...gapLines(summary),
     `Ran ${plural(replicates, "replicate")} that vary ${VARIED[mode]}, with seed ${seed}.`,
-    `Rows: ${rows.training} to train, ${rows.test} to test${rows.dropped > 0 ? `, ${rows.dropped} dropped` : ""}.`,
-    ...(gaps.length > 0 ? table : []),
-    ...summary.warnings.map((warning) => printable(`Warning: ${warning.message}`)),
-  ].join("\n");
+    `Rows: ${counts.filter(Boolean).join(", ")}.`,
+    ...warningLines(warnings),
+  ];
+  return lines.map(printable).join("\n");
 }

@@ -154,7 +154,8 @@ describe("a difference that cancels on average", () => {
     const text = async (edges) =>
       formatSummary((await adapt(rows, { ...roles(edges), learner: blind, balance: true })).summary);
     const complete = await text("site -> group; {group site} -> x");
-    expect(complete).toMatch(/no, by site[\s\S]*changes with "site"\. The graph leaves out no cause of "x"/);
+    expect(complete).toMatch(/no, by site[\s\S]*changes with "site"\. .*The graph leaves out no cause of "x"/);
+    expect(complete.match(/The graph leaves out/g), "the detector's warning has the same cause").toHaveLength(1);
     expect(complete).not.toContain("missing edge");
     expect(await text("site -> group; {group site} -> x; age")).toContain("missing edge");
   });

@@ -1,5 +1,5 @@
-import { plural, printable, quote, quoteList, textTable } from "@fair/core/internal";
-import { measureName, signed } from "../gap-text.js";
+import { plural, printable, quote, quoteList, textTable, warningLines } from "@fair/core/internal";
+import { measureName, signed, sizeOf } from "../gap-text.js";
 import type { DriftReport } from "./results.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -17,7 +17,14 @@ function checkLines({ checks }: DriftReport): string[] {
 function gapLines({ gaps, closesGaps }: DriftReport): string[] {
   if (closesGaps === undefined) return ["No gap could be measured."];
   const rows = gaps.map(({ variable, level, group, before, after, training, drifted }) => {
-    return [variable, measureName(level), group, ...[before, after, training].map(signed), drifted ? "reopened" : ""];
+    const values = [before, after, training];
+    return [
+      variable,
+      measureName(level),
+      group,
+      ...values.map((value) => signed(value, sizeOf(values))),
+      drifted ? "reopened" : "",
+    ];
   });
   return [
     closesGaps ? "The twins close the gaps as they did in training." : "The twins no longer close every gap.",
@@ -34,7 +41,7 @@ export function formatDrift(report: DriftReport): string {
     ...checkLines(report),
     "",
     ...gapLines(report),
-    ...warnings.map(({ message }) => `Warning: ${message}`),
+    ...warningLines(warnings),
   ];
   return lines.map(printable).join("\n");
 }

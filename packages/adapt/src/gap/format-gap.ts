@@ -1,4 +1,4 @@
-import { plural, printable, textTable } from "@fair/core/internal";
+import { plural, printable, textTable, warningLines } from "@fair/core/internal";
 import type { Estimate } from "./estimator/interval.js";
 import type { GapSummary, GroupGap } from "./results.js";
 import { amount, count, levelText, share } from "./wording.js";
@@ -79,7 +79,7 @@ export function formatGap(summary: GapSummary): string {
   const notes = [
     ...(leftOut > 0 ? [`Left out for a blank: ${plural(leftOut, "row")}.`] : []),
     ...(weights === undefined ? [] : [`Weights: ${weights}.`]),
-    ...warnings.map(({ message }) => `Warning: ${message}`),
+    ...warningLines(warnings),
   ];
   const blocks = [
     ...gaps.map((gap) => groupLines(gap, summary)),

@@ -124,10 +124,12 @@ function learningWarnings({ people }: Job, scoring: SavedScoring, learned: reado
       code: "small-group",
       message: `Fewer than ${FEWEST_IN_GROUP} of the reference rows' people are in ${quoteList(small)}. They get the plain mean of their twins' scores, which can miss parity at a threshold.`,
     },
-    ...coarse.map(({ label, largestDifference }): Warning => ({
-      code: "gap-remains",
-      message: `Many people in ${quote(label)} have one mean score, and only a draw could part them. At some threshold, the share that passes is ${(100 * largestDifference).toFixed(1)} points from that of drawn twins. Audit the fair score at your threshold.`,
-    })),
+    ...coarse.map(
+      ({ label, largestDifference }): Warning => ({
+        code: "gap-remains",
+        message: `Many people in ${quote(label)} have one mean score, and only a draw could part them. At some threshold, the share that passes is ${(100 * largestDifference).toFixed(1)} points from that of drawn twins. Audit the fair score at your threshold.`,
+      }),
+    ),
     unknown.length > 0 && {
       code: "blind-spot",
       message: `The scorer reads ${quoteList(unknown)}, which twins keep as recorded, so any effect of the group there stays in the fair score. Make each a cause in the graph, or take it from the scorer.`,

@@ -1,4 +1,4 @@
-import { type WarningCode, FairError, type Warning } from "@fair/core";
+import { FairError, type Warning, type WarningCode } from "@fair/core";
 import {
   type Bands,
   cellText,

@@ -1,5 +1,5 @@
 // What group and counterfactual metrics both start from.
-import type { WarningCode, Label, RunOptions, Warning } from "@fair/core";
+import type { Label, RunOptions, Warning, WarningCode } from "@fair/core";
 import { bandsRule, is, type OptionRules, plural, quoteList, runOptionRules } from "@fair/core/internal";
 import { fewReplicatesWarnings } from "../intervals.js";
 import type { MetricsSettings } from "../results.js";

@@ -1,5 +1,7 @@
 // The pieces that sections are written with.
+
 import type { Warning } from "@fair/core";
+import { warningTexts } from "@fair/core/internal";
 import type { FigureOptions } from "../drawing/figure.js";
 import { type Content, type Markup, markup } from "../drawing/markup.js";
 import { formatCount } from "../drawing/numbers.js";
@@ -68,9 +70,7 @@ export function bullets(items: readonly Content[]): Content {
 }
 
 export function warningBox(warnings: readonly Warning[]): Content {
-  return (
-    warnings.length > 0 && markup`<div class="finding caution">${bullets(warnings.map(({ message }) => message))}</div>`
-  );
+  return warnings.length > 0 && markup`<div class="finding caution">${bullets(warningTexts(warnings))}</div>`;
 }
 
 /** A paragraph that is printed on the same page as what follows it. */

@@ -1,4 +1,4 @@
-import { type ErrorCode, deriveSeed, FairError, isFairError, type RunOptions } from "@fair/core";
+import { deriveSeed, type ErrorCode, FairError, isFairError, type RunOptions } from "@fair/core";
 import {
   checkOptions,
   checkpoint,

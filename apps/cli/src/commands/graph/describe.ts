@@ -7,6 +7,7 @@ import type { Findings } from "./findings.js";
 function structure(graph: Graph, { graph: { nodes, directed, bidirected }, order }: Findings): string[] {
   const rows = order.map((name) => [name, graph.parents(name).join(", "), graph.siblings(name).join(", ")]);
   return [
+    "",
     `${plural(nodes.length, "variable")}, ${plural(directed.length, "directed edge")}, ${plural(bidirected.length, "bidirected edge")}.`,
     "",
     ...textTable([["variable", "caused by", bidirected.length > 0 ? "shares a hidden cause with" : ""], ...rows]),
@@ -52,11 +53,10 @@ function walk(check: WalkCheck): string[] {
   ];
 }
 
-function effect(found: Identification): string[] {
-  return [
-    "",
-    `The total effect on the outcome is ${found.identifiable ? `identifiable: ${found.formula}` : "not identifiable."}`,
-  ];
+/** Where some set can be adjusted for, that is the answer, and the formula only restates it at length. */
+function effect(found: Identification, adjustable: boolean): string[] {
+  if (!found.identifiable) return ["", "The total effect on the outcome is not identifiable."];
+  return ["", `The total effect on the outcome is identifiable${adjustable ? "." : `: ${found.formula}`}`];
 }
 
 function reversible(edges: NonNullable<Findings["reversibleEdges"]>): string[] {
@@ -101,16 +101,19 @@ function againstData({ missingEdges, tests, untested, alpha }: GraphCheck): stri
   ];
 }
 
+/** The verdicts come first, and then what the graph says. */
 export function describeFindings(graph: Graph, found: Findings): string[] {
-  return [
+  const lines = [
+    found.check ? againstData(found.check) : [],
+    found.walk ? walk(found.walk) : [],
+    found.effect ? effect(found.effect, Boolean(found.adjustmentSets?.sets.length)) : [],
+    found.adjustmentSets ? adjustments(found.adjustmentSets, graph) : [],
+    found.instruments ? instruments(found.instruments) : [],
     structure(graph, found),
     found.edges ? learned(found.edges) : [],
     found.independencies ? independencies(found.independencies) : [],
     found.reversibleEdges ? reversible(found.reversibleEdges) : [],
-    found.walk ? walk(found.walk) : [],
-    found.effect ? effect(found.effect) : [],
-    found.adjustmentSets ? adjustments(found.adjustmentSets, graph) : [],
-    found.instruments ? instruments(found.instruments) : [],
-    found.check ? againstData(found.check) : [],
-  ].flat();
+  ];
+  // Each part opens with a blank line.
+  return lines.flat().slice(1);
 }

@@ -121,7 +121,7 @@ export function checkGroupSizes(layout: Layout, records: Records): Warning[] {
     }
     if (effective >= FEW_ROWS) return [];
     const worth = effective < rows ? `, worth ${effective} with their ${records.weights ? "weights" : "repeats"}` : "";
-    const message = `${has}${worth}, so twins that rest on it are uncertain. Bootstrap to see how much, or merge groups.`;
+    const message = `${has}${worth}. Twins that rest on so few are uncertain. Bootstrap to see how much, or merge groups.`;
     return [{ code: "small-group", message, column }];
   });
 }

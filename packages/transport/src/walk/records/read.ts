@@ -1,4 +1,4 @@
-import { type ErrorCode, FairError, type Table, takeRows } from "@fair/core";
+import { FairError, type Table, takeRows } from "@fair/core";
 import {
   extendKey,
   findColumn,
@@ -28,7 +28,7 @@ export interface RejectedRow {
   /** Its index in the input. */
   readonly row: number;
   /** The code of the error that it would have caused. */
-  readonly code: ErrorCode;
+  readonly code: FairError["code"];
   /** That error's message. */
   readonly message: string;
   /** The column at fault. */
