@@ -38,11 +38,21 @@ describe("the code runs in", () => {
   });
 });
 
-test("every link leads to a file", () => {
+const anchorsOf = (page) =>
+  Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every link leads to a file, and to a heading that it has", () => {
   const broken = pages.flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)/g), ([, target]) => target)
-      .filter((target) => !existsSync(join(root, dirname(page), target)))
-      .map((target) => `${page}: ${target}`),
+    Array.from(read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g)).flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      const isThere = existsSync(join(root, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return isThere ? [] : `${page}: ${link}`;
+    }),
   );
   expect(broken).toEqual([]);
 });
