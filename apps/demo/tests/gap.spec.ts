@@ -1,3 +1,5 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, type Locator } from "@playwright/test";
 import { numberIn, test } from "./demo.ts";
 import { staff, toCsv } from "./tables.ts";
@@ -42,6 +44,10 @@ test("opens on the adjusted gap, finds a known one without a graph, and gives th
   const compared = lines.filter((cells) => cells[header.indexOf("group")] === "b" && cells.at(-1) === "true");
   expect(raises.reduce((a, b) => a + b) / compared.length).toBeCloseTo(adjusted, 1);
   expect(await demo.download(/^Gap report/)).toMatch(/^<!doctype html>.*alike in skill/s);
+  await rm(join(demo.folder, "staff-people.csv"));
+  await page.getByText("The same from the command line").click();
+  await demo.shell(await demo.code("the gap command"));
+  expect(await demo.read("staff-people.csv")).toBe(people);
 
   await demo.field("Outcome").selectOption("bonus");
   await expect(finding).toContainText(/share with bonus = yes.*points/);

@@ -64,7 +64,8 @@ export async function adjustedGap(data: Data, given: OrTiers<GapOptions>): Promi
   const options = withGraph(given);
   checkOptions("adjustedGap", options, gapRules);
   const { outcome, weights, id, signal, onProgress } = options;
-  const study = readStudy(toTable(data), options);
+  const table = toTable(data);
+  const study = readStudy(table, options);
   const { people, rows, groups, baseline, positive, level } = study;
   const warnings = [...study.warnings, ...checkStudy(study, options)];
   const controls = study.controls.map(({ name }) => name);
@@ -107,5 +108,5 @@ export async function adjustedGap(data: Data, given: OrTiers<GapOptions>): Promi
     gaps,
     warnings: [...warnings, ...gaps.flatMap(coverageWarnings)],
   };
-  return { summary, ...(review && { people: review.toTable(id) }) };
+  return { summary, ...(review && { people: review.toTable(id, table) }) };
 }

@@ -104,7 +104,7 @@ export interface AdjustedGap {
   /** The gaps. `formatGap` prints them. */
   readonly summary: GapSummary;
   /**
-   * With `people`, in the input's order: the ID, `row`, `group`, `actual`, `expected`, `low`, `high`, `shortfall`,
+   * With `people`, in the input's order: the ID, `row` (or a text file's `line`), `group`, `actual`, `expected`, `low`, `high`, `shortfall`,
    * `raise`, `below` and `compared`.
    */
   readonly people?: Table;

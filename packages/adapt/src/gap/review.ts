@@ -52,12 +52,12 @@ export class Review {
     return this.round(this.study.outcome[row]) < this.expectations.low[row];
   }
 
-  /** One row for each of the input's that was not dropped. */
-  toTable(id: string | undefined): Table {
+  /** One row for each of the input's that was not dropped. An index among the rows that `where` kept would point to someone else. */
+  toTable(id: string | undefined, { lines, indices }: Table): Table {
     const { people, groups, outcome } = this.study;
     const orBlank = (values: Float64Array): unknown[] => Array.from(values, (one) => (Number.isNaN(one) ? null : one));
     const named = {
-      row: people.kept,
+      [lines ? "line" : "row"]: Array.from(people.kept, (row) => (lines ?? indices)?.[row] ?? row),
       group: Array.from(people.group, (group) => groups[group]),
       actual: orBlank(outcome),
       ...this.expectations,
@@ -69,7 +69,9 @@ export class Review {
     const columns: TableColumn[] = Object.entries(named).map(([name, cells]) => ({ name, cells }));
     if (id !== undefined) {
       const ids = getColumn(people.table, id);
-      columns.unshift([...Object.keys(named), "line"].includes(foldName(ids.name)) ? { ...ids, name: "id" } : ids);
+      columns.unshift(
+        [...Object.keys(named), "line", "row"].includes(foldName(ids.name)) ? { ...ids, name: "id" } : ids,
+      );
     }
     const firsts = people.kept.map((_, row) => row).filter((row) => people.kept[row] !== people.kept[row - 1]);
     return takeRows({ columns, rowCount: outcome.length }, firsts);

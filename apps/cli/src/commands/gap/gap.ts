@@ -1,5 +1,5 @@
 import { adjustedGap, formatGap, type GapOptions } from "@fair/adapt";
-import { FairError, type Table, type TableColumn } from "@fair/core";
+import { FairError } from "@fair/core";
 import { withRunOutputs } from "../../files/outputs.js";
 import { readData, writeData } from "../../files/tables.js";
 import { requireWith, type Session } from "../../options/command.js";
@@ -41,17 +41,6 @@ async function gapOptions(session: Session<GapSettings>): Promise<GapOptions> {
   };
 }
 
-/** Names people by their place in the file. An index among the rows that --where kept would point to someone else. */
-function withPlacesInFile(people: Table, { lines, indices }: Table): Table {
-  const places = lines ?? indices;
-  if (!places) return people;
-  const placed = ({ cells }: TableColumn): TableColumn => ({
-    name: lines ? "line" : "row",
-    cells: Array.from(cells, (row) => places[row as number]),
-  });
-  return { ...people, columns: people.columns.map((column) => (column.name === "row" ? placed(column) : column)) };
-}
-
 export async function runGap(session: Session<GapSettings>): Promise<void> {
   const { settings } = session;
   checkSettings(settings);
@@ -63,7 +52,7 @@ export async function runGap(session: Session<GapSettings>): Promise<void> {
       const report = settings.report && (await open(settings.report));
       const { table } = await readData(session, settings.data);
       const { summary, people } = await adjustedGap(table, options);
-      if (list && people) await writeData(session, list, withPlacesInFile(people, table), "csv");
+      if (list && people) await writeData(session, list, people, "csv");
       if (report) {
         const { renderGapReport } = await import("@fair/plot");
         const provenance = await provenanceOf(settings, { data: table });
