@@ -183,4 +183,8 @@ test("marks and choices wait while the text or the file lacks what they name", a
   await demo.button("Remove grade").click();
   await expect(demo.field("Baseline")).toHaveValue("männlich");
   await expect(bar).toContainText("nothing would move");
+  await demo.field("The graph as text").fill("group -> pay");
+  await demo.button("Keep things as they are now").click();
+  await demo.field("The graph as text").fill("group -> skill -> pay");
+  await expect(bar).toContainText("These will move: skill, pay.");
 });

@@ -91,12 +91,14 @@ export async function judge(recipe: Recipe, trial: Trial, onProgress: OnProgress
     predict: (classifier: Classifier, rows: Table) => classifier(rows),
   };
   // A fair score walks over a hundred twins for each person, which is too slow for every strength.
-  const { frontier } = await evaluate(training, { ...settings, strengths: STRENGTHS });
+  const { frontier, before: asItIs } = await evaluate(training, { ...settings, strengths: STRENGTHS });
+  const { selectionRate, auc } = asItIs.overall;
   const { before, after, counterfactual, comparison, stability, summary } = await evaluate(training, {
     ...settings,
     replicates,
     decideOn: "fair-score",
-    alternatives: true,
+    // They are compared at the rate of the model as it is, so that and the outcomes must have both answers.
+    alternatives: auc.value !== null && selectionRate.value !== 0 && selectionRate.value !== 1,
     strengths: [recipe.strength],
   });
   const untested = (attribute.levels ?? []).filter((name) => !before.groups.some(({ label }) => label === name));
