@@ -24,3 +24,8 @@ use_conda() {
 use_scikit_learn() {
   use_conda scikit-learn python=3.12 scikit-learn=1.9 pandas=3.0 pytest=9
 }
+
+# R, with the table that two guides start from.
+use_aer() {
+  use_conda aer r-aer=1.2
+}

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { listPublicPackages, ROOT } from "../src/workspace.js";
+import { expectGuideToWork, GUIDES } from "./guides.js";
 import { expectMainJobToWork } from "./main-job.js";
 import { firstBlock, Project } from "./project.js";
 
@@ -74,6 +75,7 @@ describe.each(packages.map((each) => [each.manifest.name, each]))("%s", (name, {
 
   if (manifest.bin) {
     test("runs the main job", () => expectMainJobToWork(project, "node_modules/.bin/fair"));
+    test.concurrent.for(GUIDES)("runs the guide %s", (guide) => expectGuideToWork(guide, project, project));
     return;
   }
 
