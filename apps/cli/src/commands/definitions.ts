@@ -254,6 +254,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
     examples: [
       "wages.csv --protected sex --baseline male --scores wage --threshold 10 --replicates 200",
       "wages.csv --protected sex --scores education --threshold 12 --min demographicParityRatio=0.8",
+      'wages.csv --model wages.fair --scorer "node offer.mjs" --threshold 11 --reasons reasons.csv --report audit.html',
     ],
     load: async () => (await import("./audit/audit.js")).runAudit,
   },
