@@ -6,7 +6,7 @@ export function signed(value: number, size: number = Math.abs(value)): string {
     size > 0 && size < 5e-4
       ? Math.abs(value).toExponential(1)
       : Math.abs(value).toLocaleString("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-  return `${value < 0 ? "-" : "+"}${digits}`;
+  return `${value < 0 && /[1-9]/.test(digits) ? "-" : "+"}${digits}`;
 }
 
 export function sizeOf(values: readonly number[]): number {
@@ -23,7 +23,7 @@ interface Compared {
 }
 
 /** Of an outcome with two levels, the gaps in the second's share: the first's mirror them. */
-export function withoutMirrored<Gap extends Compared>(gaps: readonly Gap[]): readonly Gap[] {
+export function withoutMirrored<Gap extends Pick<Compared, "level">>(gaps: readonly Gap[]): readonly Gap[] {
   const levels = [...new Set(gaps.map(({ level }) => level))];
   return levels.length === 2 ? gaps.filter(({ level }) => level === levels[1]) : gaps;
 }

@@ -10,7 +10,7 @@ import type { AdaptSummary } from "./summary.js";
 export interface Inspection {
   /** The job that saved it. */
   readonly kind: "adapt" | "transport";
-  /** The version of the file's format. Release 0.1 wrote 1. */
+  /** The version of the file's format. */
   readonly formatVersion: number;
   /** The columns that new rows must have, besides the summary's `id`. */
   readonly inputs: readonly ColumnSchema[];

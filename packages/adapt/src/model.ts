@@ -9,7 +9,7 @@ import type { AdaptSummary } from "./summary.js";
 export interface AdaptModel extends TwinModel {
   /** What the model assumes, and what it did to its training rows. */
   readonly summary: AdaptSummary;
-  /** Counts of the training rows, for `monitorDrift`. Its shape is private. Models of release 0.1 have none. */
+  /** Counts of the training rows, for `monitorDrift`. Its shape is private. Models of format 1 have none. */
   readonly reference?: unknown;
 }
 

@@ -64,7 +64,7 @@ export interface AdaptSummary {
   readonly fairEdges: readonly (readonly [string, string])[];
   /** Whether confounders moved too. */
   readonly spurious: "keep" | "remove";
-  /** Whether siblings were looked for in the data, or taken from the graph alone. Absent in models of release 0.1. */
+  /** Whether siblings were looked for in the data, or taken from the graph alone. Absent in models of format 1. */
   readonly siblings?: "data" | "graph";
   /** How unordered categories moved. */
   readonly categories: CategoryRule;

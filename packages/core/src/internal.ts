@@ -56,7 +56,7 @@ export { FEWEST_PEOPLE, hideLevels, isRareLevel } from "./table/rare-levels.js";
 export { type WithLevels, withValues } from "./table/schema.js";
 export { inShapeOf } from "./table/shapes.js";
 export { type ColumnFindings, findSpellings, schemaIn, withPlainNumbers } from "./table/spelling.js";
-export { CODE_SHAPE, type NoValues, noValuesRule, stateFinder, withNoValues, withoutNoValues } from "./table/states.js";
+export { CODE_SHAPE, noValuesRule, stateFinder, withNoValues, withoutNoValues } from "./table/states.js";
 export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } from "./table/table.js";
 export { printable, textTable } from "./terminal-text.js";
 export { warningLines, warningTexts } from "./warning-text.js";

@@ -27,7 +27,7 @@ export interface Encoding {
   readonly names: readonly string[];
   /** One entry for each column of the features. */
   readonly inputs: readonly InputEncoding[];
-  /** The columns' names and levels, by which new rows are matched. An encoding from release 0.1 has none. */
+  /** The columns' names and levels, by which new rows are matched. An encoding from a model of format 1 has none. */
   readonly signature?: Signature;
 }
 

@@ -10,7 +10,7 @@ export { blanksOf, groupLabels, type Layout, stateName, strengthRule } from "./w
 export { type EvenDraw, idText } from "./walk/records/people.js";
 export { readRecords } from "./walk/records/read.js";
 export { movingRows, rowsOfPeople } from "./walk/records/records.js";
-export type { Routes, Samples } from "./walk/refit.js";
+export type { Samples } from "./walk/refit.js";
 export { checkLoadOptions, loadWalkModel } from "./walk/saved/model-file.js";
 export type { Fit, WholeFit } from "./walk/seam/fit.js";
 export type { People, Twins } from "./walk/seam/people.js";

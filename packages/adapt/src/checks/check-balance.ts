@@ -42,7 +42,7 @@ export interface Balance {
   pValue: number;
   /** Whether what is left is within chance, or within the tolerance. */
   balanced: boolean;
-  /** False when it passed, but the rows are too few to tell. Absent in models of release 0.1. */
+  /** False when it passed, but the rows are too few to tell. Absent in models of format 1. */
   conclusive?: boolean;
 }
 

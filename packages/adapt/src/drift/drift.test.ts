@@ -147,7 +147,7 @@ test("without a reference it compares ranks, shares and the outcome's gap, and s
   expect(() => loadModel(writeModelFile({ ...content, summary: { ...model.summary, reference } }))).toThrow("damaged");
 });
 
-test("opens the files of release 0.1, but none of transport", () => {
+test("opens the files of format 1, but none of transport", () => {
   const file = (name) => readFileSync(new URL(`../../fixtures/models-v1/${name}`, import.meta.url));
   const report = drift(file("forest.fair"), JSON.parse(file("rows.json")).complete);
   expect(codes(report)).toContain("no-reference");

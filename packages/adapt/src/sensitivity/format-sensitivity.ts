@@ -1,5 +1,5 @@
 import { printable, textTable } from "@fair/core/internal";
-import { measureName, signed } from "../gap-text.js";
+import { measureName, signed, sizeOf, withoutMirrored } from "../gap-text.js";
 import type { AdaptSummary } from "../summary.js";
 import type { Scenario, ScenarioGap, ScenarioGroup, Sensitivity } from "./results.js";
 
@@ -16,11 +16,10 @@ const shown = (value: number | undefined, format: (value: number) => string): st
 
 type Column = readonly [head: string, cell: (row: Row) => string];
 
-/** What is nothing beside the row's whole gap is written as 0, and not with an exponent. */
 function effect(head: string, read: (gap: ScenarioGap) => number | undefined): Column {
-  const rounded = ({ removed, after }: ScenarioGap, value: number): number =>
-    Math.abs(value) < 5e-4 && Math.abs(removed) + Math.abs(after) > 0.01 ? 0 : value;
-  return [head, ({ gap }) => (gap ? shown(read(gap), (value) => signed(rounded(gap, value))) : "")];
+  const cell = (gap: ScenarioGap): string =>
+    shown(read(gap), (value) => signed(value, sizeOf([gap.removed + gap.after, gap.removed])));
+  return [head, ({ gap }) => (gap ? cell(gap) : "")];
 }
 
 const COLUMNS: readonly Column[] = [
@@ -36,7 +35,7 @@ const COLUMNS: readonly Column[] = [
 /** One block of rows for each gap, or for each group that has none. */
 function tableLines(scenarios: readonly Scenario[]): string[] {
   const blocks = scenarios[0].groups.flatMap(({ group: label, gaps }) =>
-    (gaps.length > 0 ? gaps : [undefined]).map((own) => ({
+    (gaps.length > 0 ? withoutMirrored(gaps) : [undefined]).map((own) => ({
       title: own ? `${label} (${measureName(own.level)})` : label,
       rows: scenarios.flatMap(({ name, groups }): Row[] => {
         const group = groups.find((one) => one.group === label);

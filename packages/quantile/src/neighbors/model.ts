@@ -11,7 +11,7 @@ import { Neighborhoods, type Reference } from "./neighborhoods.js";
 export interface NeighborsState extends Reference {
   /** The number of neighbors, as given or as chosen. */
   readonly count: number;
-  /** Absent in a state from release 0.1. */
+  /** Absent in a state from a model of format 1. */
   readonly signature?: Signature;
 }
 

@@ -22,7 +22,7 @@ function settingsOf(summary: Fields): Entry[] {
     ...(["method", "from", "to", "baseline", "outcome", "id", "weights", "counts", "missing"] as const).map(
       (key): Entry => [key, summary[key]],
     ),
-    // Files of release 0.1 leave out what was then the only choice.
+    // Files of format 1 leave out what was then the only choice.
     ["target", summary.method ? undefined : (summary.target ?? "baseline")],
     ["siblings", summary.method ? undefined : (summary.siblings ?? "graph")],
     ["strength", summary.strength ?? 1],

@@ -41,7 +41,7 @@ test("lists what differs between two models, and only that", async () => {
   });
 });
 
-test("reads every kind of file of release 0.1", async () => {
+test("reads every kind of file of format 1", async () => {
   const folder = fileURLToPath(new URL("../../../../../packages/adapt/fixtures/models-v1/", import.meta.url));
   const names = readdirSync(folder).filter((name) => name.endsWith(".fair"));
   expect(names.length).toBeGreaterThan(10);
