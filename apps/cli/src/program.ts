@@ -92,10 +92,11 @@ function define(
 
 /** The parser of one command line. `onEnd` gets what the command returned. */
 export function createProgram(terminal: Terminal, onEnd: (result: unknown) => void): Command {
+  const [{ name, examples }] = COMMANDS;
   const program = new Command("fair")
     .description("What would this person's record be, had they been in another group?")
     .version(VERSION)
-    .addHelpText("after", `\nExample:\n  fair adapt ${COMMANDS[0].examples[0]}\n\nEach command has its own --help.`)
+    .addHelpText("after", `\nExample:\n  fair ${name} ${examples[0]}\n\nEach command has its own --help.`)
     .exitOverride()
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),

@@ -4,33 +4,24 @@ import { LIMITED } from "@fair/metrics/internal";
 import { expect, test } from "vitest";
 import { BUILT_COMMAND, inScratchFolder, output, read } from "../testing/workspace.js";
 import { COMMANDS } from "./commands/definitions.js";
-import { keysOf, usageIn } from "./options/command.js";
+import { keysOf } from "./options/command.js";
 import { FLAGS, flagName } from "./options/flags.js";
 
 inScratchFolder();
 const path = fileURLToPath(new URL("../../../docs/commands.md", import.meta.url));
 const page = read(path);
 
-function optionRows(key) {
-  const meanings = new Map();
-  for (const { name, help } of COMMANDS.filter((command) => keysOf(command).includes(key))) {
-    const meaning = help?.[key] ?? FLAGS[key].help;
-    meanings.set(meaning, [...(meanings.get(meaning) ?? []), name]);
-  }
-  expect(meanings.size, `no command takes ${key}`).toBeGreaterThan(0);
-  return [...meanings].map(([meaning, names]) => {
-    const usage = usageIn(
-      COMMANDS.find(({ name }) => name === names[0]),
-      key,
-    );
-    const withCode = meaning.replace(/\w+-\*(\.\w+)?|--[a-z-]+/g, "`$&`");
-    return `| \`${usage.replaceAll("|", "\\|")}\` | \`${key}\` | ${names.join(", ")} | ${withCode} |\n`;
-  });
+function optionRow(key) {
+  const takers = COMMANDS.filter((command) => keysOf(command).includes(key));
+  expect(takers.length, `no command takes ${key}`).toBeGreaterThan(0);
+  const { usage, help } = FLAGS[key];
+  const withCode = help.replace(/\w+-\*(\.\w+)?|--[a-z-]+/g, "`$&`");
+  return `| \`${usage.replaceAll("|", "\\|")}\` | \`${key}\` | ${withCode} |\n`;
 }
 
 test("the table of options is the flag table (vitest --update rewrites it)", async () => {
   const [prose] = page.match(/.*\n## Options\n\n.*?--- \|\n/s);
-  const expected = prose + Object.keys(FLAGS).flatMap(optionRows).join("");
+  const expected = prose + Object.keys(FLAGS).map(optionRow).join("");
   // The formatter pads the cells.
   const unpadded = (text) => text.replace(/ +\|/g, " |");
   await expect(unpadded(expected) === unpadded(page) ? page : expected).toMatchFileSnapshot(path);
@@ -38,8 +29,8 @@ test("the table of options is the flag table (vitest --update rewrites it)", asy
 
 test("the page has every metric that takes a limit, and every example of --help", async () => {
   for (const metric of Object.values(LIMITED).flat()) expect(page).toContain(`\`${metric}\``);
-  for (const { name } of COMMANDS) {
-    const [, examples] = (await output(`${name} --help`)).split("Examples:\n");
+  for (const command of ["", ...COMMANDS.map(({ name }) => `${name} `)]) {
+    const [, examples] = /Examples?:\n((?: .*\n)+)/.exec(await output(`${command}--help`));
     for (const example of examples.trim().split("\n")) expect(page).toContain(`\n${example.trim()}\n`);
   }
 });
