@@ -8,7 +8,7 @@ import type { Signature } from "../signature.js";
 import { type Binned, type Binning, binColumn, intervalOf, sizeOf } from "./binning.js";
 import { type Knots, knotAt, placeKnots } from "./knots.js";
 import { type Sample, valuesOfPeople } from "./sample.js";
-import { clamp, sumByCode } from "./vectors.js";
+import { clamp, isZero, sumByCode, sumProductsByCode } from "./vectors.js";
 
 export interface Parent extends Binned {
   readonly signature: Signature[number];
@@ -97,23 +97,18 @@ function readNumber(column: Column, sample: Sample): Parent {
   const binning = { knots: knots.values };
   const size = sizeOf(binning);
   const { codes, fractions } = binColumn(binning, values) as Required<Binned>;
-  const blanks = valuesOfPeople(
-    values.map((value) => (Number.isNaN(value) ? 1 : Number.NaN)),
-    keys,
-  );
+  const blanks = codes.includes(size - 1)
+    ? valuesOfPeople(values.map((value) => (Number.isNaN(value) ? 1 : Number.NaN)), keys)
+    : [];
   const scales = count > 1 ? scalesOf(knots) : [];
   const masses = sumByCode(codes, size, weights);
-  const moments = sumByCode(
-    codes,
-    size,
-    fractions.map((fraction, row) => fraction * weights[row]),
-  );
+  const moments = sumProductsByCode(codes, size, fractions, weights);
   return {
     signature: column.levels ? readLevels(column, sample).signature : { name: column.name },
     binning,
     size,
     codes,
-    fractions: fractions.some((fraction) => fraction !== 0) ? fractions : undefined,
+    fractions: isZero(fractions) ? undefined : fractions,
     lines: [...scales.map(tableOfKnots), ...(blanks.length >= FEWEST_PEOPLE ? [indicator(size, size - 1)] : [])],
     steps: new Int32Array(0),
     units: count > 2 ? spaced(scales[scales.length - 1]) : undefined,

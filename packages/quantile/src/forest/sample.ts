@@ -88,13 +88,14 @@ export function toSample({ x, y, weights, clusters }: TrainingData, seed: number
 /** The values that are not missing, each once for every person who has it. */
 export function valuesOfPeople(values: Float64Array, keys: Int32Array): Float64Array {
   const kept = new Float64Array(values.length);
-  const own = new Set<number>();
+  let own: Set<number> | undefined;
   let count = 0;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (row > 0 && keys[row] === keys[row - 1]) own.add(values[row - 1]);
-    else if (own.size > 0) own.clear();
-    if (!Number.isNaN(value) && (own.size === 0 || !own.has(value))) kept[count++] = value;
+    if (row === 0 || keys[row] !== keys[row - 1]) own = undefined;
+    else if (value === values[row - 1]) continue;
+    else own = (own ?? new Set<number>()).add(values[row - 1]);
+    if (!Number.isNaN(value) && !own?.has(value)) kept[count++] = value;
   }
   return kept.subarray(0, count);
 }

@@ -15,6 +15,36 @@ export function addScaled(values: Float64Array, factor: number, added: ArrayLike
   for (let i = 0; i < values.length; i++) values[i] += factor * added[i];
 }
 
+/** Each column's dot product with the values. Four at a time, since one sum's additions must wait for each other. */
+export function dotColumns(columns: readonly Float64Array[], values: Float64Array): Float64Array {
+  const products = new Float64Array(columns.length + 3);
+  for (let j = 0; j < columns.length; j += 4) {
+    const [a, b = a, c = a, d = a] = columns.slice(j, j + 4);
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      first += a[i] * value;
+      second += b[i] * value;
+      third += c[i] * value;
+      fourth += d[i] * value;
+    }
+    products.set([first, second, third, fourth], j);
+  }
+  return products.subarray(0, columns.length);
+}
+
+/** Takes each column, times its factor, from the values. */
+export function subtractColumns(values: Float64Array, factors: Float64Array, columns: readonly Float64Array[]): void {
+  for (let j = 0; j < columns.length; j += 4) {
+    const [a, b = a, c = a, d = a] = columns.slice(j, j + 4);
+    const [p, q = 0, r = 0, s = 0] = factors.subarray(j, j + 4);
+    for (let i = 0; i < values.length; i++) values[i] = values[i] - p * a[i] - q * b[i] - r * c[i] - s * d[i];
+  }
+}
+
 export function times(first: Float64Array, second: ArrayLike<number>): Float64Array {
   const products = new Float64Array(first.length);
   for (let i = 0; i < products.length; i++) products[i] = first[i] * second[i];

@@ -2,7 +2,7 @@
 import { layOut, runKernel } from "../../kernels/kernels.js";
 import { cholesky, solveLower, solveUpper } from "../../numeric/cholesky.js";
 import { FOLDS, type Sample } from "../sample.js";
-import { addScaled, dot, sum, sumByCode, sumProductsByCode } from "../vectors.js";
+import { addScaled, dot, dotColumns, sum, sumByCode, sumProductsByCode } from "../vectors.js";
 
 /** A slope's prior variance is its own square, plus this share of the variance of one row. */
 const VAGUENESS = 0.003;
@@ -78,7 +78,7 @@ export class Lines {
   }
 
   #pulls(weighted: Float64Array, slopes: Float64Array): Float64Array {
-    return slopes.map((slope, j) => dot(this.#columns[j], weighted) - this.#precisions[j] * slope);
+    return dotColumns(this.#columns, weighted).map((pull, j) => pull - this.#precisions[j] * slopes[j]);
   }
 
   /** The change in the slopes that weighted residuals ask for. */

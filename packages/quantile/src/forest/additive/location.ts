@@ -3,7 +3,7 @@ import { addTable } from "../binning.js";
 import { COSTS } from "../evidence.js";
 import type { Parent } from "../parents.js";
 import { FOLDS, type Sample } from "../sample.js";
-import { addByCode, addScaled, dot, isZero, scaled, sum, sumByCode, sumProductsByCode, times } from "../vectors.js";
+import { addByCode, addScaled, dot, subtractColumns, isZero, scaled, sum, sumByCode, sumProductsByCode, times } from "../vectors.js";
 import { type Product, type Reading, tableOffsets } from "./additive.js";
 import { Lines } from "./lines.js";
 import { findProducts } from "./products.js";
@@ -73,7 +73,7 @@ export class Location {
       ? this.#lines.stepWithLevels(weighted, parts.slopes)
       : [this.#lines.step(weighted, parts.slopes)];
     addScaled(parts.slopes, 1, change);
-    for (const [j, column] of this.#columns.entries()) addScaled(residuals, -change[j], column);
+    subtractColumns(residuals, change, this.#columns);
     if (levels && shifts) {
       addScaled(levels, 1, shifts);
       addByCode(residuals, this.#sample.strata, shifts, -1);

@@ -10,6 +10,9 @@ const DRAWS = 8;
 const BINS = 512;
 /** The starts that a row's quantiles may have. */
 const LEVELS = 256;
+const SCORES = /* @__PURE__ */ Float64Array.from({ length: DRAWS * LEVELS }, (_, i) =>
+  normalQuantile(((i % DRAWS) + (Math.floor(i / DRAWS) + 0.5) / LEVELS) / DRAWS),
+);
 
 /** The hidden value's distribution among one stratum's rows, as the model has it. */
 export class Margin {
@@ -35,14 +38,15 @@ export function findMargins(
   { locations, scales }: Placement,
   weights: Float64Array,
 ): Margin[] {
-  const table = Float64Array.from({ length: DRAWS * LEVELS }, (_, i) =>
-    fromScore(noise, normalQuantile(((i % DRAWS) + (Math.floor(i / DRAWS) + 0.5) / LEVELS) / DRAWS)),
-  );
+  const table = new Float64Array(SCORES.length);
+  for (let i = 0; i < table.length; i++) table[i] = fromScore(noise, SCORES[i]);
   const margins = Array.from({ length: strataCount }, () => new Margin());
   for (let row = 0; row < strata.length; row++) {
     const margin = margins[strata[row]];
-    margin.low = Math.min(margin.low, locations[row] + scales[row] * table[0]);
-    margin.width = Math.max(margin.width, locations[row] + scales[row] * table[table.length - 1]);
+    const low = locations[row] + scales[row] * table[0];
+    const high = locations[row] + scales[row] * table[table.length - 1];
+    if (low < margin.low) margin.low = low;
+    if (high > margin.width) margin.width = high;
   }
   for (const margin of margins) margin.width = ((margin.width - margin.low) * (1 + 1e-9)) / BINS;
   for (let row = 0; row < strata.length; row++) {
@@ -50,7 +54,8 @@ export function findMargins(
     const start = 1 + (locations[row] - low) / width;
     const stretch = scales[row] / width;
     const first = DRAWS * (keys[row] & (LEVELS - 1));
-    for (let at = first; at < first + DRAWS; at++) masses[(start + stretch * table[at]) | 0] += weights[row] / DRAWS;
+    const weight = weights[row] / DRAWS;
+    for (let at = first; at < first + DRAWS; at++) masses[(start + stretch * table[at]) | 0] += weight;
   }
   for (const { masses } of margins) for (let bin = 1; bin < masses.length; bin++) masses[bin] += masses[bin - 1];
   return margins;

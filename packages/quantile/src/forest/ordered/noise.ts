@@ -1,5 +1,4 @@
 // The noise's distribution, as its quantiles at evenly spaced normal scores, with straight lines between and beyond.
-import { countBelow } from "@fair/core/internal";
 import { normalDensity } from "../../numeric/normal.js";
 import { clamp } from "../vectors.js";
 
@@ -11,7 +10,10 @@ export const scoreAt = (point: number): number => (point - MIDDLE) * SCORE_STEP;
 
 /** The normal score that has the rank of this noise. */
 export function toScore(quantiles: Float64Array, noise: number): number {
-  const point = clamp(countBelow(quantiles, noise) - 1, 0, NOISE_POINTS - 2);
+  // Noise is never far from normal, so a search that starts there ends at once.
+  let point = clamp(noise / SCORE_STEP + MIDDLE, 0, NOISE_POINTS - 2) | 0;
+  while (point > 0 && quantiles[point] >= noise) point--;
+  while (point < NOISE_POINTS - 2 && quantiles[point + 1] < noise) point++;
   return scoreAt(point + (noise - quantiles[point]) / (quantiles[point + 1] - quantiles[point]));
 }
 
