@@ -179,6 +179,14 @@ describe("words and codes among numbers", () => {
     expect(asAmounts.summary.gaps[0].before).toBeLessThan(0);
   });
 
+  test("so does one beside a high earner, but not the top of a scale", async () => {
+    const options = { ...roles("group -> wage"), outcome: "wage" };
+    const rows = survey(999_999).map((row) => (row.id === 7 ? { ...row, wage: 700_000 } : row));
+    await expect(adapt(rows, options)).rejects.toMatchObject({ code: "ambiguous-code" });
+    const scores = rows.map((row) => ({ ...row, wage: (row.id * 37) % 1000 }));
+    expect(codesOf((await adapt(scores, options)).summary)).toEqual([]);
+  });
+
   test("a word that few rows have may be a slip, and is refused", async () => {
     const rows = survey().map((row) => (row.id === 7 ? { ...row, wage: "fourty" } : row));
     await expect(adapt(rows, roles("group -> wage"))).rejects.toThrow(/"fourty".*--na/);

@@ -1,6 +1,6 @@
 // The rows of a gap's study, read by the reader that every fit uses.
 import { type Column, FairError, type Table, type Warning } from "@fair/core";
-import { CODE_SHAPE, foldName, getColumn, isMissing, plural, quote, quoteList, textKey } from "@fair/core/internal";
+import { getColumn, isMissing, plural, quote, quoteList, textKey } from "@fair/core/internal";
 import { createGraph } from "@fair/graph";
 import { idText, type People, prepareWalk, type WalkProblem } from "@fair/transport/internal";
 import { DEFAULT_LEVEL } from "../bootstrap/samples.js";
@@ -12,8 +12,6 @@ import type { GapOptions } from "./options.js";
 
 /** Time grows with the cube of these. The category with the most levels costs nothing, and is not counted. */
 const MOST_FURTHER_LEVELS = 2000;
-/** Below this, a scale may well end on a value that is shaped like a code. */
-const LEAST_LONG_CODE = 999;
 /** The reader words these for twins. */
 const REWORDED: readonly string[] = ["small-group", "repeated-ids"];
 
@@ -66,19 +64,6 @@ function checkLevels(controls: readonly Column[]): void {
   throw new FairError("too-many-levels", message, { column: further[0].name });
 }
 
-/** The reader finds the codes that lie far beyond all amounts. One high earner hides them there, and not from a mean. */
-function checkEnds({ name, values }: Column, { kinds = {} }: GapOptions): void {
-  const declared = Object.entries(kinds).find(([key]) => foldName(key) === foldName(name))?.[1];
-  if (typeof declared === "string" || declared?.kind) return;
-  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
-  const ends = [sorted[0], sorted[sorted.length - 1]];
-  const code = ends.find((end) => Math.abs(end) >= LEAST_LONG_CODE && CODE_SHAPE.test(String(end)));
-  if (code === undefined) return;
-  const rows = plural(sorted.filter((value) => value === code).length, "row");
-  const message = `The column ${quote(name)} holds ${code} in ${rows}, beyond its other values. That may be a code for no value, and the gap depends on whether it is one. Declare it with --na, or "na" in "kinds"; if it is an amount, declare the column's kind.`;
-  throw new FairError("ambiguous-code", message, { column: name });
-}
-
 export function readStudy(table: Table, options: GapOptions): Study {
   const [names, warnings] = chooseControls(table, options);
   const { protectedAttribute, baseline, outcome: name, id, missing = "keep", level = DEFAULT_LEVEL } = options;
@@ -88,7 +73,6 @@ export function readStudy(table: Table, options: GapOptions): Study {
   const controls = names.map(people.column);
   checkLevels(controls);
   const column = people.column(name);
-  checkEnds(column, options);
   const measure = chooseMeasure(problem, column);
   const outcome = column.values.map((value) => (Number.isNaN(value) ? value : measure.of(value)));
   const rows = shuffledRows(people, [...byName(controls), column]).filter((row) => !Number.isNaN(outcome[row]));

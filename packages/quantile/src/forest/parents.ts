@@ -98,7 +98,10 @@ function readNumber(column: Column, sample: Sample): Parent {
   const size = sizeOf(binning);
   const { codes, fractions } = binColumn(binning, values) as Required<Binned>;
   const blanks = codes.includes(size - 1)
-    ? valuesOfPeople(values.map((value) => (Number.isNaN(value) ? 1 : Number.NaN)), keys)
+    ? valuesOfPeople(
+        values.map((value) => (Number.isNaN(value) ? 1 : Number.NaN)),
+        keys,
+      )
     : [];
   const scales = count > 1 ? scalesOf(knots) : [];
   const masses = sumByCode(codes, size, weights);

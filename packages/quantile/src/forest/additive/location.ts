@@ -3,7 +3,18 @@ import { addTable } from "../binning.js";
 import { COSTS } from "../evidence.js";
 import type { Parent } from "../parents.js";
 import { FOLDS, type Sample } from "../sample.js";
-import { addByCode, addScaled, dot, subtractColumns, isZero, scaled, sum, sumByCode, sumProductsByCode, times } from "../vectors.js";
+import {
+  addByCode,
+  addScaled,
+  dot,
+  isZero,
+  scaled,
+  subtractColumns,
+  sum,
+  sumByCode,
+  sumProductsByCode,
+  times,
+} from "../vectors.js";
 import { type Product, type Reading, tableOffsets } from "./additive.js";
 import { Lines } from "./lines.js";
 import { findProducts } from "./products.js";

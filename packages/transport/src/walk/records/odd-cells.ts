@@ -1,6 +1,7 @@
 // Cells that are not what they seem: codes among amounts, and values far from all others.
 import { type ColumnSchema, FairError, type KindDeclaration, type Table, type Warning } from "@fair/core";
 import {
+  CODE_SHAPE,
   cellNumber,
   declaredStates,
   FEWEST_PEOPLE,
@@ -18,6 +19,8 @@ import { rowsWhere } from "./records.js";
 
 /** A wild value lies this many times as far from the median as the next. The heaviest real tails rarely leap so far. */
 const WILD = 10;
+/** In an outcome, a number of this size that looks like a code is doubted if it leaps by this share of the range. */
+const DOUBTED = { size: 999, leap: 0.05 };
 
 /** Names the words and codes that were found and not declared. In an outcome, a code decides the gap, and is refused. */
 export function stateWarnings(
@@ -40,6 +43,22 @@ export function stateWarnings(
   }
   const message = `${holds}. That is taken as a way to have no value, like a blank. ${remedies}`;
   return [{ code: "undeclared-state", message, column: name }];
+}
+
+/** An evident code lies far beyond all amounts. One high earner hides it there, and not from the outcome's mean. */
+export function checkOutcomeEnds(name: string, outcomes: Float64Array, declaration?: KindDeclaration): void {
+  if (typeof declaration === "string" || declaration?.kind) return;
+  const { values, counts } = tally(outcomes.filter((value) => !Number.isNaN(value)));
+  const last = values.length - 1;
+  for (const [end, next] of [
+    [0, 1],
+    [last, last - 1],
+  ]) {
+    const leaps = Math.abs(values[end] - values[next]) > DOUBTED.leap * (values[last] - values[0]);
+    if (!leaps || Math.abs(values[end]) < DOUBTED.size || !CODE_SHAPE.test(String(values[end]))) continue;
+    const message = `The column ${quote(name)} holds ${values[end]} in ${plural(counts[end], "row")}, beyond its other values. That may be a code for no value, and the gap depends on whether it is one. Declare it with --na, or "na" in "kinds"; if it is an amount, declare the column's kind.`;
+    throw new FairError("ambiguous-code", message, { column: name });
+  }
 }
 
 /** Names the rows, and not their values, since a summary goes into the model file. */

@@ -7,7 +7,7 @@ import { countsWarnings } from "./counts.js";
 import { checkGroupSizes, countByGroup, groupShares } from "./groups.js";
 import { inferLayout, inTestData, withConstraints } from "./infer-layout.js";
 import { columnOf, type Layout, ownVariables, rankName } from "./layout.js";
-import { stateWarnings, wildWarnings } from "./odd-cells.js";
+import { checkOutcomeEnds, stateWarnings, wildWarnings } from "./odd-cells.js";
 import { identifyPeople, idText } from "./people.js";
 import { withoutRareLabels } from "./rare-levels.js";
 import { type Reading, readRecords } from "./read.js";
@@ -128,9 +128,12 @@ export function readTraining(written: Table, testTable: Table | undefined, roles
   const read = withBands(readUsable([table, test], roles));
   const { layout, train } = read;
   const kinds = new Map(Object.entries(roles.kinds ?? {}));
+  const outcome = ownVariables(layout).find(({ name }) => name === roles.outcome && !roles.holdOutcome);
+  if (outcome && !outcome.levels)
+    checkOutcomeEnds(outcome.name, valuesOf(train.records, outcome.name), kinds.get(outcome.name));
   const warnings = [
     ...ownVariables(layout).flatMap((schema) => [
-      ...stateWarnings(table, schema, kinds.get(schema.name), schema.name === roles.outcome && !roles.holdOutcome),
+      ...stateWarnings(table, schema, kinds.get(schema.name), schema.name === outcome?.name),
       ...(schema.levels ? [] : wildWarnings(train.table, schema.name, valuesOf(train.records, schema.name))),
     ]),
     ...countsWarnings(layout, train.records, roles.weights),
