@@ -86,7 +86,11 @@ function readGroups(screen: Screen, values: Map<string, Float64Array>): Int32Arr
   const { table, layout } = screen;
   const columns = readProtected(table, layout);
   for (const column of columns) {
-    screen.missing(column.name, column.missing, 'Every row needs a group: fill them in, or set missing to "drop".');
+    screen.missing(
+      column.name,
+      column.missing,
+      'Every row needs a group: fill them in, select the others with --where, or set missing to "drop".',
+    );
     screen.refuse(column.invalid, (rows) => invalidCellsError(table, column, rows, true));
   }
   for (const band of layout.bands ?? []) {
