@@ -9,7 +9,7 @@ export function Alternatives({ comparison }: { comparison: NonNullable<Verdict["
   return (
     <Card
       title="Would something simpler do?"
-      lead="Dropping the group’s column, a cutoff for each group and repairing the scores need no graph. All are tested on the same people, and give the same number a yes."
+      lead="Dropping the group’s column, a cutoff for each group and repairing the scores need no graph. All are tested on the same people, and give as many a yes as the original model does, so the fair score’s figures differ from those above."
     >
       <Notice tone="plain">{verdict}</Notice>
       <Figure draw={useCallback((width: number) => plotAlternatives({ comparison }, { width }), [comparison])} />

@@ -108,7 +108,7 @@ export default function JudgeView({ workspace }: { workspace: Workspace }): Reac
         </div>
         <small>
           The bootstrap repeats all of it on resampled people, to show how much is owed to chance. Each replicate takes
-          about as long as one comparison.
+          up to as long as one comparison.
         </small>
         <JobStatus job={isCurrent(asked) ? job : forgetFailure(job)} doing="Adapting and training" />
         {result && !isCurrent(result) && (
