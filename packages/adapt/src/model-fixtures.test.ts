@@ -4,7 +4,15 @@ import { readModelFile, writeModelFile } from "@fair/core/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CASES } from "../testing/model-fixtures/cases.js";
-import { answerOf, listFixtures, openFixture, readFixture, rowsFor } from "../testing/model-fixtures/fixtures.js";
+import {
+  answerOf,
+  listFixtures,
+  openFixture,
+  readFixture,
+  rowsFor,
+  scoresOf,
+} from "../testing/model-fixtures/fixtures.js";
+import { monitorDrift } from "./index.js";
 
 const RUNS = { seed: 1, numRuns: 100, unbiased: true };
 const DAMAGES = [
@@ -58,7 +66,7 @@ test("the fixtures hold every variant of saved state", () => {
     method: "sequential gaussian exact sinkhorn",
     kind: "continuous integer binary ordinal nominal tied corrected binned",
     rule: "rank least-change redraw",
-    missing: "error drop keep",
+    missing: "error drop keep learn",
     spurious: "keep remove",
     as: "number level missing equal",
     shape: "line level step bend table steps",
@@ -67,10 +75,26 @@ test("the fixtures hold every variant of saved state", () => {
   const due = [
     ..."order learned correction probit tilted effects margins gower scales means partners".split(" "),
     ..."by knots leaves ceiling grid spikes anchor dependence constraints counts rankSpreads validities".split(" "),
-    ..."reference notation bands".split(" "),
+    ..."reference notation bands blanks states bounds habit withExceptions ranges levelKeys scoring settings".split(
+      " ",
+    ),
     ...Object.entries(variants).flatMap(([key, values]) => values.split(" ").map((value) => `${key}=${value}`)),
   ];
   expect(due.filter((variant) => !held.has(variant))).toEqual([]);
+});
+
+test("a saved fair score gives its recorded scores", async () => {
+  expect(await scoresOf("score-v3")).toEqual(roughly(readJson("scores-v3")));
+});
+
+test.each(["drift-v2", "drift-v3"])("the state %s gives its recorded counts and tests", (name) => {
+  const { model, state, report } = readJson(name);
+  const monitor = monitorDrift(readFixture(`${model}.fair`));
+  monitor.merge(state);
+  const { rows, checks } = JSON.parse(JSON.stringify(monitor.report()));
+  expect(checks.length).toBeGreaterThan(9);
+  expect({ rows, checks }).toEqual(roughly({ rows: report.rows, checks: report.checks }));
+  expect(monitor.report().gaps).toMatchObject(report.gaps.map(({ before, after }) => roughly({ before, after })));
 });
 
 describe.each(names)("%s", (name) => {
@@ -87,7 +111,7 @@ describe.each(names)("%s", (name) => {
   });
 
   test("holds no ID and no pass-through cell", () => {
-    expect(bytes.toString("latin1")).not.toMatch(/person-|passes through/);
+    expect(bytes.toString("latin1")).not.toMatch(/person-|passes through|lone trade/);
   });
 
   test("malformed under a good checksum, it is refused or gives valid twins", () => {
@@ -97,6 +121,8 @@ describe.each(names)("%s", (name) => {
     const twinsOf = (file) => openFixture(name, file).transform(rows, options);
     const sound = twinsOf(bytes);
     const fields = placesByField(content);
+    const { variables } = openFixture(name, bytes).summary;
+    const noValues = new Map(variables.map((one) => [one.name, one.blanks && [null, ...(one.states ?? [])]]));
 
     const isHandled = (field, index, damage) => {
       const { holder, key, path } = fields[field][index % fields[field].length];
@@ -113,7 +139,9 @@ describe.each(names)("%s", (name) => {
       // Another number, or no value for an optional field, may be another valid model. Another type never is.
       const isOtherType = damage != null && typeof damage !== typeof original && !ArrayBuffer.isView(holder);
       if (isOtherType) expect(twins, path).toEqual(sound);
-      const isValid = ([column, cell]) => (typeof rows[0][column] === "number" ? Number.isFinite(cell) : cell != null);
+      const isValid = ([column, cell]) =>
+        noValues.get(column)?.includes(cell) ||
+        (typeof rows[0][column] === "number" ? Number.isFinite(cell) : cell != null);
       expect(twins.flatMap(Object.entries).every(isValid), path).toBe(true);
     };
     fc.assert(

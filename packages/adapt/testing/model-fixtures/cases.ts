@@ -1,10 +1,11 @@
-import { type AdaptOptions, adapt } from "@fair/adapt";
+import { type AdaptOptions, adapt, fairScore } from "@fair/adapt";
 import { parseGraph } from "@fair/graph";
 import { forest, linear, multinomial, neighbors } from "@fair/quantile";
 import { mlRandomForest } from "@fair/quantile/ml-random-forest";
 import { type NeuralOptions, neural } from "@fair/quantile/neural";
 import { type TransportOptions, transport } from "@fair/transport";
-import { GRADES, inventPeople, type Person, withAccounts, withGaps } from "./people.js";
+import { scorer } from "./fixtures.js";
+import { GRADES, inventPeople, type Person, withAccounts, withFlaws, withGaps } from "./people.js";
 
 type Fit = () => Promise<{ model: { save(): Uint8Array } }>;
 
@@ -16,6 +17,7 @@ const COLUMNS = ["years", "grade", "member", "hours", "score"];
 const many = inventPeople(600, 1);
 const few = many.slice(0, 120);
 const holders = withAccounts(many);
+const flawed = withFlaws(many);
 const ACCOUNTS =
   "sex -> { income bill paid band tenure }; age -> { income tenure }; bill -> { paid band }; income -> pay";
 const RULES = { rules: ["tenure <= age - 4"], derive: ["burden = bill / income"] };
@@ -133,4 +135,54 @@ export const CASES: Record<string, Fit> = {
         }),
     ]),
   ),
+  "forest-v3": adapting(
+    flawed,
+    `${EDGES}; sex -> { week size bonus }; years -> { size bonus }; { week age } -> bonus; age -> size`,
+    { learner: trees, weights: "weight" },
+  ),
+  "forest-plain-v3": adapting(few, SMALL, { learner: forest({ trees: 4, smooth: false }), id: undefined }),
+  "blanks-v3": adapting(
+    withGaps(flawed),
+    "sex -> { years savings span trade pay }; { age years } -> savings -> pay; { trade span } -> pay",
+    {
+      learner: trees,
+      kinds: { savings: { na: [-9, "Exempt"] } },
+    },
+  ),
+  "bounds-v3": adapting(flawed, `${ACCOUNTS}; sex -> { loan rent hired fee }; income -> loan`, {
+    ...RULES,
+    rules: [...RULES.rules, "loan <= income"],
+    learner: trees,
+  }),
+  "barycenter-v3": adapting(flawed.slice(0, 300), `${SMALL}; sex -> { savings grade }`, {
+    learner: trees,
+    kinds: { ...common.kinds, savings: { na: [-9, "Exempt"] } },
+    target: "barycenter",
+    strength: 0.8,
+  }),
+  "bands-v3": adapting(flawed.slice(0, 300), "span -> { years pay }; years -> pay", {
+    learner: trees,
+    protectedAttribute: "span",
+    bands: { span: [40] },
+    baseline: 40,
+  }),
+  "learners-v3": adapting(withGaps(flawed.slice(0, 200)), `${SMALL}; trade -> pay`, {
+    learner: planes,
+    learners: { years: neighbors(), hours: network("tanh", [3]), job: multinomial() },
+  }),
+  "score-v3": async () => {
+    const people = many.slice(0, 200);
+    const { model } = await adapting(people, SMALL, { learner: trees })();
+    return fairScore(people, { model: model.save(), scorer, draws: 16, threads: 1 });
+  },
+  "transport-sequential-v3": () =>
+    transport(withGaps(flawed.slice(0, 200)), {
+      ...common,
+      from: "female",
+      to: "male",
+      learner: trees,
+      columns: ["years", "trade", "hours"],
+    }),
+  "transport-gaussian-v3": transporting({ method: "gaussian" }),
+  "transport-exact-v3": transporting({ method: "exact", columns: [...COLUMNS, "job"], standardize: true }),
 };

@@ -1,14 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { type DetailedTransformOptions, loadModel } from "@fair/adapt";
+import { type DetailedTransformOptions, fairScore, loadModel } from "@fair/adapt";
 import { mlRandomForest } from "@fair/quantile/ml-random-forest";
 import { loadTransport } from "@fair/transport";
 import type { Person } from "./people.js";
 
-const FOLDERS = ["models-v1", "models-v2"].map((name) => new URL(`../../fixtures/${name}/`, import.meta.url));
+const FOLDERS = [1, 2, 3].map((format) => new URL(`../../fixtures/models-v${format}/`, import.meta.url));
 
-/** The name of a fixture of format 2 ends in "-v2". */
+/** From format 2 on, a fixture's name ends in its format, as in "-v2". */
+const suffixOf = (name: string): string => /-v\d(?=\.|$)/.exec(name)?.[0] ?? "";
+
 export function placeOf(file: string): URL {
-  return new URL(file, FOLDERS[Number(file.includes("-v2."))]);
+  return new URL(file, FOLDERS[Number(suffixOf(file).slice(2) || 1) - 1]);
 }
 
 export function listFixtures(): string[] {
@@ -22,7 +24,7 @@ export function readFixture(file: string): Buffer {
 
 /** The rows that a fixture is asked about. */
 export function rowsFor(name: string): Record<string, Person[]> {
-  return JSON.parse(readFixture(name.endsWith("-v2") ? "rows-v2.json" : "rows.json").toString());
+  return JSON.parse(readFixture(`rows${suffixOf(name)}.json`).toString());
 }
 
 export function openFixture(name: string, bytes: Uint8Array): ReturnType<typeof loadModel | typeof loadTransport> {
@@ -52,4 +54,14 @@ export function answerOf(
     dropped,
     rejected: rejected.map(({ row }) => row),
   };
+}
+
+/** The scorer of the fixtures that hold a fair score. */
+export function scorer(rows: readonly Person[]): number[] {
+  return rows.map((row) => Number(row.years) + Number(row.hours) / 10 + (row.job === "nurse" ? 2 : 0));
+}
+
+export async function scoresOf(name: string): Promise<number[]> {
+  const { scores } = await fairScore(rowsFor(name).complete, { model: readFixture(`${name}.fair`), scorer });
+  return Array.from(scores);
 }

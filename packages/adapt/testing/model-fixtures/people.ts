@@ -77,3 +77,22 @@ export function withAccounts(people: readonly Person[]): Person[] {
     };
   });
 }
+
+/** The same people as a real file has them: with blanks, words and codes, ranges, rare labels and a habit of rounding. */
+export function withFlaws(people: readonly Person[]): Person[] {
+  const random = createRandom(4);
+  return withAccounts(people).map((person, i) => {
+    const [shift, draw] = [Number(person.sex === "male"), random.uniform()];
+    const decade = 10 * Math.floor(Number(person.hours) / 10);
+    const rent = Math.round(3 * Number(person.bill));
+    return {
+      ...person,
+      savings: draw < 0.3 - 0.2 * shift ? null : draw > 0.93 ? "Exempt" : draw > 0.86 ? -9 : person.income,
+      span: `${decade}-${decade + 9}`,
+      trade: i % 97 < 1 ? `lone trade ${i}` : person.job,
+      rent: random.uniform() < 0.7 ? 50 * Math.round(rent / 50) : rent,
+      // A few people break the bound that the others keep.
+      loan: Math.floor(Number(person.income) * (i % 250 === 6 ? 1.2 : 0.8 * random.uniform() ** (0.3 + 0.3 * shift))),
+    };
+  });
+}
