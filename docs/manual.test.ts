@@ -10,9 +10,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const list = (folder) => readdirSync(join(root, folder)).map((name) => join(folder, name));
 const folders = [".", "examples", "tools", ...["packages", "apps", "examples"].flatMap(list)];
-const pages = [...list("docs"), ...list("docs/guides"), ...folders.map((folder) => join(folder, "README.md"))].filter(
-  (page) => page.endsWith(".md") && existsSync(join(root, page)),
-);
+const pages = [
+  ...list("docs"),
+  ...list("docs/guides"),
+  ...folders.flatMap((folder) => [join(folder, "README.md"), join(folder, "CHANGELOG.md")]),
+].filter((page) => page.endsWith(".md") && existsSync(join(root, page)));
 const read = (page) => readFileSync(join(root, page), "utf8");
 const blocksOf = (page) => Array.from(read(page).matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
 const hasOwnTest = (page) => existsSync(join(root, page.replace(/\.md$/, ".test.ts")));
