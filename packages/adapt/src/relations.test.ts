@@ -92,6 +92,14 @@ test("no bound is found by chance, and pay does not follow grade", async () => {
   expect(column(summary.variables, "follows").filter(Boolean)).toEqual([]);
 });
 
+test.each([0, 10])("a curve that stays above its cause for nearly everyone is no bound (from %i)", async (origin) => {
+  const { rows } = simulate(3000, (a, e) => {
+    const z = e[1] + 0.6 * a - 0.3;
+    return { z: origin + z, v: origin + Math.exp(0.5 * z + 0.4 * a + 0.35 * e[2]) };
+  });
+  expect(keptIn((await adapt(rows, roles("{group z} -> v; z -> group"))).summary)).toEqual([]);
+});
+
 test("a column that its cause determines but for a few slips follows it", async () => {
   const bandOf = (age) => (age < 30 ? "young" : age < 50 ? "middle" : "old");
   const { rows } = simulate(3000, (a, e) => {

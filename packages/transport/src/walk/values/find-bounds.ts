@@ -26,6 +26,8 @@ const BREADTH = 0.6;
 const TIGHTER = 1.2;
 /** Without a wall, a bound is rounded within the distance that this many of the last people span. */
 const EXTREMES = 10;
+/** A tail runs on past a point if this share as many lie just beyond it as just inside. */
+const RUNNING_ON = 0.15;
 
 type Line = Pick<Bound, "slope" | "offset">;
 
@@ -53,10 +55,13 @@ function findWall(rising: Float64Array): { end: number; near: number } | undefin
   return { end: roundAbove(rising[last], width / 2), near };
 }
 
-/** Where rising differences end, if hardly any is above 0. */
+/** Where rising differences end, if hardly any is above 0, and those are not just a tail that runs on. */
 function findPlainEnd(rising: Float64Array): number | undefined {
   const count = countAtMost(rising, 0);
   if (count < (1 - MOST_EXCEPTIONS) * rising.length) return undefined;
+  const inside = Math.max(EXTREMES, 2 * (rising.length - count));
+  const beyond = countAtMost(rising, -rising[count - inside]) - count;
+  if (beyond > 1 && beyond > RUNNING_ON * inside) return undefined;
   return Math.min(0, roundAbove(rising[count - 1], rising[count - 1] - rising[count - EXTREMES]));
 }
 
@@ -85,6 +90,8 @@ function isAlongLine(causes: Float64Array): boolean {
 /** The tightest bound on each of `sides`. */
 function boundsOf(y: Float64Array, x: Float64Array, sides: readonly number[]): Omit<Bound, "parent">[] {
   const found = new Map<number, { bound: Omit<Bound, "parent">; bite: number }>();
+  // Without a wall, only two amounts can be a part and its whole.
+  const areAmounts = [y, x].every((values) => values.every((value) => value >= 0));
   for (const form of new Set(y).size < FEWEST_FOR_SLOPES ? [FORMS[0]] : FORMS) {
     const numbers = y.map((value, i) => form.of(value, x[i]));
     const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
@@ -94,7 +101,7 @@ function boundsOf(y: Float64Array, x: Float64Array, sides: readonly number[]): O
       const atWall = wall ? x.filter((_, i) => side * numbers[i] >= wall.near) : x;
       const isWall =
         wall && isAlongLine(atWall) && (form === FORMS[0] || middleRange(atWall) >= BREADTH * middleRange(x));
-      const end = isWall ? wall.end : form === FORMS[0] ? findPlainEnd(rising) : undefined;
+      const end = isWall ? wall.end : form === FORMS[0] && areAmounts ? findPlainEnd(rising) : undefined;
       const bound = end !== undefined && { ...form.line(side * end + 0), side };
       const bite = bound ? biteOf(bound, y, x) : 0;
       if (bound && bite > TIGHTER * (found.get(side)?.bite ?? 0)) found.set(side, { bound, bite });
