@@ -50,7 +50,7 @@ test.skipIf(process.platform === "win32")("its examples run", async () => {
   const commands = blocks.flatMap(([, block]) => block.match(/.*<<'END'\n[\s\S]*?\nEND|.+/g));
   expect(commands.length).toBeGreaterThan(COMMANDS.length);
   for (const command of commands) {
-    if (/^fair [^|<>]*$/.test(command)) await output(command.slice("fair ".length));
+    if (/^fair [^|<>"]*$/.test(command)) await output(command.slice("fair ".length));
     else execSync(`fair() { "${process.execPath}" "${BUILT_COMMAND}" "$@"; }\n${command}`, { stdio: "pipe" });
   }
   expect(read("twins.ndjson")).toMatch(/^\{"id":1,"sex":"male"/);

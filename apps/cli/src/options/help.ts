@@ -22,7 +22,8 @@ function namesByGroup(options: readonly Option[], help: Help): string[] {
 export function arrangeHelp(command: Command, definition: CommandDefinition): void {
   const common = commonFlags(definition);
   const examples = definition.examples.map((example) => `  fair ${definition.name} ${example}`);
-  const isFull = (): boolean => command.parent?.args[0] === "help";
+  // A mistyped flag is matched against the visible ones, so only --help itself hides any.
+  const isFull = (): boolean => !command.args.some((word) => word === "--help" || word === "-h");
   const isCommon = ({ long }: Option): boolean => common.has(long);
   const shown = (help: Help): Option[] => Help.prototype.visibleOptions.call(help, command);
   const isBrief = (option: Option): boolean => !isFull() && Boolean(option.helpGroupHeading) && !isCommon(option);
