@@ -27,6 +27,5 @@ test("pnpm installs the libraries from the repository's URL", async () => {
   expect(libraries.read("pnpm-lock.yaml")).toContain("path:/packages/core");
 });
 
-test.concurrent.for(GUIDES)("with those two, the guide %s runs", (guide) =>
-  expectGuideToWork(guide, libraries, command),
-);
+// The other guides take minutes, and run on the same code from the tarballs.
+test("with those two, the first guide runs", () => expectGuideToWork(GUIDES[0], libraries, command));
