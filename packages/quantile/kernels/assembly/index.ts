@@ -1,4 +1,7 @@
-// The hot loops of fitting, in AssemblyScript. A `usize` is the address of an array that the caller has laid out.
-export { addProducts } from "./moments";
+// The hot loops of fitting, in AssemblyScript. Each is called once in `src`, with its arguments in the same order.
+export { rake } from "./chances";
+export { countRatios, gainOf, sumFactors, correctScores } from "./leaves";
+export { addProducts, sumByCodes } from "./moments";
+export { countRanks, expectCells, findMargins, scoreRows } from "./ordered";
 export { sortNumbers } from "./sort";
-export { growNodes } from "./trees";
+export { growTree } from "./trees";

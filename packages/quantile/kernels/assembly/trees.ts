@@ -1,4 +1,6 @@
 // Grows one tree, breadth first. A node is a range of `order`, whose rows stay in their random order.
+import { MOST_POSITIONS, placeLevels } from "./levels";
+import { addFour, List } from "./list";
 
 /** A row holds its weight and three weighted scores, as floats. A histogram cell sums them. */
 const CELL: usize = 16;
@@ -18,7 +20,9 @@ const BETTER: f32 = 1.0001;
 let cells: usize = 0;
 let squares: usize = 0;
 let keys: usize = 0;
-let positions: usize = 0;
+let bins: usize = 0;
+let places: usize = 0;
+let placeOffsets: usize = 0;
 let order: usize = 0;
 let sizes: usize = 0;
 let candidates: usize = 0;
@@ -90,7 +94,7 @@ function fill(start: i32, end: i32, from: i32, to: i32): void {
   for (let i: i32 = start; i < end; i++) {
     const row: usize = rowAt(i);
     const cell: v128 = v128.load(cells + row * CELL);
-    const own: usize = positions + row * usize(width);
+    const own: usize = bins + row * usize(width);
     for (let next: usize = first; next < last; next += 4) {
       const parent: usize = load<u32>(next);
       const slot: usize = parent * HISTOGRAM + load<u8>(own + parent);
@@ -100,11 +104,38 @@ function fill(start: i32, end: i32, from: i32, to: i32): void {
   }
 }
 
+/** Where a parent's positions are listed by bin, or 0 if its bins are its positions. */
+function placesOf(parent: usize): usize {
+  const offset: i32 = load<i32>(placeOffsets + 4 * parent);
+  return offset < 0 ? 0 : places + usize(offset);
+}
+
+/** Moves a parent's histogram by level to the spare one, by position. */
+function regroup(parent: usize): void {
+  const first: usize = parent * HISTOGRAM;
+  const spare: usize = usize(width) * HISTOGRAM;
+  const own: usize = placesOf(parent);
+  for (let block: usize = 0, size: usize = load<u32>(sizes + 4 * parent); block < size; block += 16) {
+    let filled: i32 = i8x16.bitmask(v128.load(occupied + first + block));
+    v128.store(occupied + first + block, f32x4.splat(0));
+    for (; filled !== 0; filled &= filled - 1) {
+      const code: usize = block + ctz(filled);
+      const slot: usize = spare + load<u8>(own + code);
+      store<i8>(occupied + slot, -1);
+      addFour(histograms + slot * CELL, v128.load(histograms + (first + code) * CELL));
+      v128.store(histograms + (first + code) * CELL, f32x4.splat(0));
+    }
+  }
+}
+
 /** Tries a threshold between each two positions that have rows, and leaves the parent's histogram empty again. */
 function scan(parent: usize): void {
-  const sums: usize = histograms + parent * HISTOGRAM * CELL;
-  const marks: usize = occupied + parent * HISTOGRAM;
-  const size: i32 = load<i32>(sizes + 4 * parent);
+  const hasPlaces: bool = placesOf(parent) !== 0;
+  if (hasPlaces) regroup(parent);
+  const first: usize = (hasPlaces ? usize(width) : parent) * HISTOGRAM;
+  const sums: usize = histograms + first * CELL;
+  const marks: usize = occupied + first;
+  const size: i32 = hasPlaces ? MOST_POSITIONS : load<i32>(sizes + 4 * parent);
   const means: v128 = f32x4(0, firstMean, secondMean, thirdMean);
   const none: v128 = f32x4.splat(0);
   const whole: f32 = total;
@@ -157,15 +188,17 @@ function search(start: i32, end: i32, most: i32, leastGain: f32, seed: u32): boo
 
 /** Moves the rows that go left to the front of a range of `order`, and returns where the others start. */
 function partition(start: i32, end: i32, spare: usize): i32 {
-  const column: usize = positions + usize(bestParent);
+  const column: usize = bins + usize(bestParent);
+  const own: usize = placesOf(bestParent);
   const threshold: i32 = bestThreshold;
   const stride: usize = usize(width);
   let left: usize = order + 4 * usize(start);
   let right: usize = spare;
   for (let next: usize = left, last: usize = order + 4 * usize(end); next < last; next += 4) {
     const row: usize = load<u32>(next);
+    const bin: i32 = load<u8>(column + row * stride);
     // Writing to both sides avoids a branch that cannot be predicted.
-    const step: usize = 4 * usize(i32(load<u8>(column + row * stride)) > threshold);
+    const step: usize = 4 * usize((own ? i32(load<u8>(own + bin)) : bin) > threshold);
     store<u32>(left, row);
     store<u32>(right, row);
     left += 4 - step;
@@ -175,23 +208,68 @@ function partition(start: i32, end: i32, spare: usize): i32 {
   return i32((left - order) / 4);
 }
 
+/** Lists the rows of the folds whose bits are set and then the others, and returns the number of the first. */
+function dealRows(starts: List<i32>, folds: i32): i32 {
+  let filled: i32 = 0;
+  let seen: i32 = 0;
+  for (let bit: i32 = 1; bit >= 0; bit--) {
+    seen = filled;
+    for (let fold: i32 = 0; fold + 1 < starts.length; fold++) {
+      if (((folds >> fold) & 1) !== bit) continue;
+      for (let row: i32 = starts[fold]; row < starts[fold + 1]; row++) store<i32>(order + 4 * usize(filled++), row);
+    }
+  }
+  return seen;
+}
+
+/** Places the levels of each parent whose codes are its bins. */
+function placeNarrow(seen: i32, score: i32): void {
+  let count: i32 = 0;
+  for (let j: i32 = 0; j < width; j++) if (placesOf(j)) store<i32>(candidates + 4 * usize(count++), j);
+  if (count > 0) fill(0, seen, 0, count);
+  for (let k: i32 = 0; k < count; k++) {
+    const parent: usize = candidateAt(k);
+    const sums: List<f32> = changetype<List<f32>>(histograms + parent * HISTOGRAM * CELL);
+    placeLevels(changetype<List<u8>>(placesOf(parent)), sums, load<i32>(sizes + 4 * parent), score);
+  }
+  memory.fill(occupied, 0, usize(width) * HISTOGRAM);
+}
+
+/** Places the levels of a parent that has too many for a histogram, and makes their positions its bins. */
+function placeWide(parent: usize, codes: List<i32>, sums: List<f32>, count: i32, seen: i32, score: i32): void {
+  const own: List<u8> = changetype<List<u8>>(placesOf(parent));
+  for (let i: i32 = 0; i < seen; i++) addFour(sums.address(4 * codes[i32(rowAt(i))]), v128.load(cells + rowAt(i) * CELL));
+  placeLevels(own, sums, load<i32>(sizes + 4 * parent), score);
+  for (let row: i32 = 0; row < count; row++) store<u8>(bins + usize(row * width) + parent, own[codes[row]]);
+  store<i32>(sizes + 4 * parent, MOST_POSITIONS);
+  store<i32>(placeOffsets + 4 * parent, -1);
+}
+
 /**
- * Each of `nodes` is four numbers: the range of `rowOrder` that it is grown on, and the range that only rides along.
- * The first is given. A split becomes the complement of its test, and its left child. Returns the number of nodes.
- * `work` holds `parents` histograms of 272 cells, then as many bytes, all zero.
+ * Grows a tree on the rows of `seenFolds`, and returns the number of its nodes. Each is four numbers: the range of
+ * `rowOrder` that it is grown on, and the range that only rides along. A split becomes the complement of its test, and
+ * its left child. The arguments from `spare` to `levelSums` are room to work in, and `work` holds a histogram of 272
+ * cells for each parent and one more, then as many bytes.
  */
-export function growNodes(
+export function growTree(
   nodes: usize,
-  rowCells: usize,
-  rowSquares: usize,
-  rowKeys: usize,
-  rowPositions: usize,
   rowOrder: usize,
+  levelPlaces: usize,
   spare: usize,
-  parents: i32,
-  parentSizes: usize,
   parentOrder: usize,
   work: usize,
+  levelSums: List<f32>,
+  rowCells: usize,
+  rowSquares: usize,
+  rowKeys: List<i32>,
+  rowBins: usize,
+  wideParents: List<i32>,
+  wideCodes: List<i32>,
+  parentSizes: List<i32>,
+  offsets: usize,
+  foldStarts: List<i32>,
+  seenFolds: i32,
+  levelScore: i32,
   parentsPerSplit: i32,
   leafWeight: f32,
   leastGain: f32,
@@ -200,16 +278,25 @@ export function growNodes(
 ): i32 {
   cells = rowCells;
   squares = rowSquares;
-  keys = rowKeys;
-  positions = rowPositions;
+  keys = rowKeys.address(0);
+  bins = rowBins;
+  places = levelPlaces;
+  placeOffsets = offsets;
   order = rowOrder;
-  width = parents;
-  sizes = parentSizes;
+  width = parentSizes.length;
+  sizes = parentSizes.address(0);
   candidates = parentOrder;
   histograms = work;
-  occupied = work + usize(parents) * HISTOGRAM * CELL;
+  occupied = work + usize(width + 1) * HISTOGRAM * CELL;
   featuresPerSplit = parentsPerSplit;
   leafSize = leafWeight;
+  const rows: i32 = rowKeys.length;
+  const seen: i32 = dealRows(foldStarts, seenFolds);
+  for (let k: i32 = 0; k < wideParents.length; k++) {
+    placeWide(wideParents[k], wideCodes.from(k * rows), levelSums, rows, seen, levelScore);
+  }
+  placeNarrow(seen, levelScore);
+  v128.store(nodes, i32x4(0, seen, seen, rows));
   let count: i32 = 1;
   for (let depth: i32 = 0, node: i32 = 0; depth < maxDepth && node < count; depth++) {
     const salt: u32 = seed + u32(depth) * 0x85ebca6b;

@@ -1,5 +1,7 @@
 // Each row's chance of each stratum, by iterative proportional fitting: a multinomial logit with a factor for each bin
 // of a parent. It is fitted to balance the rows at hand and not to predict others, and is never saved.
+import { takeValues } from "../features.js";
+import { runKernel } from "../kernels/kernels.js";
 import { binColumn } from "./binning.js";
 import { asSquare, belief, evidenceOf } from "./evidence.js";
 import type { Parent } from "./parents.js";
@@ -39,7 +41,7 @@ function partitionOf(
   for (let code = 0, below = 0; code < parent.size - 1; below += masses[code++]) {
     merged[code] = Math.min(NUMBERS.bins - 1, Math.floor((NUMBERS.bins * (below + masses[code] / 2)) / total));
   }
-  return { bins: parent.codes.map((code) => merged[code]), size: NUMBERS.bins + 1, restraint: NUMBERS.restraint };
+  return { bins: takeValues(merged, parent.codes), size: NUMBERS.bins + 1, restraint: NUMBERS.restraint };
 }
 
 function cross(first: Partition, second: Partition): Partition {
@@ -47,35 +49,45 @@ function cross(first: Partition, second: Partition): Partition {
   const bins = new Int32Array(first.bins.length);
   for (let row = 0; row < bins.length; row++) {
     const cell = first.bins[row] * second.size + second.bins[row];
-    if (!cells.has(cell)) cells.set(cell, cells.size);
-    bins[row] = cells.get(cell) as number;
+    bins[row] = cells.get(cell) ?? cells.set(cell, cells.size).size - 1;
   }
   return { bins, size: cells.size, restraint: Math.max(first.restraint, second.restraint) };
 }
 
-/** For each bin and stratum, the weight that it has, and the weight that the chances give it. */
-function count(
-  { bins, size }: Partition,
-  chances: Float64Array,
-  { strata, strataCount, weights }: Sample,
-): Float64Array[] {
-  const seen = new Float64Array(size * strataCount);
-  const due = new Float64Array(size * strataCount);
-  for (let row = 0; row < bins.length; row++) {
-    const at = bins[row] * strataCount;
-    seen[at + strata[row]] += weights[row];
-    for (let g = 0; g < strataCount; g++) due[at + g] += weights[row] * chances[row * strataCount + g];
-  }
-  return [seen, due];
-}
+/** Rows' chances, and a change to them that is made when they are next read, which saves a pass. */
+class Raking {
+  readonly #sample: Sample;
+  readonly #chances: Float64Array;
+  change: { readonly bins: Int32Array; readonly factors: Float64Array };
 
-function rescale({ bins }: Partition, chances: Float64Array, factors: Float64Array, strataCount: number): void {
-  for (let row = 0; row < bins.length; row++) {
-    const own = row * strataCount;
-    const at = bins[row] * strataCount;
-    let total = 0;
-    for (let g = 0; g < strataCount; g++) total += chances[own + g] * factors[at + g];
-    for (let g = 0; g < strataCount; g++) chances[own + g] *= factors[at + g] / total;
+  constructor(sample: Sample, shares: Float64Array) {
+    this.#sample = sample;
+    this.#chances = new Float64Array(sample.count * sample.strataCount).fill(1);
+    this.change = { bins: new Int32Array(sample.count), factors: shares };
+  }
+
+  /** For each bin and stratum, the weight that it has, and the weight that the chances give it. */
+  count({ bins, size }: Pick<Partition, "bins" | "size">): Float64Array[] {
+    const { strata, strataCount, weights } = this.#sample;
+    const { chances, seen, due } = runKernel("rake", {
+      chances: this.#chances,
+      seen: [Float64Array, size * strataCount],
+      due: [Float64Array, size * strataCount],
+      lastBins: this.change.bins,
+      factors: this.change.factors,
+      bins,
+      strata,
+      weights,
+      strataCount,
+    });
+    this.#chances.set(chances);
+    this.change = { bins, factors: new Float64Array(seen.length).fill(1) };
+    return [seen.slice(), due.slice()];
+  }
+
+  finish(): Float64Array {
+    this.count({ bins: new Int32Array(this.#sample.count), size: 1 });
+    return this.#chances;
   }
 }
 
@@ -102,16 +114,15 @@ function imbalanceOf(seen: Float64Array, due: Float64Array, strataCount: number,
 /** Row i's chance of stratum g, at `i * strataCount + g`. */
 export function fitChances(parents: readonly Parent[], sample: Sample, shares: Float64Array): Float64Array {
   const { strataCount } = sample;
-  const chances = new Float64Array(sample.count * strataCount);
-  for (let at = 0; at < chances.length; at++) chances[at] = shares[at % strataCount];
+  const raking = new Raking(sample, shares);
   const kept: { partition: Partition; imbalance: number; prior: number; factors: Float64Array }[] = [];
   const step = ({ partition, prior, factors }: (typeof kept)[number], [seen, due]: Float64Array[]): void => {
     const steps = factors.map((factor, at) => (seen[at] + prior) / (due[at] + prior * factor));
     for (let at = 0; at < steps.length; at++) factors[at] *= steps[at];
-    rescale(partition, chances, steps, strataCount);
+    raking.change = { bins: partition.bins, factors: steps };
   };
   const offer = (partition: Partition, fitted: number): void => {
-    const counts = count(partition, chances, sample);
+    const counts = raking.count(partition);
     const imbalance = imbalanceOf(counts[0], counts[1], strataCount, fitted);
     if (imbalance === 0) return;
     const prior = partition.restraint * (LEAST_PRIOR + 1 / imbalance);
@@ -119,7 +130,7 @@ export function fitChances(parents: readonly Parent[], sample: Sample, shares: F
     step(kept[kept.length - 1], counts);
   };
   const sweep = (): void => {
-    for (const one of kept) step(one, count(one.partition, chances, sample));
+    for (const one of kept) step(one, raking.count(one.partition));
   };
   for (const [j, parent] of parents.entries()) offer(partitionOf(parent, sample.columns[j], sample), 1);
   sweep();
@@ -129,5 +140,5 @@ export function fitChances(parents: readonly Parent[], sample: Sample, shares: F
       offer(cross(partition, other), (partition.size + other.size) / 2);
   }
   for (let turn = 2; turn < SWEEPS; turn++) sweep();
-  return chances;
+  return raking.finish();
 }

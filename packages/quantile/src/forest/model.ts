@@ -1,8 +1,10 @@
 import { FairError } from "@fair/core";
+import type { TrustedModel } from "../answering/views.js";
 import type { Features, QuantileModel } from "../learner.js";
 import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
 import { type BlockReader, blockReader } from "./blocks.js";
 import { chancesOf, writeProbabilities } from "./nominal/answers.js";
+import { lotteriesOf } from "./nominal/lottery.js";
 import { OrderedAnswers } from "./ordered/answers.js";
 import type { ForestState, Nominal, Ordered } from "./state.js";
 import { FactorReader } from "./trees/factors.js";
@@ -25,10 +27,11 @@ function formOf({ target, trees, factors }: ForestState): string {
   return parts.filter(Boolean).join(", ");
 }
 
-function nominalModel(target: Nominal, { factors }: ForestState, read: BlockReader): QuantileModel {
+function nominalModel(target: Nominal, { factors }: ForestState, read: BlockReader): TrustedModel {
   const [chances, size] = [chancesOf(target), target.shares.length];
   const reader = factors && new FactorReader(factors);
   return {
+    lotteries: factors && lotteriesOf(chances, factors, read),
     quantile() {
       throw new FairError("nominal-target", "A nominal target has no quantiles. Ask for its probabilities.");
     },
@@ -61,7 +64,7 @@ function orderedModel(target: Ordered, state: ForestState, read: BlockReader): Q
   };
 }
 
-export function toModel(state: ForestState): QuantileModel {
+export function toModel(state: ForestState): TrustedModel {
   const { target } = state;
   const read = blockReader(state);
   const model = "tilts" in target ? nominalModel(target, state, read) : orderedModel(target, state, read);

@@ -99,3 +99,15 @@ export function valuesOfPeople(values: Float64Array, keys: Int32Array): Float64A
   }
   return kept.subarray(0, count);
 }
+
+/** The weight of each stratum's rows with each code below `size`, stratum after stratum. */
+export function sumByStratum(
+  codes: Int32Array,
+  size: number,
+  { strata, strataCount }: Sample,
+  weights: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(strataCount * size);
+  for (let row = 0; row < codes.length; row++) sums[strata[row] * size + codes[row]] += weights[row];
+  return sums;
+}

@@ -2,20 +2,39 @@
 import { FairError } from "@fair/core";
 import { BINARY } from "./generated.js";
 
-type Kernel = (...numbers: number[]) => number;
-type Kernels = Record<"growNodes" | "addProducts" | "sortNumbers", Kernel>;
+type KernelName =
+  | "addProducts"
+  | "correctScores"
+  | "countRanks"
+  | "countRatios"
+  | "expectCells"
+  | "findMargins"
+  | "gainOf"
+  | "growTree"
+  | "rake"
+  | "scoreRows"
+  | "sortNumbers"
+  | "sumByCodes"
+  | "sumFactors";
+type Kernels = Record<KernelName, (...numbers: number[]) => number>;
 type ArrayKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor | Float64ArrayConstructor;
-type Plan = Record<string, readonly [kind: ArrayKind, length: number]>;
-type Arrays<Planned extends Plan> = { [Name in keyof Planned]: InstanceType<Planned[Name][0]> };
+type Numbers = Uint8Array | Int32Array | Float32Array | Float64Array;
+/** Room for so many zeros. */
+type Room = readonly [kind: ArrayKind, length: number];
+/** A list of arrays of one kind is passed as one array. */
+type Argument = number | Numbers | readonly Numbers[] | Room;
+type Passed<Given> = Given extends Room ? InstanceType<Given[0]> : Given extends readonly (infer Part)[] ? Part : Given;
 
 const PAGE = 65_536;
 const CACHE_LINE = 64;
+/** The kernels' own constants lie below this address. */
+const FIRST_FREE = 4096;
 /** Pages cost nothing until they are used. */
 const HEADROOM = 2;
 
 interface Instance {
   readonly kernels: Kernels;
-  readonly buffer: ArrayBuffer;
+  readonly words: Int32Array<ArrayBuffer>;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -43,30 +62,50 @@ function reserve(pages: number): WebAssembly.Memory {
 
 /** Growing a memory detaches its buffer, after which V8 checks for that at every use of any typed array. */
 function withRoomFor(bytes: number): Instance {
-  if (instance && bytes <= instance.buffer.byteLength) return instance;
+  if (instance && bytes <= instance.words.byteLength) return instance;
   compiled ??= compile();
   const memory = reserve(1 + Math.ceil((HEADROOM * bytes) / PAGE));
-  return { kernels: new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels, buffer: memory.buffer };
+  const kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels;
+  return { kernels, words: new Int32Array(memory.buffer) };
 }
 
-/** Arrays of zeros that kernels can read. A thread has one memory, so they last only until the next call of this. */
-export function layOut<const Planned extends Plan>(plan: Planned): Arrays<Planned> {
-  let end = 0;
-  const placed = Object.entries(plan).map(([name, [kind, length]]) => {
-    const offset = end;
-    end += Math.ceil((length * kind.BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
-    return { name, kind, offset, length };
+const isRoom = (argument: Argument): argument is Room => typeof (argument as Room)[0] === "function";
+
+function roomFor(parts: readonly Numbers[]): Room {
+  return [(parts[0]?.constructor ?? Int32Array) as ArrayKind, parts.reduce((total, { length }) => total + length, 0)];
+}
+
+/**
+ * Calls a kernel with these arguments, in their order. Arrays are copied in, which costs far less than any loop over
+ * them. It gives each as the kernel left it. A thread has one memory, so those last only until the next call.
+ */
+export function runKernel<const Given extends Record<string, Argument>>(
+  name: KernelName,
+  given: Given,
+): { [Name in keyof Given]: Passed<Given[Name]> } & { returned: number } {
+  let end = FIRST_FREE;
+  const placed = Object.entries(given).map(([key, argument]) => {
+    if (typeof argument === "number") return { key, number: argument };
+    const parts = isRoom(argument) ? undefined : ArrayBuffer.isView(argument) ? [argument] : argument;
+    const room = parts ? roomFor(parts) : (argument as Room);
+    const number = end + CACHE_LINE;
+    end = number + Math.ceil((room[1] * room[0].BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
+    return { key, number, room, parts };
   });
   instance = withRoomFor(end);
-  const { buffer } = instance;
-  new Uint8Array(buffer, 0, end).fill(0);
-  const arrays = placed.map(({ name, kind, offset, length }) => [name, new kind(buffer, offset, length)]);
-  return Object.fromEntries(arrays);
-}
-
-/** An array stands for its address, and must come from `layOut`. */
-export function runKernel(name: keyof Kernels, ...inputs: (number | ArrayBufferView)[]): number {
-  return (instance as Instance).kernels[name](
-    ...inputs.map((input) => (typeof input === "number" ? input : input.byteOffset)),
-  );
+  const { kernels, words } = instance;
+  const passed: Record<string, Numbers | number> = {};
+  for (const { key, number, room, parts } of placed) {
+    if (!room) continue;
+    words[number / 4 - 1] = room[1];
+    const array = new room[0](words.buffer, number, room[1]);
+    if (!parts) array.fill(0);
+    parts?.reduce((filled, part) => {
+      array.set(part, filled);
+      return filled + part.length;
+    }, 0);
+    passed[key] = array;
+  }
+  passed.returned = kernels[name](...placed.map(({ number }) => number));
+  return passed as never;
 }

@@ -42,6 +42,14 @@ function tabulateGuesses(): Int32Array {
 
 const GUESSES = /* @__PURE__ */ tabulateGuesses();
 
+let pairs: Float64Array | undefined;
+
+/** Both tables for the kernels, a pair of numbers at a time. */
+export function normalPairs(): Float64Array {
+  pairs ??= Float64Array.from({ length: 2 * CDF.length }, (_, at) => (at % 2 ? DENSITY : CDF)[at >> 1]);
+  return pairs;
+}
+
 function lookUp(table: Float64Array, z: number): number {
   if (!(z > -REACH)) return table[0];
   if (z >= REACH) return table[LAST];

@@ -1,16 +1,16 @@
 // One variable's turn: each person's rank in their own world, and the value at that rank in their twin's.
-import { type ColumnSchema, deriveSeed, FairError, keyedUniform } from "@fair/core";
+import { deriveSeed, FairError, keyedUniform } from "@fair/core";
 import { quote } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues, type View } from "@fair/quantile/internal";
+import { type Lottery, lotteriesIn, takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { anchorLaw } from "./mechanism/anchored-law.js";
 import type { CheckedModel } from "./mechanism/checked-model.js";
 import { conditionalOf, scatterRows } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
 import { findRanks, valuesAtRanks } from "./mechanism/match-ranks.js";
-import { type Mechanism, typicalSpread } from "./mechanism/mechanism.js";
+import { type Mechanism, supportIn, typicalSpread } from "./mechanism/mechanism.js";
 import { mixLaws } from "./mechanism/mixed-law.js";
-import { moveCategories } from "./mechanism/move-categories.js";
+import { type Levels, moveCategories } from "./mechanism/move-categories.js";
 import { restrictLaw } from "./mechanism/restricted-law.js";
 import { HAS_VALUE } from "./records/blanks.js";
 import { schemaOf, stateName } from "./records/layout.js";
@@ -68,6 +68,8 @@ function inPlaces(order: Int32Array, spans: readonly Span[]): Span[] {
   return runs;
 }
 
+const takeRows = (x: Features, rows: Int32Array): Features => (rows.length === x.rowCount ? x : takeFeatures(x, rows));
+
 function lawAt(
   mechanism: Mechanism,
   model: CheckedModel,
@@ -77,7 +79,7 @@ function lawAt(
   rows: Int32Array,
 ): Law {
   const { anchor, bounds, order } = mechanism;
-  const x = rows.length === place.x.rowCount ? place.x : takeFeatures(place.x, rows);
+  const x = takeRows(place.x, rows);
   const spans = place.allowed && Array.from(rows, (row) => place.allowed?.[row]);
   const allowed = order ? spans?.map((codes) => codes && inPlaces(order, codes)) : spans;
   const law = lawOf(mechanism, model, x);
@@ -103,13 +105,19 @@ interface Lookup extends Journey {
   readonly targets: readonly Law[];
 }
 
-function moveLevels(
-  mechanism: Mechanism,
-  turn: Turn,
-  lookup: Lookup,
-  { kind, levels = [] }: ColumnSchema,
-): [Float64Array, Float64Array?] {
+/** Whether a variable goes by lotteries must not depend on the rows at hand, or their twins would too. */
+function lotteriesOf(mechanism: Mechanism, { book }: Worlds, { own, targets }: Turn, rows: Int32Array): Levels["lotteries"] {
+  const { shares, strata, variable } = mechanism;
+  const isPlain = shares.length === 1 && targets.length === 1 && !strata && !book.names.includes(variable);
+  const lotteries = isPlain && lotteriesIn(shares[0].model);
+  if (!lotteries) return undefined;
+  const lotteryAt = ({ x }: Place): Lottery => lotteries(takeRows(x, rows), (group) => supportIn(mechanism, group).atoms);
+  return [lotteryAt(own), lotteryAt(targets[0])];
+}
+
+function moveLevels(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: Lookup): [Float64Array, Float64Array?] {
   const { order, support, rule } = mechanism;
+  const { kind, levels = [] } = schemaOf(worlds.layout, mechanism.variable);
   const target = mixLaws(
     lookup.targets,
     turn.targets.map(({ share }) => share),
@@ -120,7 +128,8 @@ function moveLevels(
   const toCodes = (twins: Float64Array): Float64Array => (order ? twins.map((place) => order[place]) : twins);
   if (rule !== "rank") {
     const closed = Array.from(rareCodesOf(levels), (code) => places?.[code] ?? code);
-    return [toCodes(moveCategories(mechanism, journey, target, levels.length, closed))];
+    const lotteries = lotteriesOf(mechanism, worlds, turn, lookup.rows);
+    return [toCodes(moveCategories(mechanism, journey, target, { classes: levels.length, closed, lotteries }))];
   }
   const ranks = findRanks(journey);
   // A yes or no reports its rank in the order of its levels, whichever way round it was drawn.
@@ -200,8 +209,7 @@ function moveRows(
   turn: Turn,
   { rows, values }: Pick<Lookup, "rows" | "values">,
 ): [Float64Array, Float64Array?] {
-  const schema = schemaOf(worlds.layout, mechanism.variable);
-  const classes = schema.levels?.length ?? 0;
+  const classes = schemaOf(worlds.layout, mechanism.variable).levels?.length ?? 0;
   const model = conditionalOf(mechanism, view, classes);
   const lookup: Lookup = {
     own: lawAt(mechanism, model, view, worlds, turn.own, rows),
@@ -212,7 +220,7 @@ function moveRows(
     stream: turn.stream,
     rankCorrelation: turn.rankCorrelation,
   };
-  return classes > 0 ? moveLevels(mechanism, turn, lookup, schema) : moveNumbers(mechanism, worlds, turn, lookup);
+  return (classes > 0 ? moveLevels : moveNumbers)(mechanism, worlds, turn, lookup);
 }
 
 /** It changes nothing, so it can be run again when a model has made it wait. */

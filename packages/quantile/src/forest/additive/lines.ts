@@ -1,5 +1,5 @@
 // The plain effects of all parents, solved together, since taking turns is slow among parents that go together.
-import { layOut, runKernel } from "../../kernels/kernels.js";
+import { runKernel } from "../../kernels/kernels.js";
 import { cholesky, solveLower, solveUpper } from "../../numeric/cholesky.js";
 import { FOLDS, type Sample } from "../sample.js";
 import { addScaled, dot, dotColumns, sum, sumByCode, sumProductsByCode } from "../vectors.js";
@@ -12,24 +12,19 @@ const BLOCK = 256;
 /** For each fold, the lower triangle of the columns' weighted products. */
 function productsByFold(columns: readonly Float64Array[], weights: Float64Array, starts: Int32Array): Float64Array[] {
   const size = columns.length;
-  const padded = 4 * Math.ceil(size / 4);
-  const stride = BLOCK + 8;
-  const { sums, block, masses, spare } = layOut({
-    sums: [Float64Array, padded * padded],
-    block: [Float64Array, padded * stride],
-    masses: [Float64Array, stride],
-    spare: [Float64Array, stride],
-  });
+  const padded = Array.from({ length: 4 * Math.ceil(size / 4) }, (_, j) => columns[j] ?? weights);
   return Array.from({ length: FOLDS }, (_, fold) => {
-    sums.fill(0);
-    for (let from = starts[fold]; from < starts[fold + 1]; from += BLOCK) {
-      const to = Math.min(from + BLOCK, starts[fold + 1]);
-      for (let j = 0; j < size; j++) block.set(columns[j].subarray(from, to), j * stride);
-      masses.fill(0).set(weights.subarray(from, to));
-      runKernel("addProducts", sums, block, padded, stride, to - from + ((to - from) % 2), masses, spare);
-    }
+    const inFold = (values: Float64Array): Float64Array => values.subarray(starts[fold], starts[fold + 1]);
+    const { sums } = runKernel("addProducts", {
+      sums: [Float64Array, padded.length * padded.length],
+      weighted: [Float64Array, BLOCK + 2],
+      columns: padded.map(inFold),
+      weights: inFold(weights),
+      size: padded.length,
+      block: BLOCK,
+    });
     const triangle = new Float64Array(size * size);
-    for (let a = 0; a < size; a++) triangle.set(sums.subarray(a * padded, a * padded + a + 1), a * size);
+    for (let a = 0; a < size; a++) triangle.set(sums.subarray(a * padded.length, a * padded.length + a + 1), a * size);
     return triangle;
   });
 }

@@ -12,12 +12,12 @@ import {
   subtractColumns,
   sum,
   sumByCode,
-  sumProductsByCode,
   times,
 } from "../vectors.js";
 import { type Product, type Reading, tableOffsets } from "./additive.js";
 import { Lines } from "./lines.js";
 import { findProducts } from "./products.js";
+import { sumByCodes } from "./sums.js";
 import { Term } from "./term.js";
 
 const LEAST_VARIANCE = 1e-10;
@@ -71,7 +71,7 @@ export class Location {
   weigh(weights: Float64Array, soFar?: Parts): void {
     this.#weights = weights;
     this.#lines = new Lines(this.#columns, this.#sample, weights, this.#shrinkages, soFar?.slopes);
-    this.#masses = this.#parents.map(({ codes, size }) => sumByCode(codes, size, weights));
+    this.#masses = sumByCodes(this.#parents, weights, weights).map(({ masses }) => masses);
   }
 
   /**
@@ -90,9 +90,9 @@ export class Location {
       addByCode(residuals, this.#sample.strata, shifts, -1);
     }
     for (const [j, term] of this.#terms.entries()) {
-      const { codes, size, units, steps } = term.parent;
+      const { units, steps } = term.parent;
       if (isTuning ? !units && steps.length === 0 : term.weight === 0) continue;
-      const sums = { masses: this.#masses[j], targets: sumProductsByCode(codes, size, residuals, this.#weights) };
+      const [sums] = sumByCodes([term.parent], this.#weights, residuals);
       const fall = term.refit(parts.tables[j], sums, isTuning ? COSTS.shared : undefined);
       if (!isZero(fall)) addTable(residuals, term.parent, fall);
     }

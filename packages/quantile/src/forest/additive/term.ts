@@ -6,12 +6,7 @@ import { belief, evidenceOf, mix } from "../evidence.js";
 import { type Parent, tableOfKnots } from "../parents.js";
 import { addScaled, sum } from "../vectors.js";
 import { Spline } from "./spline.js";
-
-/** A least-squares problem by code: the weight, and the weighted target. */
-export interface Sums {
-  readonly masses: Float64Array;
-  readonly targets: Float64Array;
-}
+import type { Sums } from "./sums.js";
 
 /** How far a shape counts, and how freely it bends. */
 interface Setting {

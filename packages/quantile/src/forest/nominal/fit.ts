@@ -1,11 +1,12 @@
 // An unordered target: each class's share, a tilt for each stratum and class, and the leaves' factors.
 import { keyedUniform } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
+import { takeValues } from "../../features.js";
 import { ownCost } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Fitted, Nominal } from "../state.js";
-import { type Grown, growTrees } from "../trees/grow.js";
-import { countRatios, type Expected, toFactors } from "../trees/ratios.js";
+import { type Grown, growTrees, type Score } from "../trees/grow.js";
+import { countRatios, type Expected, strideOf, toFactors } from "../trees/ratios.js";
 import { weighRatios } from "../trees/trust.js";
 import { addByCode, dot } from "../vectors.js";
 import { type Leaves, TiltFit } from "./tilts.js";
@@ -19,13 +20,12 @@ function grow(problem: Problem, { cells, size, chances }: Expected): Promise<Gro
   // A class is known by its first row, so that its name decides nothing.
   const tags = new Float64Array(size);
   for (let row = cells.length - 1; row >= 0; row--) tags[cells[row]] = keys[row] >>> 0;
-  const contrast = (seed: number): Float64Array => {
+  const contrast = (seed: number): Score => {
     const signs = tags.map((tag) => keyedUniform(seed, tag) - 0.5);
-    const usual = problem.overlap.shares.map((_, stratum) => dot(signs, chances.subarray(stratum * size)));
-    const scores = new Float64Array(cells.length);
-    addByCode(scores, cells, signs);
-    addByCode(scores, strata, usual, -1);
-    return scores;
+    const usual = problem.overlap.shares.map((_, stratum) => dot(signs, chances.subarray(stratum * strideOf(size))));
+    const values = takeValues(signs, cells);
+    addByCode(values, strata, usual, -1);
+    return { values, factor: 1 };
   };
   return growTrees(problem, LEAST_GAIN, (seed) => [contrast(seed), contrast(seed + 1), contrast(seed + 2)]);
 }
@@ -43,9 +43,8 @@ export async function fitNominal(problem: Problem, size: number): Promise<Fitted
   // The leaves' ratios are taken against the tilts, and the tilts against the leaves.
   for (let round = 0; grown && round < (hasStrata ? 2 : 1); round++) {
     await checkpoint(settings.signal);
-    const { expected } = fit;
-    const ratios = countRatios(grown, sample, expected);
-    leaves = { grown, ratios, trust: weighRatios(problem, ratios, grown, expected, ownCost("leaves", fit.square), 1) };
+    const ratios = countRatios(grown, sample, fit.expected);
+    leaves = { grown, ratios, trust: weighRatios(problem, ratios, ownCost("leaves", fit.square), 1) };
     retilt(leaves);
   }
   const factors = leaves && toFactors(leaves.ratios, leaves.trust, sample, fit.expected);

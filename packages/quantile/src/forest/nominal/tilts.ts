@@ -1,11 +1,12 @@
 // Each stratum's tilt of each class, from observed over expected counts under weights that make the strata comparable.
+import { runKernel } from "../../kernels/kernels.js";
 import { exp, log } from "../../portable-math.js";
 import { asSquare } from "../evidence.js";
 import { FEWEST_FOR_LEVEL } from "../knots.js";
 import type { Overlap } from "../overlap.js";
-import type { Sample } from "../sample.js";
+import { type Sample, sumByStratum } from "../sample.js";
 import type { Grown } from "../trees/grow.js";
-import type { Expected, Ratios, Trust } from "../trees/ratios.js";
+import { type Expected, type Ratios, strideOf, type Trust } from "../trees/ratios.js";
 import { dot, scaled, sum, sumByCode, times } from "../vectors.js";
 import { chancesOf } from "./answers.js";
 
@@ -22,36 +23,29 @@ export interface Leaves {
 
 /** For each stratum and class, the sum over its rows of `weights` times their chance, over the chance before the trees. */
 function sumFactors(
-  { grown: { unseen }, ratios, trust }: Leaves,
+  { grown: { rows, ranges }, ratios: { starts, cells, shared, used }, trust }: Leaves,
   { count, strata, strataCount }: Sample,
   { size, chances }: Expected,
   weights: Float64Array,
 ): Float64Array {
-  const { starts, cells, shared } = ratios;
-  const used = (unseen.length / count) | 0;
-  const [means, pulls] = [0, 1].map(() => new Float64Array((starts.length - 1) * strataCount));
-  const [sums, floors] = [new Float64Array(strataCount * size), new Float64Array(strataCount)];
-  for (let at = 0, leaf = 0; at < means.length; leaf++) {
-    for (let g = 0; g < strataCount; g++, at++) {
-      for (let entry = starts[leaf]; entry < starts[leaf + 1]; entry++)
-        means[at] += shared[entry] * chances[g * size + cells[entry]];
-    }
-  }
-  for (let row = 0; row < count; row++) {
-    let total = 0;
-    for (let k = row * used; k < (row + 1) * used; k++) total += means[unseen[k] * strataCount + strata[row]];
-    const weight = weights[row] / (1 - trust.leaves + (trust.leaves * total) / used);
-    floors[strata[row]] += weight * (1 - trust.leaves);
-    for (let k = row * used; k < (row + 1) * used; k++)
-      pulls[unseen[k] * strataCount + strata[row]] += (weight * trust.leaves) / used;
-  }
-  for (let at = 0, leaf = 0; at < pulls.length; leaf++) {
-    for (let g = 0; g < strataCount; g++, at++) {
-      for (let entry = starts[leaf]; entry < starts[leaf + 1]; entry++)
-        sums[g * size + cells[entry]] += pulls[at] * shared[entry];
-    }
-  }
-  return sums.map((total, at) => total + floors[Math.floor(at / size)]);
+  return runKernel("sumFactors", {
+    sums: [Float64Array, strataCount * size],
+    totals: [Float64Array, count],
+    stamps: [Int32Array, strataCount],
+    present: [Int32Array, strataCount],
+    parts: [Float64Array, strataCount],
+    starts,
+    cells,
+    shared,
+    rows,
+    ranges,
+    strata,
+    weights,
+    chances,
+    stride: strideOf(size),
+    floor: 1 - trust.leaves,
+    perLeaf: trust.leaves / used,
+  }).sums.slice();
 }
 
 export class TiltFit {
@@ -67,34 +61,34 @@ export class TiltFit {
   readonly #seen: Float64Array;
 
   constructor(sample: Sample, size: number, overlap: Overlap) {
-    const { strata, strataCount, weights } = sample;
+    const { strataCount, weights } = sample;
     this.#sample = sample;
     this.#overlap = overlap;
     this.#cells = new Int32Array(sample.y);
     this.shares = scaled(sumByCode(this.#cells, size, weights), 1 / sum(weights));
     this.tilts = new Float64Array(strataCount * size);
     this.#weights = overlap.weights;
-    this.#seen = sumByCode(
-      this.#cells.map((cell, row) => strata[row] * size + cell),
-      this.tilts.length,
-      this.#weights,
-    );
+    this.#seen = sumByStratum(this.#cells, size, sample, this.#weights);
   }
 
   get expected(): Expected {
-    return { cells: this.#cells, size: this.shares.length, chances: chancesOf(this), isByRow: false };
+    const [size, byStratum] = [this.shares.length, chancesOf(this)];
+    const chances = new Float32Array(this.#sample.strataCount * strideOf(size));
+    for (let g = 0; g < this.#sample.strataCount; g++)
+      chances.set(byStratum.subarray(g * size, (g + 1) * size), g * strideOf(size));
+    return { cells: this.#cells, size, chances, isByRow: false };
   }
 
   /** One step of iterative scaling. What all strata miss alike in a class is the trees' fault, and no tilt. */
   step(leaves?: Leaves): void {
     const { strata, strataCount } = this.#sample;
-    const { shares, tilts, expected } = this;
+    const { shares, tilts } = this;
     const [size, seen] = [shares.length, this.#seen];
     const rows = sumByCode(strata, strataCount, this.#weights);
     const due = times(
-      expected.chances,
+      chancesOf(this),
       leaves
-        ? sumFactors(leaves, this.#sample, expected, this.#weights)
+        ? sumFactors(leaves, this.#sample, this.expected, this.#weights)
         : tilts.map((_, at) => rows[Math.floor(at / size)]),
     );
     let [pearson, freedom, mass] = [0, 0, 0];

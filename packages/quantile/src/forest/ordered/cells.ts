@@ -1,20 +1,18 @@
 // The smooth model's chances of the target's cells, which the leaves correct.
 import { takeValues } from "../../features.js";
-import { normalCdf, normalDensity } from "../../numeric/normal.js";
+import { runKernel } from "../../kernels/kernels.js";
+import { normalPairs } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
-import { FactorReader, type Factors } from "../trees/factors.js";
-import type { Expected } from "../trees/ratios.js";
+import type { Factors } from "../trees/factors.js";
+import type { Grown } from "../trees/grow.js";
+import { type Expected, strideOf } from "../trees/ratios.js";
 import type { LatentFit } from "./latent.js";
-import { writeScores } from "./noise.js";
 import { LEAST_CURVATURE, type Scores } from "./scores.js";
 import type { Target } from "./target.js";
 
-/** Beyond any normal score that matters. */
-const END = 9;
-
 /** With each cell's part of the row's mean normal score. */
 export interface Cells extends Expected {
-  readonly pulls: Float64Array;
+  readonly pulls: Float32Array;
 }
 
 export function expectCells(
@@ -24,64 +22,63 @@ export function expectCells(
 ): Cells {
   const { rulers, noises } = shapes.shape;
   const size = borders.length + 1;
-  const chances = new Float64Array(strata.length * size);
-  const pulls = new Float64Array(strata.length * size);
-  const hidden = rulers.map(({ cuts }) => takeValues(cuts, borders));
-  const scores = new Float64Array(size).fill(END);
-  for (let row = 0; row < strata.length; row++) {
-    writeScores(noises[strata[row]], hidden[strata[row]], locations[row], scales[row], scores);
-    for (let cell = 0, below = 0, before = 0; cell < size; cell++) {
-      const score = scores[cell];
-      const upTo = normalCdf(score);
-      const density = normalDensity(score);
-      chances[row * size + cell] = upTo - below;
-      pulls[row * size + cell] = before - density;
-      below = upTo;
-      before = density;
-    }
-  }
-  return { cells, size, chances, pulls, isByRow: true };
+  const stride = strideOf(size);
+  const { chances, pulls } = runKernel("expectCells", {
+    chances: [Float32Array, strata.length * stride],
+    pulls: [Float32Array, strata.length * stride],
+    strata,
+    locations,
+    scales,
+    borders: rulers.map(({ cuts }) => takeValues(cuts, borders)),
+    noises,
+    normal: normalPairs(),
+    size,
+    stride,
+  });
+  return { cells, size, chances: chances.slice(), pulls: pulls.slice(), isByRow: true };
 }
 
 /** Whether each row lies in a run of cells, less the chance of that. */
 export function missesOf({ cells, size, chances }: Expected, first: number, last: number): Float64Array {
   const misses = new Float64Array(cells.length);
-  for (let row = 0; row < cells.length; row++) {
-    let miss = Number(cells[row] >= first && cells[row] <= last);
-    for (let cell = first; cell <= last; cell++) miss -= chances[row * size + cell];
+  for (let row = 0, stride = strideOf(size); row < cells.length; row++) {
+    let miss = ((first - 1 - cells[row]) & (cells[row] - last - 1)) >>> 31;
+    for (let cell = first; cell <= last; cell++) miss -= chances[row * stride + cell];
     misses[row] = miss;
   }
   return misses;
 }
 
-/** Turns the smooth model's scores into those of the model that has the leaves' factors too. */
+/** The scores of the model that has the leaves' factors too, from those of the smooth one. */
 export function correctScores(
   scores: Scores,
   { size, chances, pulls }: Cells,
-  factors: Factors,
-  unseen: Int32Array,
-  { strata }: Sample,
+  { floor, units, shared, own }: Factors,
+  { rows, ranges }: Grown,
+  { strata, strataCount }: Sample,
   tied: number,
-): void {
-  const used = (unseen.length / strata.length) | 0;
-  const own = new Float64Array(size);
-  const reader = new FactorReader(factors);
-  for (let row = 0; row < strata.length; row++) {
-    reader.write(unseen, row * used, (row + 1) * used, strata[row], own);
-    let total = 0;
-    let mean = 0;
-    let square = 0;
-    let between = 0;
-    for (let cell = 0, at = row * size; cell < size; cell++, at++) {
-      const explained = chances[at] > 1e-9 ? (pulls[at] * pulls[at]) / chances[at] : 0;
-      total += own[cell] * chances[at];
-      mean += own[cell] * pulls[at];
-      square += own[cell] * explained;
-      between += explained;
-    }
-    mean /= total;
-    scores.pulls[row] -= mean;
-    // Values that are not tied also tell where in their cell they lie.
-    scores.curvatures[row] = Math.max(LEAST_CURVATURE, square / total - mean * mean + (1 - tied) * (1 - between));
-  }
+): Scores {
+  const stride = strideOf(size);
+  const { firsts, seconds } = runKernel("correctScores", {
+    firsts: scores.pulls,
+    seconds: scores.curvatures,
+    sums: [Float32Array, chances.length],
+    byCell: [Float32Array, (1 + strataCount) * stride],
+    sharedStarts: shared.starts,
+    sharedEntries: shared.entries,
+    ownStarts: own?.starts ?? [Int32Array, shared.starts.length],
+    ownEntries: own?.entries ?? [],
+    ownStrata: own?.strata ?? [],
+    units: units.map((unit) => unit / (rows.length / 2)),
+    rows,
+    ranges,
+    strata,
+    chances,
+    pulls,
+    stride,
+    floor,
+    untied: 1 - tied,
+    LEAST_CURVATURE,
+  });
+  return { pulls: firsts.slice(), curvatures: seconds.slice() };
 }

@@ -1,10 +1,12 @@
 // A stratum's own effect of a parent. Like its level, it is found from residuals that count by membership less its chance.
+import { takeValues } from "../../features.js";
 import { log } from "../../portable-math.js";
+import { sumByCodes } from "../additive/sums.js";
 import { Term } from "../additive/term.js";
 import { addTable } from "../binning.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
-import { addByCode, addScaled, isZero, sumByCode, times } from "../vectors.js";
+import { addScaled, isZero, times } from "../vectors.js";
 import type { Working } from "./scores.js";
 
 /** An effect that is believed is shrunk this many times less than would predict best: what is shrunk away stays in the gap. */
@@ -41,23 +43,21 @@ export class EffectsFit {
     const { sample, parents, overlap } = this.#problem;
     const searched = cost + log(parents.length * this.#byStratum.length);
     for (const { stratum, terms, tables } of this.#byStratum) {
-      const factors = new Float64Array(sample.count);
-      addByCode(
-        factors,
-        sample.strata,
+      const factors = takeValues(
         overlap.shares.map((_, other) => Number(other === stratum) - overlap.shares[stratum]),
+        sample.strata,
       );
       const centered = times(overlap.centered(stratum), weights);
-      const [masses, pulls] = [times(centered, factors), times(centered, residuals)];
+      const masses = sumByCodes(parents, times(centered, factors), residuals).map((sums) => sums.masses);
+      // Few effects are believed, so the sums for later parents mostly stand.
+      let pulls = sumByCodes(parents, centered, residuals);
       for (const [j, term] of terms.entries()) {
-        const { codes, size } = term.parent;
-        const sums = { masses: sumByCode(codes, size, masses), targets: sumByCode(codes, size, pulls) };
-        const fall = term.refit(tables[j], sums, searched, mayBend);
+        const fall = term.refit(tables[j], { masses: masses[j], targets: pulls[j].targets }, searched, mayBend);
         if (isZero(fall)) continue;
         const change = new Float64Array(sample.count);
         addTable(change, term.parent, fall);
         addScaled(residuals, 1, times(change, factors));
-        addScaled(pulls, 1, times(change, masses));
+        pulls = sumByCodes(parents, centered, residuals);
       }
     }
   }

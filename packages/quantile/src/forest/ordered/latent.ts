@@ -14,7 +14,7 @@ import { stepLevels } from "./levels.js";
 import { ScaleFit } from "./scale.js";
 import { type Scores, scoreRows, type Working, workingOf } from "./scores.js";
 import { ShapeFit } from "./shape.js";
-import { findSpans, type Placement } from "./spans.js";
+import { type Placement, spansOf } from "./spans.js";
 import { chooseCuts, hiddenValues } from "./start.js";
 import type { Target } from "./target.js";
 
@@ -44,7 +44,7 @@ export class LatentFit implements Placement {
     this.#target = target;
     this.#location = new Location(parents, sample);
     const cuts = chooseCuts(target, sample, this.#location);
-    this.locations = hiddenValues(target, sample, cuts);
+    this.locations = hiddenValues(target, cuts);
     this.#residuals = this.locations.slice();
     this.#levels = new Float64Array(sample.strataCount);
     this.explain = explainer(parents, sample);
@@ -66,11 +66,11 @@ export class LatentFit implements Placement {
     return Math.max(this.shapes.difference, this.#scale.difference, this.#effects.difference);
   }
 
-  scores(): Scores {
-    return scoreRows(findSpans(this.#target, this.#problem.sample, this.shapes.shape, this));
+  scores(part: "location" | "scale" = "location"): Scores {
+    return scoreRows(spansOf(this.#target, this.#problem.sample, this.shapes.shape, this), part);
   }
 
-  working(scores: Scores = this.scores()): Working {
+  #working(scores: Scores = this.scores()): Working {
     return workingOf(scores, this.#problem.sample, this.shapes.shape.noises, this.scales);
   }
 
@@ -90,7 +90,7 @@ export class LatentFit implements Placement {
   /** Takes the levels that compare like with like. Each stratum's mean stays, as far as the parents can account for that. */
   center(scores?: Scores): void {
     if (this.#levels.length < 2) return;
-    const moves = this.#offCenter(this.working(scores));
+    const moves = this.#offCenter(this.#working(scores));
     const taken = this.explain(moves).map((part) => -part);
     const { reading } = this.#location;
     const change = new Float64Array(this.locations.length);
@@ -107,7 +107,7 @@ export class LatentFit implements Placement {
     const { signal } = this.#problem.settings;
     await checkpoint(signal);
     this.shapes.refit(this);
-    const working = this.working();
+    const working = this.#working();
     const { residuals, weights } = working;
     addScaled(this.locations, 1, residuals);
     if (isSearching) this.#location.search(this.#parts, residuals, weights);
@@ -128,7 +128,7 @@ export class LatentFit implements Placement {
     // With two values, a scale cannot be told from the location. A shape of a stratum's own includes its spread.
     if (this.#target.borders.length < 2) return;
     const spreadCost = this.shapes.difference > 0.5 ? undefined : ownCost("spread", this.square);
-    this.#scale.step(this.scores(), this.#target.fineness, spreadCost);
+    this.#scale.step(this.scores("scale"), this.#target.fineness, spreadCost);
   }
 
   /** Shapes are compared only once the levels are centered, or they would take a level's bias for a difference. */

@@ -1,8 +1,8 @@
 // Fits the cuts: each is put where the model has as many rows below it as there are.
+import { runKernel } from "../../kernels/kernels.js";
 import { normalQuantile } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
 import { clamp, sum } from "../vectors.js";
-import { fromScore } from "./noise.js";
 import type { Placement } from "./spans.js";
 
 /** A row is this many of its own quantiles, which errs far less than its being in the sample does. */
@@ -16,9 +16,16 @@ const SCORES = /* @__PURE__ */ Float64Array.from({ length: DRAWS * LEVELS }, (_,
 
 /** The hidden value's distribution among one stratum's rows, as the model has it. */
 export class Margin {
-  low: number = Number.POSITIVE_INFINITY;
-  width: number = Number.NEGATIVE_INFINITY;
-  readonly masses: Float64Array = new Float64Array(BINS + 2);
+  readonly low: number;
+  readonly width: number;
+  /** The weight below each bin. */
+  readonly masses: Float64Array;
+
+  constructor(low: number, width: number, masses: Float64Array) {
+    this.low = low;
+    this.width = width;
+    this.masses = masses;
+  }
 
   below(hidden: number): number {
     const place = clamp((hidden - this.low) / this.width, 0, BINS);
@@ -38,27 +45,23 @@ export function findMargins(
   { locations, scales }: Placement,
   weights: Float64Array,
 ): Margin[] {
-  const table = new Float64Array(SCORES.length);
-  for (let i = 0; i < table.length; i++) table[i] = fromScore(noise, SCORES[i]);
-  const margins = Array.from({ length: strataCount }, () => new Margin());
-  for (let row = 0; row < strata.length; row++) {
-    const margin = margins[strata[row]];
-    const low = locations[row] + scales[row] * table[0];
-    const high = locations[row] + scales[row] * table[table.length - 1];
-    if (low < margin.low) margin.low = low;
-    if (high > margin.width) margin.width = high;
-  }
-  for (const margin of margins) margin.width = ((margin.width - margin.low) * (1 + 1e-9)) / BINS;
-  for (let row = 0; row < strata.length; row++) {
-    const { low, width, masses } = margins[strata[row]];
-    const start = 1 + (locations[row] - low) / width;
-    const stretch = scales[row] / width;
-    const first = DRAWS * (keys[row] & (LEVELS - 1));
-    const weight = weights[row] / DRAWS;
-    for (let at = first; at < first + DRAWS; at++) masses[(start + stretch * table[at]) | 0] += weight;
-  }
-  for (const { masses } of margins) for (let bin = 1; bin < masses.length; bin++) masses[bin] += masses[bin - 1];
-  return margins;
+  const { masses, ranges } = runKernel("findMargins", {
+    masses: [Float64Array, strataCount * (BINS + 2)],
+    ranges: [Float64Array, 2 * strataCount],
+    SCORES,
+    noise,
+    strata,
+    keys,
+    locations,
+    scales,
+    weights,
+    DRAWS,
+    BINS,
+  });
+  return Array.from(
+    { length: strataCount },
+    (_, g) => new Margin(ranges[2 * g], ranges[2 * g + 1], masses.slice(g * (BINS + 2), (g + 1) * (BINS + 2))),
+  );
 }
 
 /** The cuts below which the margins hold these shares of their weight. */

@@ -1,8 +1,8 @@
 // Fits the noise: ranks are counted, and the noise is bent until they are uniform (Czado, Gneiting and Held 2009).
 import { countBelow } from "@fair/core/internal";
+import { runKernel } from "../../kernels/kernels.js";
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
-import type { Sample } from "../sample.js";
 import { clamp } from "../vectors.js";
 import { fromScore, NOISE_POINTS, scoreAt } from "./noise.js";
 import type { Spans } from "./spans.js";
@@ -16,26 +16,17 @@ const gridLevels = (): Float64Array =>
   Float64Array.from({ length: GRID.points }, (_, point) => normalCdf(gridScore(point)));
 
 /** For each stratum, the weight at or below each score of the grid. A tied row is spread evenly over its ranks. */
-export function countRanks(
-  { lows, highs }: Spans,
-  { strata, strataCount }: Sample,
-  weights: Float64Array,
-): Float64Array[] {
-  const width = GRID.points + 1;
-  const [slopes, offsets] = [new Float64Array(strataCount * width), new Float64Array(strataCount * width)];
-  for (let row = 0; row < lows.length; row++) {
-    const from = strata[row] * width + gridAbove(lows[row]);
-    const to = strata[row] * width + gridAbove(highs[row]);
-    const below = from < to ? normalCdf(lows[row]) : 0;
-    const mass = from < to ? normalCdf(highs[row]) - below : 0;
-    offsets[to] += weights[row];
-    if (!(mass > 1e-7)) continue;
-    const slope = weights[row] / mass;
-    slopes[from] += slope;
-    slopes[to] -= slope;
-    offsets[from] -= slope * below;
-    offsets[to] += slope * below;
-  }
+export function countRanks(spans: Spans, weights: Float64Array): Float64Array[] {
+  const [width, strataCount] = [GRID.points + 1, spans.noises.length];
+  const { offsets, slopes } = runKernel("countRanks", {
+    lows: [Float64Array, weights.length],
+    highs: [Float64Array, weights.length],
+    ...spans,
+    offsets: [Float64Array, strataCount * width],
+    slopes: [Float64Array, strataCount * width],
+    weights,
+    ...GRID,
+  });
   const levels = gridLevels();
   return Array.from({ length: strataCount }, (_, stratum) => {
     const counts = new Float64Array(width);

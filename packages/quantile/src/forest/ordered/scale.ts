@@ -1,12 +1,14 @@
 // The scale while it is fitted: its logarithm has a term for each parent, and a spread for each stratum.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
+import { takeValues } from "../../features.js";
 import { exp, log } from "../../portable-math.js";
+import { sumByCodes } from "../additive/sums.js";
 import { Term } from "../additive/term.js";
 import { addTable } from "../binning.js";
 import { belief, COSTS, evidenceOf } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
-import { addByCode, clamp, dot, isZero, scaled, sumByCode, sumProductsByCode, times } from "../vectors.js";
+import { addByCode, clamp, dot, isZero, scaled, times } from "../vectors.js";
 import { stepLevels } from "./levels.js";
 import type { Scores, Working } from "./scores.js";
 import { spreadsOf } from "./start.js";
@@ -24,12 +26,16 @@ export function writeScales(
   strata: Int32Array,
   scales: Float64Array,
 ): void {
+  if (bounds[0] === bounds[1]) {
+    scales.set(takeValues(spreads.map((spread) => exp(spread + bounds[0])), strata));
+    return;
+  }
   for (let row = 0; row < scales.length; row++) {
     scales[row] = exp(spreads[strata[row]] + clamp(logScales[row], bounds[0], bounds[1]));
   }
 }
 
-function workingOf({ stretches, stiffnesses }: Scores, own: Float64Array): Working {
+function workingOf({ pulls: stretches, curvatures: stiffnesses }: Scores, own: Float64Array): Working {
   const information = dot(stiffnesses, own);
   const mean = dot(stretches, own) / information;
   const residuals = new Float64Array(own.length);
@@ -101,10 +107,8 @@ export class ScaleFit {
   #stepTerms({ residuals, weights }: Working, most: number): void {
     keepWithin(residuals, this.#logScales, most);
     for (const [j, term] of this.#terms.entries()) {
-      const { codes, size } = term.parent;
-      const masses = sumByCode(codes, size, weights);
-      const targets = sumProductsByCode(codes, size, residuals, weights);
-      const fall = term.refit(this.tables[j], { masses, targets }, COSTS.scale + log(this.#terms.length));
+      const [sums] = sumByCodes([term.parent], weights, residuals);
+      const fall = term.refit(this.tables[j], sums, COSTS.scale + log(this.#terms.length));
       if (isZero(fall)) continue;
       addTable(residuals, term.parent, fall);
       addTable(this.#logScales, term.parent, scaled(fall, -1));

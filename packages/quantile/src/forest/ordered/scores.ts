@@ -1,51 +1,31 @@
 // What each row says about its location and scale: the first two derivatives of its likelihood, on normal scores.
-import { normalCdf, normalDensity } from "../../numeric/normal.js";
+import { runKernel } from "../../kernels/kernels.js";
 import type { Sample } from "../sample.js";
 import { sharpness } from "./noise.js";
 import type { Spans } from "./spans.js";
 
-/** A row further out than this pulls no harder. */
-const FARTHEST = 3;
 /** Rows that are certain of their value still hold the fit in place. */
 export const LEAST_CURVATURE = 1e-3;
 
+/**
+ * For the location: the mean of the row's normal score, and one less its variance, which is how much the row tells. For
+ * the scale: its mean square less one, and a curvature that is never less than that, which keeps a step within 1.
+ */
 export interface Scores {
-  /** The mean of the row's normal score. */
   readonly pulls: Float64Array;
-  /** One less its variance, which is how much the row tells. */
   readonly curvatures: Float64Array;
-  /** Its mean square, less one. */
-  readonly stretches: Float64Array;
-  /** How much the row tells of its scale. It is never less than the stretch, which keeps a step within 1. */
-  readonly stiffnesses: Float64Array;
 }
 
-export function scoreRows({ lows, highs }: Spans): Scores {
-  const pulls = new Float64Array(lows.length);
-  const curvatures = new Float64Array(lows.length);
-  const stretches = new Float64Array(lows.length);
-  const stiffnesses = new Float64Array(lows.length);
-  for (let row = 0; row < lows.length; row++) {
-    const excess = Math.max(0, lows[row] - FARTHEST) + Math.min(0, highs[row] + FARTHEST);
-    const low = Math.max(-8, lows[row] - excess);
-    const high = Math.min(8, highs[row] - excess);
-    if (high - low < 0.05) {
-      pulls[row] = (low + high) / 2;
-      curvatures[row] = 1;
-      stretches[row] = pulls[row] * pulls[row] - 1;
-      stiffnesses[row] = stretches[row] + 2;
-      continue;
-    }
-    const mass = normalCdf(high) - normalCdf(low);
-    const atLow = normalDensity(low) / mass;
-    const atHigh = normalDensity(high) / mass;
-    pulls[row] = atLow - atHigh;
-    stretches[row] = low * atLow - high * atHigh;
-    curvatures[row] = Math.min(1, Math.max(LEAST_CURVATURE, pulls[row] * pulls[row] - stretches[row]));
-    const observed = stretches[row] * (stretches[row] + 1) - low * low * low * atLow + high * high * high * atHigh;
-    stiffnesses[row] = Math.max(Math.abs(stretches[row]), observed / 2 + curvatures[row]);
-  }
-  return { pulls, curvatures, stretches, stiffnesses };
+export function scoreRows(spans: Spans, part: "location" | "scale"): Scores {
+  const room = [Float64Array, spans.codes.length] as const;
+  const { pulls, curvatures } = runKernel("scoreRows", {
+    pulls: room,
+    curvatures: room,
+    ...spans,
+    LEAST_CURVATURE,
+    isForScale: Number(part === "scale"),
+  });
+  return { pulls: pulls.slice(), curvatures: curvatures.slice() };
 }
 
 /** A weighted least-squares problem. Each part that is fitted takes what it explains out of `residuals`. */

@@ -1,12 +1,12 @@
 // The shape of an ordered target, given each row's location and scale: the noise and the cuts, for all or by stratum.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { asSquare, belief, evidenceOf } from "../evidence.js";
-import type { Sample } from "../sample.js";
+import { type Sample, sumByStratum } from "../sample.js";
 import { addScaled, dot, sum, sumByCode } from "../vectors.js";
 import { cutsAt, findMargins, type Margin, runningShares } from "./margins.js";
 import { NOISE_POINTS, scoreAt } from "./noise.js";
 import { countRanks, inBands, recalibrate } from "./ranks.js";
-import { findSpans, type Placement, type Shape } from "./spans.js";
+import { type Placement, type Shape, spansOf } from "./spans.js";
 import type { Target } from "./target.js";
 
 /** A stratum's own shape is shrunk as if this many rows of the shared one had joined it. */
@@ -43,16 +43,6 @@ function blend(first: Float64Array, share: number, second: ArrayLike<number>): F
   return first.map((value, at) => share * value + (1 - share) * second[at]);
 }
 
-/** Each stratum's lowest code, and its highest. */
-function codeRanges({ codes, shares }: Target, { strata, strataCount }: Sample): [Int32Array, Int32Array] {
-  const [lowest, highest] = [new Int32Array(strataCount).fill(shares.length), new Int32Array(strataCount)];
-  for (let row = 0; row < codes.length; row++) {
-    lowest[strata[row]] = Math.min(lowest[strata[row]], codes[row]);
-    highest[strata[row]] = Math.max(highest[strata[row]], codes[row]);
-  }
-  return [lowest, highest];
-}
-
 export class ShapeFit {
   shape: Shape;
   readonly #target: Target;
@@ -61,7 +51,9 @@ export class ShapeFit {
   readonly #weights: Float64Array;
   readonly #rows: Float64Array;
   readonly #start: Float64Array;
-  readonly #codeRanges: [Int32Array, Int32Array];
+  /** Each stratum's shares below the cuts, and its lowest code and its highest. */
+  readonly #seen: Float64Array[];
+  readonly #codeRanges: [number, number][];
   readonly #normal: Float64Array = Float64Array.from({ length: NOISE_POINTS }, (_, point) => scoreAt(point));
   #cuts: Float64Array;
   #noise: Float64Array = this.#normal;
@@ -74,7 +66,11 @@ export class ShapeFit {
     this.#weights = weights;
     this.#rows = sumByCode(sample.strata, sample.strataCount, weights);
     this.#start = cuts;
-    this.#codeRanges = codeRanges(target, sample);
+    const size = target.shares.length;
+    const masses = sumByStratum(target.codes, size, sample, weights);
+    const byStratum = Array.from(this.#rows, (_, g) => masses.subarray(g * size, (g + 1) * size));
+    this.#seen = byStratum.map(runningShares);
+    this.#codeRanges = byStratum.map((own) => [own.findIndex(Boolean), own.findLastIndex(Boolean)]);
     this.#cuts = cuts;
     this.shape = this.#shared();
   }
@@ -91,23 +87,15 @@ export class ShapeFit {
   }
 
   #ranks(shape: Shape, placement: Placement, weights: Float64Array): Float64Array[] {
-    return countRanks(findSpans(this.#target, this.#sample, shape, placement), this.#sample, weights);
+    return countRanks(spansOf(this.#target, this.#sample, shape, placement), weights);
   }
 
   /** Each stratum's margin, with its shares below the shared cuts. */
   #margins(placement: Placement): { margin: Margin; seen: Float64Array; due: Float64Array }[] {
-    const { strata, strataCount } = this.#sample;
-    const { codes, shares } = this.#target;
-    const size = shares.length;
-    const masses = sumByCode(
-      codes.map((code, row) => strata[row] * size + code),
-      strataCount * size,
-      this.#weights,
-    );
     const { cuts } = this.#target.ruler(this.#cuts);
     return findMargins(this.#sample, this.#noise, placement, this.#weights).map((margin, g) => ({
       margin,
-      seen: runningShares(masses.subarray(g * size, (g + 1) * size)),
+      seen: this.#seen[g],
       due: cuts.map((cut) => margin.below(cut) / margin.total),
     }));
   }
@@ -159,10 +147,9 @@ export class ShapeFit {
         ? blend(recalibrate(this.#noise, counts, rows[g]), trust(g, noise), this.#noise)
         : this.#noise;
     const rulers = cuts > 0 ? this.#margins(placement).map(ownRuler) : shared.rulers;
-    const [lowest, highest] = this.#codeRanges;
     this.shape = {
       rulers: rulers.map((own, g) =>
-        people[g] < FEWEST_PEOPLE ? own : this.#target.apart(own, lowest[g], highest[g]),
+        people[g] < FEWEST_PEOPLE ? own : this.#target.apart(own, ...this.#codeRanges[g]),
       ),
       noises: noise > 0 ? this.#ranks(shared, placement, this.#weights).map(ownNoise) : shared.noises,
     };

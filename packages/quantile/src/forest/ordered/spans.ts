@@ -1,7 +1,7 @@
 // Where each training row lies in its own distribution.
+import { normalPairs } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
-import { type Ruler, toHidden } from "./cuts.js";
-import { toScore } from "./noise.js";
+import type { Ruler } from "./cuts.js";
 import type { Target } from "./target.js";
 
 /** Each row's location and scale. */
@@ -16,27 +16,23 @@ export interface Shape {
   readonly noises: readonly Float64Array[];
 }
 
-/** The normal scores between which each row lies. They are equal unless its value is tied. */
-export interface Spans {
-  readonly lows: Float64Array;
-  readonly highs: Float64Array;
+/** What the kernels find each row's ranks from. */
+export interface Spans extends Placement {
+  readonly codes: Int32Array;
+  readonly fractions: Float64Array;
+  readonly strata: Int32Array;
+  readonly cuts: readonly Float64Array[];
+  readonly reaches: readonly Float64Array[];
+  readonly noises: readonly Float64Array[];
+  readonly normal: Float64Array;
 }
 
-export function findSpans(
-  { codes }: Target,
-  { y, strata }: Sample,
+export function spansOf(
+  { codes, fractions }: Target,
+  { strata }: Sample,
   { rulers, noises }: Shape,
   { locations, scales }: Placement,
 ): Spans {
-  const lows = new Float64Array(y.length);
-  const highs = new Float64Array(y.length);
-  for (let row = 0; row < y.length; row++) {
-    const ruler = rulers[strata[row]];
-    const noise = noises[strata[row]];
-    const code = codes[row];
-    const top = code % 2 ? ruler.cuts[code] : toHidden(ruler, y[row]);
-    highs[row] = toScore(noise, (top - locations[row]) / scales[row]);
-    lows[row] = code % 2 ? toScore(noise, (ruler.cuts[code - 1] - locations[row]) / scales[row]) : highs[row];
-  }
-  return { lows, highs };
+  const [cuts, reaches] = [rulers.map((ruler) => ruler.cuts), rulers.map((ruler) => ruler.reaches)];
+  return { codes, fractions, strata, locations, scales, cuts, reaches, noises, normal: normalPairs() };
 }

@@ -6,7 +6,6 @@ import { mix } from "../evidence.js";
 import { knotAt } from "../knots.js";
 import type { Sample } from "../sample.js";
 import { addScaled, clamp, dot, scaled, sum, sumByCode, sumProductsByCode, times } from "../vectors.js";
-import { toHidden } from "./cuts.js";
 import type { Target } from "./target.js";
 
 /** From the values themselves to nearly the logarithm of their distance from the first knot. */
@@ -23,16 +22,17 @@ const HISTOGRAM = { step: 0.3, reach: 60 };
 const PRIOR_ROWS = 5;
 
 /** Each row's hidden value, or the middle of those that it may have. None lies further than 1 beyond the cuts. */
-export function hiddenValues(target: Target, { y }: Sample, cuts: Float64Array): Float64Array {
-  const ruler = { ...target.ruler(cuts), cuts };
-  const { codes } = target;
-  const hidden = new Float64Array(y.length);
-  for (let row = 0; row < y.length; row++) {
+export function hiddenValues(target: Target, cuts: Float64Array): Float64Array {
+  const { codes, fractions } = target;
+  const { reaches } = target.ruler(cuts);
+  const hidden = new Float64Array(codes.length);
+  for (let row = 0, last = cuts.length; row < codes.length; row++) {
     const code = codes[row];
+    const isLow = code === 0;
     hidden[row] =
-      code % 2
-        ? (cuts[code - 1] + cuts[code]) / 2
-        : clamp(toHidden(ruler, y[row]), cuts[0] - 1, cuts[cuts.length - 1] + 1);
+      isLow || code === last
+        ? cuts[isLow ? 0 : last - 1] + clamp(fractions[row] / reaches[isLow ? 0 : 1], -1, 1)
+        : cuts[code - 1] + (code % 2 ? 0.5 : fractions[row]) * (cuts[code] - cuts[code - 1]);
   }
   return hidden;
 }
@@ -108,14 +108,14 @@ export function chooseCuts(target: Target, sample: Sample, location: Location): 
   const knots = target.knots.values.length;
   if (knots < 4) return candidates[0];
   // Every scale gets the curves and products that the values themselves show.
-  const plain = hiddenValues(target, sample, candidates[0]);
+  const plain = hiddenValues(target, candidates[0]);
   const { parts, variance } = location.settle(plain, true, new Float64Array(sample.strataCount));
   const weights = scaled(sample.weights, 1 / variance);
   location.search(parts, plain, weights);
   location.weigh(weights, parts);
   const rows = sum(sample.weights);
   const merits = candidates.map((cuts, k) => {
-    const residuals = hiddenValues(target, sample, cuts);
+    const residuals = hiddenValues(target, cuts);
     location.settle(residuals, false, new Float64Array(sample.strataCount));
     // The normal scores were set on these very rows, one for each knot.
     const cost = (k > 0 ? BENT_COST.fixed + BENT_COST.perRow * rows : 0) + (cuts === normal ? knots : 0);

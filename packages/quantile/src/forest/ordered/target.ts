@@ -27,13 +27,15 @@ function knotsOf(seen: Tally): Knots {
   return { values: Float64Array.of(mean), people: Float64Array.of(1), isTied: Uint8Array.of(Number(isConstant)) };
 }
 
-function codesOf({ values, isTied }: Knots, y: Float64Array): Int32Array {
-  const codes = new Int32Array(y.length);
+function placeRows({ values, isTied }: Knots, y: Float64Array): Pick<Target, "codes" | "fractions"> {
+  const [codes, fractions] = [new Int32Array(y.length), new Float64Array(y.length)];
   for (let row = 0; row < y.length; row++) {
     const k = countBelow(values, y[row]);
     codes[row] = 2 * k + Number(k < values.length && isTied[k] === 1 && values[k] === y[row]);
+    const width = k > 0 && k < values.length ? values[k] - values[k - 1] : 1;
+    fractions[row] = (y[row] - values[Math.max(0, k - 1)]) / width;
   }
-  return codes;
+  return { codes, fractions };
 }
 
 function edgesOf({ values, isTied }: Knots, all: Float64Array): Float64Array {
@@ -65,6 +67,8 @@ export class Target {
   readonly unit: number;
   /** Each row lies between cut `code` − 1 and cut `code`. */
   readonly codes: Int32Array;
+  /** How far each row is from the knot below to the next. Beyond the ends, its distance from the nearest. */
+  readonly fractions: Float64Array;
   /** The share of the weight that has each code. */
   readonly shares: Float64Array;
   /** The value that each cut stands at: for a tied knot, halfway to its neighbour. */
@@ -84,7 +88,7 @@ export class Target {
     this.knots = knotsOf(seen);
     const apart = sum(seen.values.map((value) => Math.abs(value - this.knots.values[0]))) / seen.values.length;
     this.unit = apart > 0 ? exp(Math.round(log(apart))) : 1;
-    this.codes = codesOf(this.knots, y);
+    ({ codes: this.codes, fractions: this.fractions } = placeRows(this.knots, y));
     this.shares = scaled(sumByCode(this.codes, 2 * this.knots.values.length + 1, weights), 1 / sum(weights));
     this.edges = edgesOf(this.knots, seen.values);
     const ties = this.shares.filter((_, code) => code % 2 === 1);

@@ -3,7 +3,7 @@ import { createRandom } from "@fair/core";
 import { expect, test } from "vitest";
 import { forest } from "../forest.js";
 import { FactorReader } from "./factors.js";
-import { findLeaves, hasSeen, positionOffsets } from "./trees.js";
+import { findLeaves, positionOffsets, seenFolds } from "./trees.js";
 
 const random = createRandom(1);
 const below = (count) => Math.floor(count * random.uniform());
@@ -60,7 +60,7 @@ test("rows that go down together reach the leaves that each reaches alone", asyn
     return ~trees.nodes[at];
   };
   for (const folds of [undefined, Int32Array.from(age, () => below(8))]) {
-    const unseen = (row) => [...trees.roots.keys()].filter((tree) => !folds || !hasSeen(tree, folds[row]));
+    const unseen = (row) => [...trees.roots.keys()].filter((tree) => !folds || !((seenFolds(tree) >> folds[row]) & 1));
     const due = [...age.keys()].flatMap((row) => unseen(row).map((tree) => alone(row, tree)));
     expect([...findLeaves(trees, offsets, parents, count, folds)]).toEqual(due);
   }

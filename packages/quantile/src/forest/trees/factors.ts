@@ -20,9 +20,9 @@ export interface Factors {
 }
 
 /** With no more cells than this, a leaf's row of all cells is quicker to add than its entries. */
-const MOST_DENSE = 24;
+export const MOST_DENSE = 24;
 /** The strata that get a table of their own, which bounds the memory. Any others read the entries. */
-const MOST_TABLES = 8;
+export const MOST_TABLES = 8;
 
 function addLeaf({ shared, own }: Factors, leaf: number, stratum: number, sums: Int32Array): void {
   for (let at = shared.starts[leaf]; at < shared.starts[leaf + 1]; at++)
@@ -56,27 +56,32 @@ function denseAdder(factors: Factors, stratum: number): Adder {
   };
 }
 
-/** The shared entries and a stratum's own as one list. */
-function mergeCounts(factors: Factors, stratum: number): Counts {
+/** The shared entries and a stratum's own as one list, in which each leaf's cells rise. */
+export function mergeCounts(factors: Factors, stratum: number): Counts {
   const { shared, own, units } = factors;
-  if (!own) return shared;
   const starts = new Int32Array(shared.starts.length);
-  const entries = new Int32Array(shared.entries.length + own.entries.length);
+  const entries = new Int32Array(shared.entries.length + (own?.entries.length ?? 0));
   const row = new Int32Array(units.length);
+  // A bit for each cell that the leaf has.
+  const bits = new Int32Array(Math.ceil(units.length / 32));
   let count = 0;
-  const take = (counts: Counts, leaf: number): void => {
-    for (let at = counts.starts[leaf]; at < counts.starts[leaf + 1]; at++) {
-      const cell = counts.entries[at] & MOST_CELLS;
-      if (row[cell] > 0) entries[count++] = (row[cell] << 16) | cell;
-      row[cell] = 0;
-    }
-  };
   for (let leaf = 0; leaf + 1 < starts.length; starts[++leaf] = count) {
     addLeaf(factors, leaf, stratum, row);
-    take(shared, leaf);
-    take(own, leaf);
+    markCells(shared, leaf, bits);
+    if (own) markCells(own, leaf, bits);
+    for (let word = 0; word < bits.length; word++) {
+      for (; bits[word] !== 0; bits[word] &= bits[word] - 1) {
+        const cell = 32 * word + 31 - Math.clz32(bits[word] & -bits[word]);
+        if (row[cell] > 0) entries[count++] = (row[cell] << 16) | cell;
+        row[cell] = 0;
+      }
+    }
   }
-  return { starts, entries: entries.slice(0, count) };
+  return { starts, entries: entries.subarray(0, count) };
+}
+
+function markCells({ starts, entries }: Counts, leaf: number, bits: Int32Array): void {
+  for (let at = starts[leaf]; at < starts[leaf + 1]; at++) bits[(entries[at] & MOST_CELLS) >> 5] |= 1 << entries[at];
 }
 
 function sparseAdder({ starts, entries }: Counts): Adder {
@@ -90,27 +95,29 @@ function sparseAdder({ starts, entries }: Counts): Adder {
   };
 }
 
-/** Reads rows' factors from tables that are made once for each stratum. */
+/** Reads rows' factors from tables that are made once for each stratum, as soon as that has been worth it. */
 export class FactorReader {
   readonly #factors: Factors;
   readonly #sums: Int32Array;
   readonly #adders: Adder[] = [];
   #tables = 0;
+  /** How many leaves are still to be read without a table. */
+  #patience: number;
 
   constructor(factors: Factors) {
     this.#factors = factors;
     this.#sums = new Int32Array(factors.units.length);
+    this.#patience = factors.shared.starts.length;
   }
 
-  #compile(stratum: number): Adder {
+  #addWithoutTable(leaves: Int32Array, from: number, to: number, stratum: number): void {
     const factors = this.#factors;
-    if (this.#tables++ < MOST_TABLES)
-      return factors.units.length > MOST_DENSE
-        ? sparseAdder(mergeCounts(factors, stratum))
-        : denseAdder(factors, stratum);
-    return (leaves, from, to, sums) => {
-      for (let k = from; k < to; k++) addLeaf(factors, leaves[k], stratum, sums);
-    };
+    for (let k = from; k < to; k++) addLeaf(factors, leaves[k], stratum, this.#sums);
+    this.#patience = Math.max(0, this.#patience - (to - from));
+    if (this.#patience > 0 || this.#tables === MOST_TABLES) return;
+    this.#tables++;
+    this.#adders[stratum] =
+      factors.units.length > MOST_DENSE ? sparseAdder(mergeCounts(factors, stratum)) : denseAdder(factors, stratum);
   }
 
   /** Writes the factors of the row whose leaves are those from `from` to `to`. */
@@ -118,8 +125,8 @@ export class FactorReader {
     const { floor, units, own } = this.#factors;
     const sums = this.#sums;
     const key = own ? stratum : 0;
-    this.#adders[key] ??= this.#compile(key);
-    this.#adders[key](leaves, from, to, sums);
+    if (this.#adders[key]) this.#adders[key](leaves, from, to, sums);
+    else this.#addWithoutTable(leaves, from, to, key);
     const perLeaf = 1 / (to - from);
     for (let cell = 0; cell < sums.length; cell++) {
       written[cell] = floor + sums[cell] * units[cell] * perLeaf;

@@ -1,16 +1,20 @@
 // Observed over expected counts in the leaves.
+import { runKernel } from "../../kernels/kernels.js";
 import type { Sample } from "../sample.js";
 import { sum, sumByCode } from "../vectors.js";
 import type { Counts, Factors } from "./factors.js";
 import type { Grown } from "./grow.js";
 
-/** Each training row's cell, and its chance of every cell before the trees: `size` numbers for each row, or each stratum. */
+/** Each training row's cell, and its chance of every cell before the trees: for each row, or each stratum. */
 export interface Expected {
   readonly cells: Int32Array;
   readonly size: number;
-  readonly chances: Float64Array;
+  readonly chances: Float32Array;
   readonly isByRow: boolean;
 }
+
+/** The room that the chances of `size` cells take, since the kernels read four at a time. */
+export const strideOf = (size: number): number => (size + 3) & ~3;
 
 /** An entry for each leaf, stratum and cell that has rows. */
 export interface Ratios {
@@ -18,9 +22,15 @@ export interface Ratios {
   readonly cells: Int32Array;
   readonly strata: Int32Array;
   /** Those rows' weight over what the whole leaf was due. */
-  readonly shared: Float64Array;
+  readonly shared: Float32Array;
   /** The same over what their stratum was due, times its share of the leaf. */
-  readonly own: Float64Array;
+  readonly own: Float32Array;
+  /**
+   * Four sums for each of the first rows, over its leaves in the `used` trees that have not seen it: the shared ratio of
+   * its cell and the mean of all, and the same for its stratum.
+   */
+  readonly heldOut: Float32Array;
+  readonly used: number;
 }
 
 /** How much of a factor comes from the leaves, and how much of that from a row's own stratum. */
@@ -29,60 +39,52 @@ export interface Trust {
   readonly own: number;
 }
 
-/** Rows that are due in a leaf's cells together in any case, so that one surprising row makes no huge ratio. */
-const DUE_ANYWAY = 0.25;
+/** So many rows are enough to judge the leaves by. */
+const JUDGED_ROWS = 10_000;
 
 export function countRatios(
-  { members, starts }: Grown,
-  { strata, strataCount, weights }: Sample,
-  expected: Expected,
+  { rows, ranges }: Grown,
+  { count, strata, strataCount, weights }: Sample,
+  { cells, size, chances, isByRow }: Expected,
 ): Ratios {
-  const { cells, size, chances, isByRow } = expected;
-  const ends = new Int32Array(starts.length);
-  const [entryCells, entryStrata] = [new Int32Array(members.length), new Int32Array(members.length)];
-  const [shared, own] = [new Float64Array(members.length), new Float64Array(members.length)];
-  const places = new Int32Array(strataCount * size).fill(-1);
-  const masses = new Float64Array(strataCount);
-  const present = new Int32Array(strataCount);
-  const dues = new Float64Array(isByRow ? strataCount * size : 0);
-  const anyway = DUE_ANYWAY / size;
-  for (let leaf = 0, count = 0; leaf + 1 < starts.length; leaf++) {
-    const first = count;
-    let total = 0;
-    let kinds = 0;
-    for (let i = starts[leaf]; i < starts[leaf + 1]; i++) {
-      const row = members[i];
-      const at = strata[row] * size;
-      const weight = weights[row];
-      if (places[at + cells[row]] < first) {
-        places[at + cells[row]] = count;
-        entryCells[count] = cells[row];
-        entryStrata[count++] = strata[row];
-      }
-      if (masses[strata[row]] === 0) present[kinds++] = strata[row];
-      shared[places[at + cells[row]]] += weight;
-      masses[strata[row]] += weight;
-      total += weight;
-      if (isByRow) for (let cell = 0; cell < size; cell++) dues[at + cell] += weight * chances[row * size + cell];
-    }
-    for (let entry = first; entry < count; entry++) {
-      let all = 0;
-      for (let k = 0; k < kinds; k++) {
-        const at = present[k] * size + entryCells[entry];
-        const due = isByRow ? dues[at] : masses[present[k]] * chances[at];
-        if (present[k] === entryStrata[entry])
-          own[entry] = shared[entry] / ((due * total) / masses[present[k]] + anyway);
-        all += due;
-      }
-      shared[entry] /= all + anyway;
-    }
-    for (let k = 0; k < kinds; k++) {
-      masses[present[k]] = 0;
-      if (isByRow) for (let at = present[k] * size; at < (present[k] + 1) * size; at++) dues[at] = 0;
-    }
-    ends[leaf + 1] = count;
-  }
-  return { starts: ends, cells: entryCells, strata: entryStrata, shared, own };
+  const stride = strideOf(size);
+  let most = 0;
+  for (let at = 0; at < ranges.length; at += 4) most += Math.min(ranges[at + 1] - ranges[at], strataCount * size);
+  const found = runKernel("countRatios", {
+    starts: [Int32Array, ranges.length / 4 + 1],
+    entryCells: [Int32Array, most],
+    entryStrata: [Int32Array, most],
+    shared: [Float32Array, most],
+    own: [Float32Array, most],
+    heldOut: [Float32Array, 4 * Math.min(count, JUDGED_ROWS)],
+    places: [Int32Array, strataCount * stride],
+    present: [Int32Array, strataCount],
+    stamps: [Int32Array, strataCount],
+    masses: [Float32Array, strataCount],
+    dues: [Float32Array, strataCount * stride],
+    sharedByCell: [Float32Array, stride],
+    ownByCell: [Float32Array, strataCount * stride],
+    means: [Float32Array, 2 * strataCount],
+    rows,
+    ranges,
+    cells,
+    strata,
+    weights: new Float32Array(weights),
+    chances,
+    size,
+    stride,
+    isByRow: Number(isByRow),
+  });
+  const entries = found.starts[found.starts.length - 1];
+  return {
+    starts: found.starts.slice(),
+    cells: found.entryCells.slice(0, entries),
+    strata: found.entryStrata.slice(0, entries),
+    shared: found.shared.slice(0, entries),
+    own: found.own.slice(0, entries),
+    heldOut: found.heldOut.slice(),
+    used: rows.length / 2,
+  };
 }
 
 /** A stratum that fills half of a leaf counts as much in its own entries as all do in the shared ones. */
@@ -95,7 +97,7 @@ const MOST_UNITS = 0x7fff;
 /** Sums each leaf's values by cell, and with `byStratum` by stratum too, as whole units. */
 function pack(
   ratios: Ratios,
-  values: Float64Array,
+  values: Float32Array,
   factor: number,
   units: Float64Array,
   byStratum: boolean,

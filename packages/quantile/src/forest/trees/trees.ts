@@ -20,8 +20,9 @@ export interface Trees {
 /** Halves of the folds, a bit for each, of which no two are much alike. */
 const HALVES = [0x0f, 0x33, 0x55, 0x69, 0x3c, 0x5a, 0x66, 0x17, 0x2b, 0x4d, 0x71, 0x1e, 0x2d, 0x4b, 0x78, 0x47];
 
-export function hasSeen(tree: number, fold: number): boolean {
-  return ((HALVES[(tree >> 1) % HALVES.length] >> fold) & 1) !== (tree & 1) && fold < FOLDS;
+/** The folds that a tree is grown on, a bit for each. */
+export function seenFolds(tree: number): number {
+  return HALVES[(tree >> 1) % HALVES.length] ^ (tree & 1 ? (1 << FOLDS) - 1 : 0);
 }
 
 /** Where each parent's codes start among a tree's positions, or -1 for a number. Last, how many a tree has. */
@@ -88,7 +89,7 @@ export function findLeaves(
   const waiting: number[] = [];
   for (let tree = 0; tree < roots.length; tree++) {
     let to = 0;
-    for (let row = 0; row < count; row++) if (!folds || !hasSeen(tree, folds[row])) rows[to++] = row;
+    for (let row = 0; row < count; row++) if (!folds || !((seenFolds(tree) >> folds[row]) & 1)) rows[to++] = row;
     for (let at = roots[tree], from = 0; ; ) {
       const test = nodes[at];
       if (test >= 0) {
@@ -113,16 +114,4 @@ export function findLeaves(
     }
   }
   return leaves;
-}
-
-/** For each of `count` rows, the mean of its leaves' values. */
-export function meanOver(leaves: Int32Array, count: number, values: ArrayLike<number>): Float64Array {
-  const used = (leaves.length / count) | 0;
-  const means = new Float64Array(count);
-  for (let row = 0; row < count; row++) {
-    let total = 0;
-    for (let at = row * used; at < (row + 1) * used; at++) total += values[leaves[at]];
-    means[row] = total / used;
-  }
-  return means;
 }
