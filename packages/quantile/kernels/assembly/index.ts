@@ -1,4 +1,5 @@
-// The hot loops of fitting, in AssemblyScript. Each is called once in `src`, with its arguments in the same order.
+// The hot loops of fitting and answering, in AssemblyScript. Each is called once in `src`, with its arguments in the same order.
+export { findLeaves, sumLeaves } from "./answers";
 export { rake } from "./chances";
 export { countRatios, gainOf, sumFactors, correctScores } from "./leaves";
 export { addProducts, sumByCodes } from "./moments";

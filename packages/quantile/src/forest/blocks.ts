@@ -2,19 +2,15 @@
 import { FairError } from "@fair/core";
 import type { Features } from "../learner.js";
 import { matchFeatures } from "../signature.js";
-import { type Binned, binColumn } from "./binning.js";
+import { binColumn } from "./binning.js";
 import { foldOf } from "./sample.js";
 import type { ForestState } from "./state.js";
-import { findLeaves, positionOffsets } from "./trees/trees.js";
+import { leafFinder, type Riders } from "./trees/trees.js";
 
-export interface Block {
+export interface Block extends Riders {
   /** Where it starts among all rows. */
   readonly first: number;
-  readonly count: number;
-  readonly parents: readonly Binned[];
   readonly strata: Int32Array;
-  /** Set for training rows. */
-  readonly folds?: Int32Array;
   /** Each row's leaves, row after row. */
   readonly leaves: Int32Array;
 }
@@ -25,7 +21,7 @@ const NO_LEAVES = /* @__PURE__ */ new Int32Array(0);
 export type BlockReader = (x: Features, visit: (block: Block) => void) => void;
 
 export function blockReader({ columns, binnings, strataCount, trees, training }: ForestState): BlockReader {
-  const offsets = positionOffsets(binnings);
+  const findLeaves = trees && leafFinder(trees, binnings);
   return (given, visit) => {
     const x = matchFeatures(columns, given);
     if (x.strata ? x.strata.some((stratum) => stratum >= strataCount) : strataCount > 1 && x.rowCount > 0) {
@@ -44,8 +40,8 @@ export function blockReader({ columns, binnings, strataCount, trees, training }:
         count === values.length ? values : (values.slice(first, first + count) as Values);
       const parents = binnings.map((binning, j) => binColumn(binning, part(x.columns[j].values)));
       const folds =
-        x.leaveOut && training && Int32Array.from(part(x.leaveOut), (cluster) => foldOf(training.seed, cluster));
-      const leaves = trees ? findLeaves(trees, offsets, parents, count, folds) : NO_LEAVES;
+        x.leaveOut && training && new Int32Array(part(x.leaveOut)).map((cluster) => foldOf(training.seed, cluster));
+      const leaves = findLeaves?.({ count, parents, folds }) ?? NO_LEAVES;
       visit({ first, count, parents, strata: x.strata ? part(x.strata) : new Int32Array(count), folds, leaves });
     }
   };

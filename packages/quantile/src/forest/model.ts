@@ -27,9 +27,9 @@ function formOf({ target, trees, factors }: ForestState): string {
   return parts.filter(Boolean).join(", ");
 }
 
-function nominalModel(target: Nominal, { factors }: ForestState, read: BlockReader): TrustedModel {
+function nominalModel(target: Nominal, { factors, strataCount }: ForestState, read: BlockReader): TrustedModel {
   const [chances, size] = [chancesOf(target), target.shares.length];
-  const reader = factors && new FactorReader(factors);
+  const reader = factors && new FactorReader(factors, strataCount);
   return {
     lotteries: factors && lotteriesOf(chances, factors, read),
     quantile() {

@@ -1,5 +1,5 @@
-// Runs the WebAssembly in `kernels/assembly`, where each function's arguments are explained. Only fitting needs it.
-import { FairError } from "@fair/core";
+// Runs the WebAssembly in `kernels/assembly`, where each function's arguments are explained. Only fitting cannot do without it.
+import { FairError, isFairError } from "@fair/core";
 import { BINARY } from "./generated.js";
 
 type KernelName =
@@ -8,6 +8,7 @@ type KernelName =
   | "countRanks"
   | "countRatios"
   | "expectCells"
+  | "findLeaves"
   | "findMargins"
   | "gainOf"
   | "growTree"
@@ -15,10 +16,11 @@ type KernelName =
   | "scoreRows"
   | "sortNumbers"
   | "sumByCodes"
-  | "sumFactors";
+  | "sumFactors"
+  | "sumLeaves";
 type Kernels = Record<KernelName, (...numbers: number[]) => number>;
 type ArrayKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor | Float64ArrayConstructor;
-type Numbers = Uint8Array | Int32Array | Float32Array | Float64Array;
+type Numbers = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 /** Room for so many zeros. */
 type Room = readonly [kind: ArrayKind, length: number];
 /** A list of arrays of one kind is passed as one array. */
@@ -67,6 +69,22 @@ function withRoomFor(bytes: number): Instance {
   const memory = reserve(1 + Math.ceil((HEADROOM * bytes) / PAGE));
   const kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels;
   return { kernels, words: new Int32Array(memory.buffer) };
+}
+
+/** With fewer rows, copying a model's trees for a kernel takes longer than answering without one. */
+const FEWEST_ROWS = 32;
+let isRefused = false;
+
+/** Runs code that calls kernels on so many rows. It gives nothing if they are too few, or WebAssembly is refused here. */
+export function byKernels<Result>(rows: number, run: () => Result): Result | undefined {
+  if (rows < FEWEST_ROWS || isRefused) return undefined;
+  try {
+    return run();
+  } catch (error) {
+    if (!isFairError(error)) throw error;
+    isRefused = true;
+    return undefined;
+  }
 }
 
 const isRoom = (argument: Argument): argument is Room => typeof (argument as Room)[0] === "function";

@@ -9,7 +9,7 @@ import { conditionalOf, scatterRows } from "./mechanism/conditional.js";
 import { type Journey, type Law, lawOf } from "./mechanism/law.js";
 import { findRanks, valuesAtRanks } from "./mechanism/match-ranks.js";
 import { type Mechanism, supportIn, typicalSpread } from "./mechanism/mechanism.js";
-import { mixLaws } from "./mechanism/mixed-law.js";
+import { mixLaws, mixLotteries } from "./mechanism/mixed-law.js";
 import { type Levels, moveCategories } from "./mechanism/move-categories.js";
 import { restrictLaw } from "./mechanism/restricted-law.js";
 import { HAS_VALUE } from "./records/blanks.js";
@@ -108,11 +108,11 @@ interface Lookup extends Journey {
 /** Whether a variable goes by lotteries must not depend on the rows at hand, or their twins would too. */
 function lotteriesOf(mechanism: Mechanism, { book }: Worlds, { own, targets }: Turn, rows: Int32Array): Levels["lotteries"] {
   const { shares, strata, variable } = mechanism;
-  const isPlain = shares.length === 1 && targets.length === 1 && !strata && !book.names.includes(variable);
+  const isPlain = shares.length === 1 && !strata && !book.names.includes(variable);
   const lotteries = isPlain && lotteriesIn(shares[0].model);
   if (!lotteries) return undefined;
   const lotteryAt = ({ x }: Place): Lottery => lotteries(takeRows(x, rows), (group) => supportIn(mechanism, group).atoms);
-  return [lotteryAt(own), lotteryAt(targets[0])];
+  return [lotteryAt(own), mixLotteries(targets.map(lotteryAt), targets.map(({ share }) => share))];
 }
 
 function moveLevels(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: Lookup): [Float64Array, Float64Array?] {

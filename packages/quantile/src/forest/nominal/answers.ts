@@ -19,14 +19,15 @@ export function chancesOf({ shares, tilts }: Nominal): Float64Array {
 export function writeProbabilities(
   chances: Float64Array,
   factors: FactorReader | undefined,
-  { first, count, strata, leaves }: Block,
+  block: Block,
   size: number,
   table: Float64Array,
 ): void {
-  const used = (leaves.length / count) | 0;
-  const own = new Float64Array(size).fill(1);
+  const { first, count, strata } = block;
+  const own = factors?.cells ?? new Float64Array(size).fill(1);
+  factors?.open(block);
   for (let row = 0; row < count; row++) {
-    factors?.write(leaves, row * used, (row + 1) * used, strata[row], own);
+    factors?.read(row);
     const from = strata[row] * size;
     let total = 0;
     for (let cell = 0; cell < size; cell++) total += own[cell] * chances[from + cell];

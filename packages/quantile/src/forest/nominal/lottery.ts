@@ -1,7 +1,7 @@
 // A row's chances of many classes, asked one at a time, so that no row costs a pass over all of them.
 import type { Features } from "../../learner.js";
 import type { BlockReader } from "../blocks.js";
-import { type Factors, MOST_CELLS, MOST_DENSE, MOST_TABLES, mergeCounts } from "../trees/factors.js";
+import { addLeaf, type Counts, type Factors, MOST_CELLS, MOST_DENSE, MOST_TABLES } from "../trees/factors.js";
 
 export interface Lottery {
   chance(row: number, level: number): number;
@@ -12,45 +12,74 @@ export interface Lottery {
 /** Gives rows' lotteries among the levels that `held` lists for their stratum. */
 export type Lotteries = (x: Features, held: (stratum: number) => Float64Array) => Lottery;
 
-/** One stratum's leaves as lots: rising classes, with the mass before each. Lot 0 is the part that no leaf changes. */
+/** One stratum's classes in lots. Lot 0 is the part that no leaf changes, and each leaf has one of the others. */
 interface Urn {
   readonly held: Float64Array;
+  readonly masses: Float64Array;
+  /** Where each lot's classes start, rising, and the mass before each of those. */
   readonly starts: Int32Array;
   readonly classes: Uint16Array;
   readonly before: Float64Array;
+  /** For every 32 classes and each lot: a bit for each class that the lot has, and the place of the first. */
+  readonly index: Int32Array;
+}
+
+/** The most numbers in an index, which grows with leaves times classes. */
+const MOST_INDEXED = 2 ** 24;
+
+const indexLength = ({ units, shared }: Factors): number => 2 * Math.ceil(units.length / 32) * shared.starts.length;
+
+function markCells({ starts, entries }: Counts, leaf: number, words: Int32Array): void {
+  for (let at = starts[leaf]; at < starts[leaf + 1]; at++) words[(entries[at] & MOST_CELLS) >> 5] |= 1 << entries[at];
 }
 
 function fillUrn(factors: Factors, stratum: number, chances: Float64Array, held: Float64Array): Urn {
-  const { floor, units } = factors;
-  const { starts, entries } = mergeCounts(factors, stratum);
-  const weights = new Float64Array(units.length);
-  const classes = new Uint16Array(held.length + entries.length);
-  const before = new Float64Array(classes.length + 1);
-  for (const [at, level] of held.entries()) {
-    const chance = chances[stratum * units.length + level];
-    weights[level] = chance * units[level];
-    classes[at] = level;
-    before[at + 1] = before[at] + floor * chance;
+  const { floor, units, shared, own } = factors;
+  const lots = shared.starts.length;
+  const classes = new Uint16Array(held.length + shared.entries.length + (own?.entries.length ?? 0));
+  const [before, masses] = [new Float64Array(classes.length + 1), new Float64Array(lots)];
+  const [starts, index] = [new Int32Array(lots + 1), new Int32Array(indexLength(factors))];
+  const [heldWords, words] = [0, 1].map(() => new Int32Array(Math.ceil(units.length / 32)));
+  const sums = new Int32Array(units.length);
+  for (const level of held) heldWords[level >> 5] |= 1 << level;
+  words.fill(-1);
+  for (let lot = 0, count = 0; lot < lots; lot++) {
+    if (lot > 0) {
+      addLeaf(factors, lot - 1, stratum, sums);
+      markCells(shared, lot - 1, words);
+      if (own) markCells(own, lot - 1, words);
+    }
+    for (let word = 0; word < words.length; words[word++] = 0) {
+      const at = 2 * (word * lots + lot);
+      index[at + 1] = count;
+      for (let bits = words[word] & heldWords[word]; bits !== 0; bits &= bits - 1) {
+        const level = 32 * word + 31 - Math.clz32(bits & -bits);
+        const factor = lot > 0 ? sums[level] * units[level] : floor;
+        if (factor === 0) continue;
+        index[at] |= bits & -bits;
+        classes[count] = level;
+        before[count + 1] = before[count++] + factor * chances[stratum * units.length + level];
+        sums[level] = 0;
+      }
+    }
+    starts[lot + 1] = count;
+    masses[lot] = before[count] - before[starts[lot]];
   }
-  for (let entry = 0, at = held.length; entry < entries.length; entry++, at++) {
-    classes[at] = entries[entry] & MOST_CELLS;
-    before[at + 1] = before[at] + weights[classes[at]] * (entries[entry] >>> 16);
-  }
-  const lots = new Int32Array(starts.length + 1);
-  for (let leaf = 0; leaf < starts.length; leaf++) lots[leaf + 1] = held.length + starts[leaf];
-  return { held, starts: lots, classes, before };
+  return { held, masses, starts, classes, before, index };
 }
 
-function massOfLevel({ starts, classes, before }: Urn, lot: number, level: number): number {
-  let at = starts[lot];
-  let left = starts[lot + 1] - at;
-  if (left === 0) return 0;
-  // A search without a branch that cannot be predicted.
-  for (let half = left >> 1; half > 0; left -= half, half = left >> 1) at += half & ((classes[at + half] - level - 1) >> 31);
-  return classes[at] === level ? before[at + 1] - before[at] : 0;
+function countBits(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-const massOf = ({ starts, before }: Urn, lot: number): number => before[starts[lot + 1]] - before[starts[lot]];
+/** It has no branch, since none could be predicted. */
+function massOfLevel({ masses, index, before }: Urn, lot: number, level: number): number {
+  const at = 2 * ((level >> 5) * masses.length + lot);
+  const place = index[at + 1] + countBits(index[at] & ~(-1 << level));
+  return before[place + ((index[at] >>> level) & 1)] - before[place];
+}
 
 /** The class of a lot in which this much of its mass ends. */
 function pick({ starts, classes, before }: Urn, lot: number, mass: number): number {
@@ -78,8 +107,9 @@ class LeafLottery implements Lottery {
     this.#used = used;
     this.#totals = new Float64Array(strata.length);
     for (let row = 0; row < strata.length; row++) {
-      let total = used * massOf(urns[strata[row]], 0);
-      for (let at = row * used; at < (row + 1) * used; at++) total += massOf(urns[strata[row]], 1 + leaves[at]);
+      const { masses } = urns[strata[row]];
+      let total = used * masses[0];
+      for (let at = row * used; at < (row + 1) * used; at++) total += masses[1 + leaves[at]];
       this.#totals[row] = total;
     }
   }
@@ -97,7 +127,7 @@ class LeafLottery implements Lottery {
     const used = this.#used;
     let left = uniform * this.#totals[row];
     for (let at = row * used; at < (row + 1) * used; at++) {
-      const mass = massOf(urn, 1 + this.#leaves[at]);
+      const mass = urn.masses[1 + this.#leaves[at]];
       if (left < mass) return pick(urn, 1 + this.#leaves[at], left);
       left -= mass;
     }
@@ -105,18 +135,18 @@ class LeafLottery implements Lottery {
   }
 }
 
-/** Nothing if classes are so few that a table of all is quicker, or strata so many that their urns would fill the memory. */
+/** Nothing if classes are so few that a table of all is quicker, or if the urns would fill the memory. */
 export function lotteriesOf(chances: Float64Array, factors: Factors, read: BlockReader): Lotteries | undefined {
   const size = factors.units.length;
-  if (size <= MOST_DENSE || chances.length > MOST_TABLES * size) return undefined;
+  if (size <= MOST_DENSE || chances.length > MOST_TABLES * size || indexLength(factors) > MOST_INDEXED) return undefined;
   const urns: Urn[] = [];
   return (x, held) => {
     const strata = x.strata ?? new Int32Array(x.rowCount);
-    let leaves = new Int32Array(0);
+    let leaves: Int32Array = new Int32Array(0);
     read(x, (block) => {
       const used = block.leaves.length / block.count;
-      if (block.first === 0) leaves = new Int32Array(x.rowCount * used);
-      leaves.set(block.leaves, block.first * used);
+      if (block.first === 0) leaves = block.count === x.rowCount ? block.leaves : new Int32Array(x.rowCount * used);
+      if (leaves !== block.leaves) leaves.set(block.leaves, block.first * used);
     });
     for (const stratum of new Set(strata)) {
       if (urns[stratum]?.held !== held(stratum)) urns[stratum] = fillUrn(factors, stratum, chances, held(stratum));

@@ -5,8 +5,9 @@ import { asSquare } from "../evidence.js";
 import { FEWEST_FOR_LEVEL } from "../knots.js";
 import type { Overlap } from "../overlap.js";
 import { type Sample, sumByStratum } from "../sample.js";
+import { strideOf } from "../trees/factors.js";
 import type { Grown } from "../trees/grow.js";
-import { type Expected, type Ratios, strideOf, type Trust } from "../trees/ratios.js";
+import type { Expected, Ratios, Trust } from "../trees/ratios.js";
 import { dot, scaled, sum, sumByCode, times } from "../vectors.js";
 import { chancesOf } from "./answers.js";
 

@@ -30,8 +30,7 @@ export class OrderedAnswers {
   readonly #folds: readonly Float64Array[];
   readonly #offsets: Int32Array;
   readonly #used: { readonly location: number[]; readonly logScale: number[]; readonly folds: number[] };
-  /** For one row: each cell's factor, the borders' scores, and their ranks before the factors and after. */
-  readonly #cells: Float64Array;
+  /** For one row: the borders' scores, and their ranks before the factors and after. */
   readonly #scores: Float64Array;
   readonly #smooth: Float64Array;
   readonly #corrected: Float64Array;
@@ -43,7 +42,7 @@ export class OrderedAnswers {
     this.#noises = Array.from({ length: strataCount }, (_, g) => noises[g] ?? noises[0]);
     const offsets = tableOffsets(binnings);
     this.#target = target;
-    this.#factors = factors && new FactorReader(factors);
+    this.#factors = factors && new FactorReader(factors, strataCount);
     this.#borders = this.#rulers.map(({ cuts: own }) => takeValues(own, target.borders));
     this.#folds = training?.folds ?? [];
     this.#offsets = offsets;
@@ -52,7 +51,6 @@ export class OrderedAnswers {
       logScale: usedParents(target.logScale, offsets),
       folds: [...new Set(this.#folds.flatMap((change) => usedParents(change, offsets)))],
     };
-    this.#cells = new Float64Array(target.borders.length + 1);
     this.#scores = new Float64Array(target.borders.length);
     this.#smooth = new Float64Array(target.borders.length + 2);
     this.#corrected = new Float64Array(target.borders.length + 2);
@@ -78,18 +76,17 @@ export class OrderedAnswers {
   /** Sets the ranks of one row's borders. */
   #correct(
     factors: FactorReader,
-    { count, strata, leaves }: Block,
+    { strata }: Block,
     row: number,
     location: number,
     scale: number,
   ): void {
-    const cells = this.#cells;
+    const { cells } = factors;
     const smooth = this.#smooth;
     const corrected = this.#corrected;
-    const used = (leaves.length / count) | 0;
     const scores = this.#scores;
     const last = cells.length - 1;
-    factors.write(leaves, row * used, (row + 1) * used, strata[row], cells);
+    factors.read(row);
     writeScores(this.#noises[strata[row]], this.#borders[strata[row]], location, scale, scores);
     let total = 0;
     for (let k = 0, below = 0; k <= last; k++) {
@@ -108,6 +105,7 @@ export class OrderedAnswers {
   rank(block: Block, lists: readonly Float64Array[]): void {
     const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
     const { locations, scales } = this.#place(block);
+    this.#factors?.open(block);
     for (let row = 0; row < block.count; row++) {
       const stratum = block.strata[row];
       if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);
@@ -124,6 +122,7 @@ export class OrderedAnswers {
   unrank(block: Block, list: Float64Array): void {
     const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
     const { locations, scales } = this.#place(block);
+    this.#factors?.open(block);
     for (let row = 0; row < block.count; row++) {
       const stratum = block.strata[row];
       if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);

@@ -1,4 +1,6 @@
 // What the leaves say of each cell of the target: how much commoner it is among a row's neighbours than was expected.
+import { byKernels, runKernel } from "../../kernels/kernels.js";
+import type { Block } from "../blocks.js";
 
 /** An entry's low 16 bits are a cell. */
 export const MOST_CELLS = 0xffff;
@@ -21,10 +23,10 @@ export interface Factors {
 
 /** With no more cells than this, a leaf's row of all cells is quicker to add than its entries. */
 export const MOST_DENSE = 24;
-/** The strata that get a table of their own, which bounds the memory. Any others read the entries. */
+/** With more strata than this, a table for each would take too much memory. */
 export const MOST_TABLES = 8;
 
-function addLeaf({ shared, own }: Factors, leaf: number, stratum: number, sums: Int32Array): void {
+export function addLeaf({ shared, own }: Factors, leaf: number, stratum: number, sums: Int32Array): void {
   for (let at = shared.starts[leaf]; at < shared.starts[leaf + 1]; at++)
     sums[shared.entries[at] & MOST_CELLS] += shared.entries[at] >> 16;
   for (let at = own?.starts[leaf] ?? 0; own && at < own.starts[leaf + 1]; at++) {
@@ -32,105 +34,79 @@ function addLeaf({ shared, own }: Factors, leaf: number, stratum: number, sums: 
   }
 }
 
-/** Adds the whole units of the leaves from `from` to `to` to each cell's sum. */
-type Adder = (leaves: Int32Array, from: number, to: number, sums: Int32Array) => void;
+/** The room that `size` cells take, since the kernels read four at a time. */
+export const strideOf = (size: number): number => (size + 3) & ~3;
 
-function denseAdder(factors: Factors, stratum: number): Adder {
-  const [size, count] = [factors.units.length, factors.shared.starts.length - 1];
-  // The last row is empty, and fills up a set of four leaves.
-  const table = new Uint16Array((count + 1) * size);
-  const row = new Int32Array(size);
-  for (let leaf = 0; leaf < count; leaf++) {
-    addLeaf(factors, leaf, stratum, row.fill(0));
-    table.set(row, leaf * size);
+/** Each leaf's units of every cell, for each of some strata. */
+function tablesOf(factors: Factors, strataCount: number): Uint16Array {
+  const [stride, count] = [strideOf(factors.units.length), factors.shared.starts.length - 1];
+  const tables = new Uint16Array(strataCount * count * stride);
+  const row = new Int32Array(stride);
+  for (let at = 0; at < strataCount * count; at++) {
+    addLeaf(factors, at % count, Math.floor(at / count), row);
+    for (let cell = 0; cell < stride; row[cell++] = 0) tables[at * stride + cell] = row[cell];
   }
-  return (leaves, from, to, sums) => {
-    for (let k = from; k < to; k += 4) {
-      const a = size * leaves[k];
-      const b = size * (k + 1 < to ? leaves[k + 1] : count);
-      const c = size * (k + 2 < to ? leaves[k + 2] : count);
-      const d = size * (k + 3 < to ? leaves[k + 3] : count);
-      for (let cell = 0; cell < size; cell++)
-        sums[cell] += table[a + cell] + table[b + cell] + table[c + cell] + table[d + cell];
-    }
-  };
+  return tables;
 }
 
-/** The shared entries and a stratum's own as one list, in which each leaf's cells rise. */
-export function mergeCounts(factors: Factors, stratum: number): Counts {
-  const { shared, own, units } = factors;
-  const starts = new Int32Array(shared.starts.length);
-  const entries = new Int32Array(shared.entries.length + (own?.entries.length ?? 0));
-  const row = new Int32Array(units.length);
-  // A bit for each cell that the leaf has.
-  const bits = new Int32Array(Math.ceil(units.length / 32));
-  let count = 0;
-  for (let leaf = 0; leaf + 1 < starts.length; starts[++leaf] = count) {
-    addLeaf(factors, leaf, stratum, row);
-    markCells(shared, leaf, bits);
-    if (own) markCells(own, leaf, bits);
-    for (let word = 0; word < bits.length; word++) {
-      for (; bits[word] !== 0; bits[word] &= bits[word] - 1) {
-        const cell = 32 * word + 31 - Math.clz32(bits[word] & -bits[word]);
-        if (row[cell] > 0) entries[count++] = (row[cell] << 16) | cell;
-        row[cell] = 0;
-      }
+/** What the kernel `sumLeaves` does. */
+function sumLeaves(leaves: Int32Array, strata: Int32Array, tables: Uint16Array, step: number, stride: number): Int32Array {
+  const sums = new Int32Array(strata.length * stride);
+  for (let row = 0, used = leaves.length / strata.length; row < strata.length; row++) {
+    for (let k = row * used; k < (row + 1) * used; k++) {
+      const from = strata[row] * step + leaves[k] * stride;
+      for (let cell = 0; cell < stride; cell++) sums[row * stride + cell] += tables[from + cell];
     }
   }
-  return { starts, entries: entries.subarray(0, count) };
+  return sums;
 }
 
-function markCells({ starts, entries }: Counts, leaf: number, bits: Int32Array): void {
-  for (let at = starts[leaf]; at < starts[leaf + 1]; at++) bits[(entries[at] & MOST_CELLS) >> 5] |= 1 << entries[at];
-}
-
-function sparseAdder({ starts, entries }: Counts): Adder {
-  return (leaves, from, to, sums) => {
-    for (let k = from; k < to; k++) {
-      for (let at = starts[leaves[k]], end = starts[leaves[k] + 1]; at < end; at++) {
-        const entry = entries[at];
-        sums[entry & 0xffff] += entry >>> 16;
-      }
-    }
-  };
-}
-
-/** Reads rows' factors from tables that are made once for each stratum, as soon as that has been worth it. */
+/** Reads the factors of a block's rows. */
 export class FactorReader {
+  /** The factors of the row that was read last. */
+  readonly cells: Float64Array;
   readonly #factors: Factors;
-  readonly #sums: Int32Array;
-  readonly #adders: Adder[] = [];
-  #tables = 0;
-  /** How many leaves are still to be read without a table. */
-  #patience: number;
+  readonly #tableCount: number;
+  readonly #row: Int32Array;
+  #tables: Uint16Array | undefined;
+  #block!: Pick<Block, "strata" | "leaves">;
+  #sums: Int32Array | undefined;
 
-  constructor(factors: Factors) {
+  constructor(factors: Factors, strataCount: number) {
+    this.cells = new Float64Array(factors.units.length);
     this.#factors = factors;
-    this.#sums = new Int32Array(factors.units.length);
-    this.#patience = factors.shared.starts.length;
+    this.#tableCount = factors.own ? strataCount : 1;
+    this.#row = new Int32Array(factors.units.length);
   }
 
-  #addWithoutTable(leaves: Int32Array, from: number, to: number, stratum: number): void {
-    const factors = this.#factors;
-    for (let k = from; k < to; k++) addLeaf(factors, leaves[k], stratum, this.#sums);
-    this.#patience = Math.max(0, this.#patience - (to - from));
-    if (this.#patience > 0 || this.#tables === MOST_TABLES) return;
-    this.#tables++;
-    this.#adders[stratum] =
-      factors.units.length > MOST_DENSE ? sparseAdder(mergeCounts(factors, stratum)) : denseAdder(factors, stratum);
+  /** Sums all rows' leaves at once, where cells and strata are few enough for tables. */
+  open(block: Pick<Block, "strata" | "leaves">): void {
+    const { strata, leaves } = block;
+    const [count, stride] = [this.#tableCount, strideOf(this.cells.length)];
+    this.#block = block;
+    if (stride > MOST_DENSE || count > MOST_TABLES) return;
+    this.#tables ??= tablesOf(this.#factors, count);
+    const [tables, step] = [this.#tables, count > 1 ? this.#tables.length / count : 0];
+    this.#sums =
+      byKernels(strata.length, () =>
+        runKernel("sumLeaves", { sums: [Int32Array, strata.length * stride], leaves, strata, tables, step, stride }),
+      )?.sums.slice() ?? sumLeaves(leaves, strata, tables, step, stride);
   }
 
-  /** Writes the factors of the row whose leaves are those from `from` to `to`. */
-  write(leaves: Int32Array, from: number, to: number, stratum: number, written: Float64Array): void {
-    const { floor, units, own } = this.#factors;
-    const sums = this.#sums;
-    const key = own ? stratum : 0;
-    if (this.#adders[key]) this.#adders[key](leaves, from, to, sums);
-    else this.#addWithoutTable(leaves, from, to, key);
-    const perLeaf = 1 / (to - from);
-    for (let cell = 0; cell < sums.length; cell++) {
-      written[cell] = floor + sums[cell] * units[cell] * perLeaf;
-      sums[cell] = 0;
-    }
+  #sumEntries(row: number, used: number): Int32Array {
+    const { strata, leaves } = this.#block;
+    const sums = this.#row.fill(0);
+    for (let k = row * used; k < (row + 1) * used; k++) addLeaf(this.#factors, leaves[k], strata[row], sums);
+    return sums;
+  }
+
+  read(row: number): void {
+    const { floor, units } = this.#factors;
+    const { cells } = this;
+    const used = (this.#block.leaves.length / this.#block.strata.length) | 0;
+    const sums = this.#sums ?? this.#sumEntries(row, used);
+    const first = this.#sums ? row * strideOf(cells.length) : 0;
+    const perLeaf = 1 / used;
+    for (let cell = 0; cell < cells.length; cell++) cells[cell] = floor + sums[first + cell] * units[cell] * perLeaf;
   }
 }

@@ -2,7 +2,7 @@
 import { runKernel } from "../../kernels/kernels.js";
 import type { Sample } from "../sample.js";
 import { sum, sumByCode } from "../vectors.js";
-import type { Counts, Factors } from "./factors.js";
+import { type Counts, type Factors, strideOf } from "./factors.js";
 import type { Grown } from "./grow.js";
 
 /** Each training row's cell, and its chance of every cell before the trees: for each row, or each stratum. */
@@ -12,9 +12,6 @@ export interface Expected {
   readonly chances: Float32Array;
   readonly isByRow: boolean;
 }
-
-/** The room that the chances of `size` cells take, since the kernels read four at a time. */
-export const strideOf = (size: number): number => (size + 3) & ~3;
 
 /** An entry for each leaf, stratum and cell that has rows. */
 export interface Ratios {

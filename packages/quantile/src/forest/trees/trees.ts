@@ -1,4 +1,5 @@
 // The one forest that all strata share, and the way down it.
+import { byKernels, runKernel } from "../../kernels/kernels.js";
 import { type Binned, type Binning, sizeOf } from "../binning.js";
 import { FOLDS } from "../sample.js";
 
@@ -38,80 +39,76 @@ export function positionOffsets(binnings: readonly Binning[]): Int32Array {
   return offsets;
 }
 
-/** Puts the rows from `from` to `to` whose position is at most `threshold` first, and returns where the others start. */
-function split(rows: Int32Array, from: number, to: number, codes: Int32Array, threshold: number): number {
-  let middle = from;
-  for (let i = from; i < to; i++) {
-    const row = rows[i];
-    rows[i] = rows[middle];
-    rows[middle] = row;
-    middle += (codes[row] - threshold - 1) >>> 31;
-  }
-  return middle;
+/** Rows as the trees read them. With `folds`, a row has leaves only in the trees that have not seen its own. */
+export interface Riders {
+  readonly count: number;
+  readonly parents: readonly Binned[];
+  readonly folds?: Int32Array;
 }
 
-/** The same where positions are looked up, from `offset` on. */
-function splitLevels(
-  rows: Int32Array,
-  from: number,
-  to: number,
-  codes: Int32Array,
-  threshold: number,
-  positions: Uint8Array,
-  offset: number,
-): number {
-  let middle = from;
-  for (let i = from; i < to; i++) {
-    const row = rows[i];
-    rows[i] = rows[middle];
-    rows[middle] = row;
-    middle += (positions[offset + codes[row]] - threshold - 1) >>> 31;
-  }
-  return middle;
-}
-
-/**
- * Each row's leaf in every tree or, given its fold, in those that have not seen it. Rows go down a tree together,
- * since one row's steps must wait for each other, and different rows' need not.
- */
-export function findLeaves(
-  { roots, nodes, positions }: Trees,
-  offsets: Int32Array,
-  parents: readonly Binned[],
-  count: number,
-  folds?: Int32Array,
-): Int32Array {
+function descend({ roots, nodes, positions }: Trees, offsets: Int32Array, { parents, folds }: Riders, rows: Int32Array, leaves: Int32Array): void {
   const shift = folds ? 1 : 0;
-  const used = roots.length >> shift;
-  const leaves = new Int32Array(count * used);
-  const width = offsets[parents.length];
-  const rows = new Int32Array(count);
-  const waiting: number[] = [];
-  for (let tree = 0; tree < roots.length; tree++) {
-    let to = 0;
-    for (let row = 0; row < count; row++) if (!folds || !((seenFolds(tree) >> folds[row]) & 1)) rows[to++] = row;
-    for (let at = roots[tree], from = 0; ; ) {
-      const test = nodes[at];
-      if (test >= 0) {
+  const codes = new Int32Array(parents.length);
+  for (const row of rows) {
+    for (let j = 0; j < codes.length; j++) codes[j] = parents[j].codes[row];
+    for (let tree = 0; tree < roots.length; tree++) {
+      if (folds && (seenFolds(tree) >> folds[row]) & 1) continue;
+      let at = roots[tree];
+      for (let test = nodes[at]; test >= 0; test = nodes[at]) {
         const j = test >> THRESHOLD_BITS;
-        const { codes } = parents[j];
-        const middle =
-          offsets[j] < 0
-            ? split(rows, from, to, codes, test & 255)
-            : splitLevels(rows, from, to, codes, test & 255, positions, tree * width + offsets[j]);
-        at = nodes[at + 1];
-        if (middle === from) at += 2;
-        else if (middle < to) {
-          waiting.push(at + 2, to);
-          to = middle;
-        }
-        continue;
+        const position = offsets[j] < 0 ? codes[j] : positions[tree * offsets[codes.length] + offsets[j] + codes[j]];
+        at = nodes[at + 1] + ((((test & 255) - position) >> 31) & 2);
       }
-      for (; from < to; from++) leaves[rows[from] * used + (tree >> shift)] = ~test;
-      if (waiting.length === 0) break;
-      to = waiting.pop() as number;
-      at = waiting.pop() as number;
+      leaves[(row * roots.length + tree) >> shift] = ~nodes[at];
     }
   }
-  return leaves;
+}
+
+function markUnlike(differences: Int32Array, own: Int32Array, other: Int32Array): void {
+  for (let row = 0; row < own.length; row++) differences[row] |= own[row] ^ other[row];
+}
+
+/** The rows whose codes or folds are not those at the same place among `others`. */
+function rowsUnlike({ count, parents, folds }: Riders, others: Riders | undefined): Int32Array {
+  const differences = new Int32Array(count).fill(Number(!others));
+  for (let j = 0; others && j < parents.length; j++) markUnlike(differences, parents[j].codes, others.parents[j].codes);
+  if (folds && others?.folds) markUnlike(differences, folds, others.folds);
+  let found = 0;
+  for (let row = 0; row < count; row++) if (differences[row] !== 0) differences[found++] = row;
+  return differences.slice(0, found);
+}
+
+/** Twins are asked about right after their people, and in the same order. Those whose parents have not moved keep these leaves. */
+let last: { readonly trees: Trees; readonly riders: Riders; readonly leaves: Int32Array } | undefined;
+
+/** Finds each row's leaves, row after row. */
+export function leafFinder(trees: Trees, binnings: readonly Binning[]): (riders: Riders) => Int32Array {
+  const offsets = positionOffsets(binnings);
+  const seen = trees.roots.map((_, tree) => seenFolds(tree));
+  return (riders) => {
+    const { count, parents, folds } = riders;
+    const known = last?.trees === trees && last.riders.count === count && !last.riders.folds === !folds ? last : undefined;
+    const wanted = rowsUnlike(riders, known?.riders);
+    const leaves = known?.leaves.slice() ?? new Int32Array((count * seen.length) >> (folds ? 1 : 0));
+    const found = byKernels(wanted.length, () =>
+      runKernel("findLeaves", {
+        leaves,
+        rows: [Int32Array, count],
+        spare: [Int32Array, count],
+        waiting: [Int32Array, 2 * count],
+        wanted,
+        folds: folds ?? [],
+        codes: parents.map(({ codes }) => codes),
+        roots: trees.roots,
+        nodes: trees.nodes,
+        positions: trees.positions,
+        offsets,
+        seen,
+      }),
+    );
+    if (found) leaves.set(found.leaves);
+    else descend(trees, offsets, riders, wanted, leaves);
+    last = { trees, riders, leaves };
+    return leaves;
+  };
 }

@@ -1,4 +1,5 @@
 // The middle of several groups, for a variable with levels: the weighted mean of their probabilities.
+import type { Lottery } from "@fair/quantile/internal";
 import { type Support, toValid } from "../values/support.js";
 import type { Law } from "./law.js";
 
@@ -38,5 +39,17 @@ export function mixLaws(laws: readonly Law[], shares: readonly number[], support
         shares,
         support,
       ),
+  };
+}
+
+export function mixLotteries(lotteries: readonly Lottery[], shares: readonly number[]): Lottery {
+  if (lotteries.length === 1) return lotteries[0];
+  return {
+    chance: (row, level) => lotteries.reduce((sum, lottery, k) => sum + shares[k] * lottery.chance(row, level), 0),
+    draw(row, uniform) {
+      let [k, left] = [0, uniform];
+      for (; k < shares.length - 1 && left >= shares[k]; k++) left -= shares[k];
+      return lotteries[k].draw(row, left / shares[k]);
+    },
   };
 }
