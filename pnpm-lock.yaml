@@ -26,6 +26,9 @@ importers:
       pnpm:
         specifier: 10.34.10
         version: 10.34.10
+      rolldown:
+        specifier: 1.5.1
+        version: 1.5.1
       saxes:
         specifier: ^6.0.0
         version: 6.0.0

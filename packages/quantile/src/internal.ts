@@ -1,9 +1,9 @@
 // Shared by the Fair packages, which pin each other's exact version. Not for other programs.
 
-export { answerNow, awaitAnswers, hasQuantiles, isTrusted, lotteriesIn, type View } from "./answering/views.js";
+export { answerNow, awaitAnswers, hasQuantiles, isTrusted, type View } from "./answering/views.js";
 export { takeData, takeFeatures, takeValues, toFeatures } from "./features.js";
 export { balancingFactors } from "./forest/balance.js";
-export type { Lottery } from "./forest/nominal/lottery.js";
+export { type Lottery, lotteriesIn } from "./forest/nominal/lottery.js";
 export { checkLearner, isLearner } from "./learner-input.js";
 export { fitGower, type Gower, gowerDistance } from "./neighbors/gower.js";
 export { cholesky, solveLower, solveUpper } from "./numeric/cholesky.js";

@@ -1,6 +1,5 @@
 // Whatever uses a model is written once, as synchronous code. A view shows any model to that code as a plain one.
 import { FairError } from "@fair/core";
-import type { Lotteries } from "../forest/nominal/lottery.js";
 import type { AnyQuantileModel, AsyncModel, Features, GridModel, QuantileModel } from "../learner.js";
 import { checkedAnswer } from "./checked-answer.js";
 import { type Ask, andThen, type Eventually, isPromise } from "./eventually.js";
@@ -45,11 +44,6 @@ function fromMethods(model: AsyncModel, ask: Ask): ReturnType<View> {
   };
 }
 
-/** One of our own models, which may offer the walk a quicker way than `probabilities`. */
-export interface TrustedModel extends QuantileModel {
-  readonly lotteries?: Lotteries;
-}
-
 const trusted = /* @__PURE__ */ new WeakMap<AnyQuantileModel, QuantileModel>();
 
 /** Marks a model of ours that never waits, and gives each answer in a new array, so that none needs a copy. */
@@ -63,10 +57,6 @@ export function isTrusted(model: AnyQuantileModel): boolean {
   const [made, now] = [trusted.get(model), model as QuantileModel];
   if (!made || made.quantile !== now.quantile || made.probabilities !== now.probabilities) return false;
   return made.cdf === now.cdf && made.cdfPair === now.cdfPair;
-}
-
-export function lotteriesIn(model: AnyQuantileModel): Lotteries | undefined {
-  return isTrusted(model) ? (model as TrustedModel).lotteries : undefined;
 }
 
 const askNow = ((call) => call()) as Ask;

@@ -1,5 +1,4 @@
 import { FairError } from "@fair/core";
-import type { TrustedModel } from "../answering/views.js";
 import type { Features, QuantileModel } from "../learner.js";
 import { checkCdfQuery, checkFeatures, checkQuantileQuery } from "../learner-input.js";
 import { type BlockReader, blockReader } from "./blocks.js";
@@ -27,20 +26,20 @@ function formOf({ target, trees, factors }: ForestState): string {
   return parts.filter(Boolean).join(", ");
 }
 
-function nominalModel(target: Nominal, { factors, strataCount }: ForestState, read: BlockReader): TrustedModel {
+function nominalModel(target: Nominal, { factors, strataCount }: ForestState, read: BlockReader): QuantileModel {
   const [chances, size] = [chancesOf(target), target.shares.length];
   const reader = factors && new FactorReader(factors, strataCount);
+  const probabilities = (x: Features): Float64Array => {
+    checkFeatures(x);
+    const table = new Float64Array(x.rowCount * size);
+    read(x, (block) => writeProbabilities(chances, reader, block, size, table));
+    return table;
+  };
   return {
-    lotteries: factors && lotteriesOf(chances, factors, read),
     quantile() {
       throw new FairError("nominal-target", "A nominal target has no quantiles. Ask for its probabilities.");
     },
-    probabilities(x) {
-      checkFeatures(x);
-      const table = new Float64Array(x.rowCount * size);
-      read(x, (block) => writeProbabilities(chances, reader, block, size, table));
-      return table;
-    },
+    probabilities: Object.assign(probabilities, { lotteries: factors && lotteriesOf(chances, factors, read) }),
   };
 }
 
@@ -64,7 +63,7 @@ function orderedModel(target: Ordered, state: ForestState, read: BlockReader): Q
   };
 }
 
-export function toModel(state: ForestState): TrustedModel {
+export function toModel(state: ForestState): QuantileModel {
   const { target } = state;
   const read = blockReader(state);
   const model = "tilts" in target ? nominalModel(target, state, read) : orderedModel(target, state, read);

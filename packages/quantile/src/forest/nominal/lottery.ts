@@ -1,5 +1,5 @@
 // A row's chances of many classes, asked one at a time, so that no row costs a pass over all of them.
-import type { Features } from "../../learner.js";
+import type { AnyQuantileModel, Features } from "../../learner.js";
 import type { BlockReader } from "../blocks.js";
 import { addLeaf, type Counts, type Factors, MOST_CELLS, MOST_DENSE, MOST_TABLES } from "../trees/factors.js";
 
@@ -10,7 +10,12 @@ export interface Lottery {
 }
 
 /** Gives rows' lotteries among the levels that `held` lists for their stratum. */
-export type Lotteries = (x: Features, held: (stratum: number) => Float64Array) => Lottery;
+type Lotteries = (x: Features, held: (stratum: number) => Float64Array) => Lottery;
+
+/** They belong to the method that they stand in for, so a plug-in that copies a model keeps them, unless it replaces that. */
+export function lotteriesIn({ probabilities }: AnyQuantileModel): Lotteries | undefined {
+  return (probabilities as { lotteries?: Lotteries } | undefined)?.lotteries;
+}
 
 /** One stratum's classes in lots. Lot 0 is the part that no leaf changes, and each leaf has one of the others. */
 interface Urn {

@@ -2,9 +2,9 @@ import type { Table, TableColumn } from "@fair/core";
 import { serveTasks } from "@fair/core/internal";
 import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
 import type { TransformOptions, TwinModel } from "@fair/transport";
-import { loadAnyModel } from "./any-model.js";
-import { type Changes, findChanges, mapChanges } from "./changes.js";
-import { type PackedCells, packCells, unpackCells } from "./packed-cells.js";
+import { loadAnyModel } from "./stream/any-model.js";
+import { type Changes, findChanges, mapChanges } from "./stream/changes.js";
+import { type PackedCells, packCells, unpackCells } from "./stream/packed-cells.js";
 
 interface PackedTable extends Omit<Table, "columns"> {
   readonly columns: readonly (Pick<TableColumn, "name" | "spelling"> & { readonly cells: PackedCells })[];
