@@ -12,6 +12,8 @@ const FORCED_DEPTH: i32 = 2;
 /** In a large node, this many rows find a split that is clear, in variances of the node, as well as all would. */
 const ENOUGH_ROWS: i32 = 512;
 const CLEAR_GAIN: f32 = 30;
+/** From this many rows on, marking the cells afterwards is quicker than marking them row by row. */
+const MANY_ROWS: i32 = 96;
 /** Below this share of the mean square, a variance is only the rounding of floats. */
 const ROUNDING: f64 = 1e-5;
 /** A later split must be this many times as good, so that rounding never chooses between equal ones. */
@@ -85,21 +87,45 @@ function draw(from: i32, to: i32): void {
   }
 }
 
+/** Adds rows to the histograms of the candidates from `from` to `to`, and marks the cells that have any. */
 function fill(start: i32, end: i32, from: i32, to: i32): void {
   // A global is read from memory at each use.
   const sums: usize = histograms;
   const marks: usize = occupied;
   const first: usize = candidates + 4 * usize(from);
   const last: usize = candidates + 4 * usize(to);
-  for (let i: i32 = start; i < end; i++) {
-    const row: usize = rowAt(i);
-    const cell: v128 = v128.load(cells + row * CELL);
-    const own: usize = bins + row * usize(width);
+  let i: i32 = start;
+  if (end - start >= MANY_ROWS) {
+    for (; i + 3 <= end; i += 3) {
+      const a: usize = bins + rowAt(i) * usize(width);
+      const b: usize = bins + rowAt(i + 1) * usize(width);
+      const c: usize = bins + rowAt(i + 2) * usize(width);
+      const cellA: v128 = v128.load(cells + rowAt(i) * CELL);
+      const cellB: v128 = v128.load(cells + rowAt(i + 1) * CELL);
+      const cellC: v128 = v128.load(cells + rowAt(i + 2) * CELL);
+      for (let next: usize = first; next < last; next += 4) {
+        const parent: usize = load<u32>(next);
+        const own: usize = sums + parent * HISTOGRAM * CELL;
+        addFour(own + load<u8>(a + parent) * CELL, cellA);
+        addFour(own + load<u8>(b + parent) * CELL, cellB);
+        addFour(own + load<u8>(c + parent) * CELL, cellC);
+      }
+    }
+    for (let next: usize = first; next < last; next += 4) {
+      const parent: usize = load<u32>(next);
+      for (let slot: usize = parent * HISTOGRAM, past: usize = slot + load<u32>(sizes + 4 * parent); slot < past; slot++) {
+        store<i8>(marks + slot, -i32(load<f32>(sums + slot * CELL) > 0));
+      }
+    }
+  }
+  for (; i < end; i++) {
+    const own: usize = bins + rowAt(i) * usize(width);
+    const cell: v128 = v128.load(cells + rowAt(i) * CELL);
     for (let next: usize = first; next < last; next += 4) {
       const parent: usize = load<u32>(next);
       const slot: usize = parent * HISTOGRAM + load<u8>(own + parent);
       store<i8>(marks + slot, -1);
-      v128.store(sums + slot * CELL, f32x4.add(v128.load(sums + slot * CELL), cell));
+      addFour(sums + slot * CELL, cell);
     }
   }
 }

@@ -30,7 +30,7 @@ import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
-import { featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
+import { featuresOf, countCopies, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
 import type { TableOptions } from "./records/roles.js";
 import { readTraining, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
@@ -204,7 +204,10 @@ export function variableData(
   const values = valuesOf(records, task.variable);
   const isUsable = (row: number): boolean =>
     group[row] !== BYSTANDER && !Number.isNaN(values[row]) && weights?.[row] !== 0;
-  const rows = inFittingOrder(records, sample).filter(isUsable);
+  const drawn = inFittingOrder(records, sample).filter(isUsable);
+  // A resample has over a third fewer rows when its copies are weights.
+  const copies = sample && task.learner.supports?.weights ? countCopies(sample, group.length) : undefined;
+  const rows = copies ? drawn.filter((row, place) => row !== drawn[place - 1]) : drawn;
   const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
   if (rows.length === 0) {
     const message = `The column ${quote(task.variable)} has no value to learn from. Fill some in, or leave it out of the graph.`;
@@ -218,7 +221,7 @@ export function variableData(
     x,
     y: places ? y.map((code) => places[code]) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
-    weights: isWeighted ? takeValues(weights, rows) : undefined,
+    weights: copies ? new Float64Array(rows).map((row) => copies[row] * (weights?.[row] ?? 1)) : isWeighted ? takeValues(weights, rows) : undefined,
     clusters: takeValues(tagsOf(records), rows),
     banded: takeFeatures(
       featuresOf(

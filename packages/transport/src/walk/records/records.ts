@@ -49,12 +49,14 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
   return found === count ? rows : rows.slice(0, found);
 }
 
+function isRising(numbers: Int32Array): boolean {
+  for (let i = 1; i < numbers.length; i++) if (numbers[i] <= numbers[i - 1]) return false;
+  return true;
+}
+
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
 export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
-  const sorted = clusters.toSorted();
-  let distinct = 1;
-  while (distinct < sorted.length && sorted[distinct] !== sorted[distinct - 1]) distinct++;
-  if (distinct === sorted.length) return rowsWhere(distinct, () => true);
+  if (isRising(clusters) || isRising(clusters.toSorted())) return rowsWhere(clusters.length, () => true);
   const firsts = new Map<number, number>();
   const others = new Set<string>();
   return rowsWhere(values.length, (row) => {
@@ -74,12 +76,18 @@ export function movingRows(layout: Layout, group: Int32Array): Int32Array {
   return rowsWhere(group.length, (row) => group[row] !== resting && group[row] !== BYSTANDER);
 }
 
+/** How often a sample has each row. */
+export function countCopies(sample: Int32Array, rowCount: number): Int32Array {
+  const copies = new Int32Array(rowCount);
+  for (const row of sample) copies[row]++;
+  return copies;
+}
+
 /** Training rows, or a sample of them that may repeat, in the order in which they are fitted. */
 export function inFittingOrder({ order, group }: Records, sample?: Int32Array): Int32Array {
-  const all = order ?? Int32Array.from(group.keys());
+  const all = order ?? rowsWhere(group.length, () => true);
   if (!sample) return all;
-  const copies = new Int32Array(group.length);
-  for (const row of sample) copies[row]++;
+  const copies = countCopies(sample, group.length);
   const rows = new Int32Array(sample.length);
   let filled = 0;
   for (const row of all) for (let copy = 0; copy < copies[row]; copy++) rows[filled++] = row;

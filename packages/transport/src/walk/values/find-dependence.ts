@@ -45,36 +45,63 @@ const VALUES_PER_TURN = 20;
 /** Keeps a model file small. Between so many points a smooth curve is straight to about seven digits. */
 const MOST_KEYS = 4096;
 
-function cellsOf(
-  { y, isPerson, isWitness }: Evidence,
-  { values, levels }: Column,
-  rows: Int32Array,
-): Map<number, Cell> {
-  const cells = new Map<number, Cell>();
-  const owners = new Array<Cell | undefined>(rows.length);
-  // Boyer and Moore's vote finds a majority in one pass.
-  for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
-    let cell = cells.get(values[row]);
-    if (!cell) {
-      if (Number.isNaN(values[row]) || (!levels && place >= ROWS_THAT_OPEN_CELLS)) continue;
-      cell = { value: y[row], lead: 0, people: 0, witnesses: 0, misses: 0, missingWitnesses: 0 };
-      cells.set(values[row], cell);
+/** Whole numbers below this find their cell in a table. */
+const SMALL_KEYS = 4096;
+
+/** Each row's place among a parent's values, or −1, and those values as they occur. */
+function placeRows({ values, levels }: Column, rows: Int32Array): { places: Int32Array; keys: number[] } {
+  const [places, small] = [new Int32Array(rows.length), new Int32Array(SMALL_KEYS)];
+  const [others, keys] = [new Map<number, number>(), [] as number[]];
+  for (let i = 0; i < rows.length; i++) {
+    const value = values[rows[i]];
+    const isSmall = (value & (SMALL_KEYS - 1)) === value;
+    let next = isSmall ? small[value | 0] : (others.get(value) ?? 0);
+    if (next === 0 && !Number.isNaN(value) && (levels || i < ROWS_THAT_OPEN_CELLS)) {
+      next = keys.push(value + 0);
+      if (isSmall) small[value | 0] = next;
+      else others.set(value, next);
     }
-    if (cell.lead === 0) cell.value = y[row];
-    cell.lead += cell.value === y[row] ? 1 : -1;
-    owners[place] = cell;
+    places[i] = next - 1;
   }
-  for (let place = 0; place < rows.length; place++) {
-    const [row, cell] = [rows[place], owners[place]];
-    if (!cell) continue;
-    const agrees = Number(cell.value === y[row]);
-    cell.people += agrees * isPerson[row];
-    cell.witnesses += agrees * isWitness[row];
-    cell.misses += 1 - agrees;
-    cell.missingWitnesses += (1 - agrees) * isWitness[row];
+  return { places, keys };
+}
+
+/** Boyer and Moore's vote finds a majority in one pass. */
+function vote(y: Float64Array, rows: Int32Array, places: Int32Array, values: Float64Array, leads: Int32Array): void {
+  for (let i = 0; i < rows.length; i++) {
+    const place = places[i];
+    if (place < 0) continue;
+    if (leads[place] === 0) values[place] = y[rows[i]];
+    leads[place] += 2 * Number(values[place] === y[rows[i]]) - 1;
   }
-  return cells;
+}
+
+/** Four counts for each cell: the people and the witnesses who have its value, and the rows and the witnesses who do not. */
+function countVotes({ y, isPerson, isWitness }: Evidence, rows: Int32Array, places: Int32Array, values: Float64Array): Int32Array {
+  const counts = new Int32Array(4 * values.length);
+  for (let i = 0; i < rows.length; i++) {
+    if (places[i] < 0) continue;
+    const misses = Number(values[places[i]] !== y[rows[i]]);
+    counts[4 * places[i] + 2 * misses] += misses | isPerson[rows[i]];
+    counts[4 * places[i] + 2 * misses + 1] += isWitness[rows[i]];
+  }
+  return counts;
+}
+
+function cellsOf(evidence: Evidence, parent: Column, rows: Int32Array): Map<number, Cell> {
+  const { places, keys } = placeRows(parent, rows);
+  const [values, leads] = [new Float64Array(keys.length), new Int32Array(keys.length)];
+  vote(evidence.y, rows, places, values, leads);
+  const counts = countVotes(evidence, rows, places, values);
+  const cellAt = (place: number, at: number): Cell => ({
+    value: values[place],
+    lead: leads[place],
+    people: counts[at],
+    witnesses: counts[at + 1],
+    misses: counts[at + 2],
+    missingWitnesses: counts[at + 3],
+  });
+  return new Map(keys.map((key, place) => [key, cellAt(place, 4 * place)]));
 }
 
 /** The log chance that as many would agree in these cells by accident, or 0 if too many do not. */
