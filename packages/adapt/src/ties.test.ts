@@ -1,4 +1,4 @@
-import { linear, neighbors } from "@fair/quantile";
+import { forest, linear, neighbors } from "@fair/quantile";
 import { describe, expect, test } from "vitest";
 import { baseOf, column, mean, minimalLearner, movedOf, roles, simulate } from "../testing/populations.js";
 import { adapt } from "./index.js";
@@ -106,5 +106,45 @@ describe("unordered categories", () => {
     );
     const named = await adapt(rows, { ...roles("group -> job"), outcome: "job", positive: "pilot" });
     expect(named.summary.gaps).toEqual([summary.gaps[2]]);
+  });
+});
+
+describe("many unordered levels, which the forest draws one at a time", () => {
+  const trade = (a, e) => 20 * Number(e[1] > 0) + (Math.floor(Math.abs(4 * e[2] + 5 * a * Math.abs(e[3]))) % 20);
+  const { rows } = simulate(8000, (a, e) => ({ town: e[1], trade: `trade ${trade(a, e)}` }));
+  const options = roles("group -> trade; town -> trade");
+  const byTable = {
+    ...forest(),
+    reconcile: undefined,
+    fit: async (data, context) => {
+      const model = await forest().fit(data, context);
+      return { ...model, probabilities: (x) => model.probabilities(x) };
+    },
+  };
+  const distance = (some, others) =>
+    [...new Set(column(rows, "trade"))].reduce(
+      (sum, level) => sum + Math.abs(share(some, "trade", level) - share(others, "trade", level)) / 2,
+      0,
+    );
+
+  test.each([{}, { categories: "redraw" }, { target: "barycenter" }])(
+    "the same people leave as with a table of all levels, for like levels: %o",
+    async (more) => {
+      const fits = [forest(), byTable].map((learner) => adapt(rows, { ...options, ...more, learner, threads: 1 }));
+      const [drawn, tabled] = column(await Promise.all(fits), "data");
+      const unlike = (isSame) => mean(rows.map((row, i) => !isSame(row.trade, drawn[i].trade, tabled[i].trade)));
+      expect(unlike((_, first, second) => first === second)).toBeGreaterThan(0.05);
+      if (!more.categories) expect(unlike((own, first, second) => (own === first) === (own === second))).toBe(0);
+      expect(distance(movedOf(rows, rows), baseOf(rows))).toBeGreaterThan(0.25);
+      // Two draws of 4,000 among 40 levels differ by about 0.05.
+      expect(distance(movedOf(drawn, rows), baseOf(drawn))).toBeLessThan(0.06);
+      expect(distance(drawn, tabled)).toBeLessThan(0.04);
+    },
+  );
+
+  test("a person's twin does not depend on who else is in the call", async () => {
+    const { model } = await adapt(rows, options);
+    const together = model.transform(rows.slice(0, 300), { firstRow: 0 });
+    expect(together.map((_, firstRow) => model.transform([rows[firstRow]], { firstRow })[0])).toEqual(together);
   });
 });

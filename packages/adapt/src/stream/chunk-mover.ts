@@ -3,11 +3,11 @@ import { checkpoint, findColumn, WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, locateLearners } from "@fair/quantile/internal";
 import type { TransformOptions } from "@fair/transport";
+import { spawnStreamWorker } from "../spawn.js";
+import type { StreamTasks } from "../worker.js";
 import { type AnyModel, loadAnyModel, modelColumns } from "./any-model.js";
 import { type Changes, findChanges, mapChanges } from "./changes.js";
 import { packCells, unpackCells } from "./packed-cells.js";
-import { spawnStreamWorker } from "../spawn.js";
-import type { StreamTasks } from "../worker.js";
 
 /** An input shorter than this is done before workers would have started and loaded the model. */
 const ROWS_BEFORE_WORKERS = 16_384;

@@ -140,6 +140,9 @@ export const CASES: Record<string, Fit> = {
     `${EDGES}; sex -> { week size bonus }; years -> { size bonus }; { week age } -> bonus; age -> size`,
     { learner: trees, weights: "weight" },
   ),
+  "classes-v3": adapting(many, "sex -> { years town }; { years score } -> town -> pay", {
+    learner: forest({ trees: 4, smooth: false }),
+  }),
   "forest-plain-v3": adapting(few, SMALL, { learner: forest({ trees: 4, smooth: false }), id: undefined }),
   "blanks-v3": adapting(
     withGaps(flawed),

@@ -3,7 +3,15 @@
 import { List } from "./list";
 
 /** Puts the rows from `from` to `to` whose position is at most `threshold` first, and returns where the others start. */
-function split(rows: List<i32>, from: i32, to: i32, codes: List<i32>, places: usize, threshold: i32, spare: usize): i32 {
+function split(
+  rows: List<i32>,
+  from: i32,
+  to: i32,
+  codes: List<i32>,
+  places: usize,
+  threshold: i32,
+  spare: usize,
+): i32 {
   let left: usize = rows.address(from);
   let right: usize = spare;
   for (let next: usize = left, last: usize = rows.address(to); next < last; next += 4) {

@@ -190,7 +190,8 @@ export function sumFactors(
     for (let k: i32 = 0; k < kinds; k++) {
       const own: List<f64> = sums.from(present[k] * size);
       const pull: f64 = perLeaf * parts[present[k]];
-      for (let entry: i32 = starts[leaf]; entry < starts[leaf + 1]; entry++) own[entryCells[entry]] += pull * shared[entry];
+      for (let entry: i32 = starts[leaf]; entry < starts[leaf + 1]; entry++)
+        own[entryCells[entry]] += pull * shared[entry];
     }
   }
 }
@@ -227,14 +228,18 @@ export function correctScores(
 ): void {
   for (let leaf: i32 = 0; leaf + 1 < sharedStarts.length; leaf++) {
     for (let sign: f32 = 1; sign >= -1; sign -= 2) {
-      for (let at: i32 = sharedStarts[leaf]; at < sharedStarts[leaf + 1]; at++) addEntry(byCell, sharedEntries[at], sign);
+      for (let at: i32 = sharedStarts[leaf]; at < sharedStarts[leaf + 1]; at++)
+        addEntry(byCell, sharedEntries[at], sign);
       for (let at: i32 = ownStarts[leaf]; at < ownStarts[leaf + 1]; at++) {
         addEntry(byCell.from((1 + ownStrata[at]) * stride), ownEntries[at], sign);
       }
       for (let i: i32 = ranges[4 * leaf + 2], end: i32 = ranges[4 * leaf + 3]; i < end && sign > 0; i++) {
         const own: List<f32> = byCell.from((1 + strata[rows[i]]) * stride);
         for (let at: i32 = 0; at < stride; at += 4) {
-          addFour(sums.address(rows[i] * stride + at), f32x4.add(v128.load(byCell.address(at)), v128.load(own.address(at))));
+          addFour(
+            sums.address(rows[i] * stride + at),
+            f32x4.add(v128.load(byCell.address(at)), v128.load(own.address(at))),
+          );
         }
       }
     }

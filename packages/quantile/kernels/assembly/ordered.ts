@@ -187,7 +187,8 @@ export function findMargins(
     if (low < range[0]) range[0] = low;
     if (high > range[1]) range[1] = high;
   }
-  for (let at: i32 = 0; at < ranges.length; at += 2) ranges[at + 1] = ((ranges[at + 1] - ranges[at]) * (1 + 1e-9)) / bins;
+  for (let at: i32 = 0; at < ranges.length; at += 2)
+    ranges[at + 1] = ((ranges[at + 1] - ranges[at]) * (1 + 1e-9)) / bins;
   for (let row: i32 = 0, lastSet: i32 = scores.length / draws - 1, share: f64 = 1 / f64(draws); row < count; row++) {
     const own: List<f64> = masses.from(strata[row] * (bins + 2));
     const inverse: f64 = 1 / ranges[2 * strata[row] + 1];
@@ -223,7 +224,10 @@ export function expectCells(
     const inverse: f64 = 1 / scales[row];
     let below: v128 = f64x2.splat(0);
     for (let cell: i32 = 0; cell < size; cell++) {
-      const upTo: v128 = normalAt(normal, cell + 1 < size ? scoreOf(noise, (own[cell] - locations[row]) * inverse) : REACH);
+      const upTo: v128 = normalAt(
+        normal,
+        cell + 1 < size ? scoreOf(noise, (own[cell] - locations[row]) * inverse) : REACH,
+      );
       const rise: v128 = f32x4.demote_f64x2_zero(f64x2.sub(upTo, below));
       chances[row * stride + cell] = f32x4.extract_lane(rise, 0);
       pulls[row * stride + cell] = -f32x4.extract_lane(rise, 1);

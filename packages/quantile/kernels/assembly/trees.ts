@@ -113,7 +113,11 @@ function fill(start: i32, end: i32, from: i32, to: i32): void {
     }
     for (let next: usize = first; next < last; next += 4) {
       const parent: usize = load<u32>(next);
-      for (let slot: usize = parent * HISTOGRAM, past: usize = slot + load<u32>(sizes + 4 * parent); slot < past; slot++) {
+      for (
+        let slot: usize = parent * HISTOGRAM, past: usize = slot + load<u32>(sizes + 4 * parent);
+        slot < past;
+        slot++
+      ) {
         store<i8>(marks + slot, -i32(load<f32>(sums + slot * CELL) > 0));
       }
     }
@@ -264,7 +268,8 @@ function placeNarrow(seen: i32, score: i32): void {
 /** Places the levels of a parent that has too many for a histogram, and makes their positions its bins. */
 function placeWide(parent: usize, codes: List<i32>, sums: List<f32>, count: i32, seen: i32, score: i32): void {
   const own: List<u8> = changetype<List<u8>>(placesOf(parent));
-  for (let i: i32 = 0; i < seen; i++) addFour(sums.address(4 * codes[i32(rowAt(i))]), v128.load(cells + rowAt(i) * CELL));
+  for (let i: i32 = 0; i < seen; i++)
+    addFour(sums.address(4 * codes[i32(rowAt(i))]), v128.load(cells + rowAt(i) * CELL));
   placeLevels(own, sums, load<i32>(sizes + 4 * parent), score);
   for (let row: i32 = 0; row < count; row++) store<u8>(bins + usize(row * width) + parent, own[codes[row]]);
   store<i32>(sizes + 4 * parent, MOST_POSITIONS);

@@ -39,6 +39,7 @@ export class Overlap {
   /** The strata that may have effects of their own. Of two, one's are the other's with the sign changed. */
   readonly contrasted: readonly number[];
   readonly #chances: Float64Array;
+  readonly #centered: Float64Array[] = [];
   readonly #sample: Sample;
 
   constructor(parents: readonly Parent[], sample: Sample) {
@@ -57,6 +58,9 @@ export class Overlap {
 
   /** Each row's membership of a stratum, less its chance. */
   centered(stratum: number): Float64Array {
-    return centeredOf(this.#chances, this.#sample, stratum);
+    // Many strata's would take as much memory again as the chances.
+    const values = this.#centered[stratum] ?? centeredOf(this.#chances, this.#sample, stratum);
+    if (stratum < 2) this.#centered[stratum] = values;
+    return values;
   }
 }

@@ -75,12 +75,11 @@ function hasLeaves(state: ForestState): boolean {
   const cells = "tilts" in target ? target.shares.length : target.borders.length + 1;
   return (
     !Number.isNaN(leaves) &&
-    (isWithin(factors?.floor, 1e-9, 1) &&
-      areWithin(factors.units, cells, 0, 1e30) &&
-      areCounts(factors.shared, leaves, cells) &&
-      (factors.own === undefined ||
-        (areCounts(factors.own, leaves, cells) &&
-          isTyped(factors.own.strata, "Int32Array", factors.own.entries.length))))
+    isWithin(factors?.floor, 1e-9, 1) &&
+    areWithin(factors.units, cells, 0, 1e30) &&
+    areCounts(factors.shared, leaves, cells) &&
+    (factors.own === undefined ||
+      (areCounts(factors.own, leaves, cells) && isTyped(factors.own.strata, "Int32Array", factors.own.entries.length)))
   );
 }
 

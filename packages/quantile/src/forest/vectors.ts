@@ -10,6 +10,12 @@ export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number
   return total;
 }
 
+export function sumSquares(weights: Float64Array, values: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < values.length; row++) total += weights[row] * values[row] * values[row];
+  return total;
+}
+
 /** Adds `factor` times `added` to `values`. */
 export function addScaled(values: Float64Array, factor: number, added: ArrayLike<number>): void {
   for (let i = 0; i < values.length; i++) values[i] += factor * added[i];

@@ -36,6 +36,8 @@ export type FitTasks = {
 export interface FitSettings extends Omit<RunOptions, "threads"> {
   /** The rows to fit on, which may repeat. Default: all. */
   readonly sample?: Int32Array;
+  /** Those of all rows, where several fits share them. */
+  readonly extents?: Walk["extents"];
   readonly pool?: Pick<WorkerPool<FitTasks>, "run" | "size">;
 }
 
@@ -223,7 +225,7 @@ export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): 
       layout,
       // A resample counts the data's noise twice, so its evidence would mislead, and an interval should not be shrunk.
       mechanisms: settings.sample ? mechanisms : reconcile(mechanisms),
-      extents: measureExtents(layout, records),
+      extents: settings.extents ?? measureExtents(layout, records),
       drawSeed,
     },
     warnings: fitted.flatMap(({ warnings }) => warnings),

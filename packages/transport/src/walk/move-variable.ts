@@ -106,13 +106,25 @@ interface Lookup extends Journey {
 }
 
 /** Whether a variable goes by lotteries must not depend on the rows at hand, or their twins would too. */
-function lotteriesOf(mechanism: Mechanism, { book }: Worlds, { own, targets }: Turn, rows: Int32Array): Levels["lotteries"] {
+function lotteriesOf(
+  mechanism: Mechanism,
+  { book }: Worlds,
+  { own, targets }: Turn,
+  rows: Int32Array,
+): Levels["lotteries"] {
   const { shares, strata, variable } = mechanism;
   const isPlain = shares.length === 1 && !strata && !book.names.includes(variable);
   const lotteries = isPlain && lotteriesIn(shares[0].model);
   if (!lotteries) return undefined;
-  const lotteryAt = ({ x }: Place): Lottery => lotteries(takeRows(x, rows), (group) => supportIn(mechanism, group).atoms);
-  return [lotteryAt(own), mixLotteries(targets.map(lotteryAt), targets.map(({ share }) => share))];
+  const lotteryAt = ({ x }: Place): Lottery =>
+    lotteries(takeRows(x, rows), (group) => supportIn(mechanism, group).atoms);
+  return [
+    lotteryAt(own),
+    mixLotteries(
+      targets.map(lotteryAt),
+      targets.map(({ share }) => share),
+    ),
+  ];
 }
 
 function moveLevels(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: Lookup): [Float64Array, Float64Array?] {

@@ -30,7 +30,7 @@ import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
-import { featuresOf, countCopies, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
+import { countCopies, featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
 import type { TableOptions } from "./records/roles.js";
 import { readTraining, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
@@ -221,7 +221,11 @@ export function variableData(
     x,
     y: places ? y.map((code) => places[code]) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
-    weights: copies ? new Float64Array(rows).map((row) => copies[row] * (weights?.[row] ?? 1)) : isWeighted ? takeValues(weights, rows) : undefined,
+    weights: copies
+      ? new Float64Array(rows).map((row) => copies[row] * (weights?.[row] ?? 1))
+      : isWeighted
+        ? takeValues(weights, rows)
+        : undefined,
     clusters: takeValues(tagsOf(records), rows),
     banded: takeFeatures(
       featuresOf(

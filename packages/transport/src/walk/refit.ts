@@ -3,6 +3,7 @@ import type { Warning } from "@fair/core";
 import { type FittedWalk, fitWalk } from "./fit.js";
 import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
 import type { FitProblem, Task } from "./problem.js";
+import { measureExtents } from "./records/extent.js";
 import { type Moves, takeMoves } from "./records/moves.js";
 import { type Records, takeRecords, valuesOf } from "./records/records.js";
 import type { Walk } from "./turn.js";
@@ -78,17 +79,18 @@ export async function traceOutcome(
       ({ variable, given }) => variable === task.variable && given.join("\0") === task.given.join("\0"),
     );
   const tasks = problem.tasks.filter((task) => serves(task).length === 0);
-  const { walk } = await fitWalk({ ...problem, tasks }, { signal });
+  const { walk } = await fitWalk({ ...problem, tasks }, { extents: fitted.extents, signal });
   const mechanisms = [...problem.tasks.flatMap(serves), ...walk.mechanisms];
   return outcomesOn(routes, { ...fitted, mechanisms }, problem.records);
 }
 
 export function createRefitter(job: RefitJob, signal?: AbortSignal): (sample: Sample) => Promise<Refitted> {
   const { problem, test, routes, keepModels } = job;
+  const extents = measureExtents(problem.layout, problem.records);
   let ownFit: Promise<FittedWalk> | undefined;
   const fit = (resampled: Sample["resampled"]): Promise<FittedWalk> => {
-    if (resampled) return fitWalk({ ...problem, seed: resampled.seed }, { sample: resampled.rows, signal });
-    ownFit ??= fitWalk(problem, { signal });
+    if (resampled) return fitWalk({ ...problem, seed: resampled.seed }, { sample: resampled.rows, extents, signal });
+    ownFit ??= fitWalk(problem, { extents, signal });
     return ownFit;
   };
   return async ({ resampled, drawSeed }) => {

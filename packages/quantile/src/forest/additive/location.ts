@@ -6,12 +6,12 @@ import { FOLDS, type Sample } from "../sample.js";
 import {
   addByCode,
   addScaled,
-  dot,
   isZero,
   scaled,
   subtractColumns,
   sum,
   sumByCode,
+  sumSquares,
   times,
 } from "../vectors.js";
 import { type Product, type Reading, tableOffsets } from "./additive.js";
@@ -137,7 +137,7 @@ export class Location {
   settle(values: Float64Array, isTuning: boolean, levels?: Float64Array): { parts: Parts; variance: number } {
     const { weights } = this.#sample;
     const parts = this.zero();
-    const measure = (): number => dot(times(values, values), weights) / sum(weights) + LEAST_VARIANCE;
+    const measure = (): number => sumSquares(weights, values) / sum(weights) + LEAST_VARIANCE;
     for (let sweep = 0; sweep < 2; sweep++) {
       if (isTuning) this.weigh(scaled(weights, 1 / measure()), sweep > 0 ? parts : undefined);
       this.sweep(parts, values, isTuning, levels);

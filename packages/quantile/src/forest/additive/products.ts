@@ -1,7 +1,7 @@
 // Looks for two parents whose effects multiply. Trees could only draw that as a staircase.
 import { log } from "../../portable-math.js";
 import { belief, COSTS, evidenceOf } from "../evidence.js";
-import { dot, sum, times } from "../vectors.js";
+import { dot, sum, sumSquares, times } from "../vectors.js";
 
 /** One of the two must be among this many strongest parents, and a search finds at most as many products. */
 const LEADERS = 4;
@@ -10,12 +10,6 @@ export interface Found {
   readonly pair: [number, number];
   /** The precision of its slope's prior, as a share of its information. */
   readonly shrinkage: number;
-}
-
-function sumSquares(weights: Float64Array, values: Float64Array): number {
-  let total = 0;
-  for (let row = 0; row < values.length; row++) total += weights[row] * values[row] * values[row];
-  return total;
 }
 
 /** `lines` has the first line of each parent that has one, strongest first. */

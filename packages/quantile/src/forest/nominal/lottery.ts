@@ -143,7 +143,8 @@ class LeafLottery implements Lottery {
 /** Nothing if classes are so few that a table of all is quicker, or if the urns would fill the memory. */
 export function lotteriesOf(chances: Float64Array, factors: Factors, read: BlockReader): Lotteries | undefined {
   const size = factors.units.length;
-  if (size <= MOST_DENSE || chances.length > MOST_TABLES * size || indexLength(factors) > MOST_INDEXED) return undefined;
+  if (size <= MOST_DENSE || chances.length > MOST_TABLES * size || indexLength(factors) > MOST_INDEXED)
+    return undefined;
   const urns: Urn[] = [];
   return (x, held) => {
     const strata = x.strata ?? new Int32Array(x.rowCount);

@@ -74,13 +74,7 @@ export class OrderedAnswers {
   }
 
   /** Sets the ranks of one row's borders. */
-  #correct(
-    factors: FactorReader,
-    { strata }: Block,
-    row: number,
-    location: number,
-    scale: number,
-  ): void {
+  #correct(factors: FactorReader, { strata }: Block, row: number, location: number, scale: number): void {
     const { cells } = factors;
     const smooth = this.#smooth;
     const corrected = this.#corrected;

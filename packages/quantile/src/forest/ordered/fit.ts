@@ -8,6 +8,7 @@ import type { Fitted, Ordered } from "../state.js";
 import { type Grown, growTrees, type Score } from "../trees/grow.js";
 import { countRatios, type Expected, toFactors } from "../trees/ratios.js";
 import { weighRatios } from "../trees/trust.js";
+import { dot, sum, sumSquares } from "../vectors.js";
 import { correctScores, expectCells, missesOf } from "./cells.js";
 import { LatentFit } from "./latent.js";
 import type { Scores } from "./scores.js";
@@ -24,13 +25,8 @@ const CAUTION = 0.3;
 
 /** A score, with the factor that gives it this spread. */
 function withSpread(values: Float64Array, weights: Float64Array, spread: number): Score {
-  let [mass, total, square] = [0, 0, 0];
-  for (let row = 0; row < values.length; row++) {
-    mass += weights[row];
-    total += weights[row] * values[row];
-    square += weights[row] * values[row] * values[row];
-  }
-  const variance = (square - (total * total) / mass) / mass;
+  const [mass, total] = [sum(weights), dot(weights, values)];
+  const variance = (sumSquares(weights, values) - (total * total) / mass) / mass;
   return { values, factor: variance > 1e-12 ? spread / Math.sqrt(variance) : 0 };
 }
 

@@ -4,38 +4,42 @@ import { log } from "../../portable-math.js";
 import { asSquare } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Sample } from "../sample.js";
-import { addByCode, addScaled, dot, scaled, sum } from "../vectors.js";
+import { addByCode, addScaled, dot, scaled, sum, sumSquares } from "../vectors.js";
 import type { Working } from "./scores.js";
 
-/** Each row's squared residual in its own standard errors, on average. */
-function dispersionOf({ residuals, weights }: Working, own: Float64Array): number {
-  let total = 0;
-  for (let row = 0; row < own.length; row++) total += weights[row] * residuals[row] * residuals[row];
-  return total / sum(own);
-}
-
-/** Takes one stratum's step out of its residuals, and returns that and its variance. */
-function stepOne(
+/** A stratum's score, its information, and the two variances of the score. */
+function sumScores(
+  sums: Float64Array,
   { residuals, weights }: Working,
   { strata, weights: own }: Sample,
   centered: Float64Array,
   stratum: number,
-  dispersion: number,
-): [number, number] {
-  let score = 0;
-  let information = Number.MIN_VALUE;
-  let noise = 0;
+): void {
   for (let row = 0; row < strata.length; row++) {
     const weight = centered[row] * weights[row];
     const pull = weight * residuals[row];
-    score += pull;
-    if (strata[row] === stratum) information += weight;
-    // The mean of the sandwich, which few rows make too small, and the model's variance, which may be wrong.
-    noise += ((pull * pull) / own[row] + weight * centered[row] * dispersion) / 2;
+    sums[0] += pull;
+    sums[1] += weight * Number(strata[row] === stratum);
+    sums[2] += (pull * pull) / own[row];
+    sums[3] += weight * centered[row];
   }
-  const step = score / information;
-  for (let row = 0; row < strata.length; row++) if (strata[row] === stratum) residuals[row] -= step;
-  return [step, noise / (information * information)];
+}
+
+/** Takes one stratum's step out of its residuals, and returns that and its variance. */
+function stepOne(
+  working: Working,
+  sample: Sample,
+  centered: Float64Array,
+  stratum: number,
+  dispersion: number,
+): [number, number] {
+  const sums = Float64Array.of(0, Number.MIN_VALUE, 0, 0);
+  sumScores(sums, working, sample, centered, stratum);
+  const [score, information, sandwich, modelled] = sums;
+  const steps = new Float64Array(sample.strataCount).fill(score / information, stratum, stratum + 1);
+  addByCode(working.residuals, sample.strata, steps, -1);
+  // The mean of the sandwich, which few rows make too small, and the model's variance, which may be wrong.
+  return [steps[stratum], (sandwich + modelled * dispersion) / 2 / (information * information)];
 }
 
 /**
@@ -51,7 +55,8 @@ export function stepLevels(
   if (levels.length < 2) return 0;
   const counted = overlap.shares.map((share, stratum) => (sample.people[stratum] < fewest ? 0 : share));
   const shares = scaled(counted, 1 / (sum(counted) || 1));
-  const dispersion = dispersionOf(working, sample.weights);
+  // Each row's squared residual in its own standard errors, on average.
+  const dispersion = sumSquares(working.weights, working.residuals) / sum(sample.weights);
   const variances = levels.map((_, stratum) => {
     if (shares[stratum] === 0) return Number.POSITIVE_INFINITY;
     const [step, variance] = stepOne(working, sample, overlap.centered(stratum), stratum, dispersion);

@@ -8,7 +8,7 @@ import { addTable } from "../binning.js";
 import { belief, COSTS, evidenceOf } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
-import { addByCode, clamp, dot, isZero, scaled, times } from "../vectors.js";
+import { addByCode, clamp, dot, isZero, scaled, sumSquares, times } from "../vectors.js";
 import { stepLevels } from "./levels.js";
 import type { Scores, Working } from "./scores.js";
 import { spreadsOf } from "./start.js";
@@ -27,7 +27,12 @@ export function writeScales(
   scales: Float64Array,
 ): void {
   if (bounds[0] === bounds[1]) {
-    scales.set(takeValues(spreads.map((spread) => exp(spread + bounds[0])), strata));
+    scales.set(
+      takeValues(
+        spreads.map((spread) => exp(spread + bounds[0])),
+        strata,
+      ),
+    );
     return;
   }
   for (let row = 0; row < scales.length; row++) {
@@ -41,7 +46,7 @@ function workingOf({ pulls: stretches, curvatures: stiffnesses }: Scores, own: F
   const residuals = new Float64Array(own.length);
   for (let row = 0; row < own.length; row++) residuals[row] = DAMPING * (stretches[row] / stiffnesses[row] - mean);
   // Stretches that vary more than the model says are worth less.
-  const worth = Math.min(1, information / dot(times(stretches, stretches), own));
+  const worth = Math.min(1, information / sumSquares(own, stretches));
   return { residuals, weights: scaled(times(own, stiffnesses), worth) };
 }
 

@@ -50,7 +50,13 @@ function tablesOf(factors: Factors, strataCount: number): Uint16Array {
 }
 
 /** What the kernel `sumLeaves` does. */
-function sumLeaves(leaves: Int32Array, strata: Int32Array, tables: Uint16Array, step: number, stride: number): Int32Array {
+function sumLeaves(
+  leaves: Int32Array,
+  strata: Int32Array,
+  tables: Uint16Array,
+  step: number,
+  stride: number,
+): Int32Array {
   const sums = new Int32Array(strata.length * stride);
   for (let row = 0, used = leaves.length / strata.length; row < strata.length; row++) {
     for (let k = row * used; k < (row + 1) * used; k++) {

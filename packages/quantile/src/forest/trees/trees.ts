@@ -46,7 +46,13 @@ export interface Riders {
   readonly folds?: Int32Array;
 }
 
-function descend({ roots, nodes, positions }: Trees, offsets: Int32Array, { parents, folds }: Riders, rows: Int32Array, leaves: Int32Array): void {
+function descend(
+  { roots, nodes, positions }: Trees,
+  offsets: Int32Array,
+  { parents, folds }: Riders,
+  rows: Int32Array,
+  leaves: Int32Array,
+): void {
   const shift = folds ? 1 : 0;
   const codes = new Int32Array(parents.length);
   for (const row of rows) {
@@ -87,7 +93,8 @@ export function leafFinder(trees: Trees, binnings: readonly Binning[]): (riders:
   const seen = trees.roots.map((_, tree) => seenFolds(tree));
   return (riders) => {
     const { count, parents, folds } = riders;
-    const known = last?.trees === trees && last.riders.count === count && !last.riders.folds === !folds ? last : undefined;
+    const known =
+      last?.trees === trees && last.riders.count === count && !last.riders.folds === !folds ? last : undefined;
     const wanted = rowsUnlike(riders, known?.riders);
     const leaves = known?.leaves.slice() ?? new Int32Array((count * seen.length) >> (folds ? 1 : 0));
     const found = byKernels(wanted.length, () =>

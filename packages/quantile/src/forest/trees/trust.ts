@@ -21,12 +21,7 @@ const OWN_TRUSTS = [0.1, 0.25, 0.5, 0.75, 0.95];
 const PLAIN: Trust = { leaves: 0.999, own: 0.99 };
 
 /** The posterior mean trust, with the leaves' odds times `caution`. A stratum's own counts must bring `ownCost`. */
-export function weighRatios(
-  { sample, settings }: Problem,
-  ratios: Ratios,
-  ownCost: number,
-  caution: number,
-): Trust {
+export function weighRatios({ sample, settings }: Problem, ratios: Ratios, ownCost: number, caution: number): Trust {
   const hasStrata = sample.strataCount > 1;
   if (settings.smooth === false) return { ...PLAIN, own: hasStrata ? PLAIN.own : 0 };
   const gain = (leaves: number, own: number): number => gainOf(ratios, sample.weights, { leaves, own });

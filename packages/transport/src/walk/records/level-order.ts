@@ -24,6 +24,6 @@ export function orderOfAppearance(
 /** The place of each level code in an order of the levels. */
 export function placesIn(order: Int32Array): Int32Array {
   const places = new Int32Array(order.length);
-  for (const [place, code] of order.entries()) places[code] = place;
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
 }

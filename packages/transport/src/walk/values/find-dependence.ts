@@ -77,7 +77,12 @@ function vote(y: Float64Array, rows: Int32Array, places: Int32Array, values: Flo
 }
 
 /** Four counts for each cell: the people and the witnesses who have its value, and the rows and the witnesses who do not. */
-function countVotes({ y, isPerson, isWitness }: Evidence, rows: Int32Array, places: Int32Array, values: Float64Array): Int32Array {
+function countVotes(
+  { y, isPerson, isWitness }: Evidence,
+  rows: Int32Array,
+  places: Int32Array,
+  values: Float64Array,
+): Int32Array {
   const counts = new Int32Array(4 * values.length);
   for (let i = 0; i < rows.length; i++) {
     if (places[i] < 0) continue;
