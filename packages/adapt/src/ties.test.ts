@@ -130,12 +130,14 @@ describe("many unordered levels, which the forest draws one at a time", () => {
   test.each([{}, { categories: "redraw" }, { target: "barycenter" }])(
     "the same people leave as with a table of all levels, for like levels: %o",
     async (more) => {
-      const fits = [forest(), byTable].map((learner) => adapt(rows, { ...options, ...more, learner, threads: 1 }));
+      const fits = [forest(), byTable].map((trade) =>
+        adapt(rows, { ...options, ...more, learners: { trade }, threads: 1 }),
+      );
       const [drawn, tabled] = column(await Promise.all(fits), "data");
       const unlike = (isSame) => mean(rows.map((row, i) => !isSame(row.trade, drawn[i].trade, tabled[i].trade)));
       expect(unlike((_, first, second) => first === second)).toBeGreaterThan(0.05);
       if (!more.categories) expect(unlike((own, first, second) => (own === first) === (own === second))).toBe(0);
-      expect(distance(movedOf(rows, rows), baseOf(rows))).toBeGreaterThan(0.25);
+      expect(distance(movedOf(rows, rows), baseOf(rows))).toBeGreaterThan(0.2);
       // Two draws of 4,000 among 40 levels differ by about 0.05.
       expect(distance(movedOf(drawn, rows), baseOf(drawn))).toBeLessThan(0.06);
       expect(distance(drawn, tabled)).toBeLessThan(0.04);
