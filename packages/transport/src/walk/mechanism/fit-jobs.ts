@@ -3,7 +3,7 @@
 
 import { deriveSeed, keyedUniform, type Warning } from "@fair/core";
 import type { AnyQuantileLearner, AnyQuantileModel, Features, FitContext, TrainingData } from "@fair/quantile";
-import { awaitAnswers, hasQuantiles, takeData, takeValues } from "@fair/quantile/internal";
+import { awaitAnswers, hasQuantiles, isTrusted, takeData, takeValues } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
 import { blame, learnerError, probeModel } from "./checked-model.js";
 
@@ -100,7 +100,7 @@ export async function runFit(learner: AnyQuantileLearner, data: TrainingData, co
     const method = data.target?.kind === "nominal" ? "probabilities" : "quantile";
     if (!(method === "quantile" ? hasQuantiles(model) : typeof model?.probabilities === "function"))
       throw learnerError(culprit, `returned a model with no ${method} method.`);
-    await awaitAnswers((view) => probeModel(model, view, culprit, data));
+    if (!isTrusted(model)) await awaitAnswers((view) => probeModel(model, view, culprit, data));
     return { model, form: typeof model.form === "string" ? model.form : undefined, warnings: model.warnings ?? [] };
   } catch (error) {
     context.signal?.throwIfAborted();
