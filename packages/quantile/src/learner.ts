@@ -48,7 +48,7 @@ export interface QuantileModel {
   cdfPair?(x: Features, low: Float64Array, high: Float64Array): [Float64Array, Float64Array];
   /** For a nominal target: row i's probability of level k, at `i * levels.length + k`. */
   probabilities?(x: Features): Float64Array;
-  /** A short phrase for the form that this variable got, such as "smooth terms and boosted trees", for summaries. */
+  /** A short phrase for the form that this variable got, such as "regression, trees", for summaries. */
   readonly form?: string;
   /** What the user should know about this fit, such as a dropped column. */
   readonly warnings?: readonly Warning[];

@@ -71,13 +71,13 @@ function withRoomFor(bytes: number): Instance {
   return { kernels, words: new Int32Array(memory.buffer) };
 }
 
-/** With fewer rows, copying a model's trees for a kernel takes longer than answering without one. */
-const FEWEST_ROWS = 32;
+/** A kernel saves each row about the time that it takes to copy this many bytes of a model, and a call costs a few rows. */
+const SAVED = { bytesPerRow: 2 ** 14, rowsPerCall: 32 };
 let isRefused = false;
 
-/** Runs code that calls kernels on so many rows. It gives nothing if they are too few, or WebAssembly is refused here. */
-export function byKernels<Result>(rows: number, run: () => Result): Result | undefined {
-  if (rows < FEWEST_ROWS || isRefused) return undefined;
+/** Runs a kernel on so many rows and a part of a model. It gives nothing if the rows are too few, or WebAssembly is refused here. */
+export function byKernels<Result>(rows: number, part: Numbers, run: () => Result): Result | undefined {
+  if (rows < SAVED.rowsPerCall + part.byteLength / SAVED.bytesPerRow || isRefused) return undefined;
   try {
     return run();
   } catch (error) {

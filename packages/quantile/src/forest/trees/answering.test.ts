@@ -1,6 +1,6 @@
 // The quick ways to answer, against the plain ones. Blocks of a few rows are answered without kernels.
 import { createRandom } from "@fair/core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { forest } from "../forest.js";
 import { lotteriesIn } from "../nominal/lottery.js";
 import { FactorReader } from "./factors.js";
@@ -102,4 +102,25 @@ test("a lottery has the table's chances among the levels that are held, and draw
       expect([...drawn]).toEqual(kept.map((p) => (p === 0 ? 0 : expect.closeTo(p / total, 2.5))));
     }
   }
+});
+
+test("where WebAssembly is forbidden, a saved model gives the same bits", async () => {
+  const x = { rowCount: ROWS, columns };
+  const y = age.map((years, i) => (years % 10) * (job[i] % 3) + random.normal());
+  const model = await forest().fit({ x, y }, { seed: 1 });
+  const [saved, due] = [forest().save(model), model.cdf(x, y)];
+  expect(model.form).toContain("trees");
+  const refuse = vi.spyOn(WebAssembly, "Module").mockImplementation(
+    class {
+      constructor() {
+        throw new Error("forbidden");
+      }
+    },
+  );
+  onTestFinished(() => refuse.mockRestore());
+  vi.resetModules();
+  const confined = (await import("../forest.js")).forest();
+  expect(confined.load(saved, "3").cdf(x, y)).toEqual(due);
+  expect(refuse).toHaveBeenCalledOnce();
+  await expect(confined.fit({ x, y }, { seed: 1 })).rejects.toMatchObject({ code: "missing-dependency" });
 });

@@ -1,4 +1,4 @@
-// Checks a saved forest, whose fields docs/model-format.md describes.
+// Checks a saved forest of version 2.
 import type { Saved } from "@fair/core";
 import { isTyped, isWholeBetween, readState } from "../../../saved-state.js";
 import { isSignature } from "../../../signature.js";

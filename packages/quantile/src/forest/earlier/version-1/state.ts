@@ -1,4 +1,4 @@
-// Checks a saved forest of version 1, whose fields docs/model-format.md describes.
+// Checks a saved forest of version 1.
 import type { Saved } from "@fair/core";
 import { isWholeBetween, readState } from "../../../saved-state.js";
 import type { Bins } from "../histogram/binned.js";
