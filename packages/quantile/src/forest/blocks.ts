@@ -42,7 +42,9 @@ export function blockReader({ columns, binnings, strataCount, trees, training }:
       const folds =
         x.leaveOut && training && new Int32Array(part(x.leaveOut)).map((cluster) => foldOf(training.seed, cluster));
       const leaves = findLeaves?.({ count, parents, folds }) ?? NO_LEAVES;
-      visit({ first, count, parents, strata: x.strata ? part(x.strata) : new Int32Array(count), folds, leaves });
+      // Kernels must get exactly this type, and callers may give any list.
+      const strata = x.strata ? new Int32Array(part(x.strata)) : new Int32Array(count);
+      visit({ first, count, parents, strata, folds, leaves });
     }
   };
 }

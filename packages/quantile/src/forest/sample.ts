@@ -79,7 +79,10 @@ export function toSample({ x, y, weights, clusters }: TrainingData, seed: number
     strata,
     strataCount,
     people,
-    weights: effectiveWeights(weights ? takeValues(weights, order) : new Float64Array(count).fill(1), keys),
+    weights: effectiveWeights(
+      weights ? takeValues(new Float64Array(weights), order) : new Float64Array(count).fill(1),
+      keys,
+    ),
     keys,
     starts,
   };

@@ -28,6 +28,7 @@ type Argument = number | Numbers | readonly Numbers[] | Room;
 type Passed<Given> = Given extends Room ? InstanceType<Given[0]> : Given extends readonly (infer Part)[] ? Part : Given;
 
 const PAGE = 65_536;
+const MOST_PAGES = 65_536;
 const CACHE_LINE = 64;
 /** The kernels' own constants lie below this address. */
 const FIRST_FREE = 4096;
@@ -66,7 +67,8 @@ function reserve(pages: number): WebAssembly.Memory {
 function withRoomFor(bytes: number): Instance {
   if (instance && bytes <= instance.words.byteLength) return instance;
   compiled ??= compile();
-  const memory = reserve(1 + Math.ceil((HEADROOM * bytes) / PAGE));
+  const pages = Math.ceil(bytes / PAGE);
+  const memory = reserve(Math.max(pages, Math.min(HEADROOM * pages, MOST_PAGES)));
   const kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Kernels;
   return { kernels, words: new Int32Array(memory.buffer) };
 }
@@ -110,7 +112,7 @@ export function runKernel<const Given extends Record<string, Argument>>(
     end = number + Math.ceil((room[1] * room[0].BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
     return { key, number, room, parts };
   });
-  instance = withRoomFor(end);
+  instance = withRoomFor(end + CACHE_LINE);
   const { kernels, words } = instance;
   const passed: Record<string, Numbers | number> = {};
   for (const { key, number, room, parts } of placed) {

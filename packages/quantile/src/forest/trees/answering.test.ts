@@ -124,3 +124,14 @@ test("where WebAssembly is forbidden, a saved model gives the same bits", async 
   expect(refuse).toHaveBeenCalledOnce();
   await expect(confined.fit({ x, y }, { seed: 1 })).rejects.toMatchObject({ code: "missing-dependency" });
 });
+
+test("strata and weights may come in any kind of list", async () => {
+  const strata = Int32Array.from(age, () => below(2));
+  const y = age.map((years, i) => (years % 10) * (job[i] % 3) * (1 + strata[i]) + random.normal());
+  const answer = async (inStrata, inWeights) => {
+    const x = { rowCount: ROWS, columns, strata: inStrata.from(strata) };
+    return (await forest().fit({ x, y, weights: inWeights.from(job, (kind) => 1 + kind) }, { seed: 1 })).cdf(x, y);
+  };
+  const due = await answer(Int32Array, Float64Array);
+  for (const kind of [Array, Uint8Array, Int32Array, Float64Array]) expect(await answer(kind, kind)).toEqual(due);
+});
