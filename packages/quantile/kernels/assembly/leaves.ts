@@ -125,6 +125,30 @@ export function countRatios(
   }
 }
 
+/** Each leaf's weighted mean, shrunk towards 0 by the weight `prior`, and each row's mean of the leaves that it rode to. */
+export function meanByLeaf(
+  means: List<f64>,
+  guesses: List<f64>,
+  rows: List<i32>,
+  ranges: List<i32>,
+  values: List<f64>,
+  weights: List<f64>,
+  prior: f64,
+): void {
+  const perLeaf: f64 = (2 * f64(guesses.length)) / f64(rows.length);
+  for (let leaf: i32 = 0; leaf < means.length; leaf++) {
+    let mass: f64 = prior;
+    let total: f64 = 0;
+    for (let i: i32 = ranges[4 * leaf], end: i32 = ranges[4 * leaf + 1]; i < end; i++) {
+      mass += weights[rows[i]];
+      total += weights[rows[i]] * values[rows[i]];
+    }
+    means[leaf] = total / mass;
+    const part: f64 = perLeaf * means[leaf];
+    for (let i: i32 = ranges[4 * leaf + 2], end: i32 = ranges[4 * leaf + 3]; i < end; i++) guesses[rows[i]] += part;
+  }
+}
+
 /** The held-out log likelihood that is gained by factors of `floor`, plus these multiples of the sums of ratios. */
 export function gainOf(heldOut: List<f32>, weights: List<f64>, floor: f32, forShared: f32, forOwn: f32): f64 {
   let gain: f64 = 0;

@@ -70,16 +70,19 @@ function areCounts(counts: Counts | undefined, leaves: number, cells: number): b
 
 function hasLeaves(state: ForestState): boolean {
   const { target, trees, factors } = state;
-  if (trees === undefined || factors === undefined) return trees === factors;
+  const shifts = "tilts" in target ? undefined : target.shifts;
+  if (trees === undefined) return factors === undefined && shifts === undefined;
   const leaves = countLeaves(state);
+  if (Number.isNaN(leaves) || (shifts !== undefined && !areCoefficients(shifts, leaves))) return false;
   const cells = "tilts" in target ? target.shares.length : target.borders.length + 1;
   return (
-    !Number.isNaN(leaves) &&
-    isWithin(factors?.floor, 1e-9, 1) &&
-    areWithin(factors.units, cells, 0, 1e30) &&
-    areCounts(factors.shared, leaves, cells) &&
-    (factors.own === undefined ||
-      (areCounts(factors.own, leaves, cells) && isTyped(factors.own.strata, "Int32Array", factors.own.entries.length)))
+    factors === undefined ||
+    (isWithin(factors?.floor, 1e-9, 1) &&
+      areWithin(factors.units, cells, 0, 1e30) &&
+      areCounts(factors.shared, leaves, cells) &&
+      (factors.own === undefined ||
+        (areCounts(factors.own, leaves, cells) &&
+          isTyped(factors.own.strata, "Int32Array", factors.own.entries.length))))
   );
 }
 

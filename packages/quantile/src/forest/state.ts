@@ -21,6 +21,8 @@ export interface Ordered {
   /** What each stratum adds to it: a level, and tables for some parents. */
   readonly levels: Float64Array;
   readonly own: readonly { readonly stratum: number; readonly parent: number; readonly table: Float64Array }[];
+  /** What each leaf adds to it. */
+  readonly shifts?: Float64Array;
   /** The log scale is a flat function within `bounds`, plus the stratum's spread. */
   readonly logScale: Float64Array;
   readonly bounds: readonly [number, number];

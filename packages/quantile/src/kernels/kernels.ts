@@ -12,6 +12,7 @@ type KernelName =
   | "findMargins"
   | "gainOf"
   | "growTree"
+  | "meanByLeaf"
   | "rake"
   | "scoreRows"
   | "sortNumbers"

@@ -6,10 +6,11 @@ import { addTable } from "../binning.js";
 import type { Block } from "../blocks.js";
 import type { ForestState, Ordered } from "../state.js";
 import { FactorReader } from "../trees/factors.js";
-import { addByCode, clamp } from "../vectors.js";
+import { addByCode, addScaled, clamp } from "../vectors.js";
 import { fromHidden, type Ruler, toHidden } from "./cuts.js";
 import { fromScore, toScore, writeScores } from "./noise.js";
 import { writeScales } from "./scale.js";
+import { meanOver } from "./shifts.js";
 import type { Placement } from "./spans.js";
 
 /** The broken line through the points (from, to), which both run from 0 to 1. */
@@ -56,8 +57,8 @@ export class OrderedAnswers {
     this.#corrected = new Float64Array(target.borders.length + 2);
   }
 
-  #place({ count, parents, strata, folds }: Block): Placement {
-    const { location, products, levels, own, logScale } = this.#target;
+  #place({ count, parents, strata, folds, leaves }: Block): Placement {
+    const { location, products, levels, own, shifts, logScale } = this.#target;
     const reading = { parents, offsets: this.#offsets, products: products.map((one) => productValues(one, parents)) };
     const [locations, scales] = [new Float64Array(count), new Float64Array(count)];
     addFunction(locations, location, this.#used.location, reading);
@@ -68,6 +69,7 @@ export class OrderedAnswers {
     }
     for (let row = 0; folds && row < count; row++)
       addFunction(locations, this.#folds[folds[row]], this.#used.folds, reading, row, row + 1);
+    if (shifts) addScaled(locations, 1, meanOver(leaves, count, shifts));
     addFunction(scales, logScale, this.#used.logScale, reading);
     writeScales(this.#target, scales, strata, scales);
     return { locations, scales };

@@ -12,6 +12,7 @@ import { dot, sum, sumSquares } from "../vectors.js";
 import { correctScores, expectCells, missesOf } from "./cells.js";
 import { LatentFit } from "./latent.js";
 import type { Scores } from "./scores.js";
+import { shiftByLeaves } from "./shifts.js";
 import { Target } from "./target.js";
 
 /** Within a cell the smooth model decides, so a few are enough. Without one, there must be more. */
@@ -47,17 +48,23 @@ async function addForest(
   problem: Problem,
   latent: LatentFit,
   target: Target,
-): Promise<Pick<Fitted<Ordered>, "trees" | "factors">> {
+): Promise<Pick<Fitted<Ordered>, "trees" | "factors"> & Pick<Ordered, "shifts">> {
   const { sample, settings } = problem;
-  const [scores, expected] = [latent.scores(), expectCells(latent, target, sample)];
+  let [scores, expected] = [latent.scores(), expectCells(latent, target, sample)];
   const grown = await grow(problem, latent, scores, expected);
+  const shifts =
+    settings.smooth === false ? undefined : shiftByLeaves(latent.locations, latent.working(scores), grown, sample);
+  await checkpoint(settings.signal);
+  latent.shapes.refit(latent);
+  [scores, expected] = [latent.scores(), expectCells(latent, target, sample)];
   const ratios = countRatios(grown, sample, expected);
   await checkpoint(settings.signal);
   const trust = weighRatios(problem, ratios, ownCost("leaves", latent.square), CAUTION);
   const factors = toFactors(ratios, trust, sample, expected);
-  if (!factors) return {};
-  if (sample.strataCount > 1) latent.center(correctScores(scores, expected, factors, grown, sample, target.tied));
-  return { trees: grown.trees, factors };
+  if (!shifts && !factors) return {};
+  if (sample.strataCount > 1)
+    latent.center(factors ? correctScores(scores, expected, factors, grown, sample, target.tied) : scores);
+  return { trees: grown.trees, factors, shifts };
 }
 
 function onceIfShared<Item>(items: readonly Item[]): readonly Item[] {
@@ -73,9 +80,9 @@ export async function fitOrdered(problem: Problem, isWhole: boolean): Promise<Fi
   );
   await latent.settle();
   const folds = latent.leaveOut();
-  latent.shapes.refit(latent);
   const hasForest = problem.parents.length > 0 && target.borders.length > 0;
-  const { trees, factors } = hasForest ? await addForest(problem, latent, target) : {};
+  if (!hasForest) latent.shapes.refit(latent);
+  const { trees, factors, shifts } = hasForest ? await addForest(problem, latent, target) : {};
   const regression = latent.finish();
   const rulers = onceIfShared(latent.shapes.shape.rulers);
   const shape = {
@@ -89,7 +96,7 @@ export async function fitOrdered(problem: Problem, isWhole: boolean): Promise<Fi
   const { levels: differences } = regression;
   const fineWeight = isSmooth ? latent.difference : 1;
   return {
-    target: { ...shape, ...regression },
+    target: { ...shape, ...regression, shifts },
     trees,
     factors,
     training: { folds, square: latent.square, fineWeight, differences, explained: latent.explain(differences) },

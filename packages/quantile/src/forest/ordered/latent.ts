@@ -70,7 +70,7 @@ export class LatentFit implements Placement {
     return scoreRows(spansOf(this.#target, this.#problem.sample, this.shapes.shape, this), part);
   }
 
-  #working(scores: Scores = this.scores()): Working {
+  working(scores: Scores = this.scores()): Working {
     return workingOf(scores, this.#problem.sample, this.shapes.shape.noises, this.scales);
   }
 
@@ -90,7 +90,7 @@ export class LatentFit implements Placement {
   /** Takes the levels that compare like with like. Each stratum's mean stays, as far as the parents can account for that. */
   center(scores?: Scores): void {
     if (this.#levels.length < 2) return;
-    const moves = this.#offCenter(this.#working(scores));
+    const moves = this.#offCenter(this.working(scores));
     const taken = this.explain(moves).map((part) => -part);
     const { reading } = this.#location;
     const change = new Float64Array(this.locations.length);
@@ -107,7 +107,7 @@ export class LatentFit implements Placement {
     const { signal } = this.#problem.settings;
     await checkpoint(signal);
     this.shapes.refit(this);
-    const working = this.#working();
+    const working = this.working();
     const { residuals, weights } = working;
     addScaled(this.locations, 1, residuals);
     if (isSearching) this.#location.search(this.#parts, residuals, weights);
