@@ -36,6 +36,8 @@ export interface TrainingData {
 export interface FitContext extends RunOptions {
   /** The source of all randomness: the same data and seed must give the same model. */
   readonly seed: number;
+  /** Set for a bootstrap replicate. An interval must allow for weak differences between strata, so these should be kept whole. */
+  readonly isResample?: boolean;
 }
 
 /** A fitted conditional distribution. Every method answers for whole columns, and for each row on its own. */

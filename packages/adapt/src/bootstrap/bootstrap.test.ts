@@ -115,3 +115,19 @@ test("by default there are as many replicates as the level needs", async () => {
   const quick = { ...roles("group -> x"), outcome: "x", learner: minimalLearner, level: 0.99 };
   expect((await bootstrap(rows, quick)).summary).toMatchObject({ replicates: 200, warnings: [] });
 });
+
+test("replicates keep an effect that is too weak for the fit to believe, so that they center on the truth", async () => {
+  const cells = [
+    ["base", "X", 50, 0.8],
+    ["base", "Y", 400, 0.3],
+    ["other", "X", 400, 0.6],
+    ["other", "Y", 50, 0.3],
+  ];
+  const applicants = cells.flatMap(([group, dept, count, rate]) =>
+    Array.from({ length: count }, (_, i) => ({ id: `${group}${dept}${i}`, group, dept, y: Number(i < rate * count) })),
+  );
+  const given = { ...roles("group -> dept -> y; group -> y"), outcome: "y", resolving: ["dept"], replicates: 150 };
+  const { replicates } = await bootstrap(applicants, { ...given, threads: 1 });
+  // All that is left is the choice of department: 7/9 more of the others apply where rates are 0.5 higher.
+  expect(Math.abs(mean(replicates.map(({ gaps }) => gaps[0].after)) + (7 / 9) * 0.5)).toBeLessThan(0.015);
+});

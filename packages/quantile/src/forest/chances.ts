@@ -111,8 +111,12 @@ function imbalanceOf(seen: Float64Array, due: Float64Array, strataCount: number,
   return (belief(evidenceOf(asSquare(pearson, freedom))) * Math.max(0, pearson - freedom)) / mass || 0;
 }
 
-/** Row i's chance of stratum g, at `i * strataCount + g`. */
-export function fitChances(parents: readonly Parent[], sample: Sample, shares: Float64Array): Float64Array {
+/** Row i's chance of stratum g, at `i * strataCount + g`, and the few parents in which the strata differ most. */
+export function fitChances(
+  parents: readonly Parent[],
+  sample: Sample,
+  shares: Float64Array,
+): { chances: Float64Array; uneven: number[] } {
   const { strataCount } = sample;
   const raking = new Raking(sample, shares);
   const kept: { partition: Partition; imbalance: number; prior: number; factors: Float64Array }[] = [];
@@ -132,7 +136,8 @@ export function fitChances(parents: readonly Parent[], sample: Sample, shares: F
   const sweep = (): void => {
     for (const one of kept) step(one, raking.count(one.partition));
   };
-  for (const [j, parent] of parents.entries()) offer(partitionOf(parent, sample.columns[j], sample), 1);
+  const partitions = parents.map((parent, j) => partitionOf(parent, sample.columns[j], sample));
+  for (const partition of partitions) offer(partition, 1);
   sweep();
   const most = kept.toSorted((a, b) => b.imbalance - a.imbalance).slice(0, CROSSED);
   for (const [k, { partition }] of most.entries()) {
@@ -140,5 +145,5 @@ export function fitChances(parents: readonly Parent[], sample: Sample, shares: F
       offer(cross(partition, other), (partition.size + other.size) / 2);
   }
   for (let turn = 2; turn < SWEEPS; turn++) sweep();
-  return raking.finish();
+  return { chances: raking.finish(), uneven: most.map(({ partition }) => partitions.indexOf(partition)) };
 }

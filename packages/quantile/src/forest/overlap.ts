@@ -38,6 +38,8 @@ export class Overlap {
   readonly weights: Float64Array;
   /** The strata that may have effects of their own. Of two, one's are the other's with the sign changed. */
   readonly contrasted: readonly number[];
+  /** The few parents in which the strata differ most. A missed effect of one of these biases the gap. */
+  readonly uneven: readonly number[];
   readonly #chances: Float64Array;
   readonly #centered: Float64Array[] = [];
   readonly #sample: Sample;
@@ -46,7 +48,9 @@ export class Overlap {
     const { strata, strataCount, people, weights } = sample;
     this.#sample = sample;
     this.shares = scaled(sumByCode(strata, strataCount, weights), 1 / sum(weights));
-    this.#chances = fitChances(strataCount > 1 ? parents : [], sample, this.shares);
+    const { chances, uneven } = fitChances(strataCount > 1 ? parents : [], sample, this.shares);
+    this.#chances = chances;
+    this.uneven = uneven;
     const factors = overlapFactors(this.#chances, sample, this.shares);
     const raw = times(factors, weights);
     const squares = sumProductsByCode(strata, strataCount, raw, factors);

@@ -1,6 +1,6 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
-import type { AnyQuantileLearner, AnyQuantileModel, TrainingData } from "@fair/quantile";
+import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
 import { addressOf, awaitAnswers, type LearnerAddress, takeData, type View } from "@fair/quantile/internal";
 import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
@@ -30,7 +30,7 @@ import { hasTies } from "./values/support.js";
 import { atAnchor, measureValidity, offAnchor } from "./values/validity.js";
 
 export type FitTasks = {
-  fit(job: { address: LearnerAddress; data: TrainingData; seed: number }): Promise<FitResult<Saved>>;
+  fit(job: { address: LearnerAddress; data: TrainingData; context: FitContext }): Promise<FitResult<Saved>>;
 };
 
 export interface FitSettings extends Omit<RunOptions, "threads"> {
@@ -54,11 +54,12 @@ async function fitOne(
 ): Promise<FitResult> {
   const { pool, signal } = settings;
   const address = pool && addressOf(learner);
+  const context = { seed, threads: 1, ...(settings.sample && { isResample: true }) };
   if (!pool || !address) {
     await checkpoint(signal);
-    return runFit(learner, data, { seed, signal, threads: 1 });
+    return runFit(learner, data, { ...context, signal });
   }
-  const result = await pool.run("fit", { address, data, seed });
+  const result = await pool.run("fit", { address, data, context });
   return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
 }
 

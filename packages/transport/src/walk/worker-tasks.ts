@@ -24,9 +24,9 @@ export function createWalkTasks(): WalkTasks {
   let received: Walk;
   let refit: ReturnType<typeof createRefitter>;
   return {
-    async fit({ address, data, seed }) {
+    async fit({ address, data, context }) {
       const learner = await learnerAt(address);
-      const result = await runFit(learner, data, { seed, threads: 1 });
+      const result = await runFit(learner, data, context);
       return { ...result, model: saveLearnerModel(learner, result.model, data.target?.name ?? "") };
     },
     async receiveWalk({ addresses, ...walk }) {

@@ -40,8 +40,9 @@ export class EffectsFit {
 
   /** Lines must settle before any bends, or a stratum's curve would follow the errors in the others' lines. */
   step({ residuals, weights }: Working, cost: number, mayBend: boolean): void {
-    const { sample, parents, overlap } = this.#problem;
+    const { sample, parents, overlap, settings } = this.#problem;
     const searched = cost + log(parents.length * this.#byStratum.length);
+    const costOf = (j: number): number => (settings.isResample && overlap.uneven.includes(j) ? -Infinity : searched);
     for (const { stratum, terms, tables } of this.#byStratum) {
       const factors = takeValues(
         overlap.shares.map((_, other) => Number(other === stratum) - overlap.shares[stratum]),
@@ -52,7 +53,7 @@ export class EffectsFit {
       // Few effects are believed, so the sums for later parents mostly stand.
       let pulls = sumByCodes(parents, centered, residuals);
       for (const [j, term] of terms.entries()) {
-        const fall = term.refit(tables[j], { masses: masses[j], targets: pulls[j].targets }, searched, mayBend);
+        const fall = term.refit(tables[j], { masses: masses[j], targets: pulls[j].targets }, costOf(j), mayBend);
         if (isZero(fall)) continue;
         const change = new Float64Array(sample.count);
         addTable(change, term.parent, fall);
