@@ -107,9 +107,12 @@ export function checkTrainingData(learner: string, data: TrainingData, takesClas
   }
   checkFeatures(x);
   const levels = target?.levels;
-  if (levels) checkEach("`y`", y, x.rowCount, "the index of a level", (code) => isIndex(code) && code < levels.length);
-  else checkEach("`y`", y, x.rowCount, "a finite number", Number.isFinite);
-  if (weights)
+  if (!(areWithin(y, x.rowCount, -Number.MAX_VALUE, Number.MAX_VALUE) && areSound(y, levels?.length))) {
+    if (levels)
+      checkEach("`y`", y, x.rowCount, "the index of a level", (code) => isIndex(code) && code < levels.length);
+    else checkEach("`y`", y, x.rowCount, "a finite number", Number.isFinite);
+  }
+  if (weights && !areWithin(weights, x.rowCount, Number.MIN_VALUE, Number.MAX_VALUE))
     checkEach("`weights`", weights, x.rowCount, "positive", (weight) => weight > 0 && Number.isFinite(weight));
   if (clusters) checkEach("`clusters`", clusters, x.rowCount, "at least 0", isIndex);
 }

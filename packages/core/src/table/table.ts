@@ -89,18 +89,19 @@ export function getColumn(table: Table, name: string, role: string = ""): TableC
   });
 }
 
+function take<Value>(values: ArrayLike<Value>, rows: ArrayLike<number>): Value[] {
+  const taken = new Array<Value>(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
+  return taken;
+}
+
 /** The given rows, in the given order; an index may repeat. */
 export function takeRows(table: Table, rows: ArrayLike<number>): Table {
-  const take = <Value>(values: ArrayLike<Value>): Value[] => {
-    const taken = new Array<Value>(rows.length);
-    for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
-    return taken;
-  };
   return {
-    columns: table.columns.map((column) => ({ ...column, cells: take(column.cells) })),
+    columns: table.columns.map((column) => ({ ...column, cells: take(column.cells, rows) })),
     rowCount: rows.length,
-    ...(table.lines && { lines: take(table.lines) }),
-    ...(table.indices && { indices: take(table.indices) }),
+    ...(table.lines && { lines: take(table.lines, rows) }),
+    ...(table.indices && { indices: take(table.indices, rows) }),
   };
 }
 

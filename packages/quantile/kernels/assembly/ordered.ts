@@ -21,16 +21,24 @@ function cdfAt(normal: List<f64>, score: f64): f64 {
   return f64x2.extract_lane(normalAt(normal, score), 0);
 }
 
-function scoreNear(quantiles: List<f64>, point: i32, noise: f64): f64 {
+function searchScore(quantiles: List<f64>, noise: f64): f64 {
+  let point: i32 = i32(clamp(noise / SCORE_STEP + MIDDLE, 0, NOISE_POINTS - 2));
+  while (quantiles[point] > noise && point > 0) point--;
+  while (quantiles[point + 1] < noise && point < NOISE_POINTS - 2) point++;
   const below: f64 = quantiles[point];
   return (f64(point) - MIDDLE + (noise - below) / (quantiles[point + 1] - below)) * SCORE_STEP;
 }
 
-function scoreOf(quantiles: List<f64>, noise: f64): f64 {
-  let point: i32 = i32(clamp(noise / SCORE_STEP + MIDDLE, 0, NOISE_POINTS - 2));
-  while (quantiles[point] > noise && point > 0) point--;
-  while (quantiles[point + 1] < noise && point < NOISE_POINTS - 2) point++;
-  return scoreNear(quantiles, point, noise);
+/** Whether every noise is its own score, as for a target with few values. */
+function areNormal(noises: List<f64>): bool {
+  for (let at: i32 = 0; at < noises.length; at++) {
+    if (noises[at] !== (f64(at % NOISE_POINTS) - MIDDLE) * SCORE_STEP) return false;
+  }
+  return true;
+}
+
+function scoreOf(quantiles: List<f64>, isNormal: bool, noise: f64): f64 {
+  return isNormal ? noise : searchScore(quantiles, noise);
 }
 
 /** The hidden value of a row whose value is not tied. */
@@ -53,6 +61,7 @@ function findSpans(
   reaches: List<f64>,
   noises: List<f64>,
 ): void {
+  const isNormal: bool = areNormal(noises);
   const last: i32 = (2 * cuts.length) / reaches.length;
   for (let row: i32 = 0, count: i32 = codes.length; row < count; row++) {
     const stratum: i32 = strata[row];
@@ -61,8 +70,8 @@ function findSpans(
     const code: i32 = codes[row];
     const inverse: f64 = 1 / scales[row];
     const top: f64 = code & 1 ? own[code] : hiddenOf(own, reaches.from(2 * stratum), last, code, fractions[row]);
-    highs[row] = scoreOf(noise, (top - locations[row]) * inverse);
-    lows[row] = code & 1 ? scoreOf(noise, (own[code - 1] - locations[row]) * inverse) : highs[row];
+    highs[row] = scoreOf(noise, isNormal, (top - locations[row]) * inverse);
+    lows[row] = code & 1 ? scoreOf(noise, isNormal, (own[code - 1] - locations[row]) * inverse) : highs[row];
   }
 }
 
@@ -218,6 +227,7 @@ export function expectCells(
   size: i32,
   stride: i32,
 ): void {
+  const isNormal: bool = areNormal(noises);
   for (let row: i32 = 0, count: i32 = strata.length; row < count; row++) {
     const noise: List<f64> = noises.from(strata[row] * NOISE_POINTS);
     const own: List<f64> = borders.from(strata[row] * (size - 1));
@@ -226,7 +236,7 @@ export function expectCells(
     for (let cell: i32 = 0; cell < size; cell++) {
       const upTo: v128 = normalAt(
         normal,
-        cell + 1 < size ? scoreOf(noise, (own[cell] - locations[row]) * inverse) : REACH,
+        cell + 1 < size ? scoreOf(noise, isNormal, (own[cell] - locations[row]) * inverse) : REACH,
       );
       const rise: v128 = f32x4.demote_f64x2_zero(f64x2.sub(upTo, below));
       chances[row * stride + cell] = f32x4.extract_lane(rise, 0);

@@ -1,6 +1,6 @@
 // A parent is read once, as a small whole code for each row. Regressions, trees and the overlap all work on the codes.
 import { countBelow } from "@fair/core/internal";
-import { clamp } from "./vectors.js";
+import { clamp, largest } from "./vectors.js";
 
 /**
  * For a number, code 2k + 1 is knot k, even codes lie around the knots, and the last is a missing value. For
@@ -15,7 +15,7 @@ export interface Binned {
 }
 
 export function sizeOf(binning: Binning): number {
-  return "knots" in binning ? 2 * binning.knots.length + 2 : 1 + binning.codes.reduce((a, b) => Math.max(a, b), 0);
+  return "knots" in binning ? 2 * binning.knots.length + 2 : 1 + largest(binning.codes);
 }
 
 /** The first of the two knots that an even code's fractions refer to. */
@@ -50,6 +50,14 @@ function binLevels(known: Int32Array, values: Float64Array): Binned {
   for (let row = 0; row < values.length; row++)
     codes[row] = known[values[row] >= 0 ? values[row] | 0 : known.length - 1];
   return { codes };
+}
+
+/** Each row's level, or one past the last for a missing value. */
+export function codeEachLevel(values: Float64Array, levels: number): Int32Array {
+  return binLevels(
+    Int32Array.from({ length: levels + 1 }, (_, level) => level),
+    values,
+  ).codes;
 }
 
 export function binColumn(binning: Binning, values: Float64Array): Binned {

@@ -3,9 +3,10 @@ import { FairError } from "@fair/core";
 import type { Features } from "../learner.js";
 import { matchFeatures } from "../signature.js";
 import { binColumn } from "./binning.js";
-import { foldOf } from "./sample.js";
+import { foldsOf } from "./sample.js";
 import type { ForestState } from "./state.js";
 import { leafFinder, type Riders } from "./trees/trees.js";
+import { largest } from "./vectors.js";
 
 export interface Block extends Riders {
   /** Where it starts among all rows. */
@@ -24,7 +25,7 @@ export function blockReader({ columns, binnings, strataCount, trees, training }:
   const findLeaves = trees && leafFinder(trees, binnings);
   return (given, visit) => {
     const x = matchFeatures(columns, given);
-    if (x.strata ? x.strata.some((stratum) => stratum >= strataCount) : strataCount > 1 && x.rowCount > 0) {
+    if (x.strata ? largest(x.strata) >= strataCount : strataCount > 1 && x.rowCount > 0) {
       const message = `The forest was fitted to strata 0 to ${strataCount - 1}. Give each row one of them in x.strata.`;
       throw new FairError("invalid-features", message);
     }
@@ -39,8 +40,7 @@ export function blockReader({ columns, binnings, strataCount, trees, training }:
       const part = <Values extends Float64Array | Int32Array>(values: Values): Values =>
         count === values.length ? values : (values.slice(first, first + count) as Values);
       const parents = binnings.map((binning, j) => binColumn(binning, part(x.columns[j].values)));
-      const folds =
-        x.leaveOut && training && new Int32Array(part(x.leaveOut)).map((cluster) => foldOf(training.seed, cluster));
+      const folds = x.leaveOut && training && foldsOf(training.seed, part(x.leaveOut));
       const leaves = findLeaves?.({ count, parents, folds }) ?? NO_LEAVES;
       // Kernels must get exactly this type, and callers may give any list.
       const strata = x.strata ? new Int32Array(part(x.strata)) : new Int32Array(count);

@@ -2,7 +2,7 @@
 // of a parent. It is fitted to balance the rows at hand and not to predict others, and is never saved.
 import { takeValues } from "../features.js";
 import { runKernel } from "../kernels/kernels.js";
-import { binColumn } from "./binning.js";
+import { codeEachLevel } from "./binning.js";
 import { asSquare, belief, evidenceOf } from "./evidence.js";
 import type { Parent } from "./parents.js";
 import type { Sample } from "./sample.js";
@@ -32,8 +32,7 @@ function partitionOf(
   { weights }: Sample,
 ): Partition {
   if (!("knots" in parent.binning)) {
-    const codes = Int32Array.from({ length: levels.length + 1 }, (_, level) => level);
-    return { bins: binColumn({ codes }, values).codes, size: codes.length, restraint: LEVELS.restraint };
+    return { bins: codeEachLevel(values, levels.length), size: levels.length + 1, restraint: LEVELS.restraint };
   }
   const masses = sumByCode(parent.codes, parent.size, weights);
   const total = sum(masses);

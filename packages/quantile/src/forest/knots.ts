@@ -2,6 +2,7 @@
 // mean of at least five neighbours' values, so no one person's value can be read from it.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
 import type { Tally } from "../numeric/tally.js";
+import { sum } from "./vectors.js";
 
 /** A stratum's level is the mean of this many people at least. Anything finer needs `FEWEST_PEOPLE`. */
 export const FEWEST_FOR_LEVEL = 2;
@@ -66,7 +67,7 @@ export function placeKnots(seen: Tally, slots: number, most: number, fences: Fen
 
 /** The knot that has this share of the people at or below it, with straight lines between knots. */
 export function knotAt({ values, people }: Knots, share: number): number {
-  let left = share * people.reduce((total, count) => total + count, 0) - people[0] / 2;
+  let left = share * sum(people) - people[0] / 2;
   for (let k = 0; k + 1 < values.length && left > 0; k++) {
     const width = (people[k] + people[k + 1]) / 2;
     if (left <= width) return values[k] + (left / width) * (values[k + 1] - values[k]);

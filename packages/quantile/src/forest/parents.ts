@@ -5,7 +5,7 @@ import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { tally } from "../numeric/tally.js";
 import { log } from "../portable-math.js";
 import type { Signature } from "../signature.js";
-import { type Binned, type Binning, binColumn, intervalOf, sizeOf } from "./binning.js";
+import { type Binned, type Binning, binColumn, codeEachLevel, intervalOf, sizeOf } from "./binning.js";
 import { type Knots, knotAt, placeKnots } from "./knots.js";
 import { type Sample, valuesOfPeople } from "./sample.js";
 import { clamp, isZero, sumByCode, sumProductsByCode } from "./vectors.js";
@@ -119,18 +119,17 @@ function readNumber(column: Column, sample: Sample): Parent {
   };
 }
 
-/** Levels get their codes in the order in which they occur, so that their names decide nothing. */
+/** Gives each level that enough people have a code, in the order in which they occur, so that their names decide nothing. */
+function numberLevels(held: Int32Array, people: Float64Array, known: Int32Array): void {
+  for (let i = 0, size = 1; i < held.length; i++) if (people[held[i]] >= FEWEST_PEOPLE) known[held[i]] ||= size++;
+}
+
 function readLevels({ name, values, levels = [] }: Column, { keys }: Sample): Parent {
-  const held = valuesOfPeople(
-    values.map((level) => (level >= 0 ? level : levels.length)),
-    keys,
-  );
-  const people = new Int32Array(levels.length + 1);
-  for (let i = 0; i < held.length; i++) people[held[i] | 0]++;
-  const known = new Int32Array(people.length);
-  let size = 1;
-  for (let i = 0; i < held.length; i++) if (people[held[i] | 0] >= FEWEST_PEOPLE) known[held[i] | 0] ||= size++;
+  const known = new Int32Array(levels.length + 1);
+  const held = new Int32Array(valuesOfPeople(new Float64Array(codeEachLevel(values, levels.length)), keys));
+  numberLevels(held, sumByCode(held, known.length, new Float64Array(held.length).fill(1)), known);
   const binning = { codes: known };
+  const size = sizeOf(binning);
   const contrast = Float64Array.of(0, 0, -1, 0, 1, 0);
   return {
     signature: { name, levels: levels.map((label, level) => (known[level] > 0 ? label : null)) },

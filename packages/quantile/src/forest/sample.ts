@@ -5,7 +5,7 @@ import { withValues } from "@fair/core/internal";
 import { takeValues } from "../features.js";
 import { sortNumbers } from "../kernels/sort.js";
 import type { TrainingData } from "../learner.js";
-import { sum } from "./vectors.js";
+import { largest, scaled, sum, sumByCode } from "./vectors.js";
 
 /** People are dealt into this many folds, and a training row is answered without its own. */
 export const FOLDS = 8;
@@ -28,49 +28,64 @@ export interface Sample {
   readonly starts: Int32Array;
 }
 
-export function foldOf(seed: number, cluster: number): number {
-  return Math.floor(keyedUniform(seed, cluster) * FOLDS);
+export function foldsOf(seed: number, clusters: Int32Array): Int32Array {
+  const folds = new Int32Array(clusters.length);
+  for (let row = 0; row < folds.length; row++) folds[row] = keyedUniform(seed, clusters[row]) * FOLDS;
+  return folds;
 }
 
-/** Scales weights to Kish's effective sample size, counting a person's rows as one heavy row. */
-function effectiveWeights(weights: Float64Array, keys: Int32Array): Float64Array {
-  const largest = weights.reduce((most, weight) => Math.max(most, weight), 0);
-  const relative = weights.map((weight) => Math.max(weight / largest, 1e-12));
+/** Turns weights into shares of the largest, and returns the sum of the squares of each person's. */
+function squareByPerson(weights: Float64Array, keys: Int32Array, most: number): number {
   let squares = 0;
   for (let row = 0, person = 0; row < keys.length; row++) {
-    person += relative[row];
+    weights[row] = Math.max(weights[row] / most, 1e-12);
+    person += weights[row];
     if (row + 1 < keys.length && keys[row + 1] === keys[row]) continue;
     squares += person * person;
     person = 0;
   }
-  const factor = sum(relative) / squares;
-  return relative.map((weight) => weight * factor);
+  return squares;
 }
 
-export function toSample({ x, y, weights, clusters }: TrainingData, seed: number): Sample {
-  const count = y.length;
-  // A row's index rides in the low bits of the number that it is sorted by.
-  const room = 2 ** Math.max(21, 32 - Math.clz32(count));
-  const draws = new Float64Array(count);
-  const packed = new Float64Array(count);
-  for (let row = 0; row < count; row++) {
+/** Scales weights to Kish's effective sample size, counting a person's rows as one heavy row. It uses them up. */
+function effectiveWeights(weights: Float64Array, keys: Int32Array): Float64Array {
+  const squares = squareByPerson(weights, keys, largest(weights));
+  return scaled(weights, sum(weights) / squares);
+}
+
+/** Gives each row its person's draw, and a number to be sorted by, in whose low bits its index rides. */
+function drawRows(draws: Float64Array, packed: Float64Array, room: number, seed: number, clusters?: Int32Array): void {
+  for (let row = 0; row < draws.length; row++) {
     draws[row] = keyedUniform(seed, clusters ? clusters[row] : row);
     packed[row] = Math.floor((draws[row] * 2 ** 53) / room) * room + row;
   }
-  const sorted = sortNumbers(packed);
-  const order = new Int32Array(count);
-  const keys = new Int32Array(count);
-  const starts = new Int32Array(FOLDS + 1);
-  for (let place = 0; place < count; place++) {
+}
+
+function unpack(
+  { order, keys, starts }: Pick<Sample, "order" | "keys" | "starts">,
+  sorted: Float64Array,
+  draws: Float64Array,
+  room: number,
+): void {
+  for (let place = 0; place < order.length; place++) {
     order[place] = sorted[place] - Math.floor(sorted[place] / room) * room;
     keys[place] = draws[order[place]] * 2 ** 32;
     starts[1 + Math.floor(draws[order[place]] * FOLDS)]++;
   }
+}
+
+export function toSample({ x, y, weights, clusters }: TrainingData, seed: number): Sample {
+  const count = y.length;
+  const room = 2 ** Math.max(21, 32 - Math.clz32(count));
+  const [draws, packed] = [new Float64Array(count), new Float64Array(count)];
+  const [order, keys, starts] = [new Int32Array(count), new Int32Array(count), new Int32Array(FOLDS + 1)];
+  drawRows(draws, packed, room, seed, clusters);
+  unpack({ order, keys, starts }, sortNumbers(packed), draws, room);
   for (let fold = 0; fold < FOLDS; fold++) starts[fold + 1] += starts[fold];
-  const strata = x.strata ? takeValues(Int32Array.from(x.strata), order) : new Int32Array(count);
-  const strataCount = 1 + strata.reduce((most, stratum) => Math.max(most, stratum), 0);
-  const people = new Int32Array(strataCount);
-  for (const stratum of valuesOfPeople(new Float64Array(strata), keys)) people[stratum]++;
+  const strata = x.strata ? takeValues(new Int32Array(x.strata), order) : new Int32Array(count);
+  const strataCount = 1 + largest(strata);
+  const ones = new Float64Array(count).fill(1);
+  const ofPeople = new Int32Array(valuesOfPeople(new Float64Array(strata), keys));
   return {
     count,
     order,
@@ -78,11 +93,8 @@ export function toSample({ x, y, weights, clusters }: TrainingData, seed: number
     y: takeValues(y, order),
     strata,
     strataCount,
-    people,
-    weights: effectiveWeights(
-      weights ? takeValues(new Float64Array(weights), order) : new Float64Array(count).fill(1),
-      keys,
-    ),
+    people: new Int32Array(sumByCode(ofPeople, strataCount, ones, 0, ofPeople.length)),
+    weights: effectiveWeights(weights ? takeValues(new Float64Array(weights), order) : ones, keys),
     keys,
     starts,
   };

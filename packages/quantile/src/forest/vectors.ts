@@ -4,6 +4,13 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** The largest of some numbers, or 0. */
+export function largest(values: ArrayLike<number>): number {
+  let most = 0;
+  for (let i = 0; i < values.length; i++) if (values[i] > most) most = values[i];
+  return most;
+}
+
 export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < first.length; i++) total += first[i] * second[i];

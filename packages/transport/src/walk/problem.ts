@@ -32,6 +32,7 @@ import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule }
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
 import { countCopies, featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
 import type { TableOptions } from "./records/roles.js";
+import { rowsWithValue, withoutRepeats } from "./records/rows.js";
 import { readTraining, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
 
@@ -193,6 +194,11 @@ function targetOf(schema: ColumnSchema, { rule, order }: Task): ColumnSchema {
   return { ...schema, kind, ...(order && { levels: Array.from(order, (code) => schema.levels?.[code] as string) }) };
 }
 
+function usableRows({ group, weights }: Records, values: Float64Array, rows: Int32Array): Int32Array {
+  const kept = rowsWithValue(values, weights ? rowsWithValue(weights, rows, 0) : rows);
+  return group.includes(BYSTANDER) ? kept.filter((row) => group[row] !== BYSTANDER) : kept;
+}
+
 /** What a task's learner is fitted to: the rows that have a value and a weight. `sample` may repeat rows. */
 export function variableData(
   layout: Layout,
@@ -202,12 +208,10 @@ export function variableData(
 ): VariableData & { readonly banded: readonly Column[] } {
   const { group, weights } = records;
   const values = valuesOf(records, task.variable);
-  const isUsable = (row: number): boolean =>
-    group[row] !== BYSTANDER && !Number.isNaN(values[row]) && weights?.[row] !== 0;
-  const drawn = inFittingOrder(records, sample).filter(isUsable);
+  const drawn = usableRows(records, values, inFittingOrder(records, sample));
   // A resample has over a third fewer rows when its copies are weights.
   const copies = sample && task.learner.supports?.weights ? countCopies(sample, group.length) : undefined;
-  const rows = copies ? drawn.filter((row, place) => row !== drawn[place - 1]) : drawn;
+  const rows = copies ? withoutRepeats(drawn) : drawn;
   const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
   if (rows.length === 0) {
     const message = `The column ${quote(task.variable)} has no value to learn from. Fill some in, or leave it out of the graph.`;
@@ -217,15 +221,13 @@ export function variableData(
   const y = takeValues(values, rows);
   // A count of 0 alone must not ask weights of a learner.
   const isWeighted = weights && (layout.counts === undefined || rows.some((row) => weights[row] !== 1));
+  const own = isWeighted ? weights : undefined;
+  const shares = copies && own ? copies.map((count, row) => count * own[row]) : (copies ?? own);
   return {
     x,
-    y: places ? y.map((code) => places[code]) : y,
+    y: places ? new Float64Array(takeValues(places, new Int32Array(y))) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
-    weights: copies
-      ? new Float64Array(rows).map((row) => copies[row] * (weights?.[row] ?? 1))
-      : isWeighted
-        ? takeValues(weights, rows)
-        : undefined,
+    weights: shares && takeValues(shares, rows),
     clusters: takeValues(tagsOf(records), rows),
     banded: takeFeatures(
       featuresOf(

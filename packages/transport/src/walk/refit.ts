@@ -6,6 +6,7 @@ import type { FitProblem, Task } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { type Moves, takeMoves } from "./records/moves.js";
 import { type Records, takeRecords, valuesOf } from "./records/records.js";
+import { withoutRepeats } from "./records/rows.js";
 import type { Walk } from "./turn.js";
 import { runWalk } from "./walk.js";
 
@@ -47,7 +48,7 @@ export interface Refitted<Model = Walk> {
 /** Walks each row once, however many copies of it were drawn. */
 async function walkSample(walk: Walk, records: Records, rows: Int32Array | undefined): Promise<Moves> {
   if (!rows) return runWalk(walk, records);
-  const distinct = rows.filter((row, i) => row !== rows[i - 1]);
+  const distinct = withoutRepeats(rows);
   let place = -1;
   const places = rows.map((row, i) => (row === rows[i - 1] ? place : ++place));
   return takeMoves(await runWalk(walk, takeRecords(records, distinct)), places);

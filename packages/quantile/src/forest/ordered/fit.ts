@@ -24,23 +24,22 @@ const LOCATION_SPREAD = 0.3;
 /** The leaves' odds are cut to this share of those that predict best: their noise moves a twin whose parents move. */
 const CAUTION = 0.3;
 
-/** A score, with the factor that gives it this spread. */
-function withSpread(values: Float64Array, weights: Float64Array, spread: number): Score {
-  const [mass, total] = [sum(weights), dot(weights, values)];
-  const variance = (sumSquares(weights, values) - (total * total) / mass) / mass;
-  return { values, factor: variance > 1e-12 ? spread / Math.sqrt(variance) : 0 };
-}
-
 /** Trees split on the residual, on a random run of cells, and a little on the location. */
 function grow(problem: Problem, { locations }: LatentFit, { pulls }: Scores, expected: Expected): Promise<Grown> {
   const { weights } = problem.sample;
-  const [residuals, guide] = [withSpread(pulls, weights, 1), withSpread(locations, weights, LOCATION_SPREAD)];
+  const mass = sum(weights);
+  const withSpread = (values: Float64Array, spread: number): Score => {
+    const mean = dot(weights, values) / mass;
+    const variance = sumSquares(weights, values) / mass - mean * mean;
+    return { values, factor: variance > 1e-12 ? spread / Math.sqrt(variance) : 0 };
+  };
+  const [residuals, guide] = [withSpread(pulls, 1), withSpread(locations, LOCATION_SPREAD)];
   return growTrees(problem, LEAST_GAIN, (seed) => {
     const [first, last] = [1, 2]
       .map((key) => Math.floor(keyedUniform(seed, key) * expected.size))
       .sort((a, b) => a - b);
     const misses = missesOf(expected, first, last - first === expected.size - 1 ? last - 1 : last);
-    return [residuals, withSpread(misses, weights, 1), guide];
+    return [residuals, withSpread(misses, 1), guide];
   });
 }
 

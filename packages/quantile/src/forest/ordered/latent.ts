@@ -8,7 +8,7 @@ import { COSTS, ownCost } from "../evidence.js";
 import { FEWEST_FOR_LEVEL } from "../knots.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
-import { addByCode, addScaled, dot } from "../vectors.js";
+import { addByCode, addScaled, dot, scaled } from "../vectors.js";
 import { EffectsFit } from "./effects.js";
 import { stepLevels } from "./levels.js";
 import { ScaleFit } from "./scale.js";
@@ -91,7 +91,7 @@ export class LatentFit implements Placement {
   center(scores?: Scores): void {
     if (this.#levels.length < 2) return;
     const moves = this.#offCenter(this.working(scores));
-    const taken = this.explain(moves).map((part) => -part);
+    const taken = scaled(this.explain(moves), -1);
     const { reading } = this.#location;
     const change = new Float64Array(this.locations.length);
     addByCode(change, this.#problem.sample.strata, moves);

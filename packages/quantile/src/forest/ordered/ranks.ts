@@ -12,8 +12,9 @@ const GRID = { points: 129, step: 1 / 8 };
 const gridScore = (point: number): number => (point - (GRID.points - 1) / 2) * GRID.step;
 const gridAbove = (score: number): number =>
   clamp(Math.ceil(score / GRID.step + (GRID.points - 1) / 2), 0, GRID.points);
-const gridLevels = (): Float64Array =>
-  Float64Array.from({ length: GRID.points }, (_, point) => normalCdf(gridScore(point)));
+const GRID_LEVELS = /* @__PURE__ */ Float64Array.from({ length: GRID.points }, (_, point) =>
+  normalCdf(gridScore(point)),
+);
 
 /** For each stratum, the weight at or below each score of the grid. A tied row is spread evenly over its ranks. */
 export function countRanks(spans: Spans, weights: Float64Array): Float64Array[] {
@@ -27,13 +28,12 @@ export function countRanks(spans: Spans, weights: Float64Array): Float64Array[] 
     weights,
     ...GRID,
   });
-  const levels = gridLevels();
   return Array.from({ length: strataCount }, (_, stratum) => {
     const counts = new Float64Array(width);
     for (let point = 0, slope = 0, offset = 0; point < width; point++) {
       slope += slopes[stratum * width + point];
       offset += offsets[stratum * width + point];
-      counts[point] = Math.max(counts[point - 1] ?? 0, offset + slope * (levels[point] ?? 0));
+      counts[point] = Math.max(counts[point - 1] ?? 0, offset + slope * (GRID_LEVELS[point] ?? 0));
     }
     return counts;
   });
@@ -48,7 +48,7 @@ const LEAST_WIDTH = 1e-6;
 /** The noise under which ranks with these counts would be uniform. `rows` is their effective number. */
 export function recalibrate(noise: Float64Array, counts: Float64Array, rows: number): Float64Array {
   const total = counts[GRID.points];
-  const found = gridLevels().map((level, point) =>
+  const found = GRID_LEVELS.map((level, point) =>
     normalQuantile(((rows * counts[point]) / total + PRIOR_ROWS * level) / (rows + PRIOR_ROWS)),
   );
   const raw = noise.map((_, point) => {

@@ -1,5 +1,6 @@
 import type { Features } from "@fair/quantile";
 import { takeFeatures, takeValues, toFeatures, type View } from "@fair/quantile/internal";
+import { scatterRows } from "../records/rows.js";
 import { type CheckedModel, checkModel } from "./checked-model.js";
 import { ALL_GROUPS, FOLDS, inStrata, NO_FOLD } from "./fit-jobs.js";
 import type { Mechanism } from "./mechanism.js";
@@ -60,11 +61,4 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
       ],
     probabilities: (x) => answer(x, 1, classes, (model, part) => [model.probabilities(part)])[0],
   };
-}
-
-/** Writes `width` numbers for each of `rows` into their places in the whole. */
-export function scatterRows(part: Float64Array, width: number, rows: ArrayLike<number>, whole: Float64Array): void {
-  for (let i = 0; i < rows.length; i++) {
-    for (let k = 0; k < width; k++) whole[rows[i] * width + k] = part[i * width + k];
-  }
 }

@@ -43,21 +43,36 @@ function keepHeldLevels(table: Float64Array, start: number, classes: number, ato
   return true;
 }
 
+const supports = new WeakMap<Mechanism, Support[]>();
+
+/** Each group's support with all its keys in one order, since code that meets several shapes is compiled again for each. */
+function supportsOf(mechanism: Mechanism): Support[] {
+  const inOneShape = (group: number): Support => {
+    const { min, max, isWhole, isClosed, atoms, cellLow, cellHigh, spikes, grid, limit } = supportIn(mechanism, group);
+    return { min, max, isWhole, isClosed, atoms, cellLow, cellHigh, spikes, grid, limit };
+  };
+  const found = supports.get(mechanism) ?? Array.from(mechanism.spreads.keys(), inOneShape);
+  supports.set(mechanism, found);
+  return found;
+}
+
 class LearnedLaw implements Law {
   readonly #mechanism: Mechanism;
   readonly #model: CheckedModel;
   readonly #x: Features;
   readonly #groups: Int32Array;
+  readonly #supports: readonly Support[];
 
   constructor(mechanism: Mechanism, model: CheckedModel, x: Features) {
     this.#mechanism = mechanism;
     this.#model = model;
     this.#x = x;
     this.#groups = x.strata as Int32Array;
+    this.#supports = supportsOf(mechanism);
   }
 
   support(row: number): Support {
-    return supportIn(this.#mechanism, this.#groups[row]);
+    return this.#supports[this.#groups[row]];
   }
 
   #warped(values: Float64Array, from: "values" | "learned", to: "values" | "learned"): Float64Array {

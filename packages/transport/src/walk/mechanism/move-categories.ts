@@ -1,6 +1,6 @@
 import { deriveSeed, keyedUniform } from "@fair/core";
 import type { Lottery } from "@fair/quantile/internal";
-import { rowsWhere } from "../records/records.js";
+import { everyRow } from "../records/rows.js";
 import { isAmong } from "../values/support.js";
 import type { Journey, Law } from "./law.js";
 import type { MechanismData } from "./mechanism.js";
@@ -84,18 +84,21 @@ function moveByLottery(
   { rows, isRedrawn, twins }: Moving,
 ): Int32Array {
   const trials = deriveSeed(journey.stream, "trials");
-  return rows.filter((row) => {
+  const left: number[] = [];
+  for (const row of rows) {
     const held = isRedrawn[row] ? 0 : p.chance(row, twins[row] | 0);
-    if (!isRedrawn[row] && !leaves(journey, row, held, q.chance(row, twins[row] | 0))) return false;
-    for (let trial = 0; trial < MOST_TRIALS; trial++) {
+    if (!isRedrawn[row] && !leaves(journey, row, held, q.chance(row, twins[row] | 0))) continue;
+    let trial = 0;
+    for (; trial < MOST_TRIALS; trial++) {
       const level = q.draw(row, keyedUniform(deriveSeed(trials, 2 * trial), journey.keys[row]));
       const uniform = keyedUniform(deriveSeed(trials, 2 * trial + 1), journey.keys[row]);
       if (closed.includes(level) || (held > 0 && uniform * q.chance(row, level) <= p.chance(row, level))) continue;
       twins[row] = level;
-      return false;
+      break;
     }
-    return true;
-  });
+    if (trial === MOST_TRIALS) left.push(row);
+  }
+  return new Int32Array(left);
 }
 
 /**
@@ -107,7 +110,7 @@ function moveByLottery(
 export function moveCategories(mechanism: MechanismData, journey: Journey, target: Law, levels: Levels): Float64Array {
   const { classes, closed, lotteries } = levels;
   const [twins, isRedrawn] = [journey.values.slice(), redrawnRows(mechanism, journey)];
-  const all = rowsWhere(twins.length, () => true);
+  const all = everyRow(twins.length);
   const left = lotteries ? moveByLottery(journey, lotteries, closed, { rows: all, isRedrawn, twins }) : all;
   const chunk = Math.ceil(MOST_CELLS / classes);
   for (let start = 0; start < left.length; start += chunk) {

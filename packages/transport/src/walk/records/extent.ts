@@ -4,6 +4,7 @@ import { type Tally, takeValues, tally } from "@fair/quantile/internal";
 import { publicRange } from "../values/public-values.js";
 import type { Layout } from "./layout.js";
 import { clustersOf, type Records, rowsOfPeople, valuesOf } from "./records.js";
+import { rowsWithValue } from "./rows.js";
 
 /** What training saw of one variable in each group. A group of too few people has what all groups have. */
 export interface Extent {
@@ -21,7 +22,7 @@ function measureExtent({ name, levels }: ColumnSchema, members: readonly Int32Ar
   const hasLevel = levels && new Uint8Array(members.length * levels.length);
   const [values, clusters] = [valuesOf(records, name), clustersOf(records)];
   const tallyOf = (rows: Int32Array): Tally => {
-    const present = rows.filter((row) => !Number.isNaN(values[row]));
+    const present = rowsWithValue(values, rows);
     const own = takeValues(values, present);
     return tally(takeValues(own, rowsOfPeople(own, takeValues(clusters, present))));
   };
@@ -31,7 +32,7 @@ function measureExtent({ name, levels }: ColumnSchema, members: readonly Int32Ar
     if (seen.total < FEWEST_PEOPLE) seen = everyone ??= tallyOf(Int32Array.from(members.flatMap((some) => [...some])));
     const ends = levels || seen.total === 0 ? [seen.values[0], seen.values.at(-1)] : publicRange(seen);
     [low[group], high[group]] = [ends[0] ?? Number.POSITIVE_INFINITY, ends[1] ?? Number.NEGATIVE_INFINITY];
-    hasMissing[group] = Number(rows.some((row) => Number.isNaN(values[row])));
+    hasMissing[group] = Number(rowsWithValue(values, rows).length < rows.length);
     // Next to nothing is known of a rare level, so whoever has one is flagged.
     if (levels && hasLevel)
       for (const code of seen.values) hasLevel[group * levels.length + code] = Number(!isRareLevel(levels[code]));

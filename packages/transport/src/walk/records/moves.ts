@@ -15,6 +15,7 @@ import { blanksOf, type Layout, ownVariables, schemaOf, stateName } from "./layo
 import { padLike } from "./padding.js";
 import type { Reading } from "./read.js";
 import { mapValues, movingRows, type Records, valuesOf } from "./records.js";
+import { scatterRows } from "./rows.js";
 
 /** Where rows went. Each array has one entry per row. */
 export interface Moves {
@@ -51,7 +52,7 @@ export function assembleMoves(records: Records, parts: readonly MovedPart[]): Mo
     for (const { rows, moves } of parts) {
       for (const [name, part] of field(moves)) {
         const values = whole.get(name) ?? start(name);
-        for (let i = 0; i < rows.length; i++) values[rows[i]] = part[i];
+        scatterRows(part, 1, rows, values);
         whole.set(name, values);
       }
     }

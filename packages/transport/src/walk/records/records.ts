@@ -2,6 +2,7 @@ import { withValues } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { takeValues } from "@fair/quantile/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./layout.js";
+import { everyRow } from "./rows.js";
 
 /** Rows as numbers. Plain data, so that it can be sent to a worker. */
 export interface Records {
@@ -56,7 +57,7 @@ function isRising(numbers: Int32Array): boolean {
 
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
 export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
-  if (isRising(clusters) || isRising(clusters.toSorted())) return rowsWhere(clusters.length, () => true);
+  if (isRising(clusters) || isRising(clusters.toSorted())) return everyRow(clusters.length);
   const firsts = new Map<number, number>();
   const others = new Set<string>();
   return rowsWhere(values.length, (row) => {
@@ -72,20 +73,24 @@ export function restingGroup({ target, shares }: Layout): number | undefined {
 }
 
 export function movingRows(layout: Layout, group: Int32Array): Int32Array {
-  const resting = restingGroup(layout);
-  return rowsWhere(group.length, (row) => group[row] !== resting && group[row] !== BYSTANDER);
+  const resting = restingGroup(layout) ?? BYSTANDER;
+  const rows = new Int32Array(group.length);
+  let count = 0;
+  for (let row = 0; row < group.length; row++)
+    if (group[row] !== resting && group[row] !== BYSTANDER) rows[count++] = row;
+  return rows.slice(0, count);
 }
 
 /** How often a sample has each row. */
-export function countCopies(sample: Int32Array, rowCount: number): Int32Array {
-  const copies = new Int32Array(rowCount);
+export function countCopies(sample: Int32Array, rowCount: number): Float64Array {
+  const copies = new Float64Array(rowCount);
   for (const row of sample) copies[row]++;
   return copies;
 }
 
 /** Training rows, or a sample of them that may repeat, in the order in which they are fitted. */
 export function inFittingOrder({ order, group }: Records, sample?: Int32Array): Int32Array {
-  const all = order ?? rowsWhere(group.length, () => true);
+  const all = order ?? everyRow(group.length);
   if (!sample) return all;
   const copies = countCopies(sample, group.length);
   const rows = new Int32Array(sample.length);

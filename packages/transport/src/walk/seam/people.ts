@@ -1,4 +1,5 @@
 import { type Column, type Table, takeRows } from "@fair/core";
+import { takeValues } from "@fair/quantile/internal";
 import { finishMoves, type Outline } from "../finish.js";
 import { type Layout, schemaOf } from "../records/layout.js";
 import type { Moves } from "../records/moves.js";
@@ -64,6 +65,6 @@ export function twinsOf(
 /** A sample of the rows, which may repeat. */
 export function sampleReading(reading: Reading, rows: Int32Array | undefined): Reading {
   if (!rows) return reading;
-  const kept = rows.map((row) => reading.kept[row]);
+  const kept = takeValues(reading.kept, rows);
   return { ...reading, table: takeRows(reading.table, rows), records: takeRecords(reading.records, rows), kept };
 }

@@ -1,6 +1,7 @@
 // A spike can sit at another column's value, as when a bill is paid in full.
 import type { Column } from "@fair/core";
 import { takeValues, tally } from "@fair/quantile/internal";
+import { rowsWithValue, spreadOver } from "../records/rows.js";
 import type { Bound, Offset } from "./bounds.js";
 
 /** Many people's value is exactly `parent` plus `offset`. */
@@ -38,14 +39,14 @@ export function findAnchor(
   people: Int32Array,
   bounds: readonly Bound[],
 ): Anchor | undefined {
-  const stride = Math.ceil(people.length / MOST_SEARCHED);
-  const sample = people.filter((_, place) => place % stride === 0);
+  const sample = spreadOver(people, MOST_SEARCHED);
   // Two columns that are both often zero would otherwise pass.
-  const { value: mode } = commonest(takeValues(y, sample));
+  const offMode = rowsWithValue(y, sample, commonest(takeValues(y, sample)).value);
+  if (tally(takeValues(y, offMode)).values.length < FEWEST_VALUES) return undefined;
   let best: { anchor: Anchor; count: number } | undefined;
   for (const { name, levels, values } of parents) {
     if (levels || wholeDifferences(y, values, sample) < FEWEST_VALUES) continue;
-    const rows = sample.filter((row) => y[row] !== mode && !Number.isNaN(values[row]));
+    const rows = rowsWithValue(values, offMode);
     const differences = new Float64Array(rows).map((row) => y[row] - values[row]);
     const { value, runnerUp } = commonest(differences);
     const walls = bounds.filter(({ parent, slope }) => parent === name && slope === 1);

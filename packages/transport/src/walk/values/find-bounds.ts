@@ -1,7 +1,8 @@
 // Looks for a bound in the difference, the ratio or the sum of a number and each of its causes.
 import type { Column } from "@fair/core";
 import { countAtMost, countBelow, FEWEST_PEOPLE, roundestBetween } from "@fair/core/internal";
-import { takeValues } from "@fair/quantile/internal";
+import { takeValues, tally } from "@fair/quantile/internal";
+import { everyRow, rowsWithValue, spreadOver } from "../records/rows.js";
 import { type Bound, isPast, ROUNDING } from "./bounds.js";
 
 /** A relation nearly always holds when at most this share of people break it. */
@@ -37,6 +38,20 @@ const FORMS: readonly { of(value: number, cause: number): number; line(constant:
   { of: (value, cause) => (cause > 0 ? value / cause : Number.NaN), line: (slope) => ({ slope, offset: 0 }) },
   { of: (value, cause) => value + cause, line: (offset) => ({ slope: -1, offset }) },
 ];
+
+function numbersOf({ of }: (typeof FORMS)[number], y: Float64Array, x: Float64Array, side: number): Float64Array {
+  const numbers = new Float64Array(y.length);
+  for (let i = 0; i < y.length; i++) numbers[i] = side * of(y[i], x[i]);
+  return numbers;
+}
+
+/** Most of these are small whole numbers, which a tally sorts by counting. */
+function sortedOf(numbers: Float64Array): Float64Array {
+  const { values, counts } = tally(numbers);
+  const sorted = new Float64Array(numbers.length);
+  for (let k = 0, at = 0; k < values.length; k++) for (let left = counts[k]; left > 0; left--) sorted[at++] = values[k];
+  return sorted;
+}
 
 const roundAbove = (value: number, room: number): number =>
   roundestBetween(value - ROUNDING * Math.abs(value), value + ROUNDING * Math.abs(value) + room);
@@ -77,7 +92,7 @@ function biteOf({ slope, offset, side }: Omit<Bound, "parent">, y: Float64Array,
 }
 
 function middleRange(values: Float64Array): number {
-  const rising = values.toSorted();
+  const rising = sortedOf(values);
   return rising[Math.floor(0.9 * rising.length)] - rising[Math.floor(0.1 * rising.length)];
 }
 
@@ -91,14 +106,15 @@ function isAlongLine(causes: Float64Array): boolean {
 function boundsOf(y: Float64Array, x: Float64Array, sides: readonly number[]): Omit<Bound, "parent">[] {
   const found = new Map<number, { bound: Omit<Bound, "parent">; bite: number }>();
   // Without a wall, only two amounts can be a part and its whole.
-  const areAmounts = [y, x].every((values) => values.every((value) => value >= 0));
-  for (const form of new Set(y).size < FEWEST_FOR_SLOPES ? [FORMS[0]] : FORMS) {
-    const numbers = y.map((value, i) => form.of(value, x[i]));
-    const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
-    for (const side of sorted.length < FEWEST ? [] : sides) {
-      const rising = side > 0 ? sorted : sorted.map((number) => -number).reverse();
+  const [own, causes] = [tally(y).values, tally(x).values];
+  const areAmounts = own[0] >= 0 && causes[0] >= 0;
+  for (const form of own.length < FEWEST_FOR_SLOPES ? [FORMS[0]] : FORMS) {
+    for (const side of sides) {
+      const numbers = numbersOf(form, y, x, side);
+      const rising = sortedOf(takeValues(numbers, rowsWithValue(numbers, everyRow(numbers.length))));
+      if (rising.length < FEWEST) continue;
       const wall = findWall(rising);
-      const atWall = wall ? x.filter((_, i) => side * numbers[i] >= wall.near) : x;
+      const atWall = wall ? x.filter((_, i) => numbers[i] >= wall.near) : x;
       const isWall =
         wall && isAlongLine(atWall) && (form === FORMS[0] || middleRange(atWall) >= BREADTH * middleRange(x));
       const end = isWall ? wall.end : form === FORMS[0] && areAmounts ? findPlainEnd(rising) : undefined;
@@ -127,14 +143,15 @@ export function findBounds(
   strata: Int32Array,
   groups: number,
 ): Bound[] {
-  const samples = SAMPLES.map((size) => people.filter((_, place) => place % Math.ceil(people.length / size) === 0));
+  const samples = SAMPLES.map((size) => spreadOver(people, size));
   return causes.flatMap(({ name: parent, levels, values }) => {
     if (levels) return [];
     const within = (sample: Int32Array): [Float64Array, Float64Array] => {
-      const rows = sample.filter((row) => !Number.isNaN(values[row]));
+      const rows = rowsWithValue(values, sample);
       return [takeValues(y, rows), takeValues(values, rows)];
     };
-    const sides = [1, -1].filter((side) => mayBeBounded(...within(samples[0]), side));
+    const few = within(samples[0]);
+    const sides = [1, -1].filter((side) => FORMS.some((form) => mayBeBounded(form, ...few, side)));
     return (sides.length > 0 ? boundsOf(...within(samples[1]), sides) : []).map((bound) => {
       const offsets = new Float64Array(bound.slope === 1 ? groups : 0).map((_, group) =>
         ownOffset(bound, ...within(samples[1].filter((row) => strata[row] === group))),
@@ -144,16 +161,11 @@ export function findBounds(
   });
 }
 
-/** Whether, in some form, people paired at random pass all but the last few of the real ones. */
-function mayBeBounded(y: Float64Array, x: Float64Array, side: number): boolean {
-  return FORMS.some(({ of }) => {
-    const top = new Float64Array(1 + Math.ceil(MOST_EXCEPTIONS * y.length)).fill(Number.NEGATIVE_INFINITY);
-    for (let i = 0; i < y.length; i++) {
-      const number = side * of(y[i], x[i]);
-      if (number > top[0]) top.fill(number, 0, 1).sort();
-    }
-    let past = 0;
-    for (let i = 0; i < y.length; i++) past += Number(side * of(y[i], x[(i + (y.length >> 1)) % y.length]) > top[0]);
-    return past >= top.length + (BITE.share / 2) * y.length;
-  });
+/** Whether, in one form, people paired at random pass all but the last few of the real ones. */
+function mayBeBounded(form: (typeof FORMS)[number], y: Float64Array, x: Float64Array, side: number): boolean {
+  const top = new Float64Array(1 + Math.ceil(MOST_EXCEPTIONS * y.length)).fill(Number.NEGATIVE_INFINITY);
+  for (const number of numbersOf(form, y, x, side)) if (number > top[0]) top.fill(number, 0, 1).sort();
+  let past = 0;
+  for (let i = 0; i < y.length; i++) past += Number(side * form.of(y[i], x[(i + (y.length >> 1)) % y.length]) > top[0]);
+  return past >= top.length + (BITE.share / 2) * y.length;
 }

@@ -2,7 +2,7 @@
 import type { Column } from "@fair/core";
 import { countBelow, FEWEST_PEOPLE, roundestBetween } from "@fair/core/internal";
 import { interpolate, type Tally, takeValues, tally } from "@fair/quantile/internal";
-import { rowsWhere } from "../records/records.js";
+import { everyRow, spreadOver } from "../records/rows.js";
 import type { Dependence, Lookup } from "./dependence.js";
 import { MOST_EXCEPTIONS } from "./find-bounds.js";
 import { roundWithin } from "./public-values.js";
@@ -139,7 +139,7 @@ interface Commonness {
 function commonnessOf({ y, isWitness }: Evidence): Commonness {
   const counts = new Map<number, number>();
   for (let row = 0; row < y.length; row++) if (isWitness[row]) counts.set(y[row], (counts.get(y[row]) ?? 0) + 1);
-  const total = isWitness.reduce((sum, flag) => sum + flag, 0);
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
   return { logShare: (value) => Math.log((counts.get(value) ?? total) / total), hasRepeats: counts.size < total };
 }
 
@@ -254,8 +254,7 @@ function findCurve(
 
 /** One parent that determines the variable in these rows. */
 function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats }: Commonness): Dependence | undefined {
-  const stride = Math.ceil(rows.length / POINTS_TO_DISMISS);
-  const some = new Int32Array(Math.ceil(rows.length / stride) || 0).map((_, place) => rows[place * stride]);
+  const some = spreadOver(rows, POINTS_TO_DISMISS);
   for (const parent of evidence.parents) {
     const few = parent.levels ? undefined : pointsOf(evidence.y, parent, some);
     const curve = few && countTurns(few.heights) < few.keys.length / 2 && findCurve(evidence, parent, rows, logShare);
@@ -309,7 +308,7 @@ function findCells(evidence: Evidence, all: Int32Array, logShare: (value: number
 /** What determines a variable in all groups, or else in the target group, whose rows `members` lists. */
 export function findDependence(evidence: Evidence, group: number, members: Int32Array): Dependence | undefined {
   if (evidence.parents.length === 0) return undefined;
-  const rows = rowsWhere(evidence.y.length, () => true);
+  const rows = everyRow(evidence.y.length);
   const commonness = commonnessOf(evidence);
   const shared = findWhole(evidence, rows, commonness);
   if (shared) return shared;
