@@ -71,6 +71,11 @@ export class WorkerPool<Offered extends Tasks> {
     signal?.addEventListener("abort", this.#abort);
   }
 
+  /** Whether a new task would have to wait. */
+  get isBusy(): boolean {
+    return this.#slots.every(({ running }) => running);
+  }
+
   /** Runs a task on the next free worker. */
   run<Task extends keyof Offered & string>(
     task: Task,

@@ -38,7 +38,9 @@ export interface FitSettings extends Omit<RunOptions, "threads"> {
   readonly sample?: Int32Array;
   /** Those of all rows, where several fits share them. */
   readonly extents?: Walk["extents"];
-  readonly pool?: Pick<WorkerPool<FitTasks>, "run" | "size">;
+  readonly pool?: Pick<WorkerPool<FitTasks>, "run" | "size" | "isBusy">;
+  /** Set if this thread does the work that no worker is free for. */
+  readonly takesPart?: boolean;
 }
 
 export interface FittedWalk {
@@ -55,7 +57,7 @@ async function fitOne(
   const { pool, signal } = settings;
   const address = pool && addressOf(learner);
   const context = { seed, threads: 1, ...(settings.sample && { isResample: true }) };
-  if (!pool || !address) {
+  if (!pool || !address || (settings.takesPart && pool.isBusy)) {
     await checkpoint(signal);
     return runFit(learner, data, { ...context, signal });
   }
@@ -64,7 +66,7 @@ async function fitOne(
 }
 
 /** Runs jobs in order, `width` at a time, so that only the running ones hold their data. */
-async function inTurn<Result>(jobs: readonly (() => Promise<Result>)[], width: number): Promise<Result[]> {
+export async function inTurn<Result>(jobs: readonly (() => Promise<Result>)[], width: number): Promise<Result[]> {
   const results: Result[] = [];
   let next = 0;
   const lane = async (): Promise<void> => {
@@ -217,7 +219,7 @@ export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): 
     onProgress?.({ stage: "Fitting", done: ++done, total: tasks.length });
     return fitted;
   });
-  // One job more than there are workers, so that the next is ready when one falls idle.
+  // One job more than there are workers, for this thread, or to be ready when one falls idle.
   const results = await inTurn(jobs, pool ? pool.size + 1 : 1);
   const fitted = tasks.map((task) => results[queue.indexOf(task)]);
   const mechanisms = fitted.map(({ mechanism }) => mechanism);

@@ -4,7 +4,7 @@ import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, type LearnerAddress, locateLearners } from "@fair/quantile/internal";
 import { spawnWorker } from "../spawn.js";
-import { type FittedWalk, fitWalk } from "./fit.js";
+import { type FitSettings, type FittedWalk, fitWalk, inTurn } from "./fit.js";
 import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
@@ -37,35 +37,36 @@ async function workersFor({ tasks, records }: FitProblem, run: RunOptions, times
 async function moveTrainingRows(
   walk: Walk,
   records: Records,
-  run: RunOptions,
-  pool?: WorkerPool<WalkTasks>,
+  { pool, takesPart, onProgress, signal }: FitSettings & { readonly pool?: WorkerPool<WalkTasks> },
 ): Promise<Moves> {
   const slices = sliceRows(walk.layout, records, ROWS_PER_TASK);
   const addresses = pool && addressesOf(walk.mechanisms);
   if (addresses)
     await pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
-  const pending = addresses && slices.map((rows) => pool.run("walk", takeRecords(records, rows)));
-  const parts: MovedPart[] = [];
-  for (const [i, rows] of slices.entries()) {
-    run.onProgress?.({ stage: "Moving rows", done: i, total: slices.length });
-    await checkpoint(run.signal);
-    parts.push({ rows, moves: await (pending?.[i] ?? walkSlice(walk, takeRecords(records, rows))) });
-  }
-  run.onProgress?.({ stage: "Moving rows", done: slices.length, total: slices.length });
-  return assembleMoves(records, parts);
+  let done = 0;
+  onProgress?.({ stage: "Moving rows", done, total: slices.length });
+  const jobs = slices.map((rows) => async (): Promise<MovedPart> => {
+    await checkpoint(signal);
+    const some = takeRecords(records, rows);
+    const moves = await (addresses && !(takesPart && pool.isBusy) ? pool.run("walk", some) : walkSlice(walk, some));
+    onProgress?.({ stage: "Moving rows", done: ++done, total: slices.length });
+    return { rows, moves };
+  });
+  return assembleMoves(records, await inTurn(jobs, addresses ? pool.size + 1 : 1));
 }
 
 /** Fits a walk and moves its own rows, by out-of-sample ranks. */
 export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<FittedWalk & { moves: Moves }> {
-  run.signal?.throwIfAborted();
-  const { pool, warnings } = await WorkerPool.open<WalkTasks>(
-    spawnWorker,
-    await workersFor(problem, run, 1),
-    run.signal,
-  );
+  const { onProgress, signal } = run;
+  signal?.throwIfAborted();
+  const threads = await workersFor(problem, run, 1);
+  // The default learner pauses often enough for this thread to keep the workers fed, which saves the memory of one.
+  const takesPart = problem.tasks.every(({ learner }) => Reflect.get(addressOf(learner) ?? {}, "builtIn") === "forest");
+  const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, threads - Number(takesPart), signal);
   try {
-    const fitted = await fitWalk(problem, { onProgress: run.onProgress, signal: run.signal, pool });
-    const moves = await moveTrainingRows(fitted.walk, problem.records, run, pool);
+    const settings = { onProgress, signal, pool, takesPart };
+    const fitted = await fitWalk(problem, settings);
+    const moves = await moveTrainingRows(fitted.walk, problem.records, settings);
     return { walk: fitted.walk, moves, warnings: [...warnings, ...fitted.warnings] };
   } finally {
     pool?.close();
