@@ -1,6 +1,5 @@
 // What the leaves say of each cell of the target: how much commoner it is among a row's neighbours than was expected.
 import { byKernels, runKernel } from "../../kernels/kernels.js";
-import type { Block } from "../blocks.js";
 
 /** An entry's low 16 bits are a cell. */
 export const MOST_CELLS = 0xffff;
@@ -67,6 +66,12 @@ function sumLeaves(
   return sums;
 }
 
+/** Some rows' strata, and their leaves, row after row. */
+interface Reached {
+  readonly strata: Int32Array;
+  readonly leaves: Int32Array;
+}
+
 /** Reads the factors of a block's rows. */
 export class FactorReader {
   /** The factors of the row that was read last. */
@@ -75,7 +80,7 @@ export class FactorReader {
   readonly #tableCount: number;
   readonly #row: Int32Array;
   #tables: Uint16Array | undefined;
-  #block!: Pick<Block, "strata" | "leaves">;
+  #block!: Reached;
   #sums: Int32Array | undefined;
 
   constructor(factors: Factors, strataCount: number) {
@@ -86,7 +91,7 @@ export class FactorReader {
   }
 
   /** Sums all rows' leaves at once, where cells and strata are few enough for tables. */
-  open(block: Pick<Block, "strata" | "leaves">): void {
+  open(block: Reached): void {
     const { strata, leaves } = block;
     const [count, stride] = [this.#tableCount, strideOf(this.cells.length)];
     this.#block = block;
