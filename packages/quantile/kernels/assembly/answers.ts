@@ -1,31 +1,7 @@
 // The way down the trees and the sums of the leaves, for a block of rows. Both are in whole numbers, and so give exactly
 // what the plain code in `src/forest/trees` does.
 import { List } from "./list";
-
-/** Puts the rows from `from` to `to` whose position is at most `threshold` first, and returns where the others start. */
-function split(
-  rows: List<i32>,
-  from: i32,
-  to: i32,
-  codes: List<i32>,
-  places: usize,
-  threshold: i32,
-  spare: usize,
-): i32 {
-  let left: usize = rows.address(from);
-  let right: usize = spare;
-  for (let next: usize = left, last: usize = rows.address(to); next < last; next += 4) {
-    const row: i32 = load<i32>(next);
-    // Writing to both sides avoids a branch that cannot be predicted.
-    const step: usize = 4 * usize(i32((places ? i32(load<u8>(places + usize(codes[row]))) : codes[row]) > threshold));
-    store<i32>(left, row);
-    store<i32>(right, row);
-    left += 4 - step;
-    right += step;
-  }
-  for (let next: usize = spare; next < right; next += 4) store<i32>(left + next - spare, load<i32>(next));
-  return to - i32((right - spare) / 4);
-}
+import { split } from "./split";
 
 /**
  * Writes the leaves of the `wanted` rows, in every tree or, if `folds` are given, in those that have not seen theirs.
@@ -61,7 +37,7 @@ export function findLeaves(
       if (test >= 0) {
         const offset: i32 = offsets[test >> 8];
         const own: usize = offset < 0 ? 0 : places.address(offset);
-        const middle: i32 = split(rows, from, to, codes.from((test >> 8) * count), own, test & 255, spare);
+        const middle: i32 = split<i32>(rows, from, to, codes.from((test >> 8) * count), 1, own, test & 255, spare);
         at = nodes[at + 1];
         if (middle === from) at += 2;
         else if (middle < to) {

@@ -49,7 +49,7 @@ function hiddenOf(cuts: List<f64>, reaches: List<f64>, last: i32, code: i32, fra
 }
 
 /** Writes the normal scores between which each row lies. They are equal unless its value is tied. */
-function findSpans(
+export function findSpans(
   lows: List<f64>,
   highs: List<f64>,
   codes: List<i32>,
@@ -80,24 +80,15 @@ const FARTHEST: f64 = 3;
 /** A span narrower than this counts as a point. */
 const POINT: f64 = 0.05;
 
-/** The first two derivatives of each row's log likelihood: in its location, or with `isForScale` in its log scale. */
+/** Turns each row's span into the first two derivatives of its log likelihood: in its location, or in its log scale. */
 export function scoreRows(
   firsts: List<f64>,
   seconds: List<f64>,
-  codes: List<i32>,
-  fractions: List<f64>,
-  strata: List<i32>,
-  locations: List<f64>,
-  scales: List<f64>,
-  cuts: List<f64>,
-  reaches: List<f64>,
-  noises: List<f64>,
   normal: List<f64>,
   leastCurvature: f64,
   isForScale: bool,
 ): void {
-  findSpans(firsts, seconds, codes, fractions, strata, locations, scales, cuts, reaches, noises);
-  for (let row: i32 = 0, count: i32 = codes.length; row < count; row++) {
+  for (let row: i32 = 0, count: i32 = firsts.length; row < count; row++) {
     const bottom: f64 = clamp(firsts[row], -f64.MAX_VALUE, f64.MAX_VALUE);
     const top: f64 = clamp(seconds[row], -f64.MAX_VALUE, f64.MAX_VALUE);
     const low: f64 = top < -FARTHEST ? clamp(bottom - top - FARTHEST, -REACH, 0) : clamp(bottom, -REACH, FARTHEST);
@@ -133,14 +124,7 @@ function gridAbove(score: f64, points: i32, step: f64): i32 {
 export function countRanks(
   lows: List<f64>,
   highs: List<f64>,
-  codes: List<i32>,
-  fractions: List<f64>,
   strata: List<i32>,
-  locations: List<f64>,
-  scales: List<f64>,
-  cuts: List<f64>,
-  reaches: List<f64>,
-  noises: List<f64>,
   normal: List<f64>,
   offsets: List<f64>,
   slopes: List<f64>,
@@ -148,8 +132,7 @@ export function countRanks(
   points: i32,
   step: f64,
 ): void {
-  findSpans(lows, highs, codes, fractions, strata, locations, scales, cuts, reaches, noises);
-  for (let row: i32 = 0, count: i32 = codes.length; row < count; row++) {
+  for (let row: i32 = 0, count: i32 = lows.length; row < count; row++) {
     const from: i32 = strata[row] * (points + 1) + gridAbove(lows[row], points, step);
     const to: i32 = strata[row] * (points + 1) + gridAbove(highs[row], points, step);
     offsets[to] += weights[row];

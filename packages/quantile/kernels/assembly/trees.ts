@@ -1,6 +1,7 @@
 // Grows one tree, breadth first. A node is a range of `order`, whose rows stay in their random order.
 import { MOST_POSITIONS, placeLevels } from "./levels";
 import { addFour, List } from "./list";
+import { split } from "./split";
 
 /** A row holds its weight and three weighted scores, as floats. A histogram cell sums them. */
 const CELL: usize = 16;
@@ -218,24 +219,8 @@ function search(start: i32, end: i32, most: i32, leastGain: f32, seed: u32): boo
 
 /** Moves the rows that go left to the front of a range of `order`, and returns where the others start. */
 function partition(start: i32, end: i32, spare: usize): i32 {
-  const column: usize = bins + usize(bestParent);
-  const own: usize = placesOf(bestParent);
-  const threshold: i32 = bestThreshold;
-  const stride: usize = usize(width);
-  let left: usize = order + 4 * usize(start);
-  let right: usize = spare;
-  for (let next: usize = left, last: usize = order + 4 * usize(end); next < last; next += 4) {
-    const row: usize = load<u32>(next);
-    const bin: i32 = load<u8>(column + row * stride);
-    // Writing to both sides avoids a branch that cannot be predicted.
-    const step: usize = 4 * usize((own ? i32(load<u8>(own + bin)) : bin) > threshold);
-    store<u32>(left, row);
-    store<u32>(right, row);
-    left += 4 - step;
-    right += step;
-  }
-  for (let next: usize = spare; next < right; next += 4) store<u32>(left + next - spare, load<u32>(next));
-  return i32((left - order) / 4);
+  const column: List<u8> = changetype<List<u8>>(bins + usize(bestParent));
+  return split<u8>(changetype<List<i32>>(order), start, end, column, width, placesOf(bestParent), bestThreshold, spare);
 }
 
 /** Lists the rows of the folds whose bits are set and then the others, and returns the number of the first. */

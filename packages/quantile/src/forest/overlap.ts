@@ -41,7 +41,6 @@ export class Overlap {
   /** The few parents in which the strata differ most. A missed effect of one of these biases the gap. */
   readonly uneven: readonly number[];
   readonly #chances: Float64Array;
-  readonly #centered: Float64Array[] = [];
   readonly #sample: Sample;
 
   constructor(parents: readonly Parent[], sample: Sample) {
@@ -62,9 +61,6 @@ export class Overlap {
 
   /** Each row's membership of a stratum, less its chance. */
   centered(stratum: number): Float64Array {
-    // Many strata's would take as much memory again as the chances.
-    const values = this.#centered[stratum] ?? centeredOf(this.#chances, this.#sample, stratum);
-    if (stratum < 2) this.#centered[stratum] = values;
-    return values;
+    return centeredOf(this.#chances, this.#sample, stratum);
   }
 }

@@ -10,6 +10,7 @@ type KernelName =
   | "expectCells"
   | "findLeaves"
   | "findMargins"
+  | "findSpans"
   | "gainOf"
   | "growTree"
   | "meanByLeaf"
@@ -89,6 +90,9 @@ export function byKernels<Result>(rows: number, part: Numbers, run: () => Result
     return undefined;
   }
 }
+
+/** The room that `size` numbers take where a kernel reads four at a time. */
+export const strideOf = (size: number): number => (size + 3) & ~3;
 
 const isRoom = (argument: Argument): argument is Room => typeof (argument as Room)[0] === "function";
 

@@ -32,7 +32,7 @@ import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule }
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
 import { countCopies, featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
 import type { TableOptions } from "./records/roles.js";
-import { rowsWithValue, withoutRepeats } from "./records/rows.js";
+import { rowsWithValue } from "./records/rows.js";
 import { readTraining, type Training } from "./records/training.js";
 import { lookupGroups } from "./turn.js";
 
@@ -208,10 +208,13 @@ export function variableData(
 ): VariableData & { readonly banded: readonly Column[] } {
   const { group, weights } = records;
   const values = valuesOf(records, task.variable);
-  const drawn = usableRows(records, values, inFittingOrder(records, sample));
   // A resample has over a third fewer rows when its copies are weights.
   const copies = sample && task.learner.supports?.weights ? countCopies(sample, group.length) : undefined;
-  const rows = copies ? withoutRepeats(drawn) : drawn;
+  const rows = usableRows(
+    records,
+    values,
+    copies ? rowsWithValue(copies, inFittingOrder(records), 0) : inFittingOrder(records, sample),
+  );
   const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
   if (rows.length === 0) {
     const message = `The column ${quote(task.variable)} has no value to learn from. Fill some in, or leave it out of the graph.`;

@@ -18,6 +18,7 @@ import { columnOf, type Layout, type MissingPolicy, missingRule, strengthRule } 
 import { assembleMoves, type Moves, type OutsideRow, outsideRows, writeMoves } from "./records/moves.js";
 import { type Reading, type RejectedRow, readRecords } from "./records/read.js";
 import { mapValues, type Records, takeRecords } from "./records/records.js";
+import { everyRow } from "./records/rows.js";
 
 /** Options for finding the twins of new rows. */
 export interface TransformOptions {
@@ -154,7 +155,7 @@ function* moveRecords(layout: Layout, job: MoveJob, withOutcome: boolean): Gener
   if (rows.length === 0) return moves;
   const held = yield { ...job, records: takeRecords(job.records, rows), holdOutcome: true };
   return assembleMoves(job.records, [
-    { rows: Int32Array.from(job.records.group.keys()), moves },
+    { rows: everyRow(job.records.group.length), moves },
     { rows, moves: held },
   ]);
 }

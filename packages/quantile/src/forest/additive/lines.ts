@@ -1,5 +1,5 @@
 // The plain effects of all parents, solved together, since taking turns is slow among parents that go together.
-import { runKernel } from "../../kernels/kernels.js";
+import { runKernel, strideOf } from "../../kernels/kernels.js";
 import { cholesky, solveLower, solveUpper } from "../../numeric/cholesky.js";
 import { FOLDS, type Sample } from "../sample.js";
 import { addScaled, dot, dotColumns, sum, sumByCode, sumProductsByCode } from "../vectors.js";
@@ -12,7 +12,7 @@ const BLOCK = 256;
 /** For each fold, the lower triangle of the columns' weighted products. */
 function productsByFold(columns: readonly Float64Array[], weights: Float64Array, starts: Int32Array): Float64Array[] {
   const size = columns.length;
-  const padded = Array.from({ length: 4 * Math.ceil(size / 4) }, (_, j) => columns[j] ?? weights);
+  const padded = Array.from({ length: strideOf(size) }, (_, j) => columns[j] ?? weights);
   return Array.from({ length: FOLDS }, (_, fold) => {
     const inFold = (values: Float64Array): Float64Array => values.subarray(starts[fold], starts[fold + 1]);
     const { sums } = runKernel("addProducts", {

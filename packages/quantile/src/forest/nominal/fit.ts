@@ -2,10 +2,10 @@
 import { keyedUniform } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
 import { takeValues } from "../../features.js";
+import { strideOf } from "../../kernels/kernels.js";
 import { ownCost } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Fitted, Nominal } from "../state.js";
-import { strideOf } from "../trees/factors.js";
 import { type Grown, growTrees, type Score } from "../trees/grow.js";
 import { countRatios, type Expected, toFactors } from "../trees/ratios.js";
 import { weighRatios } from "../trees/trust.js";

@@ -1,11 +1,10 @@
 // Each stratum's tilt of each class, from observed over expected counts under weights that make the strata comparable.
-import { runKernel } from "../../kernels/kernels.js";
+import { runKernel, strideOf } from "../../kernels/kernels.js";
 import { exp, log } from "../../portable-math.js";
 import { asSquare } from "../evidence.js";
 import { FEWEST_FOR_LEVEL } from "../knots.js";
 import type { Overlap } from "../overlap.js";
 import { type Sample, sumByStratum } from "../sample.js";
-import { strideOf } from "../trees/factors.js";
 import type { Grown } from "../trees/grow.js";
 import type { Expected, Ratios, Trust } from "../trees/ratios.js";
 import { dot, scaled, sum, sumByCode, times } from "../vectors.js";

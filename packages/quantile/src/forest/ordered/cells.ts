@@ -1,9 +1,9 @@
 // The smooth model's chances of the target's cells, which the leaves correct.
 import { takeValues } from "../../features.js";
-import { runKernel } from "../../kernels/kernels.js";
+import { runKernel, strideOf } from "../../kernels/kernels.js";
 import { normalPairs } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
-import { type Factors, strideOf } from "../trees/factors.js";
+import type { Factors } from "../trees/factors.js";
 import type { Grown } from "../trees/grow.js";
 import type { Expected } from "../trees/ratios.js";
 import type { LatentFit } from "./latent.js";
@@ -42,7 +42,7 @@ export function expectCells(
 export function missesOf({ cells, size, chances }: Expected, first: number, last: number): Float64Array {
   const misses = new Float64Array(cells.length);
   for (let row = 0, stride = strideOf(size); row < cells.length; row++) {
-    let miss = ((first - 1 - cells[row]) & (cells[row] - last - 1)) >>> 31;
+    let miss = Number(cells[row] >= first) * Number(cells[row] <= last);
     for (let cell = first; cell <= last; cell++) miss -= chances[row * stride + cell];
     misses[row] = miss;
   }

@@ -14,7 +14,7 @@ import { stepLevels } from "./levels.js";
 import { ScaleFit } from "./scale.js";
 import { type Scores, scoreRows, type Working, workingOf } from "./scores.js";
 import { ShapeFit } from "./shape.js";
-import { type Placement, spansOf } from "./spans.js";
+import { findSpans, type Placement } from "./spans.js";
 import { chooseCuts, hiddenValues } from "./start.js";
 import type { Target } from "./target.js";
 
@@ -67,7 +67,7 @@ export class LatentFit implements Placement {
   }
 
   scores(part: "location" | "scale" = "location"): Scores {
-    return scoreRows(spansOf(this.#target, this.#problem.sample, this.shapes.shape, this), part);
+    return scoreRows(findSpans(this.#target, this.#problem.sample, this.shapes.shape, this), part);
   }
 
   working(scores: Scores = this.scores()): Working {

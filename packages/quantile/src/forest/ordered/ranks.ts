@@ -1,8 +1,9 @@
 // Fits the noise: ranks are counted, and the noise is bent until they are uniform (Czado, Gneiting and Held 2009).
 import { countBelow } from "@fair/core/internal";
 import { runKernel } from "../../kernels/kernels.js";
-import { normalCdf, normalQuantile } from "../../numeric/normal.js";
+import { normalCdf, normalPairs, normalQuantile } from "../../numeric/normal.js";
 import { exp, log } from "../../portable-math.js";
+import type { Sample } from "../sample.js";
 import { clamp } from "../vectors.js";
 import { fromScore, NOISE_POINTS, scoreAt } from "./noise.js";
 import type { Spans } from "./spans.js";
@@ -17,12 +18,17 @@ const GRID_LEVELS = /* @__PURE__ */ Float64Array.from({ length: GRID.points }, (
 );
 
 /** For each stratum, the weight at or below each score of the grid. A tied row is spread evenly over its ranks. */
-export function countRanks(spans: Spans, weights: Float64Array): Float64Array[] {
-  const [width, strataCount] = [GRID.points + 1, spans.noises.length];
+export function countRanks(
+  { lows, highs }: Spans,
+  { strata, strataCount }: Sample,
+  weights: Float64Array,
+): Float64Array[] {
+  const width = GRID.points + 1;
   const { offsets, slopes } = runKernel("countRanks", {
-    lows: [Float64Array, weights.length],
-    highs: [Float64Array, weights.length],
-    ...spans,
+    lows,
+    highs,
+    strata,
+    normal: normalPairs(),
     offsets: [Float64Array, strataCount * width],
     slopes: [Float64Array, strataCount * width],
     weights,

@@ -1,5 +1,6 @@
 // What each row says about its location and scale: the first two derivatives of its likelihood, on normal scores.
 import { runKernel } from "../../kernels/kernels.js";
+import { normalPairs } from "../../numeric/normal.js";
 import type { Sample } from "../sample.js";
 import { sharpness } from "./noise.js";
 import type { Spans } from "./spans.js";
@@ -16,12 +17,11 @@ export interface Scores {
   readonly curvatures: Float64Array;
 }
 
-export function scoreRows(spans: Spans, part: "location" | "scale"): Scores {
-  const room = [Float64Array, spans.codes.length] as const;
+export function scoreRows({ lows, highs }: Spans, part: "location" | "scale"): Scores {
   const { pulls, curvatures } = runKernel("scoreRows", {
-    pulls: room,
-    curvatures: room,
-    ...spans,
+    pulls: lows,
+    curvatures: highs,
+    normal: normalPairs(),
     LEAST_CURVATURE,
     isForScale: Number(part === "scale"),
   });

@@ -6,7 +6,7 @@ import { addScaled, dot, sum, sumByCode } from "../vectors.js";
 import { cutsAt, findMargins, type Margin, runningShares } from "./margins.js";
 import { NOISE_POINTS, scoreAt } from "./noise.js";
 import { countRanks, inBands, recalibrate } from "./ranks.js";
-import { type Placement, type Shape, spansOf } from "./spans.js";
+import { findSpans, type Placement, type Shape } from "./spans.js";
 import type { Target } from "./target.js";
 
 /** A stratum's own shape is shrunk as if this many rows of the shared one had joined it. */
@@ -87,7 +87,7 @@ export class ShapeFit {
   }
 
   #ranks(shape: Shape, placement: Placement, weights: Float64Array): Float64Array[] {
-    return countRanks(spansOf(this.#target, this.#sample, shape, placement), weights);
+    return countRanks(findSpans(this.#target, this.#sample, shape, placement), this.#sample, weights);
   }
 
   /** Each stratum's margin, with its shares below the shared cuts. */

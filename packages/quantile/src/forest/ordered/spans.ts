@@ -1,5 +1,5 @@
 // Where each training row lies in its own distribution.
-import { normalPairs } from "../../numeric/normal.js";
+import { runKernel } from "../../kernels/kernels.js";
 import type { Sample } from "../sample.js";
 import type { Ruler } from "./cuts.js";
 import type { Target } from "./target.js";
@@ -16,23 +16,29 @@ export interface Shape {
   readonly noises: readonly Float64Array[];
 }
 
-/** What the kernels find each row's ranks from. */
-export interface Spans extends Placement {
-  readonly codes: Int32Array;
-  readonly fractions: Float64Array;
-  readonly strata: Int32Array;
-  readonly cuts: readonly Float64Array[];
-  readonly reaches: readonly Float64Array[];
-  readonly noises: readonly Float64Array[];
-  readonly normal: Float64Array;
+/** The normal scores between which each row lies. They are equal unless its value is tied. */
+export interface Spans {
+  readonly lows: Float64Array;
+  readonly highs: Float64Array;
 }
 
-export function spansOf(
+export function findSpans(
   { codes, fractions }: Target,
-  { strata }: Sample,
+  { count, strata }: Sample,
   { rulers, noises }: Shape,
   { locations, scales }: Placement,
 ): Spans {
-  const [cuts, reaches] = [rulers.map((ruler) => ruler.cuts), rulers.map((ruler) => ruler.reaches)];
-  return { codes, fractions, strata, locations, scales, cuts, reaches, noises, normal: normalPairs() };
+  const { lows, highs } = runKernel("findSpans", {
+    lows: [Float64Array, count],
+    highs: [Float64Array, count],
+    codes,
+    fractions,
+    strata,
+    locations,
+    scales,
+    cuts: rulers.map(({ cuts }) => cuts),
+    reaches: rulers.map(({ reaches }) => reaches),
+    noises,
+  });
+  return { lows: lows.slice(), highs: highs.slice() };
 }

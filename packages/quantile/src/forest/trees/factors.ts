@@ -1,5 +1,5 @@
 // What the leaves say of each cell of the target: how much commoner it is among a row's neighbours than was expected.
-import { byKernels, runKernel } from "../../kernels/kernels.js";
+import { byKernels, runKernel, strideOf } from "../../kernels/kernels.js";
 
 /** An entry's low 16 bits are a cell. */
 export const MOST_CELLS = 0xffff;
@@ -32,9 +32,6 @@ export function addLeaf({ shared, own }: Factors, leaf: number, stratum: number,
     if (own.strata[at] === stratum) sums[own.entries[at] & MOST_CELLS] += own.entries[at] >> 16;
   }
 }
-
-/** The room that `size` cells take, since the kernels read four at a time. */
-export const strideOf = (size: number): number => (size + 3) & ~3;
 
 /** Each leaf's units of every cell, for each of some strata. */
 function tablesOf(factors: Factors, strataCount: number): Uint16Array {

@@ -1,8 +1,8 @@
 // Observed over expected counts in the leaves.
-import { runKernel } from "../../kernels/kernels.js";
+import { runKernel, strideOf } from "../../kernels/kernels.js";
 import type { Sample } from "../sample.js";
 import { sum, sumByCode } from "../vectors.js";
-import { type Counts, type Factors, strideOf } from "./factors.js";
+import type { Counts, Factors } from "./factors.js";
 import type { Grown } from "./grow.js";
 
 /** Each training row's cell, and its chance of every cell before the trees: for each row, or each stratum. */

@@ -3,6 +3,7 @@
 import { deriveSeed } from "@fair/core";
 import { logit, takeFeatures, takeValues, type View } from "@fair/quantile/internal";
 import { rowsWhere } from "../records/records.js";
+import { spreadOver } from "../records/rows.js";
 import { conditionalOf } from "./conditional.js";
 import type { VariableData } from "./fit-jobs.js";
 import { lawOf } from "./law.js";
@@ -27,8 +28,7 @@ export function measureRankSpreads(
   seed: number,
 ): number[] {
   const members = rowsWhere(data.y.length, (row) => data.x.strata[row] === group);
-  const stride = Math.ceil(members.length / MOST_ROWS);
-  const rows = members.filter((_, place) => place % stride === 0);
+  const rows = spreadOver(members, MOST_ROWS);
   const x = takeFeatures({ ...data.x, leaveOut: data.clusters }, rows);
   const ranks = findRanks({
     own: lawOf(mechanism, conditionalOf(mechanism, view, 0), x),

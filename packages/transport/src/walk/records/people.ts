@@ -1,10 +1,12 @@
 // Rows that share an ID are one person. They resemble each other, so a rank or a resample that took them for
 // independent would be too sure of itself.
+
 import type { Table } from "@fair/core";
 import { cellText, evenKey, extendKey, getColumn, isMissing, textKey } from "@fair/core/internal";
 import { findCopies } from "./copies.js";
 import { BYSTANDER, type Layout } from "./layout.js";
 import type { Records } from "./records.js";
+import { everyRow } from "./rows.js";
 
 /** With fewer in a group, leaving a person out leaves too little, and the column hardly names people. */
 const FEWEST_PEOPLE = 10;
@@ -29,7 +31,7 @@ export function idKey(cell: unknown): number {
 
 /** For each row, the first row of its group that has its ID. */
 function findPeople(table: Table, id: string | undefined, group: Int32Array): Int32Array {
-  const people = Int32Array.from(group.keys());
+  const people = everyRow(group.length);
   if (id === undefined) return people;
   const { cells } = getColumn(table, id);
   const firstRows: Map<string, number>[] = [];
@@ -46,7 +48,7 @@ function findPeople(table: Table, id: string | undefined, group: Int32Array): In
 
 /** With an ID, the rows in an order that follows from it and then from what they hold, and is as good as random. */
 function orderRows(table: Table, id: string | undefined, { group, values, weights }: Records): Int32Array {
-  const rows = Int32Array.from(group.keys());
+  const rows = everyRow(group.length);
   if (id === undefined) return rows;
   const ids = Float64Array.from(getColumn(table, id).cells, (cell) => textKey(idText(cell)));
   const contents = ids.slice();
@@ -58,7 +60,7 @@ function orderRows(table: Table, id: string | undefined, { group, values, weight
 
 /** Joins the rows that either list says are one, and numbers each person by their first place in `order`. */
 function numberPeople(order: Int32Array, ...links: readonly (Int32Array | undefined)[]): Int32Array {
-  const parents = Int32Array.from(order.keys());
+  const parents = everyRow(order.length);
   const rootOf = (start: number): number => {
     let row = start;
     for (; parents[row] !== row; row = parents[row]) parents[row] = parents[parents[row]];
