@@ -1,22 +1,8 @@
+import type { Column } from "@fair/core";
+import { withValues } from "@fair/core/internal";
 import type { Features, TrainingData } from "./learner.js";
-
-function takeNumbers(values: Float64Array, rows: ArrayLike<number>): Float64Array {
-  const taken = new Float64Array(rows.length);
-  for (let i = 0; i < taken.length; i++) taken[i] = values[rows[i]];
-  return taken;
-}
-
-function takeIndices(values: Int32Array, rows: ArrayLike<number>): Int32Array {
-  const taken = new Int32Array(rows.length);
-  for (let i = 0; i < taken.length; i++) taken[i] = values[rows[i]];
-  return taken;
-}
-
-/** The given entries of a typed array, in the given order. Each type has its loop, which is then compiled once. */
-export function takeValues<Values extends Float64Array | Int32Array>(values: Values, rows: ArrayLike<number>): Values {
-  const isIndices = values[Symbol.toStringTag] === "Int32Array";
-  return (isIndices ? takeIndices(values as Int32Array, rows) : takeNumbers(values as Float64Array, rows)) as Values;
-}
+import { SharedColumn } from "./shared-column.js";
+import { takeValues } from "./take.js";
 
 /** Features with only the parts that are given, built without a spread. */
 export function toFeatures(
@@ -29,9 +15,21 @@ export function toFeatures(
   return leaveOut ? { rowCount, columns, leaveOut } : { rowCount, columns };
 }
 
+/** The features as a plug-in gets them: plain, and its own to change. */
+export function copyFeatures({ rowCount, columns, strata, leaveOut }: Features): Features {
+  const copies = columns.map((column) => withValues(column, column.values.slice()));
+  return toFeatures(rowCount, copies, strata?.slice(), leaveOut?.slice());
+}
+
+export function takeColumn<Given extends Pick<Column, "values">>(column: Given, rows: ArrayLike<number>): Given {
+  return column instanceof SharedColumn
+    ? (column.take(rows) as Column as unknown as Given)
+    : { ...column, values: takeValues(column.values, rows) };
+}
+
 /** The given rows of the features, in the given order. */
 export function takeFeatures({ columns, strata, leaveOut }: Features, rows: ArrayLike<number>): Features {
-  const taken = columns.map((column) => ({ ...column, values: takeValues(column.values, rows) }));
+  const taken = columns.map((column) => takeColumn(column, rows));
   return toFeatures(rows.length, taken, strata && takeValues(strata, rows), leaveOut && takeValues(leaveOut, rows));
 }
 

@@ -1,7 +1,9 @@
 // The learners can be called directly, so they cannot count on the walk having checked what they are given.
 import { type Column, FairError } from "@fair/core";
 import { checkOptions, is, type OptionRules, plural, quote } from "@fair/core/internal";
+import type { Valued } from "./distinct.js";
 import type { AnyQuantileLearner, Features, LearnerSupport, TrainingData } from "./learner.js";
+import { SharedColumn } from "./shared-column.js";
 
 const supportRules: OptionRules<LearnerSupport> = {
   weights: is.boolean,
@@ -67,7 +69,8 @@ export function checkShape(x: Features): void {
 }
 
 /** The quick way through a column with nothing to refuse, which every call of a model takes. */
-function areSound(values: Float64Array, levels: number | undefined): boolean {
+function areSound({ values, levels: labels }: Valued): boolean {
+  const levels = labels?.length;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     const isValid = levels === undefined ? Number.isFinite(value) : value >>> 0 === value && value < levels;
@@ -80,8 +83,10 @@ function areSound(values: Float64Array, levels: number | undefined): boolean {
 export function checkFeatures(x: Features): void {
   checkShape(x);
   const { columns, rowCount, strata } = x;
-  for (const { name, values, levels } of columns) {
-    if (values.length === rowCount && areSound(values, levels?.length)) continue;
+  for (const column of columns) {
+    const { name, values, levels } = column;
+    const isSound = column instanceof SharedColumn ? column.passes(areSound) : areSound(column);
+    if (values.length === rowCount && isSound) continue;
     const expected = levels ? "the index of a level" : "a finite number";
     const isValid = levels ? (code: number): boolean => isIndex(code) && code < levels.length : Number.isFinite;
     checkEach(
@@ -107,7 +112,7 @@ export function checkTrainingData(learner: string, data: TrainingData, takesClas
   }
   checkFeatures(x);
   const levels = target?.levels;
-  if (!(areWithin(y, x.rowCount, -Number.MAX_VALUE, Number.MAX_VALUE) && areSound(y, levels?.length))) {
+  if (!(areWithin(y, x.rowCount, -Number.MAX_VALUE, Number.MAX_VALUE) && areSound({ values: y, levels }))) {
     if (levels)
       checkEach("`y`", y, x.rowCount, "the index of a level", (code) => isIndex(code) && code < levels.length);
     else checkEach("`y`", y, x.rowCount, "a finite number", Number.isFinite);

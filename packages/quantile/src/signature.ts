@@ -4,6 +4,7 @@ import { isListOf, quote, quoteList, suggest } from "@fair/core/internal";
 import { toFeatures } from "./features.js";
 import type { Features } from "./learner.js";
 import { checkShape } from "./learner-input.js";
+import { SharedColumn } from "./shared-column.js";
 
 /** The columns that a model was fitted to. A label is null where too few people have it for it to be kept. */
 export type Signature = readonly { readonly name: string; readonly levels?: readonly (string | null)[] }[];
@@ -22,6 +23,9 @@ export function isSignature(signature: Signature | undefined): boolean {
   );
 }
 
+/** For a model's labels, those of a shared column that were found to agree. Comparing them takes longer than answering for a row. */
+const agreeing = /* @__PURE__ */ new WeakMap<object, readonly string[]>();
+
 function recode(column: Column, levels: Signature[number]["levels"]): Column {
   const { name, levels: given, values } = column;
   if (!levels !== !given) {
@@ -29,11 +33,10 @@ function recode(column: Column, levels: Signature[number]["levels"]): Column {
     const message = `The column ${quote(name)} had ${was} when the model was fitted, and now has ${is}.`;
     throw new FairError("invalid-features", message, { column: name });
   }
-  if (
-    !levels ||
-    !given ||
-    (given.length === levels.length && given.every((level, code) => level === (levels[code] ?? level)))
-  ) {
+  const isShared = column instanceof SharedColumn;
+  if (!levels || !given || (isShared && agreeing.get(levels) === given)) return column;
+  if (given.length === levels.length && given.every((level, code) => level === (levels[code] ?? level))) {
+    if (isShared) agreeing.set(levels, given);
     return column;
   }
   const codes = new Map(levels.map((level, code) => [level, code]));

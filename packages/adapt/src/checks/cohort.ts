@@ -1,6 +1,6 @@
 // The rows that a check looks at. Checks sample large tables, in a way that the order of the rows cannot change.
 import { extendKey } from "@fair/core/internal";
-import { takeValues } from "@fair/quantile/internal";
+import { takeColumn } from "@fair/quantile/internal";
 import type { People } from "@fair/transport/internal";
 import type { Variable } from "./independence/sample.js";
 
@@ -27,9 +27,10 @@ export function shuffledRows({ group, weights }: Omit<Cohort, "column">, by: rea
  * A variable on some rows, without missing cells: a number's become its median, and a category's a level of their own.
  * A number that had any is followed by a variable that marks them, so that both together hold it equal.
  */
-export function withoutGaps({ kind, values }: Variable, rows: Int32Array): Variable[] {
-  const taken = takeValues(values, rows);
-  if (!taken.some(Number.isNaN)) return [{ kind, values: taken }];
+export function withoutGaps(variable: Variable, rows: Int32Array): Variable[] {
+  const column = takeColumn(variable, rows);
+  const { kind, values: taken } = column;
+  if (!taken.includes(Number.NaN)) return [column];
   const seen = taken.filter((value) => !Number.isNaN(value)).sort();
   const filler = kind === "nominal" ? (seen.at(-1) ?? 0) + 1 : (seen[seen.length >> 1] ?? 0);
   const filled: Variable = { kind, values: taken.map((value) => (Number.isNaN(value) ? filler : value)) };

@@ -1,7 +1,16 @@
 // What a model file keeps of its training rows, to compare new rows with.
+import type { Column } from "@fair/core";
 import { checkpoint, corruptModel, FEWEST_PEOPLE, isListOf } from "@fair/core/internal";
-import { type Tally as Tallied, tally as tallyOf } from "@fair/quantile/internal";
-import { type People, publicRange, roundWithin, rowsOfPeople, type Twins } from "@fair/transport/internal";
+import type { Tally as Tallied } from "@fair/quantile/internal";
+import {
+  everyRow,
+  type People,
+  publicRange,
+  roundWithin,
+  rowsByGroup,
+  type Twins,
+  tallyPeople,
+} from "@fair/transport/internal";
 import type { AdaptSummary } from "../summary.js";
 import {
   countPeople,
@@ -40,16 +49,15 @@ function cutsOf(seen: Tallied): number[] {
   return [justBelow, ...new Set(Float64Array.of(least, ...inner, most).sort())];
 }
 
-function scaleOf({ group, column, clusters }: People, name: string, groups: number): Scale {
-  const { values, levels } = column(name);
-  const members = Array.from({ length: groups }, (): number[] => []);
-  if (levels) return { cuts: members, range: [] };
-  for (const row of rowsOfPeople(values, clusters as Int32Array)) {
-    if (!Number.isNaN(values[row])) members[group[row]].push(values[row]);
-  }
-  const cuts = members.map((own) =>
-    cutsOf(tallyOf(Float64Array.from(own.length < FEWEST_PEOPLE ? members.flat() : own))),
-  );
+function scaleOf(column: Column, clusters: Int32Array, members: readonly Int32Array[]): Scale {
+  if (column.levels) return { cuts: members.map(() => []), range: [] };
+  let everyone: Tallied | undefined;
+  const cuts = members.map((rows) => {
+    const own = tallyPeople(column, clusters, rows);
+    if (own.total >= FEWEST_PEOPLE) return cutsOf(own);
+    everyone ??= tallyPeople(column, clusters, everyRow(clusters.length));
+    return cutsOf(everyone);
+  });
   const seen = cuts.flatMap((own) => own.slice(1));
   return { cuts, range: seen.length > 0 ? [Math.min(...seen), Math.max(...seen)] : [] };
 }
@@ -70,10 +78,11 @@ export async function measureReference(
   signal: AbortSignal | undefined,
 ): Promise<Reference> {
   const variables = watchedVariables(summary);
+  const members = rowsByGroup({ group: people.group }, summary.groups.length);
   const scales: Scale[] = [];
   for (const { name } of variables) {
     await checkpoint(signal);
-    scales.push(scaleOf(people, name, summary.groups.length));
+    scales.push(scaleOf(people.column(name), people.clusters as Int32Array, members));
   }
   const tally = emptyTally(variables, summary.groups.length, scales);
   countPeople(tally, people);

@@ -2,8 +2,9 @@
 
 import { readModelFile, writeModelFile } from "@fair/core/internal";
 import { isGridModel } from "../answering/views.js";
-import { takeFeatures, takeValues } from "../features.js";
+import { takeFeatures } from "../features.js";
 import type { AnyQuantileLearner, AnyQuantileModel, Features, QuantileModel, TrainingData } from "../learner.js";
+import { takeValues } from "../take.js";
 import type { Simulation } from "./simulation.js";
 import { demand, demandSame, examine, quantilesAt, type Trial } from "./trial.js";
 

@@ -1,7 +1,8 @@
 // One check for each thing that a learner can claim under `supports`.
 import type { ColumnSchema } from "@fair/core";
-import { takeFeatures, takeValues } from "../features.js";
+import { takeFeatures } from "../features.js";
 import type { AnyQuantileModel, Features } from "../learner.js";
+import { takeValues } from "../take.js";
 import { demandCalibrated, demandInverse, demandMonotone, SLICE_TOLERANCE } from "./distribution.js";
 import { allRows, askValues, demandBatchInvariant, demandSavable, type Question } from "./repeatability.js";
 import { type Simulation, simulate, trueRank } from "./simulation.js";

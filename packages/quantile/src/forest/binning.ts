@@ -52,14 +52,6 @@ function binLevels(known: Int32Array, values: Float64Array): Binned {
   return { codes };
 }
 
-/** Each row's level, or one past the last for a missing value. */
-export function codeEachLevel(values: Float64Array, levels: number): Int32Array {
-  return binLevels(
-    Int32Array.from({ length: levels + 1 }, (_, level) => level),
-    values,
-  ).codes;
-}
-
 export function binColumn(binning: Binning, values: Float64Array): Binned {
   return "knots" in binning ? binNumbers(binning.knots, values) : binLevels(binning.codes, values);
 }

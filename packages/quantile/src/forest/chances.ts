@@ -1,11 +1,11 @@
 // Each row's chance of each stratum, by iterative proportional fitting: a multinomial logit with a factor for each bin
 // of a parent. It is fitted to balance the rows at hand and not to predict others, and is never saved.
-import { takeValues } from "../features.js";
+
 import { runKernel } from "../kernels/kernels.js";
-import { codeEachLevel } from "./binning.js";
+import { takeValues } from "../take.js";
 import { asSquare, belief, evidenceOf } from "./evidence.js";
 import type { Parent } from "./parents.js";
-import type { Sample } from "./sample.js";
+import type { Sample, SampleColumn } from "./sample.js";
 import { sum, sumByCode } from "./vectors.js";
 
 /** Rows in bins, within each of which the strata are to be balanced. */
@@ -26,13 +26,9 @@ const LEAST_PRIOR = 1;
 const CROSSED = 3;
 const SWEEPS = 3;
 
-function partitionOf(
-  parent: Parent,
-  { values, levels = [] }: Sample["columns"][number],
-  { weights }: Sample,
-): Partition {
+function partitionOf(parent: Parent, { values, codes }: SampleColumn, { weights }: Sample): Partition {
   if (!("knots" in parent.binning)) {
-    return { bins: codeEachLevel(values, levels.length), size: levels.length + 1, restraint: LEVELS.restraint };
+    return { bins: codes, size: values.length, restraint: LEVELS.restraint };
   }
   const masses = sumByCode(parent.codes, parent.size, weights);
   const total = sum(masses);

@@ -1,7 +1,7 @@
 // Who can be compared with whom: each row's chance of each stratum, given its parents. Strata that differ in their
 // causes are compared where they overlap, so that what the shared model misses is not taken for their effect.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
-import { takeValues } from "../features.js";
+import { takeValues } from "../take.js";
 import { fitChances } from "./chances.js";
 import type { Parent } from "./parents.js";
 import type { Sample } from "./sample.js";

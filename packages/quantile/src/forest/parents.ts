@@ -1,13 +1,13 @@
 // Chooses how each parent is binned, and the shapes that a regression may give it.
 
-import type { Column } from "@fair/core";
 import { FEWEST_PEOPLE } from "@fair/core/internal";
-import { tally } from "../numeric/tally.js";
+import { countCodes, tallyCodes } from "../distinct.js";
 import { log } from "../portable-math.js";
 import type { Signature } from "../signature.js";
-import { type Binned, type Binning, binColumn, codeEachLevel, intervalOf, sizeOf } from "./binning.js";
+import { takeValues } from "../take.js";
+import { type Binned, type Binning, binColumn, intervalOf, sizeOf } from "./binning.js";
 import { type Knots, knotAt, placeKnots } from "./knots.js";
-import { type Sample, valuesOfPeople } from "./sample.js";
+import type { Sample, SampleColumn } from "./sample.js";
 import { clamp, isZero, sumByCode, sumProductsByCode } from "./vectors.js";
 
 export interface Parent extends Binned {
@@ -88,31 +88,32 @@ function spaced(units: Float64Array): Float64Array {
   return apart;
 }
 
-function readNumber(column: Column, sample: Sample): Parent {
-  const { values } = column;
-  const { keys, weights } = sample;
-  const seen = tally(valuesOfPeople(values, keys));
-  const knots = placeKnots(seen, KNOTS.slots, KNOTS.most);
+/** A label is kept only if enough people have it. */
+function signatureOf({ schema: { name, levels } }: SampleColumn, people: Int32Array): Parent["signature"] {
+  return levels
+    ? { name, levels: levels.map((label, level) => (people[level] >= FEWEST_PEOPLE ? label : null)) }
+    : { name };
+}
+
+function readNumber(column: SampleColumn, people: Int32Array, { keys, weights }: Sample): Parent {
+  const knots = placeKnots(tallyCodes(column, keys), KNOTS.slots, KNOTS.most);
   const count = knots.values.length;
   const binning = { knots: knots.values };
   const size = sizeOf(binning);
-  const { codes, fractions } = binColumn(binning, values) as Required<Binned>;
-  const blanks = codes.includes(size - 1)
-    ? valuesOfPeople(
-        values.map((value) => (Number.isNaN(value) ? 1 : Number.NaN)),
-        keys,
-      )
-    : [];
+  const ofValues = binColumn(binning, column.values) as Required<Binned>;
+  const codes = takeValues(ofValues.codes, column.codes);
+  const fractions = takeValues(ofValues.fractions, column.codes);
+  const blanks = people[people.length - 1];
   const scales = count > 1 ? scalesOf(knots) : [];
   const masses = sumByCode(codes, size, weights);
   const moments = sumProductsByCode(codes, size, fractions, weights);
   return {
-    signature: column.levels ? readLevels(column, sample).signature : { name: column.name },
+    signature: signatureOf(column, people),
     binning,
     size,
     codes,
     fractions: isZero(fractions) ? undefined : fractions,
-    lines: [...scales.map(tableOfKnots), ...(blanks.length >= FEWEST_PEOPLE ? [indicator(size, size - 1)] : [])],
+    lines: [...scales.map(tableOfKnots), ...(blanks >= FEWEST_PEOPLE ? [indicator(size, size - 1)] : [])],
     steps: new Int32Array(0),
     units: count > 2 ? spaced(scales[scales.length - 1]) : undefined,
     centers: moments.map((moment, code) => clamp(moment / masses[code] || 0, -3, 4)),
@@ -120,22 +121,21 @@ function readNumber(column: Column, sample: Sample): Parent {
 }
 
 /** Gives each level that enough people have a code, in the order in which they occur, so that their names decide nothing. */
-function numberLevels(held: Int32Array, people: Float64Array, known: Int32Array): void {
+function numberLevels(held: Int32Array, people: Int32Array, known: Int32Array): void {
   for (let i = 0, size = 1; i < held.length; i++) if (people[held[i]] >= FEWEST_PEOPLE) known[held[i]] ||= size++;
 }
 
-function readLevels({ name, values, levels = [] }: Column, { keys }: Sample): Parent {
-  const known = new Int32Array(levels.length + 1);
-  const held = new Int32Array(valuesOfPeople(new Float64Array(codeEachLevel(values, levels.length)), keys));
-  numberLevels(held, sumByCode(held, known.length, new Float64Array(held.length).fill(1)), known);
+function readLevels(column: SampleColumn, people: Int32Array): Parent {
+  const known = new Int32Array(people.length);
+  numberLevels(column.codes, people, known);
   const binning = { codes: known };
   const size = sizeOf(binning);
   const contrast = Float64Array.of(0, 0, -1, 0, 1, 0);
   return {
-    signature: { name, levels: levels.map((label, level) => (known[level] > 0 ? label : null)) },
+    signature: signatureOf(column, people),
     binning,
     size,
-    codes: binColumn(binning, values).codes,
+    codes: takeValues(known, column.codes),
     fractions: undefined,
     lines: size === 3 ? [contrast] : [],
     steps: Int32Array.from({ length: size === 3 ? 0 : size - 1 }, (_, i) => i + 1),
@@ -144,8 +144,9 @@ function readLevels({ name, values, levels = [] }: Column, { keys }: Sample): Pa
   };
 }
 
-export function readParent(column: Column, sample: Sample): Parent {
-  return column.levels && column.kind !== "ordinal" ? readLevels(column, sample) : readNumber(column, sample);
+export function readParent(column: SampleColumn, sample: Sample): Parent {
+  const [{ levels, kind }, people] = [column.schema, countCodes(column, sample.keys)];
+  return levels && kind !== "ordinal" ? readLevels(column, people) : readNumber(column, people, sample);
 }
 
 /** A parent that only trees can use. */

@@ -1,20 +1,25 @@
 // The training rows, in an order that follows from whose they are. One person leaving then disturbs nobody else's
 // fold, and the first rows of any set are a random sample of it.
-import { type Column, keyedUniform } from "@fair/core";
-import { withValues } from "@fair/core/internal";
-import { takeValues } from "../features.js";
+import { type ColumnSchema, keyedUniform } from "@fair/core";
+import { countCodes, type Distinct } from "../distinct.js";
 import { sortNumbers } from "../kernels/sort.js";
 import type { TrainingData } from "../learner.js";
-import { largest, scaled, sum, sumByCode } from "./vectors.js";
+import { distinctOf } from "../shared-column.js";
+import { takeValues } from "../take.js";
+import { largest, scaled, sum } from "./vectors.js";
 
 /** People are dealt into this many folds, and a training row is answered without its own. */
 export const FOLDS = 8;
+
+export interface SampleColumn extends Distinct {
+  readonly schema: ColumnSchema;
+}
 
 export interface Sample {
   readonly count: number;
   /** Each row's index in the data. */
   readonly order: Int32Array;
-  readonly columns: readonly Column[];
+  readonly columns: readonly SampleColumn[];
   readonly y: Float64Array;
   readonly strata: Int32Array;
   readonly strataCount: number;
@@ -84,35 +89,21 @@ export function toSample({ x, y, weights, clusters }: TrainingData, seed: number
   for (let fold = 0; fold < FOLDS; fold++) starts[fold + 1] += starts[fold];
   const strata = x.strata ? takeValues(new Int32Array(x.strata), order) : new Int32Array(count);
   const strataCount = 1 + largest(strata);
-  const ones = new Float64Array(count).fill(1);
-  const ofPeople = new Int32Array(valuesOfPeople(new Float64Array(strata), keys));
   return {
     count,
     order,
-    columns: x.columns.map((column) => withValues(column, takeValues(column.values, order))),
+    columns: x.columns.map((column) => ({ schema: column, ...distinctOf(column, order) })),
     y: takeValues(y, order),
     strata,
     strataCount,
-    people: new Int32Array(sumByCode(ofPeople, strataCount, ones, 0, ofPeople.length)),
-    weights: effectiveWeights(weights ? takeValues(new Float64Array(weights), order) : ones, keys),
+    people: countCodes({ values: new Float64Array(strataCount), codes: strata }, keys),
+    weights: effectiveWeights(
+      weights ? takeValues(new Float64Array(weights), order) : new Float64Array(count).fill(1),
+      keys,
+    ),
     keys,
     starts,
   };
-}
-
-/** The values that are not missing, each once for every person who has it. */
-export function valuesOfPeople(values: Float64Array, keys: Int32Array): Float64Array {
-  const kept = new Float64Array(values.length);
-  let own: Set<number> | undefined;
-  let count = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (row === 0 || keys[row] !== keys[row - 1]) own = undefined;
-    else if (value === values[row - 1]) continue;
-    else own = (own ?? new Set<number>()).add(values[row - 1]);
-    if (!Number.isNaN(value) && !own?.has(value)) kept[count++] = value;
-  }
-  return kept.subarray(0, count);
 }
 
 /** The weight of each stratum's rows with each code below `size`, stratum after stratum. */

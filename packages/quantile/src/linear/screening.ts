@@ -3,8 +3,8 @@
 // solution of the small problem that passes that check is a solution of the whole.
 import { keyedUniform } from "@fair/core";
 import { weightedQuantile } from "@fair/core/internal";
-import { takeValues } from "../features.js";
 import { type SparseRows, SparseRowsBuilder, transposeTimes } from "../sparse-rows.js";
+import { takeValues } from "../take.js";
 import { frischNewton, type Regression, residuals, type Solution } from "./frisch-newton.js";
 
 const KEPT = 0;

@@ -1,6 +1,6 @@
 // Rows with the same inputs form one cell, so that a search costs no more when thousands of rows are tied.
 import type { Column } from "@fair/core";
-import { takeValues } from "../features.js";
+import { takeValues } from "../take.js";
 
 /** The training rows that a neighbors model keeps. */
 export interface TrainingRows {

@@ -1,6 +1,5 @@
 import { deriveSeed, FairError } from "@fair/core";
 import { centerAndScale, fitEncoding } from "../design-matrix.js";
-import { takeValues } from "../features.js";
 import type { FitContext, TrainingData } from "../learner.js";
 import { checkTrainingData, relativeWeights } from "../learner-input.js";
 import { logit } from "../portable-math.js";
@@ -8,6 +7,7 @@ import { levelGrid } from "../quantile-curve.js";
 import { builtIn } from "../registry/built-in.js";
 import type { SavableLearner } from "../saved-state.js";
 import { spreadTies } from "../spread-ties.js";
+import { takeValues } from "../take.js";
 import { startEngine } from "./backend.js";
 import { splitRows } from "./folds.js";
 import { inputCount, networkInputs } from "./inputs.js";

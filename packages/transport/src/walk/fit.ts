@@ -1,7 +1,16 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
 import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
-import { addressOf, awaitAnswers, type LearnerAddress, takeData, type View } from "@fair/quantile/internal";
+import {
+  addressOf,
+  awaitAnswers,
+  copyFeatures,
+  type Distinct,
+  distinctOf,
+  type LearnerAddress,
+  takeData,
+  type View,
+} from "@fair/quantile/internal";
 import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
@@ -30,8 +39,20 @@ import { hasTies } from "./values/support.js";
 import { atAnchor, measureValidity, offAnchor } from "./values/validity.js";
 
 export type FitTasks = {
-  fit(job: { address: LearnerAddress; data: TrainingData; context: FitContext }): Promise<FitResult<Saved>>;
+  fit(job: FitJob): Promise<FitResult<Saved>>;
 };
+
+interface FitJob {
+  readonly address: LearnerAddress;
+  readonly data: TrainingData;
+  readonly context: FitContext;
+  /** For the default learner: its columns' binned forms, which a copy of the columns would lose. */
+  readonly distinct?: readonly Distinct[];
+}
+
+export function isDefaultLearner(learner: AnyQuantileLearner): boolean {
+  return Reflect.get(addressOf(learner) ?? {}, "builtIn") === "forest";
+}
 
 export interface FitSettings extends Omit<RunOptions, "threads"> {
   /** The rows to fit on, which may repeat. Default: all. */
@@ -55,13 +76,15 @@ async function fitOne(
   settings: FitSettings,
 ): Promise<FitResult> {
   const { pool, signal } = settings;
+  const isShared = isDefaultLearner(learner);
   const address = pool && addressOf(learner);
   const context = { seed, threads: 1, ...(settings.sample && { isResample: true }) };
   if (!pool || !address || (settings.takesPart && pool.isBusy)) {
     await checkpoint(signal);
-    return runFit(learner, data, { ...context, signal });
+    return runFit(learner, isShared ? data : { ...data, x: copyFeatures(data.x) }, { ...context, signal });
   }
-  const result = await pool.run("fit", { address, data, context });
+  const distinct = isShared ? data.x.columns.map((column) => distinctOf(column)) : undefined;
+  const result = await pool.run("fit", { address, data, context, distinct });
   return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
 }
 

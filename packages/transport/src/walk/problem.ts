@@ -11,7 +11,7 @@ import {
   suggest,
 } from "@fair/core/internal";
 import { type Graph, isGraph, planWalk, type WalkOptions, type WalkPlan } from "@fair/graph";
-import type { AnyQuantileLearner } from "@fair/quantile";
+import type { AnyQuantileLearner, Features } from "@fair/quantile";
 import { takeFeatures, takeValues } from "@fair/quantile/internal";
 import { NO_RULES } from "../rules/rule-book.js";
 import {
@@ -30,7 +30,15 @@ import { orderByOutcome } from "./outcome.js";
 import type { GroupName } from "./records/groups.js";
 import { BYSTANDER, columnOf, type Layout, missingRule, schemaOf, strengthRule } from "./records/layout.js";
 import { isUnordered, orderOfAppearance, placesIn } from "./records/level-order.js";
-import { countCopies, featuresOf, inFittingOrder, type Records, tagsOf, valuesOf } from "./records/records.js";
+import {
+  countCopies,
+  featuresOf,
+  inFittingOrder,
+  isRising,
+  type Records,
+  tagsOf,
+  valuesOf,
+} from "./records/records.js";
 import type { TableOptions } from "./records/roles.js";
 import { rowsWithValue } from "./records/rows.js";
 import { readTraining, type Training } from "./records/training.js";
@@ -215,7 +223,11 @@ export function variableData(
     values,
     copies ? rowsWithValue(copies, inFittingOrder(records), 0) : inFittingOrder(records, sample),
   );
-  const x = takeFeatures(featuresOf(layout, records, task.given), rows) as VariableData["x"];
+  const isAll = rows.length === group.length && isRising(rows);
+  const inRows = (names: readonly string[]): Features => {
+    const all = featuresOf(layout, records, names);
+    return isAll ? all : takeFeatures(all, rows);
+  };
   if (rows.length === 0) {
     const message = `The column ${quote(task.variable)} has no value to learn from. Fill some in, or leave it out of the graph.`;
     throw new FairError("missing-values", message, { column: task.variable });
@@ -227,18 +239,11 @@ export function variableData(
   const own = isWeighted ? weights : undefined;
   const shares = copies && own ? copies.map((count, row) => count * own[row]) : (copies ?? own);
   return {
-    x,
+    x: inRows(task.given) as VariableData["x"],
     y: places ? new Float64Array(takeValues(places, new Int32Array(y))) : y,
     target: targetOf(schemaOf(layout, task.variable), task),
     weights: shares && takeValues(shares, rows),
     clusters: takeValues(tagsOf(records), rows),
-    banded: takeFeatures(
-      featuresOf(
-        layout,
-        records,
-        (layout.bands ?? []).map(({ name }) => name),
-      ),
-      rows,
-    ).columns,
+    banded: inRows((layout.bands ?? []).map(({ name }) => name)).columns,
   };
 }

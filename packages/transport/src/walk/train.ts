@@ -4,7 +4,7 @@ import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, type LearnerAddress, locateLearners } from "@fair/quantile/internal";
 import { spawnWorker } from "../spawn.js";
-import { type FitSettings, type FittedWalk, fitWalk, inTurn } from "./fit.js";
+import { type FitSettings, type FittedWalk, fitWalk, inTurn, isDefaultLearner } from "./fit.js";
 import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
@@ -61,7 +61,7 @@ export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<F
   signal?.throwIfAborted();
   const threads = await workersFor(problem, run, 1);
   // The default learner pauses often enough for this thread to keep the workers fed, which saves the memory of one.
-  const takesPart = problem.tasks.every(({ learner }) => Reflect.get(addressOf(learner) ?? {}, "builtIn") === "forest");
+  const takesPart = problem.tasks.every(({ learner }) => isDefaultLearner(learner));
   const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, threads - Number(takesPart), signal);
   try {
     const settings = { onProgress, signal, pool, takesPart };

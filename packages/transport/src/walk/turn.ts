@@ -1,16 +1,15 @@
-// Where a variable's turn looks people and their twins up, and which of them it finds outside the training data.
+// Where a variable's turn looks people and their twins up.
 import { type ColumnSchema, deriveSeed, FairError } from "@fair/core";
-import { quote, withValues } from "@fair/core/internal";
-import type { Features } from "@fair/quantile";
-import { takeValues, toFeatures } from "@fair/quantile/internal";
+import { quote } from "@fair/core/internal";
+import { toFeatures } from "@fair/quantile/internal";
 import { allowedValues } from "../rules/allowed.js";
 import { breaks } from "../rules/rows.js";
 import type { Statement } from "../rules/rule-book.js";
 import type { Search } from "../rules/search.js";
 import type { Mechanism, MechanismData, Step } from "./mechanism/mechanism.js";
 import type { Turn } from "./move-variable.js";
-import { type Extent, flagOutside } from "./records/extent.js";
-import { columnOf, groupLabel, type Layout, schemaOf } from "./records/layout.js";
+import type { Extent } from "./records/extent.js";
+import { groupLabel, type Layout, schemaOf } from "./records/layout.js";
 import { valuesOf } from "./records/records.js";
 import { boundedSpan, spansWithin } from "./values/bounds.js";
 import { WHOLE_NUMBERS } from "./values/grid.js";
@@ -106,7 +105,7 @@ interface Plan {
 const plans = new WeakMap<Mechanism, Plan>();
 
 /** A plan is made once, however few rows each call brings. */
-function planOf({ layout, extents }: Walk, mechanism: Mechanism): Plan {
+export function planOf({ layout, extents }: Walk, mechanism: Mechanism): Plan {
   const known = plans.get(mechanism);
   if (known?.madeFor.layout === layout && known.madeFor.extents === extents) return known;
   const { given, variable } = mechanism;
@@ -125,46 +124,18 @@ export function turnOf(walk: Walk, worlds: Worlds, mechanism: Mechanism): Turn {
   const { schemas, lookups } = planOf(walk, mechanism);
   // With nothing to condition on there is nothing to overfit, and leaving people out would only disturb their order.
   const leaveOut = schemas.length > 0 ? records.tags : undefined;
-  const observed = schemas.map((schema) => withValues(schema, valuesOf(records, schema.name)));
-  const moved = schemas.map((schema) => withValues(schema, worlds.seenBy(mechanism, schema.name)));
+  const observed = schemas.map((schema) => worlds.share(schema, valuesOf(records, schema.name)));
+  const moved = schemas.map((schema) => worlds.share(schema, worlds.seenBy(mechanism, schema.name)));
   const [own, allowed] = restrictions(walk, worlds, mechanism);
   const { group } = records;
   return {
     own: { x: toFeatures(group.length, observed, group, leaveOut), allowed: own },
     targets: lookups.map(({ groups, share }) => ({
-      x: toFeatures(group.length, moved, takeValues(groups, group), leaveOut),
+      x: toFeatures(group.length, moved, worlds.groupsIn(groups), leaveOut),
       allowed,
       share,
     })),
     stream: deriveSeed(walk.drawSeed, "draw", mechanism.variable),
     rankCorrelation: walk.rankCorrelation,
   };
-}
-
-export function flagTurn(
-  walk: Walk,
-  { records, moved }: Worlds,
-  mechanism: Mechanism,
-  { own, targets }: Turn,
-  outside: Map<string, Uint8Array>,
-): void {
-  const { variable, given } = mechanism;
-  const { extents } = planOf(walk, mechanism);
-  const flag = (extent: Extent, values: Float64Array, { strata }: Features): void => {
-    const column = columnOf(walk.layout, extent.variable);
-    if (!outside.has(column)) outside.set(column, new Uint8Array(values.length));
-    flagOutside(extent, values, strata as Int32Array, outside.get(column) as Uint8Array);
-  };
-  for (const { x } of [own, ...targets]) {
-    for (let j = 0; j < given.length; j++) flag(extents[j], x.columns[j].values, x);
-  }
-  const extent = extents[given.length];
-  flag(extent, valuesOf(records, variable), own.x);
-  // The middle of several groups is not expected to lie within each of them.
-  if (targets.length > 1) return;
-  const { x } = targets[0];
-  flag(extent, moved.get(variable) as Float64Array, x);
-  // A number is expected to lie elsewhere in the other group, but a category is not.
-  if (schemaOf(walk.layout, variable).kind === "nominal" && columnOf(walk.layout, variable) === variable)
-    flag(extent, valuesOf(records, variable), x);
 }

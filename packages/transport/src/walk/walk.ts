@@ -1,11 +1,12 @@
 import { checkpoint } from "@fair/core/internal";
 import { answerNow, awaitAnswers, type View } from "@fair/quantile/internal";
 import { moveVariable } from "./move-variable.js";
+import { Outside } from "./outside.js";
 import { bandTwins } from "./records/bands.js";
 import type { Layout } from "./records/layout.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { movingRows, type Records, takeRecords } from "./records/records.js";
-import { flagTurn, turnOf, type Walk } from "./turn.js";
+import { planOf, turnOf, type Walk } from "./turn.js";
 import { Worlds } from "./worlds.js";
 
 const ROWS_PER_SLICE = 4096;
@@ -17,7 +18,7 @@ type Turns = Generator<(view: View) => void, Moves>;
 function* turnsOfSlice(walk: Walk, records: Records): Turns {
   const worlds = new Worlds(walk.layout, records);
   const ranks = new Map<string, Float64Array>();
-  const outside = new Map<string, Uint8Array>();
+  const outside = new Outside(worlds);
   for (const [name, twins] of bandTwins(walk.layout, records, walk.drawSeed)) worlds.move(name, twins);
   const isPresent = (name: string): boolean => records.values.has(name);
   for (const mechanism of walk.mechanisms) {
@@ -29,9 +30,9 @@ function* turnsOfSlice(walk: Walk, records: Records): Turns {
       worlds.move(variable, moved.twins);
       if (mechanism.rule === "rank") ranks.set(variable, moved.ranks);
     };
-    flagTurn(walk, worlds, mechanism, turn, outside);
+    outside.addTurn(mechanism, turn, planOf(walk, mechanism).extents);
   }
-  return { values: worlds.moved, ranks, outside };
+  return { values: worlds.moved, ranks, outside: outside.flags };
 }
 
 async function takeTurns(turns: Turns): Promise<Moves> {

@@ -1,4 +1,5 @@
-import { type LearnerAddress, learnerAt } from "@fair/quantile/internal";
+import { withValues } from "@fair/core/internal";
+import { type LearnerAddress, learnerAt, SharedColumn } from "@fair/quantile/internal";
 import type { FitTasks } from "./fit.js";
 import { runFit } from "./mechanism/fit-jobs.js";
 import type { SavedMechanism } from "./mechanism/mechanism.js";
@@ -24,9 +25,12 @@ export function createWalkTasks(): WalkTasks {
   let received: Walk;
   let refit: ReturnType<typeof createRefitter>;
   return {
-    async fit({ address, data, context }) {
+    async fit({ address, data, context, distinct }) {
       const learner = await learnerAt(address);
-      const result = await runFit(learner, data, context);
+      const columns = data.x.columns.map((column, j) =>
+        distinct ? new SharedColumn(column, column.values, distinct[j]) : withValues(column, column.values),
+      );
+      const result = await runFit(learner, { ...data, x: { ...data.x, columns } }, context);
       return { ...result, model: saveLearnerModel(learner, result.model, data.target?.name ?? "") };
     },
     async receiveWalk({ addresses, ...walk }) {

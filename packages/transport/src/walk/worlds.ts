@@ -1,4 +1,6 @@
 // Rows as they are, and as their twins are so far.
+import type { ColumnSchema } from "@fair/core";
+import { SharedColumn, takeValues } from "@fair/quantile/internal";
 import { type Columns, derivedValue } from "../rules/rows.js";
 import { type RuleBook, ruleBookOf } from "../rules/rule-book.js";
 import type { Validity } from "./mechanism/mechanism.js";
@@ -16,6 +18,8 @@ export class Worlds {
   /** The columns that rules name, by slot. */
   readonly own: Columns;
   readonly twin: (Float64Array | undefined)[];
+  readonly #columns = new Map<Float64Array, SharedColumn>();
+  #lookup: { readonly groups: Int32Array; readonly ofRows: Int32Array } | undefined;
 
   constructor(layout: Layout, records: Records) {
     this.layout = layout;
@@ -46,6 +50,23 @@ export class Worlds {
   /** A variable as the twins have it when `reader` looks them up. */
   seenBy(reader: Pick<Validity, "observed">, name: string): Float64Array {
     return (reader.observed.includes(name) ? undefined : this.moved.get(name)) ?? valuesOf(this.records, name);
+  }
+
+  /** One column for all the turns and both the worlds that read these values. */
+  share(schema: ColumnSchema, values: Float64Array): SharedColumn {
+    let column = this.#columns.get(values);
+    if (!column) {
+      column = new SharedColumn(schema, values);
+      this.#columns.set(values, column);
+    }
+    return column;
+  }
+
+  /** For each row, what `groups` has for its own group. It is the same list while turns ask for the same. */
+  groupsIn(groups: Int32Array): Int32Array {
+    if (!this.#lookup?.groups.every((group, own) => group === groups[own]))
+      this.#lookup = { groups, ofRows: takeValues(groups, this.records.group) };
+    return this.#lookup.ofRows;
   }
 
   pair(reader: Pick<Validity, "variable" | "observed">, row: number): Pair {

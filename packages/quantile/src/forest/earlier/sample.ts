@@ -1,7 +1,7 @@
 // Rows and samples are built field by field: a spread makes a new hidden class, for which hot code is compiled anew.
 import { type Column, keyedUniform } from "@fair/core";
-import { takeValues } from "../../features.js";
 import type { Features } from "../../learner.js";
+import { takeValues } from "../../take.js";
 
 /** Clusters are dealt into this many folds, and each part of a model knows the folds that it has seen. */
 export const FOLDS = 16;

@@ -1,8 +1,8 @@
 // An unordered target: each class's share, a tilt for each stratum and class, and the leaves' factors.
 import { keyedUniform } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
-import { takeValues } from "../../features.js";
 import { strideOf } from "../../kernels/kernels.js";
+import { takeValues } from "../../take.js";
 import { ownCost } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Fitted, Nominal } from "../state.js";

@@ -1,6 +1,7 @@
 // An ordered target's distribution for a block of rows.
-import { takeValues } from "../../features.js";
+
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
+import { takeValues } from "../../take.js";
 import { addFunction, productValues, tableOffsets, usedParents } from "../additive/additive.js";
 import { addTable } from "../binning.js";
 import type { Block } from "../blocks.js";

@@ -1,7 +1,8 @@
 // The smooth model's chances of the target's cells, which the leaves correct.
-import { takeValues } from "../../features.js";
+
 import { runKernel, strideOf } from "../../kernels/kernels.js";
 import { normalPairs } from "../../numeric/normal.js";
+import { takeValues } from "../../take.js";
 import type { Sample } from "../sample.js";
 import type { Factors } from "../trees/factors.js";
 import type { Grown } from "../trees/grow.js";

@@ -1,6 +1,7 @@
 // A stratum's own effect of a parent. Like its level, it is found from residuals that count by membership less its chance.
-import { takeValues } from "../../features.js";
+
 import { log } from "../../portable-math.js";
+import { takeValues } from "../../take.js";
 import { sumByCodes } from "../additive/sums.js";
 import { Term } from "../additive/term.js";
 import { addTable } from "../binning.js";

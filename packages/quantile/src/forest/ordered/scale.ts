@@ -1,7 +1,7 @@
 // The scale while it is fitted: its logarithm has a term for each parent, and a spread for each stratum.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
-import { takeValues } from "../../features.js";
 import { exp, log } from "../../portable-math.js";
+import { takeValues } from "../../take.js";
 import { sumByCodes } from "../additive/sums.js";
 import { Term } from "../additive/term.js";
 import { addTable } from "../binning.js";

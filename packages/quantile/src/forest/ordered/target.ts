@@ -1,10 +1,11 @@
 // An ordered target's knots, and where each training row lies among them.
 import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
-import { takeValues } from "../../features.js";
-import { type Tally, tally } from "../../numeric/tally.js";
+import { findDistinct, tallyCodes } from "../../distinct.js";
+import type { Tally } from "../../numeric/tally.js";
 import { exp, log } from "../../portable-math.js";
+import { takeValues } from "../../take.js";
 import { type Knots, placeKnots } from "../knots.js";
-import { type Sample, valuesOfPeople } from "../sample.js";
+import type { Sample } from "../sample.js";
 import { clamp, dot, scaled, sum, sumByCode } from "../vectors.js";
 import { FAR, type Ruler } from "./cuts.js";
 import { findGaps } from "./gaps.js";
@@ -84,7 +85,7 @@ export class Target {
   readonly borders: Int32Array;
 
   constructor({ y, keys, weights }: Sample, cells: number) {
-    const seen = tally(valuesOfPeople(y, keys));
+    const seen = tallyCodes(findDistinct({ values: y }), keys);
     this.knots = knotsOf(seen);
     const apart = sum(seen.values.map((value) => Math.abs(value - this.knots.values[0]))) / seen.values.length;
     this.unit = apart > 0 ? exp(Math.round(log(apart))) : 1;

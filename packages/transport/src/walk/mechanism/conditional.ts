@@ -1,5 +1,5 @@
 import type { Features } from "@fair/quantile";
-import { takeFeatures, takeValues, toFeatures, type View } from "@fair/quantile/internal";
+import { copyFeatures, isTrusted, takeFeatures, takeValues, toFeatures, type View } from "@fair/quantile/internal";
 import { scatterRows } from "../records/rows.js";
 import { type CheckedModel, checkModel } from "./checked-model.js";
 import { ALL_GROUPS, FOLDS, inStrata, NO_FOLD } from "./fit-jobs.js";
@@ -18,6 +18,9 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
   const shares = mechanism.shares.filter((portion) => portion.isAnchor === isAnchor);
   const culprit = { learner: learner.name, variable };
   const isPooled = shares[0].group === ALL_GROUPS;
+  // Only a model of ours gets the walk's own columns, and with them the bins that earlier turns have made.
+  const isOurs = shares.length === 1 && isPooled && learner.supports?.outOfSample && isTrusted(shares[0].model);
+  if (isOurs && !mechanism.strata) return checkModel(shares[0].model, view, culprit, classes);
   const models = new Map<number, CheckedModel>();
   for (const { group, fold, model } of shares) {
     models.set(portionKey(group, fold), checkModel(model, view, culprit, classes));
@@ -37,7 +40,7 @@ export function conditionalOf(mechanism: Mechanism, view: View, classes: number,
   const answer = (rows: Features, count: number, width: number, ask: Ask): Float64Array[] => {
     const x = inStrata(rows, mechanism.strata);
     const leaveOut = learner.supports?.outOfSample ? x.leaveOut : undefined;
-    const shown = toFeatures(x.rowCount, x.columns, isPooled ? x.strata : undefined, leaveOut);
+    const shown = copyFeatures(toFeatures(x.rowCount, x.columns, isPooled ? x.strata : undefined, leaveOut));
     if (shares.length === 1 && x.rowCount > 0) {
       return ask(models.get(portionKey(shares[0].group, shares[0].fold)) as CheckedModel, shown, (values) => values);
     }

@@ -1,10 +1,10 @@
 // Postal and occupation codes are digits, but the code halfway between two of them stands for nothing.
 import type { Warning } from "@fair/core";
 import { countBelow, quote } from "@fair/core/internal";
-import { type Tally, tally } from "@fair/quantile/internal";
+import { distinctOf, type Tally, tallyCodes } from "@fair/quantile/internal";
 import { findGrid } from "../values/grid.js";
 import { BYSTANDER, type Layout } from "./layout.js";
-import { type Records, rowsWhere, valuesOf } from "./records.js";
+import { type Records, rowsWhere, sharedColumn, valuesOf } from "./records.js";
 
 const CODE_NAME = /(^|[^a-z])(zip|zipcode|postcode|postal|plz|fips|naics|isco|code)\d?$/;
 /** With fewer codes, or fewer rows for each, their spacing is no pattern. */
@@ -30,7 +30,7 @@ function areSparse({ values, counts, total }: Tally): boolean {
 
 /** How much of a column's difference between the codes shows between neighbours, or NaN if there is none to be seen. */
 function jaggedness({ values }: Tally, codes: Float64Array, other: Float64Array, rows: Int32Array): number {
-  const present = rows.filter((row) => !Number.isNaN(other[row]));
+  const present = rows.filter((row) => !Number.isNaN(codes[row] + other[row]));
   const rising = Float64Array.from(present, (row) => other[row]).sort();
   const [sizes, sums] = [values.map(() => 0), values.map(() => 0)];
   let [total, squares] = [0, 0];
@@ -62,11 +62,12 @@ export function findCategoryCodes(
   candidates: readonly string[],
 ): { names: string[]; warnings: Warning[] } {
   const [names, warnings]: [string[], Warning[]] = [[], []];
-  for (const { name, kind, notation } of variables) {
+  const rows = rowsWhere(records.group.length, (row) => records.group[row] !== BYSTANDER);
+  for (const schema of variables) {
+    const { name, kind, notation } = schema;
     if (kind !== "integer" || notation || !candidates.includes(name)) continue;
     const codes = valuesOf(records, name);
-    const rows = rowsWhere(codes.length, (row) => records.group[row] !== BYSTANDER && !Number.isNaN(codes[row]));
-    const seen = tally(rows.length < codes.length ? Float64Array.from(rows, (row) => codes[row]) : codes);
+    const seen = tallyCodes(distinctOf(sharedColumn(schema, records), rows));
     const isNamed = CODE_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
     if (!isNamed && !areSparse(seen)) continue;
     const ordered = variables.filter((other) => other.name !== name && other.kind !== "nominal");

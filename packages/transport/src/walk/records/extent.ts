@@ -1,9 +1,9 @@
 import type { ColumnSchema } from "@fair/core";
 import { FEWEST_PEOPLE, isRareLevel } from "@fair/core/internal";
-import { type Tally, takeValues, tally } from "@fair/quantile/internal";
+import type { Tally } from "@fair/quantile/internal";
 import { publicRange } from "../values/public-values.js";
 import type { Layout } from "./layout.js";
-import { clustersOf, type Records, rowsOfPeople, valuesOf } from "./records.js";
+import { clustersOf, type Records, rowsByGroup, sharedColumn, tallyPeople } from "./records.js";
 import { rowsWithValue } from "./rows.js";
 
 /** What training saw of one variable in each group. A group of too few people has what all groups have. */
@@ -16,23 +16,20 @@ export interface Extent {
   readonly hasLevel?: Uint8Array;
 }
 
-function measureExtent({ name, levels }: ColumnSchema, members: readonly Int32Array[], records: Records): Extent {
+function measureExtent(schema: ColumnSchema, members: readonly Int32Array[], records: Records): Extent {
+  const { name, levels } = schema;
   const [low, high] = [new Float64Array(members.length), new Float64Array(members.length)];
   const hasMissing = new Uint8Array(members.length);
   const hasLevel = levels && new Uint8Array(members.length * levels.length);
-  const [values, clusters] = [valuesOf(records, name), clustersOf(records)];
-  const tallyOf = (rows: Int32Array): Tally => {
-    const present = rowsWithValue(values, rows);
-    const own = takeValues(values, present);
-    return tally(takeValues(own, rowsOfPeople(own, takeValues(clusters, present))));
-  };
+  const [column, clusters] = [sharedColumn(schema, records), clustersOf(records)];
+  const tallyOf = (rows: Int32Array): Tally => tallyPeople(column, clusters, rows);
   let everyone: Tally | undefined;
   for (const [group, rows] of members.entries()) {
     let seen = tallyOf(rows);
     if (seen.total < FEWEST_PEOPLE) seen = everyone ??= tallyOf(Int32Array.from(members.flatMap((some) => [...some])));
     const ends = levels || seen.total === 0 ? [seen.values[0], seen.values.at(-1)] : publicRange(seen);
     [low[group], high[group]] = [ends[0] ?? Number.POSITIVE_INFINITY, ends[1] ?? Number.NEGATIVE_INFINITY];
-    hasMissing[group] = Number(rowsWithValue(values, rows).length < rows.length);
+    hasMissing[group] = Number(rowsWithValue(column.values, rows).length < rows.length);
     // Next to nothing is known of a rare level, so whoever has one is flagged.
     if (levels && hasLevel)
       for (const code of seen.values) hasLevel[group * levels.length + code] = Number(!isRareLevel(levels[code]));
@@ -41,10 +38,8 @@ function measureExtent({ name, levels }: ColumnSchema, members: readonly Int32Ar
 }
 
 export function measureExtents(layout: Layout, records: Records): Extent[] {
-  const members = layout.groups.map((): number[] => []);
-  for (const [row, group] of records.group.entries()) if (records.weights?.[row] !== 0) members[group]?.push(row);
-  const lists = members.map((rows) => Int32Array.from(rows));
-  return layout.variables.map((schema) => measureExtent(schema, lists, records));
+  const members = rowsByGroup(records, layout.groups.length);
+  return layout.variables.map((schema) => measureExtent(schema, members, records));
 }
 
 /** Sets the flag of each row whose value was not seen in its group. */

@@ -14,7 +14,7 @@ import {
   quoteList,
   stateFinder,
 } from "@fair/core/internal";
-import { tally } from "@fair/quantile/internal";
+import { type SharedColumn, tallyCodes } from "@fair/quantile/internal";
 import { rowsWhere } from "./records.js";
 
 /** A wild value lies this many times as far from the median as the next. The heaviest real tails rarely leap so far. */
@@ -46,9 +46,9 @@ export function stateWarnings(
 }
 
 /** An evident code lies far beyond all amounts. One high earner hides it there, and not from the outcome's mean. */
-export function checkOutcomeEnds(name: string, outcomes: Float64Array, declaration?: KindDeclaration): void {
+export function checkOutcomeEnds({ name, distinct }: SharedColumn, declaration?: KindDeclaration): void {
   if (typeof declaration === "string" || declaration?.kind) return;
-  const { values, counts } = tally(outcomes.filter((value) => !Number.isNaN(value)));
+  const { values, counts } = tallyCodes(distinct);
   const last = values.length - 1;
   for (const [end, next] of [
     [0, 1],
@@ -62,8 +62,8 @@ export function checkOutcomeEnds(name: string, outcomes: Float64Array, declarati
 }
 
 /** Names the rows, and not their values, since a summary goes into the model file. */
-export function wildWarnings(table: Table, name: string, values: Float64Array): Warning[] {
-  const seen = tally(values.filter((value) => !Number.isNaN(value)));
+export function wildWarnings(table: Table, { name, values, distinct }: SharedColumn): Warning[] {
+  const seen = tallyCodes(distinct);
   const count = seen.values.length;
   if (count < 4 * FEWEST_PEOPLE) return [];
   const middle = seen.values[count >> 1];

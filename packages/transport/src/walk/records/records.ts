@@ -1,6 +1,6 @@
-import { withValues } from "@fair/core/internal";
+import type { Column, ColumnSchema } from "@fair/core";
 import type { Features } from "@fair/quantile";
-import { takeValues } from "@fair/quantile/internal";
+import { distinctOf, SharedColumn, type Tally, takeValues, tallyCodes } from "@fair/quantile/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./layout.js";
 import { everyRow } from "./rows.js";
 
@@ -50,7 +50,7 @@ export function rowsWhere(count: number, test: (row: number) => boolean): Int32A
   return found === count ? rows : rows.slice(0, found);
 }
 
-function isRising(numbers: Int32Array): boolean {
+export function isRising(numbers: Int32Array): boolean {
   for (let i = 1; i < numbers.length; i++) if (numbers[i] <= numbers[i - 1]) return false;
   return true;
 }
@@ -65,6 +65,19 @@ export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32A
     if (first === undefined) return Boolean(firsts.set(clusters[row], values[row]));
     return values[row] !== first && others.size < others.add(`${clusters[row]} ${values[row]}`).size;
   });
+}
+
+/** The values that the people of some rows have, each once for every person who has it. */
+export function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Array): Tally {
+  const people = rowsOfPeople(takeValues(column.values, rows), takeValues(clusters, rows));
+  return tallyCodes(distinctOf(column, takeValues(rows, people)));
+}
+
+/** Each group's rows, of those that have a weight. */
+export function rowsByGroup({ group, weights }: Pick<Records, "group" | "weights">, groups: number): Int32Array[] {
+  const members = Array.from({ length: groups }, (): number[] => []);
+  for (let row = 0; row < group.length; row++) if (weights?.[row] !== 0) members[group[row]]?.push(row);
+  return members.map((rows) => new Int32Array(rows));
 }
 
 /** The group whose rows stay as they are. With a barycenter there is none. */
@@ -154,11 +167,23 @@ export function joinRecords(first: Records, second: Records, shared: readonly st
   };
 }
 
+const sharedColumns = new WeakMap<Float64Array, SharedColumn>();
+
+/** A variable in the one form that the fits, the search for siblings and the checks all read. */
+export function sharedColumn(schema: ColumnSchema, records: Pick<Records, "values">): SharedColumn {
+  const values = valuesOf(records, schema.name);
+  const known = sharedColumns.get(values);
+  if (known?.name === schema.name && known.kind === schema.kind && known.levels === schema.levels) return known;
+  const column = new SharedColumn(schema, values);
+  sharedColumns.set(values, column);
+  return column;
+}
+
 /** The named variables as a learner's inputs, with each row's group as its stratum. */
 export function featuresOf(layout: Layout, records: Records, names: readonly string[]): Features {
   return {
     rowCount: records.group.length,
-    columns: names.map((name) => withValues(schemaOf(layout, name), valuesOf(records, name))),
+    columns: names.map((name) => sharedColumn(schemaOf(layout, name), records)),
     strata: records.group,
   };
 }

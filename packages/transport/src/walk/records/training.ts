@@ -11,7 +11,7 @@ import { checkOutcomeEnds, stateWarnings, wildWarnings } from "./odd-cells.js";
 import { identifyPeople, idText } from "./people.js";
 import { withoutRareLabels } from "./rare-levels.js";
 import { type Reading, readRecords } from "./read.js";
-import { joinRecords, type Records, valuesOf } from "./records.js";
+import { joinRecords, type Records, sharedColumn, valuesOf } from "./records.js";
 import { checkColumns, type TrainingRoles } from "./roles.js";
 import { tagPeople } from "./tags.js";
 
@@ -129,12 +129,11 @@ export function readTraining(written: Table, testTable: Table | undefined, roles
   const { layout, train } = read;
   const kinds = new Map(Object.entries(roles.kinds ?? {}));
   const outcome = ownVariables(layout).find(({ name }) => name === roles.outcome && !roles.holdOutcome);
-  if (outcome && !outcome.levels)
-    checkOutcomeEnds(outcome.name, valuesOf(train.records, outcome.name), kinds.get(outcome.name));
+  if (outcome && !outcome.levels) checkOutcomeEnds(sharedColumn(outcome, train.records), kinds.get(outcome.name));
   const warnings = [
     ...ownVariables(layout).flatMap((schema) => [
       ...stateWarnings(table, schema, kinds.get(schema.name), schema.name === outcome?.name),
-      ...(schema.levels ? [] : wildWarnings(train.table, schema.name, valuesOf(train.records, schema.name))),
+      ...(schema.levels ? [] : wildWarnings(train.table, sharedColumn(schema, train.records))),
     ]),
     ...countsWarnings(layout, train.records, roles.weights),
     ...checkGroupSizes(layout, train.records),

@@ -4,7 +4,7 @@ import { finishMoves, type Outline } from "../finish.js";
 import { type Layout, schemaOf } from "../records/layout.js";
 import type { Moves } from "../records/moves.js";
 import type { Reading } from "../records/read.js";
-import { type Records, takeRecords } from "../records/records.js";
+import { type Records, sharedColumn, takeRecords } from "../records/records.js";
 import { describeMoves, type Transformed } from "../twin-model.js";
 
 /** Rows as the walk read them, with counted rows taken apart. Every array has one entry for each row of `table`. */
@@ -33,7 +33,9 @@ export interface MovedRows {
 }
 
 function columnsOf(layout: Layout, values: Records["values"]): (name: string) => Column | undefined {
-  const columns = new Map(Array.from(values, ([name, own]) => [name, { ...schemaOf(layout, name), values: own }]));
+  const columns = new Map(
+    Array.from(values.keys(), (name) => [name, sharedColumn(schemaOf(layout, name), { values })]),
+  );
   return (name) => columns.get(name);
 }
 

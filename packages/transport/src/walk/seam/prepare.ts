@@ -1,8 +1,10 @@
 // The one door into the walk: prepare a problem, fit it on all rows or on samples, and get twins and a model.
+
 import type { RunOptions, Table, Warning } from "@fair/core";
 import { checkpoint } from "@fair/core/internal";
 import type { WalkStep } from "@fair/graph";
 import type { AnyQuantileLearner, TrainingData } from "@fair/quantile";
+import { copyFeatures } from "@fair/quantile/internal";
 import { ruleBookOf } from "../../rules/rule-book.js";
 import { arrangeSteps, derivedColumns } from "../constraints.js";
 import { withHiddenSteps } from "../hidden-steps.js";
@@ -142,7 +144,7 @@ function openProblem(problem: ReadProblem): WalkProblem {
     },
     dataOf(name) {
       const { banded: _, ...data } = variableData(layout, records, taskOf(name));
-      return data;
+      return { ...data, x: copyFeatures(data.x) as typeof data.x };
     },
     fit: (run) => fitWhole(problem, run),
     refit: (samples, options) => refit(problem, samples, options),

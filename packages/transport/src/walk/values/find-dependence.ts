@@ -1,8 +1,8 @@
 // Looks for parents that determine a variable for nearly everyone, and more plainly than chance would.
 import type { Column } from "@fair/core";
 import { countBelow, FEWEST_PEOPLE, roundestBetween } from "@fair/core/internal";
-import { interpolate, type Tally, takeValues, tally } from "@fair/quantile/internal";
-import { everyRow, spreadOver } from "../records/rows.js";
+import { distinctOf, interpolate, type Tally, takeValues, tallyCodes } from "@fair/quantile/internal";
+import { everyRow, rowsWithValue, spreadOver } from "../records/rows.js";
 import type { Dependence, Lookup } from "./dependence.js";
 import { MOST_EXCEPTIONS } from "./find-bounds.js";
 import { roundWithin } from "./public-values.js";
@@ -45,23 +45,15 @@ const VALUES_PER_TURN = 20;
 /** Keeps a model file small. Between so many points a smooth curve is straight to about seven digits. */
 const MOST_KEYS = 4096;
 
-/** Whole numbers below this find their cell in a table. */
-const SMALL_KEYS = 4096;
-
 /** Each row's place among a parent's values, or −1, and those values as they occur. */
-function placeRows({ values, levels }: Column, rows: Int32Array): { places: Int32Array; keys: number[] } {
-  const [places, small] = [new Int32Array(rows.length), new Int32Array(SMALL_KEYS)];
-  const [others, keys] = [new Map<number, number>(), [] as number[]];
-  for (let i = 0; i < rows.length; i++) {
-    const value = values[rows[i]];
-    const isSmall = (value & (SMALL_KEYS - 1)) === value;
-    let next = isSmall ? small[value | 0] : (others.get(value) ?? 0);
-    if (next === 0 && !Number.isNaN(value) && (levels || i < ROWS_THAT_OPEN_CELLS)) {
-      next = keys.push(value + 0);
-      if (isSmall) small[value | 0] = next;
-      else others.set(value, next);
-    }
-    places[i] = next - 1;
+function placeRows(parent: Column, rows: Int32Array): { places: Int32Array; keys: number[] } {
+  const { values, codes: places } = distinctOf(parent, rows);
+  const [known, keys] = [new Int32Array(values.length), [] as number[]];
+  const opening = parent.levels ? rows.length : ROWS_THAT_OPEN_CELLS;
+  for (let i = 0; i < places.length; i++) {
+    const code = places[i];
+    if (known[code] === 0 && code < values.length - 1 && i < opening) known[code] = keys.push(values[code]);
+    places[i] = known[code] - 1;
   }
   return { places, keys };
 }
@@ -149,41 +141,21 @@ function tableOf(parent: string, entries: [key: number, value: number][]): Looku
   return { parent, keys, values, shape: "table" };
 }
 
-/** Moves the distinct values that are not missing to the front, and counts them. */
-function keepDistinct(sorted: Float64Array): number {
-  let count = 0;
-  for (let i = 0; i < sorted.length && !Number.isNaN(sorted[i]); i++) {
-    if (count === 0 || sorted[i] !== sorted[count - 1]) sorted[count++] = sorted[i];
-  }
-  return count;
-}
-
-function heightsAt(
-  keys: Float64Array,
-  values: Float64Array,
-  y: Float64Array,
-  rows: Int32Array,
-): Float64Array | undefined {
-  const heights = new Float64Array(keys.length).fill(Number.NaN);
-  for (let i = 0; i < rows.length; i++) {
-    if (Number.isNaN(values[rows[i]])) continue;
-    const place = countBelow(keys, values[rows[i]]);
-    if (Number.isNaN(heights[place])) heights[place] = y[rows[i]];
-    else if (heights[place] !== y[rows[i]]) return undefined;
-  }
-  return heights;
-}
-
 /** Each distinct value of a parent in order, with the variable's value there, unless some rows disagree on it. */
 function pointsOf(
   y: Float64Array,
-  { values }: Column,
+  parent: Column,
   rows: Int32Array,
 ): { keys: Float64Array; heights: Float64Array } | undefined {
-  const sorted = takeValues(values, rows).sort();
-  const keys = sorted.subarray(0, keepDistinct(sorted));
-  const heights = heightsAt(keys, values, y, rows);
-  return heights && { keys, heights };
+  const { values, codes } = distinctOf(parent, rows);
+  const heights = new Float64Array(values.length - 1).fill(Number.NaN);
+  for (let i = 0; i < rows.length; i++) {
+    if (codes[i] === heights.length) continue;
+    if (Number.isNaN(heights[codes[i]])) heights[codes[i]] = y[rows[i]];
+    else if (heights[codes[i]] !== y[rows[i]]) return undefined;
+  }
+  const held = rowsWithValue(heights, everyRow(heights.length));
+  return { keys: takeValues(values, held), heights: takeValues(heights, held) };
 }
 
 function countTurns(heights: Float64Array): number {
@@ -234,7 +206,7 @@ function findCurve(
     new Set(heights).size >= VALUES_PER_TURN * (1 + countTurns(heights)) &&
     starts.length > keys.length / 4
   ) {
-    const seen = tally(takeValues(parent.values, rows).filter((key) => !Number.isNaN(key)));
+    const seen = tallyCodes(distinctOf(parent, rows));
     return { parent: parent.name, ...publicLine(keys, heights, seen), shape: "line" };
   }
   if (!levels && starts.some((place) => peopleWith(evidence, heights[place]) < FEWEST_PEOPLE)) return undefined;
