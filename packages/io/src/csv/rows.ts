@@ -56,9 +56,15 @@ export function problemOf(row: CsvRecord, { names, record, isStated }: Header, d
   return `It has ${plural(cells.length, "cell")}, but ${expected} has ${names.length}. ${remedy}`;
 }
 
+/** Equal cells are one string. Most columns repeat a few values, and the collector visits every string that is kept. */
 function columnCells(rows: readonly CsvRecord[], column: number): string[] {
-  const cells = new Array<string>(rows.length);
-  for (let row = 0; row < cells.length; row++) cells[row] = rows[row].cells[column];
+  const [cells, known] = [new Array<string>(rows.length), new Map<string, string>()];
+  for (let row = 0; row < cells.length; row++) {
+    const cell = rows[row].cells[column];
+    const earlier = known.get(cell);
+    if (earlier === undefined) known.set(cell, cell);
+    cells[row] = earlier ?? cell;
+  }
   return cells;
 }
 
