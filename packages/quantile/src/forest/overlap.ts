@@ -10,8 +10,8 @@ import { clamp, dot, scaled, sum, sumByCode, sumProductsByCode, times } from "./
 /** A row counts between these multiples of its own weight. The least carries a comparison over where nobody overlaps. */
 const BALANCING = { least: 0.05, most: 10 };
 
-function centeredOf(chances: Float64Array, { strata, strataCount }: Sample, stratum: number): Float64Array {
-  const values = new Float64Array(strata.length);
+function center(values: Float64Array, chances: Float64Array, strata: Int32Array, stratum: number): Float64Array {
+  const strataCount = (chances.length / strata.length) | 0;
   for (let row = 0; row < values.length; row++) {
     values[row] = Number(strata[row] === stratum) - chances[row * strataCount + stratum];
   }
@@ -41,11 +41,13 @@ export class Overlap {
   /** The few parents in which the strata differ most. A missed effect of one of these biases the gap. */
   readonly uneven: readonly number[];
   readonly #chances: Float64Array;
-  readonly #sample: Sample;
+  readonly #strata: Int32Array;
+  readonly #centered: Float64Array;
 
   constructor(parents: readonly Parent[], sample: Sample) {
     const { strata, strataCount, people, weights } = sample;
-    this.#sample = sample;
+    this.#strata = strata;
+    this.#centered = new Float64Array(strata.length);
     this.shares = scaled(sumByCode(strata, strataCount, weights), 1 / sum(weights));
     const { chances, uneven } = fitChances(strataCount > 1 ? parents : [], sample, this.shares);
     this.#chances = chances;
@@ -59,8 +61,8 @@ export class Overlap {
     this.contrasted = large.length > 2 ? large : large.slice(1);
   }
 
-  /** Each row's membership of a stratum, less its chance. */
+  /** Each row's membership of a stratum, less its chance. The next call writes over it. */
   centered(stratum: number): Float64Array {
-    return centeredOf(this.#chances, this.#sample, stratum);
+    return center(this.#centered, this.#chances, this.#strata, stratum);
   }
 }

@@ -8,7 +8,7 @@ import { takeValues } from "../take.js";
 import { type Binned, type Binning, binColumn, intervalOf, sizeOf } from "./binning.js";
 import { type Knots, knotAt, placeKnots } from "./knots.js";
 import type { Sample, SampleColumn } from "./sample.js";
-import { clamp, isZero, sumByCode, sumProductsByCode } from "./vectors.js";
+import { clamp, sumByCode, sumProductsByCode } from "./vectors.js";
 
 export interface Parent extends Binned {
   readonly signature: Signature[number];
@@ -102,21 +102,24 @@ function readNumber(column: SampleColumn, people: Int32Array, { keys, weights }:
   const size = sizeOf(binning);
   const ofValues = binColumn(binning, column.values) as Required<Binned>;
   const codes = takeValues(ofValues.codes, column.codes);
-  const fractions = takeValues(ofValues.fractions, column.codes);
+  const isBetween = ofValues.fractions.some((fraction, code) => fraction !== 0 && people[code] > 0);
+  const fractions = isBetween ? takeValues(ofValues.fractions, column.codes) : undefined;
   const blanks = people[people.length - 1];
   const scales = count > 1 ? scalesOf(knots) : [];
-  const masses = sumByCode(codes, size, weights);
-  const moments = sumProductsByCode(codes, size, fractions, weights);
+  const centersOf = (between: Float64Array): Float64Array => {
+    const masses = sumByCode(codes, size, weights);
+    return sumProductsByCode(codes, size, between, weights).map((sum, code) => clamp(sum / masses[code] || 0, -3, 4));
+  };
   return {
     signature: signatureOf(column, people),
     binning,
     size,
     codes,
-    fractions: isZero(fractions) ? undefined : fractions,
+    fractions,
     lines: [...scales.map(tableOfKnots), ...(blanks >= FEWEST_PEOPLE ? [indicator(size, size - 1)] : [])],
     steps: new Int32Array(0),
     units: count > 2 ? spaced(scales[scales.length - 1]) : undefined,
-    centers: moments.map((moment, code) => clamp(moment / masses[code] || 0, -3, 4)),
+    centers: fractions ? centersOf(fractions) : new Float64Array(size),
   };
 }
 

@@ -58,8 +58,12 @@ export function subtractColumns(values: Float64Array, factors: Float64Array, col
   }
 }
 
-export function times(first: Float64Array, second: ArrayLike<number>): Float64Array {
-  const products = new Float64Array(first.length);
+/** Every 30 MB of new arrays cost a full collection, so whatever runs often gives an array to write `products` into. */
+export function times(
+  first: Float64Array,
+  second: ArrayLike<number>,
+  products: Float64Array = new Float64Array(first.length),
+): Float64Array {
   for (let i = 0; i < products.length; i++) products[i] = first[i] * second[i];
   return products;
 }

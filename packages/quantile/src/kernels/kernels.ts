@@ -23,8 +23,8 @@ type KernelName =
 type Kernels = Record<KernelName, (...numbers: number[]) => number>;
 type ArrayKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor | Float64ArrayConstructor;
 type Numbers = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
-/** Room for so many zeros. */
-type Room = readonly [kind: ArrayKind, length: number];
+/** Room for so many zeros, or for anything if the kernel writes before it reads. */
+type Room = readonly [kind: ArrayKind, length: number, isUnset?: "unset"];
 /** A list of arrays of one kind is passed as one array. */
 type Argument = number | Numbers | readonly Numbers[] | Room;
 type Passed<Given> = Given extends Room ? InstanceType<Given[0]> : Given extends readonly (infer Part)[] ? Part : Given;
@@ -96,41 +96,50 @@ export const strideOf = (size: number): number => (size + 3) & ~3;
 
 const isRoom = (argument: Argument): argument is Room => typeof (argument as Room)[0] === "function";
 
-function roomFor(parts: readonly Numbers[]): Room {
-  return [(parts[0]?.constructor ?? Int32Array) as ArrayKind, parts.reduce((total, { length }) => total + length, 0)];
+function roomFor(argument: Exclude<Argument, number>): Room {
+  if (ArrayBuffer.isView(argument)) return [argument.constructor as ArrayKind, argument.length];
+  if (isRoom(argument)) return argument;
+  let length = 0;
+  for (let k = 0; k < argument.length; k++) length += argument[k].length;
+  return [(argument[0]?.constructor ?? Int32Array) as ArrayKind, length];
+}
+
+function place(argument: Exclude<Argument, number>, words: Int32Array<ArrayBuffer>, address: number): Numbers {
+  const room = roomFor(argument);
+  const array = new room[0](words.buffer, address, room[1]);
+  words[address / 4 - 1] = room[1];
+  if (ArrayBuffer.isView(argument)) array.set(argument);
+  else if (!isRoom(argument)) {
+    for (let k = 0, filled = 0; k < argument.length; filled += argument[k++].length) array.set(argument[k], filled);
+  } else if (!argument[2]) array.fill(0);
+  return array;
 }
 
 /**
  * Calls a kernel with these arguments, in their order. Arrays are copied in, which costs far less than any loop over
- * them. It gives each as the kernel left it. A thread has one memory, so those last only until the next call.
+ * them. It gives each as the kernel left it. A thread has one memory, so those last only until the next call,
+ * which may take them as its own first arguments.
  */
 export function runKernel<const Given extends Record<string, Argument>>(
   name: KernelName,
   given: Given,
 ): { [Name in keyof Given]: Passed<Given[Name]> } & { returned: number } {
+  const keys = Object.keys(given);
+  const numbers = Object.values(given);
   let end = FIRST_FREE;
-  const placed = Object.entries(given).map(([key, argument]) => {
-    if (typeof argument === "number") return { key, number: argument };
-    const parts = isRoom(argument) ? undefined : ArrayBuffer.isView(argument) ? [argument] : argument;
-    const room = parts ? roomFor(parts) : (argument as Room);
-    const number = end + CACHE_LINE;
-    end = number + Math.ceil((room[1] * room[0].BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
-    return { key, number, room, parts };
-  });
-  instance = withRoomFor(end + CACHE_LINE);
-  const { kernels, words } = instance;
-  const passed: Record<string, Numbers | number> = {};
-  for (const { key, number, room, parts } of placed) {
-    if (!room) continue;
-    words[number / 4 - 1] = room[1];
-    const array = new room[0](words.buffer, number, room[1]);
-    if (!parts) array.fill(0);
-    parts?.reduce((filled, part) => {
-      array.set(part, filled);
-      return filled + part.length;
-    }, 0);
-    passed[key] = array;
+  for (let k = 0; k < keys.length; k++) {
+    const argument = numbers[k];
+    if (typeof argument === "number") continue;
+    const room = roomFor(argument);
+    numbers[k] = end + CACHE_LINE;
+    end += CACHE_LINE * (1 + Math.ceil((room[1] * room[0].BYTES_PER_ELEMENT) / CACHE_LINE));
   }
-  passed.returned = kernels[name](...placed.map(({ number }) => number));
+  instance = withRoomFor(end + CACHE_LINE);
+  const passed: Record<string, Numbers | number> = {};
+  for (let k = 0; k < keys.length; k++) {
+    const argument = given[keys[k]];
+    if (typeof argument !== "number") passed[keys[k]] = place(argument, instance.words, numbers[k] as number);
+  }
+  passed.returned = instance.kernels[name](...(numbers as number[]));
   return passed as never;
 }

@@ -1,12 +1,11 @@
 // A stratum's level enters a model times membership less its chance. The second half is a function of the parents, so
 // it joins the shared location, and a model needs no chances to answer.
-import type { Parent } from "../parents.js";
-import type { Sample } from "../sample.js";
 import { addByCode, dot, scaled } from "../vectors.js";
 import { Location } from "./location.js";
 
 /** Gives as much of a number for each stratum, of mean 0, as the parents explain: a flat function without products. */
-export function explainer(parents: readonly Parent[], sample: Sample): (byStratum: Float64Array) => Float64Array {
+export function explainer(source: Location): (byStratum: Float64Array) => Float64Array {
+  const { parents, sample } = source;
   let location: Location | undefined;
   let last: { direction: Float64Array; flat: Float64Array } | undefined;
   return (byStratum) => {
@@ -16,7 +15,7 @@ export function explainer(parents: readonly Parent[], sample: Sample): (byStratu
     if (!last || byStratum.length > 2) {
       const [direction, values] = [scaled(byStratum, 1 / size), new Float64Array(sample.count)];
       addByCode(values, sample.strata, direction);
-      location ??= new Location(parents, sample);
+      location ??= new Location(parents, sample, source);
       last = { direction, flat: location.flatten(location.settle(values, true).parts) };
     }
     return scaled(last.flat, dot(byStratum, last.direction));

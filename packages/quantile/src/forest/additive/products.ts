@@ -22,9 +22,10 @@ export function findProducts(
   const ranked = [...lines];
   const weighted = times(residuals, weights);
   const [mass, total] = [sum(weights), sum(weighted)];
+  const [pulls, masses, squares] = [0, 1, 2].map(() => new Float64Array(weights.length));
   const tried = ranked.slice(0, LEADERS).flatMap(([a, line], rank) => {
-    const [pulls, masses] = [times(weighted, line), times(weights, line)];
-    const squares = times(masses, line);
+    times(weighted, line, pulls);
+    times(times(weights, line, masses), line, squares);
     const others = ranked.slice(rank + 1).filter(([b]) => !known.some((pair) => pair.includes(a) && pair.includes(b)));
     return others.map(([b, other]) => {
       const mean = dot(masses, other) / mass;

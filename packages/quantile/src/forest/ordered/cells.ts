@@ -16,10 +16,12 @@ export interface Cells extends Expected {
   readonly pulls: Float32Array;
 }
 
+/** It writes over `earlier` ones, if given. */
 export function expectCells(
   { locations, scales, shapes }: LatentFit,
   { borders, cells }: Target,
   { strata }: Sample,
+  earlier?: Cells,
 ): Cells {
   const { rulers, noises } = shapes.shape;
   const size = borders.length + 1;
@@ -36,12 +38,18 @@ export function expectCells(
     size,
     stride,
   });
-  return { cells, size, chances: chances.slice(), pulls: pulls.slice(), isByRow: true };
+  earlier?.chances.set(chances);
+  earlier?.pulls.set(pulls);
+  return earlier ?? { cells, size, chances: chances.slice(), pulls: pulls.slice(), isByRow: true };
 }
 
 /** Whether each row lies in a run of cells, less the chance of that. */
-export function missesOf({ cells, size, chances }: Expected, first: number, last: number): Float64Array {
-  const misses = new Float64Array(cells.length);
+export function missesOf(
+  { cells, size, chances }: Expected,
+  first: number,
+  last: number,
+  misses: Float64Array,
+): Float64Array {
   for (let row = 0, stride = strideOf(size); row < cells.length; row++) {
     let miss = Number(cells[row] >= first) * Number(cells[row] <= last);
     for (let cell = first; cell <= last; cell++) miss -= chances[row * stride + cell];

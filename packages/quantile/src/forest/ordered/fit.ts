@@ -34,11 +34,12 @@ function grow(problem: Problem, { locations }: LatentFit, { pulls }: Scores, exp
     return { values, factor: variance > 1e-12 ? spread / Math.sqrt(variance) : 0 };
   };
   const [residuals, guide] = [withSpread(pulls, 1), withSpread(locations, LOCATION_SPREAD)];
+  const room = new Float64Array(pulls.length);
   return growTrees(problem, LEAST_GAIN, (seed) => {
     const [first, last] = [1, 2]
       .map((key) => Math.floor(keyedUniform(seed, key) * expected.size))
       .sort((a, b) => a - b);
-    const misses = missesOf(expected, first, last - first === expected.size - 1 ? last - 1 : last);
+    const misses = missesOf(expected, first, last - first === expected.size - 1 ? last - 1 : last, room);
     return [residuals, withSpread(misses, 1), guide];
   });
 }
@@ -49,13 +50,15 @@ async function addForest(
   target: Target,
 ): Promise<Pick<Fitted<Ordered>, "trees" | "factors"> & Pick<Ordered, "shifts">> {
   const { sample, settings } = problem;
-  let [scores, expected] = [latent.scores(), expectCells(latent, target, sample)];
+  let scores = latent.scores();
+  const expected = expectCells(latent, target, sample);
   const grown = await grow(problem, latent, scores, expected);
   const shifts =
     settings.smooth === false ? undefined : shiftByLeaves(latent.locations, latent.working(scores), grown, sample);
   await checkpoint(settings.signal);
   latent.shapes.refit(latent);
-  [scores, expected] = [latent.scores(), expectCells(latent, target, sample)];
+  scores = latent.scores();
+  expectCells(latent, target, sample, expected);
   const ratios = countRatios(grown, sample, expected);
   await checkpoint(settings.signal);
   const trust = weighRatios(problem, ratios, ownCost("leaves", latent.square), CAUTION);

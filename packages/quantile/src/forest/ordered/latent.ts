@@ -36,7 +36,10 @@ export class LatentFit implements Placement {
   readonly #taken: Float64Array;
   readonly #effects: EffectsFit;
   readonly #scale: ScaleFit;
-  #residuals: Float64Array;
+  /** Those of the last round. Steps between rounds use `#spare`, and all use the same `#scores`. */
+  readonly #working: Working;
+  readonly #spare: Working;
+  readonly #scores: Scores;
 
   constructor(problem: Problem, target: Target) {
     const { sample, parents, overlap } = problem;
@@ -45,16 +48,20 @@ export class LatentFit implements Placement {
     this.#location = new Location(parents, sample);
     const cuts = chooseCuts(target, sample, this.#location);
     this.locations = hiddenValues(target, cuts);
-    this.#residuals = this.locations.slice();
+    const room = (): Float64Array => new Float64Array(sample.count);
+    const residuals = this.locations.slice();
+    this.#working = { residuals, weights: room() };
+    this.#spare = { residuals: room(), weights: room() };
+    this.#scores = { pulls: room(), curvatures: room() };
     this.#levels = new Float64Array(sample.strataCount);
-    this.explain = explainer(parents, sample);
+    this.explain = explainer(this.#location);
     this.#taken = this.explain(this.#levels);
-    const { parts, variance } = this.#location.settle(this.#residuals, true, this.#levels);
-    addScaled(this.locations, -1, this.#residuals);
+    const { parts, variance } = this.#location.settle(residuals, true, this.#levels);
+    addScaled(this.locations, -1, residuals);
     this.#parts = parts;
     this.shapes = new ShapeFit(target, sample, overlap.weights, cuts);
     this.#effects = new EffectsFit(problem);
-    this.#scale = new ScaleFit(problem, variance, this.#residuals, target.borders.length < 2 ? 0 : target.fineness);
+    this.#scale = new ScaleFit(problem, variance, residuals, target.borders.length < 2 ? 0 : target.fineness);
   }
 
   get scales(): Float64Array {
@@ -66,12 +73,13 @@ export class LatentFit implements Placement {
     return Math.max(this.shapes.difference, this.#scale.difference, this.#effects.difference);
   }
 
+  /** They last until the next are asked for. */
   scores(part: "location" | "scale" = "location"): Scores {
-    return scoreRows(findSpans(this.#target, this.#problem.sample, this.shapes.shape, this), part);
+    return scoreRows(findSpans(this.#target, this.#problem.sample, this.shapes.shape, this), part, this.#scores);
   }
 
-  working(scores: Scores = this.scores()): Working {
-    return workingOf(scores, this.#problem.sample, this.shapes.shape.noises, this.scales);
+  working(scores: Scores = this.scores(), into: Working = this.#spare): Working {
+    return workingOf(scores, this.#problem.sample, this.shapes.shape.noises, this.scales, into);
   }
 
   #lessMean(byStratum: Float64Array): Float64Array {
@@ -82,7 +90,8 @@ export class LatentFit implements Placement {
   /** How far the levels are from those that compare like with like. It notes the evidence for those. */
   #offCenter({ residuals, weights }: Working): Float64Array {
     const levels = this.#levels.slice();
-    this.square = stepLevels(levels, { residuals: residuals.slice(), weights }, this.#problem, FEWEST_FOR_LEVEL);
+    this.#spare.residuals.set(residuals);
+    this.square = stepLevels(levels, { residuals: this.#spare.residuals, weights }, this.#problem, FEWEST_FOR_LEVEL);
     addScaled(levels, -1, this.#levels);
     return this.#lessMean(levels);
   }
@@ -93,11 +102,11 @@ export class LatentFit implements Placement {
     const moves = this.#offCenter(this.working(scores));
     const taken = scaled(this.explain(moves), -1);
     const { reading } = this.#location;
-    const change = new Float64Array(this.locations.length);
+    const change = this.#spare.residuals.fill(0);
     addByCode(change, this.#problem.sample.strata, moves);
     addFunction(change, taken, usedParents(taken, reading.offsets), reading);
     addScaled(this.locations, 1, change);
-    addScaled(this.#residuals, -1, change);
+    addScaled(this.#working.residuals, -1, change);
     addScaled(this.#levels, 1, moves);
     addScaled(this.#taken, 1, taken);
   }
@@ -107,7 +116,7 @@ export class LatentFit implements Placement {
     const { signal } = this.#problem.settings;
     await checkpoint(signal);
     this.shapes.refit(this);
-    const working = this.working();
+    const working = this.working(this.scores(), this.#working);
     const { residuals, weights } = working;
     addScaled(this.locations, 1, residuals);
     if (isSearching) this.#location.search(this.#parts, residuals, weights);
@@ -123,7 +132,6 @@ export class LatentFit implements Placement {
       this.#location.sweep(this.#parts, residuals, true, isJoint ? this.#levels : undefined);
     }
     addScaled(this.locations, -1, residuals);
-    this.#residuals = residuals;
     await checkpoint(signal);
     // With two values, a scale cannot be told from the location. A shape of a stratum's own includes its spread.
     if (this.#target.borders.length < 2) return;
@@ -148,7 +156,7 @@ export class LatentFit implements Placement {
   leaveOut(): Float64Array[] {
     const { starts } = this.#problem.sample;
     const { reading } = this.#location;
-    const changes = this.#location.foldChanges(this.#parts, this.#residuals);
+    const changes = this.#location.foldChanges(this.#parts, this.#working.residuals);
     for (const [fold, change] of changes.entries()) {
       addFunction(
         this.locations,

@@ -8,7 +8,7 @@ import { addTable } from "../binning.js";
 import { belief, COSTS, evidenceOf } from "../evidence.js";
 import type { Problem } from "../problem.js";
 import type { Ordered } from "../state.js";
-import { addByCode, clamp, dot, isZero, scaled, sumSquares, times } from "../vectors.js";
+import { addByCode, clamp, dot, isZero, scaled, sumSquares } from "../vectors.js";
 import { stepLevels } from "./levels.js";
 import type { Scores, Working } from "./scores.js";
 import { spreadsOf } from "./start.js";
@@ -40,14 +40,17 @@ export function writeScales(
   }
 }
 
+/** It uses up the scores. */
 function workingOf({ pulls: stretches, curvatures: stiffnesses }: Scores, own: Float64Array): Working {
   const information = dot(stiffnesses, own);
   const mean = dot(stretches, own) / information;
-  const residuals = new Float64Array(own.length);
-  for (let row = 0; row < own.length; row++) residuals[row] = DAMPING * (stretches[row] / stiffnesses[row] - mean);
   // Stretches that vary more than the model says are worth less.
   const worth = Math.min(1, information / sumSquares(own, stretches));
-  return { residuals, weights: scaled(times(own, stiffnesses), worth) };
+  for (let row = 0; row < own.length; row++) {
+    stretches[row] = DAMPING * (stretches[row] / stiffnesses[row] - mean);
+    stiffnesses[row] = worth * (own[row] * stiffnesses[row]);
+  }
+  return { residuals: stretches, weights: stiffnesses };
 }
 
 /** A row at a bound asks for no more. */

@@ -17,7 +17,7 @@ export interface Scores {
   readonly curvatures: Float64Array;
 }
 
-export function scoreRows({ lows, highs }: Spans, part: "location" | "scale"): Scores {
+export function scoreRows({ lows, highs }: Spans, part: "location" | "scale", into: Scores): Scores {
   const { pulls, curvatures } = runKernel("scoreRows", {
     pulls: lows,
     curvatures: highs,
@@ -25,7 +25,9 @@ export function scoreRows({ lows, highs }: Spans, part: "location" | "scale"): S
     LEAST_CURVATURE,
     isForScale: Number(part === "scale"),
   });
-  return { pulls: pulls.slice(), curvatures: curvatures.slice() };
+  into.pulls.set(pulls);
+  into.curvatures.set(curvatures);
+  return into;
 }
 
 /** A weighted least-squares problem. Each part that is fitted takes what it explains out of `residuals`. */
@@ -40,9 +42,9 @@ export function workingOf(
   sample: Sample,
   noises: readonly Float64Array[],
   scales: Float64Array,
+  { residuals, weights }: Working,
 ): Working {
   const sharp = noises.map(sharpness);
-  const [residuals, weights] = [new Float64Array(pulls.length), new Float64Array(pulls.length)];
   for (let row = 0; row < pulls.length; row++) {
     const slope = sharp[sample.strata[row]] / scales[row];
     residuals[row] = pulls[row] / (slope * curvatures[row]);

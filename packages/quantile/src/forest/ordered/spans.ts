@@ -22,15 +22,16 @@ export interface Spans {
   readonly highs: Float64Array;
 }
 
+/** They last only until the next kernel, whose first arguments they are. */
 export function findSpans(
   { codes, fractions }: Target,
   { count, strata }: Sample,
   { rulers, noises }: Shape,
   { locations, scales }: Placement,
 ): Spans {
-  const { lows, highs } = runKernel("findSpans", {
-    lows: [Float64Array, count],
-    highs: [Float64Array, count],
+  return runKernel("findSpans", {
+    lows: [Float64Array, count, "unset"],
+    highs: [Float64Array, count, "unset"],
     codes,
     fractions,
     strata,
@@ -40,5 +41,4 @@ export function findSpans(
     reaches: rulers.map(({ reaches }) => reaches),
     noises,
   });
-  return { lows: lows.slice(), highs: highs.slice() };
 }

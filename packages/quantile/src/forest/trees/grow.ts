@@ -92,10 +92,10 @@ export async function growTrees(
       writeCells(cells, squares, weights, scoresOf(seed));
     }
     const grown = runKernel("growTree", {
-      nodes: [Int32Array, 8 * count + 4],
-      order: [Int32Array, count],
+      nodes: [Int32Array, 8 * count + 4, "unset"],
+      order: [Int32Array, count, "unset"],
       places: [Uint8Array, offsets[width]],
-      spare: [Int32Array, count],
+      spare: [Int32Array, count, "unset"],
       candidates: [Int32Array, width],
       work: [Uint8Array, (width + 1) * HISTOGRAM.bytes],
       levelSums: [Float32Array, wide.length && 4 * Math.max(...sizes)],

@@ -55,9 +55,11 @@ export function isRising(numbers: Int32Array): boolean {
   return true;
 }
 
+const areAllDifferent = (numbers: Int32Array): boolean => isRising(numbers) || isRising(numbers.toSorted());
+
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
 export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
-  if (isRising(clusters) || isRising(clusters.toSorted())) return everyRow(clusters.length);
+  if (areAllDifferent(clusters)) return everyRow(clusters.length);
   const firsts = new Map<number, number>();
   const others = new Set<string>();
   return rowsWhere(values.length, (row) => {
@@ -69,8 +71,9 @@ export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32A
 
 /** The values that the people of some rows have, each once for every person who has it. */
 export function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Array): Tally {
-  const people = rowsOfPeople(takeValues(column.values, rows), takeValues(clusters, rows));
-  return tallyCodes(distinctOf(column, takeValues(rows, people)));
+  const people = takeValues(clusters, rows);
+  if (areAllDifferent(people)) return tallyCodes(distinctOf(column, rows));
+  return tallyCodes(distinctOf(column, takeValues(rows, rowsOfPeople(takeValues(column.values, rows), people))));
 }
 
 /** Each group's rows, of those that have a weight. */
