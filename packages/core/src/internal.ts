@@ -61,6 +61,6 @@ export { findColumn, foldName, getColumn, nameRows, replaceCells, withoutRows } 
 export { printable, textTable } from "./terminal-text.js";
 export { warningLines, warningTexts } from "./warning-text.js";
 export { plural, quote, quoteList, suggest } from "./wording.js";
-export { WorkerPool } from "./workers/pool.js";
+export { type OpenedPool, WorkerPool } from "./workers/pool.js";
 export { serveTasks } from "./workers/serve.js";
 export type { Thread } from "./workers/thread.js";

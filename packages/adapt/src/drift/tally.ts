@@ -63,26 +63,52 @@ export function countPeople({ people }: Tally, { group, counts }: Pick<Observati
   for (let row = 0; row < group.length; row++) people[group[row]] += counts?.[row] ?? 1;
 }
 
+function addMeasures(moments: Moments[], { measures }: Watched, count: number, value: number): void {
+  for (let i = 0; i < measures.length; i++) addMoments(moments[i], count, measures[i].of(value), 0);
+}
+
+/** Levels have a measure each, so those are added once for all who have a level. */
+function measureRows(sides: readonly Moments[][], watched: Watched, rows: Observations, values: Float64Array): void {
+  if (watched.measures.length === 0) return;
+  const [{ group, counts }, size] = [rows, watched.levels?.length ?? 0];
+  const atLevels = new Float64Array(sides.length * size);
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    if (size > 0) atLevels[group[row] * size + values[row]] += counts?.[row] ?? 1;
+    else addMeasures(sides[group[row]], watched, counts?.[row] ?? 1, values[row]);
+  }
+  for (const [at, count] of atLevels.entries()) addMeasures(sides[Math.floor(at / size)], watched, count, at % size);
+}
+
 export function countVariable(
   cells: readonly Cell[],
-  { levels, measures }: Watched,
+  watched: Watched,
   scale: Scale | undefined,
-  { group, counts, values, twins, ranks }: Observations,
+  rows: Observations,
 ): void {
+  const { group, counts, values, twins, ranks } = rows;
   const [least = -Infinity, most = Infinity] = scale?.range ?? [];
   const width = most - least;
-  const addMeasures = (moments: Moments[], count: number, value: number): void => {
-    for (let i = 0; i < measures.length; i++) addMoments(moments[i], count, measures[i].of(value), 0);
-  };
+  const cuts = watched.levels ? undefined : cells.map((_, own) => new Float64Array(scale?.cuts[own] ?? []));
+  measureRows(
+    cells.map((cell) => cell.observed),
+    watched,
+    rows,
+    values,
+  );
+  measureRows(
+    cells.map((cell) => cell.twins),
+    watched,
+    rows,
+    twins,
+  );
   for (let row = 0; row < group.length; row++) {
     const cell = cells[group[row]];
     const count = counts?.[row] ?? 1;
     const value = values[row];
     cell.presence[Number(Number.isNaN(value))] += count;
-    if (!Number.isNaN(twins[row])) addMeasures(cell.twins, count, twins[row]);
     if (Number.isNaN(value)) continue;
-    addMeasures(cell.observed, count, value);
-    cell.values[levels ? value : countBelow(scale?.cuts[group[row]] ?? [], value)] += count;
+    cell.values[cuts ? countBelow(cuts[group[row]], value) : value] += count;
     cell.reach[Number(value < least - width || value > most + width)] += count;
     // Rows with counts are put together again with the rank of only one of their people.
     if (ranks && !counts && ranks[row] >= 0) cell.ranks[Math.min(RANK_BINS - 1, Math.floor(ranks[row] * RANK_BINS))]++;

@@ -32,6 +32,8 @@ export class ChunkMover {
   readonly warnings: Warning[] = [];
   readonly #underWay = { sent: 0, here: 0 };
   #rows = 0;
+  /** From the moment that they are asked for, so that this thread goes on while they load. */
+  #workers = 0;
   #pool: WorkerPool<StreamTasks> | undefined;
   /** The pool once its workers have the model, or nothing if this thread must do without them. */
   #ready: Promise<WorkerPool<StreamTasks> | undefined> | undefined;
@@ -45,7 +47,7 @@ export class ChunkMover {
 
   /** How many chunks are worth having under way: two for each thread, so that none waits for a slow chunk's turn. */
   get window(): number {
-    return this.#pool ? 2 * (this.#pool.size + 1) : 1;
+    return this.#workers > 0 ? 2 * (this.#workers + 1) : 1;
   }
 
   async move(chunk: Table, options: TransformOptions): Promise<Changes> {
@@ -53,14 +55,15 @@ export class ChunkMover {
     const isWorthSending = this.#rows >= ROWS_BEFORE_WORKERS && table.rowCount >= FEWEST_ROWS_TO_SEND;
     const isTimeToPause = (this.#rows % 1024) + table.rowCount >= 1024;
     this.#rows += table.rowCount;
-    if (isWorthSending) this.#ready ??= this.#startWorkers();
-    const pool = isWorthSending ? await this.#ready : undefined;
+    if (isWorthSending) this.#ready ??= this.#enlist();
     // Once every worker has a chunk and another is waiting, this thread has time for one of its own.
-    const isSent = pool && (this.#underWay.sent <= pool.size || this.#underWay.here > 0);
+    const isSent =
+      isWorthSending && this.#workers > 0 && (this.#underWay.sent <= this.#workers || this.#underWay.here > 0);
     const place = isSent ? "sent" : "here";
     this.#underWay[place]++;
     try {
-      if (isSent) return await this.#send(pool, table, options);
+      const pool = isSent && (await this.#ready);
+      if (pool) return await this.#send(pool, table, options);
       if (isTimeToPause) await checkpoint(this.#options.signal);
       return await findChanges(this.#model, table, options);
     } finally {
@@ -90,9 +93,15 @@ export class ChunkMover {
     return { ...table, columns: [...table.columns, ...empty] };
   }
 
+  async #enlist(): Promise<WorkerPool<StreamTasks> | undefined> {
+    // This thread counts as one: it reads and writes, and moves what the workers have no time for.
+    this.#workers = this.#options.threads - 1;
+    const pool = this.#workers > 0 ? await this.#startWorkers() : undefined;
+    if (!pool) this.#workers = 0;
+    return pool;
+  }
+
   async #startWorkers(): Promise<WorkerPool<StreamTasks> | undefined> {
-    const { threads, signal } = this.#options;
-    if (threads === 1) return undefined;
     // A learner that is offered but not used must not keep the model on this thread.
     const used = new Set(this.#model.summary.variables.map(({ learner }) => learner));
     const learners = this.#options.learners.filter(({ name }) => used.has(name));
@@ -101,8 +110,11 @@ export class ChunkMover {
     if (addresses.length < learners.length) return undefined;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      // This thread counts as one: it reads and writes, and moves what the workers have no time for.
-      const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
+      const { pool, warnings } = await WorkerPool.open<StreamTasks>(
+        spawnStreamWorker,
+        this.#workers,
+        this.#options.signal,
+      );
       this.#pool = pool;
       this.warnings.push(...warnings);
       await pool?.broadcast("receive", { bytes, addresses });

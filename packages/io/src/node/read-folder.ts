@@ -25,7 +25,7 @@ const NOT_PLAIN = new Map([
   [".hoodie", "it is a Hudi table, whose files may hold deleted rows. Export it as Parquet"],
   ["metadata", "it is an Iceberg table, whose files may hold deleted rows. Export it as Parquet"],
 ]);
-const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+const inNaturalOrder = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 interface Part {
   readonly path: string;

@@ -62,14 +62,27 @@ export function addTable(
   { codes, fractions }: Binned,
   tables: Float64Array,
   offset: number = 0,
-  from: number = 0,
-  to: number = sums.length,
 ): void {
-  if (!fractions) for (let row = from; row < to; row++) sums[row] += tables[offset + 2 * codes[row]];
+  if (!fractions) for (let row = 0; row < sums.length; row++) sums[row] += tables[offset + 2 * codes[row]];
   else {
-    for (let row = from; row < to; row++) {
+    for (let row = 0; row < sums.length; row++) {
       const at = offset + 2 * codes[row];
       sums[row] += tables[at] + fractions[row] * tables[at + 1];
     }
+  }
+}
+
+/** The same where each row picks one of several tables, which may be absent. */
+export function addPicked(
+  sums: Float64Array,
+  { codes, fractions }: Binned,
+  tables: readonly (Float64Array | undefined)[],
+  picks: Int32Array,
+  offset: number = 0,
+): void {
+  for (let row = 0; row < sums.length; row++) {
+    const table = tables[picks[row]];
+    const at = offset + 2 * codes[row];
+    if (table) sums[row] += fractions ? table[at] + fractions[row] * table[at + 1] : table[at];
   }
 }

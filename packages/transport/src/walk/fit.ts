@@ -1,5 +1,5 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
-import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
+import { checkpoint, quote } from "@fair/core/internal";
 import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
 import {
   addressOf,
@@ -11,6 +11,7 @@ import {
   takeData,
   type View,
 } from "@fair/quantile/internal";
+import type { Crew } from "./crew.js";
 import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
@@ -59,9 +60,7 @@ export interface FitSettings extends Omit<RunOptions, "threads"> {
   readonly sample?: Int32Array;
   /** Those of all rows, where several fits share them. */
   readonly extents?: Walk["extents"];
-  readonly pool?: Pick<WorkerPool<FitTasks>, "run" | "size" | "isBusy">;
-  /** Set if this thread does the work that no worker is free for. */
-  readonly takesPart?: boolean;
+  readonly crew?: Crew;
 }
 
 export interface FittedWalk {
@@ -75,17 +74,19 @@ async function fitOne(
   seed: number,
   settings: FitSettings,
 ): Promise<FitResult> {
-  const { pool, signal } = settings;
-  const isShared = isDefaultLearner(learner);
-  const address = pool && addressOf(learner);
+  const { crew, signal } = settings;
+  const [address, isShared] = [addressOf(learner), isDefaultLearner(learner)];
   const context = { seed, threads: 1, ...(settings.sample && { isResample: true }) };
-  if (!pool || !address || (settings.takesPart && pool.isBusy)) {
+  const here = async (): Promise<FitResult> => {
     await checkpoint(signal);
     return runFit(learner, isShared ? data : { ...data, x: copyFeatures(data.x) }, { ...context, signal });
-  }
-  const distinct = isShared ? data.x.columns.map((column) => distinctOf(column)) : undefined;
-  const result = await pool.run("fit", { address, data, context, distinct });
-  return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
+  };
+  if (!crew || !address) return here();
+  return crew.run(here, async (pool) => {
+    const distinct = isShared ? data.x.columns.map((column) => distinctOf(column)) : undefined;
+    const result = await pool.run("fit", { address, data, context, distinct });
+    return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
+  });
 }
 
 /** Runs jobs in order, `width` at a time, so that only the running ones hold their data. */
@@ -182,7 +183,7 @@ async function fitMechanism(
       return { ...portion, ...part, model: fit.model };
     }),
   );
-  const shares = await inTurn(jobs, addressOf(learner) ? (settings.pool?.size ?? 1) : 1);
+  const shares = await inTurn(jobs, addressOf(learner) ? settings.crew?.workers || 1 : 1);
   const plain: Mechanism = { ...task, ...validity, strata, foldOf, shares };
   const hasOwnRows = (group: number): boolean =>
     !strata || parts[0].data.x.strata.filter((own) => own === group).length >= FEWEST_ROWS;
@@ -233,8 +234,9 @@ function reconcile(mechanisms: readonly Mechanism[]): Mechanism[] {
 /** Fits use observed parents, so they do not wait for each other. */
 export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): Promise<FittedWalk> {
   const { layout, records, tasks, drawSeed } = problem;
-  const { pool, onProgress } = settings;
-  const queue = pool ? tasks.toSorted((a, b) => effort(b) - effort(a)) : tasks;
+  const { crew, onProgress } = settings;
+  const workers = crew?.workers ?? 0;
+  const queue = workers > 0 ? tasks.toSorted((a, b) => effort(b) - effort(a)) : tasks;
   let done = 0;
   onProgress?.({ stage: "Fitting", done, total: tasks.length });
   const jobs = queue.map((task) => async (): ReturnType<typeof fitMechanism> => {
@@ -243,7 +245,7 @@ export async function fitWalk(problem: FitProblem, settings: FitSettings = {}): 
     return fitted;
   });
   // One job more than there are workers, for this thread, or to be ready when one falls idle.
-  const results = await inTurn(jobs, pool ? pool.size + 1 : 1);
+  const results = await inTurn(jobs, workers + 1);
   const fitted = tasks.map((task) => results[queue.indexOf(task)]);
   const mechanisms = fitted.map(({ mechanism }) => mechanism);
   return {

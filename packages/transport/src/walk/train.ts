@@ -4,7 +4,8 @@ import { checkpoint, defaultThreads, WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner } from "@fair/quantile";
 import { addressOf, type LearnerAddress, locateLearners } from "@fair/quantile/internal";
 import { spawnWorker } from "../spawn.js";
-import { type FitSettings, type FittedWalk, fitWalk, inTurn, isDefaultLearner } from "./fit.js";
+import { Crew } from "./crew.js";
+import { type FittedWalk, fitWalk, inTurn, isDefaultLearner } from "./fit.js";
 import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
 import { type Records, takeRecords } from "./records/records.js";
@@ -37,39 +38,39 @@ async function workersFor({ tasks, records }: FitProblem, run: RunOptions, times
 async function moveTrainingRows(
   walk: Walk,
   records: Records,
-  { pool, takesPart, onProgress, signal }: FitSettings & { readonly pool?: WorkerPool<WalkTasks> },
+  crew: Crew,
+  { onProgress, signal }: RunOptions,
 ): Promise<Moves> {
   const slices = sliceRows(walk.layout, records, ROWS_PER_TASK);
-  const addresses = pool && addressesOf(walk.mechanisms);
-  if (addresses)
-    await pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
+  const [pool, addresses] = [await crew.pool(), addressesOf(walk.mechanisms)];
+  const isSent = pool && addresses;
+  if (isSent) await pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
   let done = 0;
   onProgress?.({ stage: "Moving rows", done, total: slices.length });
   const jobs = slices.map((rows) => async (): Promise<MovedPart> => {
     await checkpoint(signal);
     const some = takeRecords(records, rows);
-    const moves = await (addresses && !(takesPart && pool.isBusy) ? pool.run("walk", some) : walkSlice(walk, some));
+    const here = (): Promise<Moves> => walkSlice(walk, some);
+    const moves = await (isSent ? crew.run(here, () => pool.run("walk", some)) : here());
     onProgress?.({ stage: "Moving rows", done: ++done, total: slices.length });
     return { rows, moves };
   });
-  return assembleMoves(records, await inTurn(jobs, addresses ? pool.size + 1 : 1));
+  return assembleMoves(records, await inTurn(jobs, isSent ? pool.size + 1 : 1));
 }
 
 /** Fits a walk and moves its own rows, by out-of-sample ranks. */
 export async function trainWalk(problem: FitProblem, run: RunOptions): Promise<FittedWalk & { moves: Moves }> {
   const { onProgress, signal } = run;
   signal?.throwIfAborted();
-  const threads = await workersFor(problem, run, 1);
   // The default learner pauses often enough for this thread to keep the workers fed, which saves the memory of one.
   const takesPart = problem.tasks.every(({ learner }) => isDefaultLearner(learner));
-  const { pool, warnings } = await WorkerPool.open<WalkTasks>(spawnWorker, threads - Number(takesPart), signal);
+  const crew = new Crew(await workersFor(problem, run, 1), takesPart, signal);
   try {
-    const settings = { onProgress, signal, pool, takesPart };
-    const fitted = await fitWalk(problem, settings);
-    const moves = await moveTrainingRows(fitted.walk, problem.records, settings);
-    return { walk: fitted.walk, moves, warnings: [...warnings, ...fitted.warnings] };
+    const fitted = await fitWalk(problem, { onProgress, signal, crew });
+    const moves = await moveTrainingRows(fitted.walk, problem.records, crew, run);
+    return { walk: fitted.walk, moves, warnings: [...(await crew.warnings()), ...fitted.warnings] };
   } finally {
-    pool?.close();
+    await crew.close();
   }
 }
 

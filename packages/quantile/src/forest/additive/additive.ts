@@ -1,5 +1,5 @@
 // A function of the parents as one flat array: each parent's table in turn, an intercept, and a slope for each product.
-import { addTable, type Binned, type Binning, sizeOf } from "../binning.js";
+import { addPicked, addTable, type Binned, type Binning, sizeOf } from "../binning.js";
 import { addScaled, isZero, times } from "../vectors.js";
 
 /** Two parents, each with a table of a line. Their product is a term. */
@@ -34,19 +34,35 @@ export interface Reading {
   readonly products: readonly Float64Array[];
 }
 
-/** Adds a function's values to the sums of the rows from `from` to `to`. */
+/** Adds a function's values to the rows' sums. */
 export function addFunction(
   sums: Float64Array,
   flat: Float64Array,
   used: readonly number[],
   { parents, offsets, products }: Reading,
-  from: number = 0,
-  to: number = sums.length,
 ): void {
-  for (const j of used) addTable(sums, parents[j], flat, offsets[j], from, to);
+  for (let k = 0; k < used.length; k++) addTable(sums, parents[used[k]], flat, offsets[used[k]]);
   const last = offsets[parents.length];
-  for (let row = from; row < to; row++) sums[row] += flat[last];
-  for (let k = 0; last + 1 + k < flat.length; k++) {
-    addScaled(sums.subarray(from, to), flat[last + 1 + k], products[k].subarray(from, to));
+  addConstant(sums, flat[last]);
+  for (let k = 0; last + 1 + k < flat.length; k++) addScaled(sums, flat[last + 1 + k], products[k]);
+}
+
+function addConstant(sums: Float64Array, constant: number): void {
+  for (let row = 0; row < sums.length; row++) sums[row] += constant;
+}
+
+/** The same where each row picks one of several functions. */
+export function addFunctions(
+  sums: Float64Array,
+  flats: readonly Float64Array[],
+  picks: Int32Array,
+  { parents, offsets, products }: Reading,
+): void {
+  for (let j = 0; j < parents.length; j++) addPicked(sums, parents[j], flats, picks, offsets[j]);
+  const last = offsets[parents.length];
+  for (let row = 0; row < sums.length; row++) {
+    const flat = flats[picks[row]];
+    sums[row] += flat[last];
+    for (let k = 0; k < products.length; k++) sums[row] += flat[last + 1 + k] * products[k][row];
   }
 }

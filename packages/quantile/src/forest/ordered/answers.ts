@@ -2,8 +2,8 @@
 
 import { normalCdf, normalQuantile } from "../../numeric/normal.js";
 import { takeValues } from "../../take.js";
-import { addFunction, productValues, tableOffsets, usedParents } from "../additive/additive.js";
-import { addTable } from "../binning.js";
+import { addFunction, addFunctions, productValues, tableOffsets, usedParents } from "../additive/additive.js";
+import { addPicked } from "../binning.js";
 import type { Block } from "../blocks.js";
 import type { ForestState, Ordered } from "../state.js";
 import { FactorReader } from "../trees/factors.js";
@@ -31,7 +31,9 @@ export class OrderedAnswers {
   readonly #borders: readonly Float64Array[];
   readonly #folds: readonly Float64Array[];
   readonly #offsets: Int32Array;
-  readonly #used: { readonly location: number[]; readonly logScale: number[]; readonly folds: number[] };
+  readonly #used: { readonly location: number[]; readonly logScale: number[] };
+  /** A parent and its table, at the place of the stratum whose own it is. */
+  readonly #own: (readonly [number, (Float64Array | undefined)[]])[];
   /** For one row: the borders' scores, and their ranks before the factors and after. */
   readonly #scores: Float64Array;
   readonly #smooth: Float64Array;
@@ -51,25 +53,24 @@ export class OrderedAnswers {
     this.#used = {
       location: usedParents(target.location, offsets),
       logScale: usedParents(target.logScale, offsets),
-      folds: [...new Set(this.#folds.flatMap((change) => usedParents(change, offsets)))],
     };
+    this.#own = target.own.map(({ stratum, parent, table }) => [
+      parent,
+      Array.from({ length: strataCount }, (_, other) => (other === stratum ? table : undefined)),
+    ]);
     this.#scores = new Float64Array(target.borders.length);
     this.#smooth = new Float64Array(target.borders.length + 2);
     this.#corrected = new Float64Array(target.borders.length + 2);
   }
 
   #place({ count, parents, strata, folds, leaves }: Block): Placement {
-    const { location, products, levels, own, shifts, logScale } = this.#target;
+    const { location, products, levels, shifts, logScale } = this.#target;
     const reading = { parents, offsets: this.#offsets, products: products.map((one) => productValues(one, parents)) };
     const [locations, scales] = [new Float64Array(count), new Float64Array(count)];
     addFunction(locations, location, this.#used.location, reading);
     addByCode(locations, strata, levels);
-    for (const { stratum, parent, table } of own) {
-      for (let row = 0; row < count; row++)
-        if (strata[row] === stratum) addTable(locations, parents[parent], table, 0, row, row + 1);
-    }
-    for (let row = 0; folds && row < count; row++)
-      addFunction(locations, this.#folds[folds[row]], this.#used.folds, reading, row, row + 1);
+    for (const [parent, tables] of this.#own) addPicked(locations, parents[parent], tables, strata);
+    if (folds) addFunctions(locations, this.#folds, folds, reading);
     if (shifts) addScaled(locations, 1, meanOver(leaves, count, shifts));
     addFunction(scales, logScale, this.#used.logScale, reading);
     writeScales(this.#target, scales, strata, scales);

@@ -1,7 +1,7 @@
 // Fits the smooth model of an ordered target: hidden value = location + scale × noise. Each round is a Newton step for
 // every part. All strata share the rich parts, and each of a stratum's own terms compares like with like.
 import { checkpoint } from "@fair/core/internal";
-import { addFunction, usedParents } from "../additive/additive.js";
+import { addFunction, addFunctions, usedParents } from "../additive/additive.js";
 import { explainer } from "../additive/explainer.js";
 import { Location, type Parts } from "../additive/location.js";
 import { COSTS, ownCost } from "../evidence.js";
@@ -157,16 +157,9 @@ export class LatentFit implements Placement {
     const { starts } = this.#problem.sample;
     const { reading } = this.#location;
     const changes = this.#location.foldChanges(this.#parts, this.#working.residuals);
-    for (const [fold, change] of changes.entries()) {
-      addFunction(
-        this.locations,
-        change,
-        usedParents(change, reading.offsets),
-        reading,
-        starts[fold],
-        starts[fold + 1],
-      );
-    }
+    const folds = new Int32Array(this.locations.length);
+    for (const fold of changes.keys()) folds.fill(fold, starts[fold], starts[fold + 1]);
+    addFunctions(this.locations, changes, folds, reading);
     return changes;
   }
 

@@ -46,7 +46,6 @@ export interface Riders {
   readonly folds?: Int32Array;
 }
 
-/** A row takes one step in every tree before the next in any, so that it waits for their memory all at once. */
 function descend(
   { roots, nodes, positions }: Trees,
   offsets: Int32Array,
@@ -55,30 +54,18 @@ function descend(
   leaves: Int32Array,
 ): void {
   const shift = folds ? 1 : 0;
-  const [codes, going] = [parents.map(() => 0), [] as number[]];
-  const perTree = offsets[parents.length];
+  const codes = new Int32Array(parents.length);
   for (const row of rows) {
     for (let j = 0; j < codes.length; j++) codes[j] = parents[j].codes[row];
-    let count = 0;
     for (let tree = 0; tree < roots.length; tree++) {
       if (folds && (seenFolds(tree) >> folds[row]) & 1) continue;
-      leaves[(row * roots.length + tree) >> shift] = roots[tree];
-      going[count++] = tree;
-    }
-    for (let left = count; left > 0; left = count) {
-      count = 0;
-      for (let k = 0; k < left; k++) {
-        const tree = going[k];
-        const place = (row * roots.length + tree) >> shift;
-        const test = nodes[leaves[place]];
-        if (test < 0) leaves[place] = ~test;
-        else {
-          const j = test >> THRESHOLD_BITS;
-          const position = offsets[j] < 0 ? codes[j] : positions[tree * perTree + offsets[j] + codes[j]];
-          leaves[place] = nodes[leaves[place] + 1] + ((((test & 255) - position) >> 31) & 2);
-          going[count++] = tree;
-        }
+      let at = roots[tree];
+      for (let test = nodes[at]; test >= 0; test = nodes[at]) {
+        const j = test >> THRESHOLD_BITS;
+        const position = offsets[j] < 0 ? codes[j] : positions[tree * offsets[codes.length] + offsets[j] + codes[j]];
+        at = nodes[at + 1] + ((((test & 255) - position) >> 31) & 2);
       }
+      leaves[(row * roots.length + tree) >> shift] = ~nodes[at];
     }
   }
 }
