@@ -154,6 +154,22 @@ test("one thread and two give the same twins and the same model", async () => {
   expect(Buffer.from(two.model.save()).equals(one.model.save())).toBe(true);
 });
 
+test("a learner that writes over the columns it is given changes no twin", async () => {
+  const { rows } = simulate(400, (a, e) => ({ x: Math.round(a + e[1]), y: a + e[1] + e[2] }));
+  const wiping = (result, { columns }) => {
+    for (const { values } of columns) values.fill(0);
+    return result;
+  };
+  const run = (after) => {
+    const fit = async (data, context) => {
+      const model = after(await linear().fit(data, context), data.x);
+      return { quantile: (x, u) => after(model.quantile(x, u), x), cdf: (x, y) => after(model.cdf(x, y), x) };
+    };
+    return adapt(rows, { ...chainRoles, learner: { name: "careless", fit } });
+  };
+  expect((await run(wiping)).data).toEqual((await run((result) => result)).data);
+});
+
 test("progress is reported, and a signal stops the fit", async () => {
   const controller = new AbortController();
   const onProgress = ({ done }) => done === 1 && controller.abort(new Error("enough"));

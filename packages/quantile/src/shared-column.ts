@@ -1,10 +1,10 @@
 import type { Column, ColumnSchema } from "@fair/core";
-import { type Distinct, findDistinct, takeDistinct, type Valued } from "./distinct.js";
+import { type Distinct, findDistinct, takeDistinct } from "./distinct.js";
 import { takeValues } from "./take.js";
 
 /**
  * A column whose maker will not change it. It is checked and binned once, however many fits, checks and models read it.
- * A copy of it is a plain column.
+ * A copy of it is a plain column, and so is one from another installed copy of this package.
  */
 export class SharedColumn implements Column {
   readonly name: string;
@@ -53,10 +53,9 @@ export class SharedColumn implements Column {
   }
 }
 
-/** The binned form of any column, or of some of its rows. */
-export function distinctOf(column: Valued, rows?: ArrayLike<number>): Distinct {
-  const { levels, values } = column;
+/** The binned form of a column, or of some of its rows. Any that is not shared is binned now, as plain numbers. */
+export function distinctOf(column: Pick<Column, "values">, rows?: ArrayLike<number>): Distinct {
   if (!(column instanceof SharedColumn))
-    return findDistinct(rows ? { levels, values: takeValues(values, rows) } : column);
-  return rows ? takeDistinct(column.distinct, rows, levels !== undefined) : column.distinct;
+    return findDistinct({ values: rows ? takeValues(column.values, rows) : column.values });
+  return rows ? takeDistinct(column.distinct, rows, column.levels !== undefined) : column.distinct;
 }

@@ -1,5 +1,4 @@
 // The adjusted gap, for the checks of a fit.
-import { takeValues } from "@fair/quantile/internal";
 import type { People, WalkProblem } from "@fair/transport/internal";
 import { pairWithBaseline, shuffledRows } from "../checks/cohort.js";
 import type { Variable } from "../checks/independence/sample.js";
@@ -13,7 +12,7 @@ const MOST_LEVELS = 300;
 
 /** Leaves out the rows with a rare level. To merge those levels would leave the groups unlike. */
 function withCommonLevels(rows: Int32Array, causes: readonly Variable[]): Int32Array {
-  const categories = causes.filter(isCategory).map(({ values }) => partitionBy(takeValues(values, rows)));
+  const categories = causes.filter(isCategory).map((cause) => partitionBy(cause, rows));
   const further = categories.sort((a, b) => b.size - a.size).slice(1);
   const tests = further.map((levels) => {
     const sizes = sizesOf(levels);

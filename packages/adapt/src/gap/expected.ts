@@ -48,7 +48,7 @@ export async function expectationsOf(study: Study, signal: AbortSignal | undefin
   // The people of a counted row are the same record, and would give each other away.
   const clusters = people.counts ? people.kept : people.clusters;
   const everyone = featuresOf(study);
-  const { codes: strata } = partitionBy(takeValues(group, rows));
+  const { codes: strata } = partitionBy({ values: new Float64Array(group) }, rows);
   const model = await forest().fit(
     {
       x: { ...takeFeatures(everyone, rows), strata },

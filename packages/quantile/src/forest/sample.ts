@@ -4,7 +4,7 @@ import { type ColumnSchema, keyedUniform } from "@fair/core";
 import { countCodes, type Distinct } from "../distinct.js";
 import { sortNumbers } from "../kernels/sort.js";
 import type { TrainingData } from "../learner.js";
-import { distinctOf } from "../shared-column.js";
+import { distinctOf, SharedColumn } from "../shared-column.js";
 import { takeValues } from "../take.js";
 import { largest, scaled, sum } from "./vectors.js";
 
@@ -92,7 +92,10 @@ export function toSample({ x, y, weights, clusters }: TrainingData, seed: number
   return {
     count,
     order,
-    columns: x.columns.map((column) => ({ schema: column, ...distinctOf(column, order) })),
+    columns: x.columns.map((column) => {
+      const shared = column instanceof SharedColumn ? column : new SharedColumn(column, column.values);
+      return { schema: column, ...distinctOf(shared, order) };
+    }),
     y: takeValues(y, order),
     strata,
     strataCount,

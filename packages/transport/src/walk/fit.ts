@@ -1,5 +1,5 @@
 import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
-import { checkpoint, quote } from "@fair/core/internal";
+import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
 import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
 import {
   addressOf,
@@ -11,7 +11,6 @@ import {
   takeData,
   type View,
 } from "@fair/quantile/internal";
-import type { Crew } from "./crew.js";
 import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
@@ -60,7 +59,14 @@ export interface FitSettings extends Omit<RunOptions, "threads"> {
   readonly sample?: Int32Array;
   /** Those of all rows, where several fits share them. */
   readonly extents?: Walk["extents"];
-  readonly crew?: Crew;
+  /** Decides whether a fit runs here or on a worker. */
+  readonly crew?: {
+    readonly workers: number;
+    run(
+      here: () => Promise<FitResult>,
+      onWorker: (pool: Pick<WorkerPool<FitTasks>, "run">) => Promise<FitResult>,
+    ): Promise<FitResult>;
+  };
 }
 
 export interface FittedWalk {

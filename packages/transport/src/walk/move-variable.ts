@@ -140,7 +140,7 @@ function moveLevels(mechanism: Mechanism, worlds: Worlds, turn: Turn, lookup: Lo
   const journey = places ? { ...lookup, values: lookup.values.map((code) => places[code]) } : lookup;
   const toCodes = (twins: Float64Array): Float64Array => (order ? twins.map((place) => order[place]) : twins);
   if (rule !== "rank") {
-    const closed = Array.from(rareCodesOf(levels), (code) => places?.[code] ?? code);
+    const closed = [...rareCodesOf(levels)].map((code) => places?.[code] ?? code);
     const lotteries = lotteriesOf(mechanism, worlds, turn, lookup.rows);
     return [toCodes(moveCategories(mechanism, journey, target, { classes: levels.length, closed, lotteries }))];
   }

@@ -83,7 +83,7 @@ export function isCategory({ kind }: Variable): boolean {
 
 export function readControl(variable: Variable, isMember: Float64Array): Control {
   const { values } = variable;
-  const levels = partitionBy(values);
+  const levels = partitionBy(variable);
   const distinct = levels.size - Number(values.includes(Number.NaN));
   if (!isCategory(variable) && distinct > 2) return readNumber(values, levels, isMember);
   const term = { ...levels, prior: FREE };

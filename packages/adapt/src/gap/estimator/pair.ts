@@ -1,4 +1,4 @@
-import { takeValues } from "@fair/quantile/internal";
+import { takeColumn, takeValues } from "@fair/quantile/internal";
 import type { People } from "@fair/transport/internal";
 import type { Pairing } from "../../checks/cohort.js";
 import type { Variable } from "../../checks/independence/sample.js";
@@ -23,7 +23,7 @@ export function readPair(
     values ? takeValues(values, rows) : isMember.map(() => 1);
   return {
     ...{ rows, isMember, weights: taken(weights), counts: taken(counts) },
-    clusters: partitionBy(clusters ? takeValues(clusters, rows) : rows),
-    controls: controls.map(({ kind, values }) => readControl({ kind, values: taken(values) }, isMember)),
+    clusters: partitionBy({ values: new Float64Array(clusters ? takeValues(clusters, rows) : rows) }),
+    controls: controls.map((control) => readControl(takeColumn(control, rows), isMember)),
   };
 }

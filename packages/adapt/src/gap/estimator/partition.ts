@@ -1,25 +1,36 @@
+import { distinctOf } from "@fair/quantile/internal";
+
 /** Rows in classes that are numbered from 0. */
 export interface Partition {
   readonly codes: Int32Array;
   readonly size: number;
 }
 
-/** One class for each distinct key, NaN included, in the order in which they occur. */
-export function partitionBy(keys: ArrayLike<number>): Partition {
-  const seen = new Map<number, number>();
-  const codes = new Int32Array(keys.length);
+/** One class for each code below `most`, in the order in which they occur. */
+function renumber(keys: Int32Array, most: number): Partition {
+  const [codes, known] = [new Int32Array(keys.length), new Int32Array(most)];
+  let size = 0;
   for (let row = 0; row < codes.length; row++) {
-    const code = seen.get(keys[row]);
-    codes[row] = code ?? seen.size;
-    if (code === undefined) seen.set(keys[row], seen.size);
+    known[keys[row]] ||= ++size;
+    codes[row] = known[keys[row]] - 1;
   }
-  return { codes, size: seen.size };
+  return { codes, size };
 }
+
+/** One class for each distinct value of a column, or of some of its rows, NaN included. */
+export function partitionBy(column: { readonly values: Float64Array }, rows?: Int32Array): Partition {
+  const { values, codes } = distinctOf(column, rows);
+  return renumber(codes, values.length);
+}
+
+/** Up to this many pairs of classes for each row, a table of all pairs is quicker than sorting those that occur. */
+const PAIRS_PER_ROW = 16;
 
 export function cross(first: Partition, second: Partition): Partition {
   const keys = new Float64Array(first.codes.length);
   for (let row = 0; row < keys.length; row++) keys[row] = first.codes[row] * second.size + second.codes[row];
-  return partitionBy(keys);
+  const pairs = first.size * second.size;
+  return pairs <= PAIRS_PER_ROW * keys.length ? renumber(new Int32Array(keys), pairs) : partitionBy({ values: keys });
 }
 
 /** Each class's sum of the values, each times its factor if there are any. */

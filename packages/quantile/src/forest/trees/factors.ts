@@ -55,9 +55,11 @@ function sumLeaves(
 ): Int32Array {
   const sums = new Int32Array(strata.length * stride);
   for (let row = 0, used = leaves.length / strata.length; row < strata.length; row++) {
-    for (let k = row * used; k < (row + 1) * used; k++) {
-      const from = strata[row] * step + leaves[k] * stride;
-      for (let cell = 0; cell < stride; cell++) sums[row * stride + cell] += tables[from + cell];
+    for (let cell = 0; cell < stride; cell++) {
+      const from = strata[row] * step + cell;
+      let sum = 0;
+      for (let k = row * used; k < (row + 1) * used; k++) sum += tables[from + leaves[k] * stride];
+      sums[row * stride + cell] = sum;
     }
   }
   return sums;

@@ -21,9 +21,14 @@ export function orderOfAppearance(
   return Int32Array.from(new Set([...seen, ...levels.keys()]));
 }
 
-/** The place of each level code in an order of the levels. */
+const knownPlaces = new WeakMap<Int32Array, Int32Array>();
+
+/** The place of each level code in an order of the levels. They are found once, however few rows each call brings. */
 export function placesIn(order: Int32Array): Int32Array {
+  const known = knownPlaces.get(order);
+  if (known) return known;
   const places = new Int32Array(order.length);
+  knownPlaces.set(order, places);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
 }

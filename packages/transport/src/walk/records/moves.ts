@@ -8,7 +8,7 @@ import {
   replaceCells,
   schemaIn,
 } from "@fair/core/internal";
-import { takeValues } from "@fair/quantile/internal";
+import { SharedColumn, takeValues } from "@fair/quantile/internal";
 import { bandCell } from "./bands.js";
 import { HAS_VALUE, tokenCell } from "./blanks.js";
 import { blanksOf, type Layout, ownVariables, schemaOf, stateName } from "./layout.js";
@@ -88,7 +88,7 @@ function writeColumn(layout: Layout, { table, records }: Reading, moves: Moves, 
   const [own, before, after] = [getColumn(table, name).cells, valuesOf(records, name), valuesOf(moves, name)];
   const decimals = layout.padding?.[layout.variables.findIndex((other) => other.name === name)];
   const write = (cells: ArrayLike<unknown>, values: Float64Array): unknown[] => {
-    const twins = decodeChanges(cells, { ...schema, values }, after);
+    const twins = decodeChanges(cells, new SharedColumn(schema, values), after);
     return decimals ? twins.map((cell, row) => padLike(cells[row], cell, decimals)) : twins;
   };
   const blanks = blanksOf(layout, name);
