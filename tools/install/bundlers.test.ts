@@ -19,7 +19,7 @@ async function main() {
   const fit = await adapt(rows, { graph, protectedAttribute: "g", baseline: "a", id: "id", threads: 2 });
   const hash = createHash("sha256").update(JSON.stringify(fit.data));
   const warnings = [...fit.summary.warnings];
-  for await (const chunk of transformStream(fit.model, [rows.slice(0, 17000), rows.slice(-500)], { threads: 2 })) {
+  for await (const chunk of transformStream(fit.model, [rows, rows.slice(-3000)], { threads: 2 })) {
     hash.update(JSON.stringify(chunk.data));
     warnings.push(...chunk.warnings);
   }

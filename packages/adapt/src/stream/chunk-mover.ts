@@ -11,6 +11,8 @@ import { packCells, unpackCells } from "./packed-cells.js";
 
 /** An input shorter than this is done before workers would have started and loaded the model. */
 const ROWS_BEFORE_WORKERS = 16_384;
+/** This thread goes on while they load. Past this many rows it waits for them, so that a long input is sure to use them. */
+const ROWS_BEFORE_WAITING = 2 * ROWS_BEFORE_WORKERS;
 /** Below this, sending a chunk costs more than moving it. */
 const FEWEST_ROWS_TO_SEND = 64;
 const CANNOT_TRAVEL = new Set(["unsavable-learner", "missing-learner", "learner-version", "model-too-large"]);
@@ -32,8 +34,7 @@ export class ChunkMover {
   readonly warnings: Warning[] = [];
   readonly #underWay = { sent: 0, here: 0 };
   #rows = 0;
-  /** From the moment that they are asked for, so that this thread goes on while they load. */
-  #workers = 0;
+  #isSettled = false;
   #pool: WorkerPool<StreamTasks> | undefined;
   /** The pool once its workers have the model, or nothing if this thread must do without them. */
   #ready: Promise<WorkerPool<StreamTasks> | undefined> | undefined;
@@ -47,7 +48,7 @@ export class ChunkMover {
 
   /** How many chunks are worth having under way: two for each thread, so that none waits for a slow chunk's turn. */
   get window(): number {
-    return this.#workers > 0 ? 2 * (this.#workers + 1) : 1;
+    return this.#pool && this.#isSettled ? 2 * (this.#pool.size + 1) : 1;
   }
 
   async move(chunk: Table, options: TransformOptions): Promise<Changes> {
@@ -55,20 +56,29 @@ export class ChunkMover {
     const isWorthSending = this.#rows >= ROWS_BEFORE_WORKERS && table.rowCount >= FEWEST_ROWS_TO_SEND;
     const isTimeToPause = (this.#rows % 1024) + table.rowCount >= 1024;
     this.#rows += table.rowCount;
-    if (isWorthSending) this.#ready ??= this.#enlist();
+    const pool = isWorthSending ? await this.#readyPool() : undefined;
     // Once every worker has a chunk and another is waiting, this thread has time for one of its own.
-    const isSent =
-      isWorthSending && this.#workers > 0 && (this.#underWay.sent <= this.#workers || this.#underWay.here > 0);
+    const isSent = pool && (this.#underWay.sent <= pool.size || this.#underWay.here > 0);
     const place = isSent ? "sent" : "here";
     this.#underWay[place]++;
     try {
-      const pool = isSent && (await this.#ready);
-      if (pool) return await this.#send(pool, table, options);
+      if (isSent) return await this.#send(pool, table, options);
       if (isTimeToPause) await checkpoint(this.#options.signal);
       return await findChanges(this.#model, table, options);
     } finally {
       this.#underWay[place]--;
     }
+  }
+
+  async #readyPool(): Promise<WorkerPool<StreamTasks> | undefined> {
+    if (!this.#ready) {
+      this.#ready = this.#startWorkers();
+      const settle = (): void => {
+        this.#isSettled = true;
+      };
+      this.#ready.then(settle, settle);
+    }
+    return this.#isSettled || this.#rows > ROWS_BEFORE_WAITING ? this.#ready : undefined;
   }
 
   async #send(pool: WorkerPool<StreamTasks>, table: Table, options: TransformOptions): Promise<Changes> {
@@ -82,6 +92,8 @@ export class ChunkMover {
 
   close(): void {
     this.#pool?.close();
+    // Workers may still be loading.
+    this.#ready?.then((pool) => pool?.close()).catch(() => {});
   }
 
   /** Rows as objects may all lack a key. That is a missing cell, as it would be in a larger chunk. */
@@ -93,15 +105,9 @@ export class ChunkMover {
     return { ...table, columns: [...table.columns, ...empty] };
   }
 
-  async #enlist(): Promise<WorkerPool<StreamTasks> | undefined> {
-    // This thread counts as one: it reads and writes, and moves what the workers have no time for.
-    this.#workers = this.#options.threads - 1;
-    const pool = this.#workers > 0 ? await this.#startWorkers() : undefined;
-    if (!pool) this.#workers = 0;
-    return pool;
-  }
-
   async #startWorkers(): Promise<WorkerPool<StreamTasks> | undefined> {
+    const { threads, signal } = this.#options;
+    if (threads === 1) return undefined;
     // A learner that is offered but not used must not keep the model on this thread.
     const used = new Set(this.#model.summary.variables.map(({ learner }) => learner));
     const learners = this.#options.learners.filter(({ name }) => used.has(name));
@@ -110,17 +116,14 @@ export class ChunkMover {
     if (addresses.length < learners.length) return undefined;
     try {
       const bytes = "byteLength" in this.#source ? this.#source : this.#source.save();
-      const { pool, warnings } = await WorkerPool.open<StreamTasks>(
-        spawnStreamWorker,
-        this.#workers,
-        this.#options.signal,
-      );
+      // This thread counts as one: it reads and writes, and moves what the workers have no time for.
+      const { pool, warnings } = await WorkerPool.open<StreamTasks>(spawnStreamWorker, threads - 1, signal);
       this.#pool = pool;
       this.warnings.push(...warnings);
       await pool?.broadcast("receive", { bytes, addresses });
       return pool;
     } catch (error) {
-      this.close();
+      this.#pool?.close();
       if (isFairError(error) && CANNOT_TRAVEL.has(error.code)) return undefined;
       throw error;
     }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { linear } from "@fair/quantile";
 import { transport } from "@fair/transport";
 import { expect, test } from "vitest";
@@ -28,13 +29,13 @@ test.each([1, 7, 300])("chunks of %i give the twins of the whole", async (size) 
 });
 
 test("workers give the same twins, in order", async () => {
-  const long = simulate(20_000, draw, { seed: 2 }).rows;
+  const long = simulate(36_000, draw, { seed: 2 }).rows;
   const twins = await onWorkers(() => twinsOf(transformStream(model.save(), inChunks(long, 512), { threads: 2 })));
   expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
 });
 
 test("the calling thread moves chunks while its worker is busy, and reads no more than two a thread ahead", async () => {
-  const long = simulate(30_000, draw, { seed: 2 }).rows;
+  const long = simulate(46_000, draw, { seed: 2 }).rows;
   const movedHere = new Set();
   const watched = {
     ...model,
@@ -55,18 +56,27 @@ test("the calling thread moves chunks while its worker is busy, and reads no mor
     expect(read - chunks.length).toBeLessThanOrEqual(4);
     chunks.push(chunk);
   }
-  const late = chunks.filter(({ firstRow }) => firstRow > 17_000);
+  const late = chunks.filter(({ firstRow }) => firstRow > 33_000);
   expect(new Set(late.map(({ firstRow }) => movedHere.has(firstRow)))).toEqual(new Set([true, false]));
   expect(JSON.stringify(chunks.flatMap(({ data }) => data))).toBe(JSON.stringify(model.transform(long)));
 });
 
+test("a stream that ends while its worker is loading gives all twins, and leaves no worker behind", async () => {
+  const long = simulate(17_000, draw, { seed: 2 }).rows;
+  const started = once(process, "worker");
+  const ended = started.then(([worker]) => once(worker, "exit"));
+  const twins = await twinsOf(transformStream(model.save(), inChunks(long, 512), { threads: 2 }));
+  expect(JSON.stringify(twins)).toBe(JSON.stringify(model.transform(long)));
+  expect(await ended).toEqual([0]);
+});
+
 test("a learner that cannot travel keeps a stream from workers only if the model uses it", async () => {
-  const long = simulate(20_000, draw, { seed: 2 }).rows;
+  const long = simulate(36_000, draw, { seed: 2 }).rows;
   const run = (name) => {
     const options = { threads: 2, learners: [{ ...linear(), name }] };
     return onWorkers(() => twinsOf(transformStream(model.save(), inChunks(long, 512), options)));
   };
-  expect(await run("unused")).toHaveLength(20_000);
+  expect(await run("unused")).toHaveLength(36_000);
   await expect(run("linear")).rejects.toThrow("No worker");
 });
 

@@ -44,7 +44,9 @@ async function moveTrainingRows(
   const slices = sliceRows(walk.layout, records, ROWS_PER_TASK);
   const [pool, addresses] = [await crew.pool(), addressesOf(walk.mechanisms)];
   const isSent = pool && addresses;
-  if (isSent) await pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
+  // This thread need not wait for that, and a worker takes it before any rows.
+  const received =
+    isSent && pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });
   let done = 0;
   onProgress?.({ stage: "Moving rows", done, total: slices.length });
   const jobs = slices.map((rows) => async (): Promise<MovedPart> => {
@@ -55,7 +57,8 @@ async function moveTrainingRows(
     onProgress?.({ stage: "Moving rows", done: ++done, total: slices.length });
     return { rows, moves };
   });
-  return assembleMoves(records, await inTurn(jobs, isSent ? pool.size + 1 : 1));
+  const [, parts] = await Promise.all([received, inTurn(jobs, isSent ? pool.size + 1 : 1)]);
+  return assembleMoves(records, parts);
 }
 
 /** Fits a walk and moves its own rows, by out-of-sample ranks. */
