@@ -197,7 +197,7 @@ describe("new rows that are spelled otherwise than the training rows", () => {
 
   it("follow --date-order in apply and drift, on workers too", async () => {
     await adapted(csv(respell(PEOPLE, "hired", dayFirst)), "--save day.fair");
-    const many = Array.from({ length: 20_000 }, (_, i) => PEOPLE[i % 200]);
+    const many = Array.from({ length: 36_000 }, (_, i) => PEOPLE[i % 200]);
     const expected = respell(await applied(many, "clean.fair"), "hired", monthFirst);
     const input = csv(respell(PEOPLE, "hired", monthFirst));
     for (const model of ["day.fair", "clean.fair"]) {

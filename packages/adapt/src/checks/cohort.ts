@@ -1,7 +1,7 @@
 // The rows that a check looks at. Checks sample large tables, in a way that the order of the rows cannot change.
 import { extendKey } from "@fair/core/internal";
 import { takeColumn } from "@fair/quantile/internal";
-import type { People } from "@fair/transport/internal";
+import { type People, rowsByGroup } from "@fair/transport/internal";
 import type { Variable } from "./independence/sample.js";
 
 /** People as columns of numbers. */
@@ -56,14 +56,14 @@ export function pairWithBaseline(
   { groups, baseline }: { readonly groups: number; readonly baseline: number },
   most?: number,
 ): Pairing[] {
-  const members = Array.from({ length: groups }, (): number[] => []);
-  for (const row of rows) members[group[row]].push(row);
+  const members = rowsByGroup(group, groups, rows);
   return members.flatMap((all, index) => {
     if (index === baseline) return [];
     const own = all.slice(0, most);
-    const both = Int32Array.from(
-      own.concat(members[baseline].slice(0, most && Math.min(most, MOST_PER_MEMBER * own.length))),
-    );
+    const others = members[baseline].subarray(0, most && Math.min(most, MOST_PER_MEMBER * own.length));
+    const both = new Int32Array(own.length + others.length);
+    both.set(own);
+    both.set(others, own.length);
     return [{ group: index, rows: both, isMember: new Float64Array(both.length).fill(1, 0, own.length) }];
   });
 }

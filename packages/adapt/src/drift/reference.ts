@@ -78,7 +78,7 @@ export async function measureReference(
   signal: AbortSignal | undefined,
 ): Promise<Reference> {
   const variables = watchedVariables(summary);
-  const members = rowsByGroup({ group: people.group }, summary.groups.length);
+  const members = rowsByGroup(people.group, summary.groups.length);
   const scales: Scale[] = [];
   for (const { name } of variables) {
     await checkpoint(signal);

@@ -1,28 +1,18 @@
-import { deriveSeed, type RunOptions, type Saved, type Warning } from "@fair/core";
-import { checkpoint, quote, type WorkerPool } from "@fair/core/internal";
-import type { AnyQuantileLearner, AnyQuantileModel, FitContext, TrainingData } from "@fair/quantile";
-import {
-  addressOf,
-  awaitAnswers,
-  copyFeatures,
-  type Distinct,
-  distinctOf,
-  type LearnerAddress,
-  takeData,
-  type View,
-} from "@fair/quantile/internal";
+import { deriveSeed, type RunOptions, type Warning } from "@fair/core";
+import { checkpoint, quote } from "@fair/core/internal";
+import type { AnyQuantileModel } from "@fair/quantile";
+import { addressOf, awaitAnswers, takeData, type View } from "@fair/quantile/internal";
+import { fitOne, type Placing } from "./fit-one.js";
 import { balanceGroups } from "./mechanism/balance.js";
 import { conditionalOf } from "./mechanism/conditional.js";
 import {
   dealFolds,
   FEWEST_ROWS,
-  type FitResult,
   findStrata,
   inStrata,
   listPortions,
   NO_FOLD,
   portionOfData,
-  runFit,
   type VariableData,
 } from "./mechanism/fit-jobs.js";
 import { type FittedPortion, type Mechanism, supportIn } from "./mechanism/mechanism.js";
@@ -32,67 +22,21 @@ import { type FitProblem, type Task, variableData } from "./problem.js";
 import { measureExtents } from "./records/extent.js";
 import { groupLabels } from "./records/layout.js";
 import { restingGroup, rowsWhere } from "./records/records.js";
-import { loadOwnModel } from "./saved/saved-walk.js";
 import type { Walk } from "./turn.js";
 import type { Anchor } from "./values/anchor.js";
 import { hasTies } from "./values/support.js";
 import { atAnchor, measureValidity, offAnchor } from "./values/validity.js";
 
-export type FitTasks = {
-  fit(job: FitJob): Promise<FitResult<Saved>>;
-};
-
-interface FitJob {
-  readonly address: LearnerAddress;
-  readonly data: TrainingData;
-  readonly context: FitContext;
-  /** For the default learner: its columns' binned forms, which a copy of the columns would lose. */
-  readonly distinct?: readonly Distinct[];
-}
-
-export function isDefaultLearner(learner: AnyQuantileLearner): boolean {
-  return Reflect.get(addressOf(learner) ?? {}, "builtIn") === "forest";
-}
-
-export interface FitSettings extends Omit<RunOptions, "threads"> {
+export interface FitSettings extends Pick<RunOptions, "onProgress">, Placing {
   /** The rows to fit on, which may repeat. Default: all. */
   readonly sample?: Int32Array;
   /** Those of all rows, where several fits share them. */
   readonly extents?: Walk["extents"];
-  /** Decides whether a fit runs here or on a worker. */
-  readonly crew?: {
-    readonly workers: number;
-    run(
-      here: () => Promise<FitResult>,
-      onWorker: (pool: Pick<WorkerPool<FitTasks>, "run">) => Promise<FitResult>,
-    ): Promise<FitResult>;
-  };
 }
 
 export interface FittedWalk {
   readonly walk: Walk;
   readonly warnings: readonly Warning[];
-}
-
-async function fitOne(
-  learner: AnyQuantileLearner,
-  data: TrainingData,
-  seed: number,
-  settings: FitSettings,
-): Promise<FitResult> {
-  const { crew, signal } = settings;
-  const [address, isShared] = [addressOf(learner), isDefaultLearner(learner)];
-  const context = { seed, threads: 1, ...(settings.sample && { isResample: true }) };
-  const here = async (): Promise<FitResult> => {
-    await checkpoint(signal);
-    return runFit(learner, isShared ? data : { ...data, x: copyFeatures(data.x) }, { ...context, signal });
-  };
-  if (!crew || !address) return here();
-  return crew.run(here, async (pool) => {
-    const distinct = isShared ? data.x.columns.map((column) => distinctOf(column)) : undefined;
-    const result = await pool.run("fit", { address, data, context, distinct });
-    return { ...result, model: loadOwnModel(learner, result.model, data.target?.name ?? "") };
-  });
 }
 
 /** Runs jobs in order, `width` at a time, so that only the running ones hold their data. */
@@ -177,7 +121,11 @@ async function fitMechanism(
       const fit = await fitOne(
         learner,
         portionOfData(shown(data), portion, foldOf),
-        deriveSeed(seed, portion.group, portion.fold),
+        {
+          seed: deriveSeed(seed, portion.group, portion.fold),
+          threads: 1,
+          ...(settings.sample && { isResample: true }),
+        },
         settings,
       );
       const group = groupLabels(layout)[strata && portion.group >= 0 ? strata.indexOf(portion.group) : portion.group];

@@ -1,6 +1,6 @@
 import { withValues } from "@fair/core/internal";
 import { type LearnerAddress, learnerAt, SharedColumn } from "@fair/quantile/internal";
-import type { FitTasks } from "./fit.js";
+import type { FitTasks } from "./fit-one.js";
 import { runFit } from "./mechanism/fit-jobs.js";
 import type { SavedMechanism } from "./mechanism/mechanism.js";
 import type { FitProblem, Task } from "./problem.js";

@@ -4,7 +4,7 @@ import type { Tally } from "@fair/quantile/internal";
 import { publicRange } from "../values/public-values.js";
 import type { Layout } from "./layout.js";
 import { clustersOf, type Records, rowsByGroup, sharedColumn, tallyPeople } from "./records.js";
-import { rowsWithValue } from "./rows.js";
+import { everyRow, rowsWithValue } from "./rows.js";
 
 /** What training saw of one variable in each group. A group of too few people has what all groups have. */
 export interface Extent {
@@ -38,7 +38,12 @@ function measureExtent(schema: ColumnSchema, members: readonly Int32Array[], rec
 }
 
 export function measureExtents(layout: Layout, records: Records): Extent[] {
-  const members = rowsByGroup(records, layout.groups.length);
+  const { group, weights } = records;
+  const members = rowsByGroup(
+    group,
+    layout.groups.length,
+    weights && rowsWithValue(weights, everyRow(group.length), 0),
+  );
   return layout.variables.map((schema) => measureExtent(schema, members, records));
 }
 

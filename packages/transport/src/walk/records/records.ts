@@ -76,11 +76,15 @@ export function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Arr
   return tallyCodes(distinctOf(column, takeValues(rows, rowsOfPeople(takeValues(column.values, rows), people))));
 }
 
-/** Each group's rows, of those that have a weight. */
-export function rowsByGroup({ group, weights }: Pick<Records, "group" | "weights">, groups: number): Int32Array[] {
+/** Some rows, group by group. Bystanders are in none. */
+export function rowsByGroup(
+  group: Int32Array,
+  groups: number,
+  rows: Int32Array = everyRow(group.length),
+): Int32Array[] {
   const members = Array.from({ length: groups }, (): number[] => []);
-  for (let row = 0; row < group.length; row++) if (weights?.[row] !== 0) members[group[row]]?.push(row);
-  return members.map((rows) => new Int32Array(rows));
+  for (let i = 0; i < rows.length; i++) members[group[rows[i]]]?.push(rows[i]);
+  return members.map((own) => new Int32Array(own));
 }
 
 /** The group whose rows stay as they are. With a barycenter there is none. */

@@ -3,7 +3,7 @@ import type { Column, ColumnSchema } from "@fair/core";
 import { FEWEST_PEOPLE } from "@fair/core/internal";
 import { takeValues, tally } from "@fair/quantile/internal";
 import type { Validity } from "../mechanism/mechanism.js";
-import { rowsOfPeople, rowsWhere } from "../records/records.js";
+import { rowsByGroup, rowsOfPeople, rowsWhere } from "../records/records.js";
 import { type Anchor, FEWEST_OFF_ANCHOR, findAnchor } from "./anchor.js";
 import { findBounds } from "./find-bounds.js";
 import { findDependence } from "./find-dependence.js";
@@ -59,13 +59,6 @@ function flagMembers(people: Int32Array, strata: Int32Array, group?: number): Ui
   return flags;
 }
 
-/** The values of some rows, group by group. */
-function valuesByGroup({ x, y }: Observations, rows: Int32Array, groups: number): Float64Array[] {
-  const lists = Array.from({ length: groups }, (): number[] => []);
-  for (let i = 0; i < rows.length; i++) lists[x.strata[rows[i]]].push(y[rows[i]]);
-  return lists.map((values) => new Float64Array(values));
-}
-
 /** `target` is the group that twins must resemble. `codes` are the variable's values where `y` holds places in an order. */
 export function measureValidity(
   data: Observations,
@@ -93,7 +86,7 @@ export function measureValidity(
   const counted = isOff ? people.filter((row) => isOff[row]) : people;
   const all = isOff ? tally(takeValues(y, counted)) : seen;
   const support = measureSupport(schema, all);
-  const byGroup = valuesByGroup(data, counted, groups);
+  const byGroup = rowsByGroup(x.strata, groups, counted).map((rows) => takeValues(y, rows));
   const groupSupports = byGroup.map((own) => groupSupport(schema, tally(own), all, support));
   const habit = schema.levels || isLine ? undefined : findHabit(byGroup, target, groupSupports[target] ?? support);
   return {
