@@ -24,6 +24,7 @@ export {
   writeModelFile,
 } from "./model-file/container.js";
 export { corruptModel } from "./model-file/saved.js";
+export { digitsBeforePoint, powerOfTen } from "./numeric/power-of-ten.js";
 export { roundestBetween } from "./numeric/roundest.js";
 export { sortedQuantile, weightedQuantile } from "./numeric/sample-quantile.js";
 export { countAtMost, countBelow, firstWhere } from "./numeric/search.js";

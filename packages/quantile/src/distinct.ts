@@ -12,6 +12,9 @@ export interface Distinct {
   readonly codes: Int32Array;
 }
 
+/** Up to here, passing over values that no row has is quicker than sorting the others. */
+const MOST_VALUES_PER_ROW = 8;
+
 export type Valued = Pick<Column, "levels" | "values">;
 
 function present(numbers: Float64Array): Float64Array {
@@ -38,10 +41,10 @@ export function findDistinct({ levels, values: numbers }: Valued): Distinct {
   return { values, codes: codesOf(numbers, values, levels !== undefined) };
 }
 
-/** Some rows of it. Where values outnumber those rows, only theirs are kept, so that a table over codes costs no more than they do. */
+/** Some rows of it. Where values far outnumber those rows, only theirs are kept, so that a table over codes costs no more than they do. */
 export function takeDistinct({ values, codes }: Distinct, rows: ArrayLike<number>, areLevels: boolean): Distinct {
   const taken = takeValues(codes, rows);
-  if (areLevels || values.length <= rows.length) return { values, codes: taken };
+  if (areLevels || values.length <= MOST_VALUES_PER_ROW * rows.length) return { values, codes: taken };
   return findDistinct({ values: takeValues(values, taken) });
 }
 

@@ -1,4 +1,5 @@
 // What one cell means, whether it is typed or text from a file.
+import { powerOfTen } from "../numeric/power-of-ten.js";
 
 const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const MISSING = /^(|\?|\.|na|n\/a|#n\/a|nan|null|[+-]?inf(inity)?)$/i;
@@ -20,22 +21,30 @@ export function isMissing(cell: unknown): boolean {
   return cell === null || cell === undefined || (typeof cell === "string" && MISSING.test(cell.trim()));
 }
 
-/** The number that up to nine digits spell, or -1. Most cells are such, and need no pattern. */
-function wholeNumber(text: string): number {
-  if (text.length === 0 || text.length > 9) return -1;
-  let value = 0;
-  for (let i = 0; i < text.length; i++) {
-    const digit = text.charCodeAt(i) - 48;
-    if (digit < 0 || digit > 9) return -1;
-    value = 10 * value + digit;
+/** A double holds a whole number of so many digits exactly, and one division then rounds as `Number` does. */
+const EXACT_DIGITS = 15;
+
+/** The number that a few digits spell, with or without a minus and a point, or NaN. Most cells are such, and need no pattern. */
+function plainNumber(text: string): number {
+  if (text.length > EXACT_DIGITS) return Number.NaN;
+  const first = Number(text.charCodeAt(0) === 45);
+  let units = 0;
+  let point = -1;
+  for (let i = first; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= 48 && code <= 57) units = 10 * units + (code - 48);
+    else if (code === 46 && point < 0 && i > first) point = i;
+    else return Number.NaN;
   }
-  return value;
+  if (text.length === first) return Number.NaN;
+  const size = point < 0 ? units : units / powerOfTen(text.length - 1 - point);
+  return first ? -size : size;
 }
 
 /** The finite number that a cell holds or spells, or NaN. */
 export function cellNumber(cell: unknown): number {
-  const whole = typeof cell === "string" ? wholeNumber(cell) : -1;
-  if (whole >= 0) return whole;
+  const plain = typeof cell === "string" ? plainNumber(cell) : Number.NaN;
+  if (!Number.isNaN(plain)) return plain;
   const isNumeric =
     typeof cell === "number" || typeof cell === "bigint" || (typeof cell === "string" && NUMERAL.test(cell.trim()));
   const value = isNumeric ? Number(cell) : Number.NaN;

@@ -21,9 +21,10 @@ export function distinctCells({ name, cells }: TableColumn, table: Table): Disti
     else if (typeof cell === "object" && cell !== null && !(cell instanceof Date && cell.toJSON())) {
       const message = `The column ${quote(name)} holds an object or an invalid date at ${nameRows(table, [row])}. Turn it into a number or a label.`;
       throw new FairError("invalid-cell", message, { column: name, rows: [row] });
-    } else if (!isMissing(cell)) {
-      const text = typeof cell === "number" ? "" : cellText(cell);
-      seen.set(cell, { text, number: cellNumber(cell), firstRow: row, count: 1 });
+    } else {
+      const number = cellNumber(cell);
+      if (Number.isNaN(number) && isMissing(cell)) continue;
+      seen.set(cell, { text: typeof cell === "number" ? "" : cellText(cell), number, firstRow: row, count: 1 });
     }
   }
   return [...seen.values()];

@@ -1,5 +1,6 @@
 // A number that passes through a 32-bit float comes back as another: 0.8 as 0.800000011920929. Where many people share
 // a value, that small step would take all of them past it. So new rows are read in the form that the training rows had.
+import { digitsBeforePoint, powerOfTen } from "../numeric/power-of-ten.js";
 
 /** "rounded" numbers have at most seven digits, "widened" ones are 32-bit floats with all their digits, and "printed" ones with 15. */
 export type Float32Form = "rounded" | "widened" | "printed";
@@ -9,12 +10,16 @@ const PRINTING_ERROR = 5e-15;
 const DIGITS = 7;
 
 const isFloat32 = (value: number): boolean => Math.abs(Math.fround(value) - value) <= PRINTING_ERROR * Math.abs(value);
-const isShort = (value: number): boolean => Number(value.toPrecision(DIGITS)) === value;
+const hasDecimals = (value: number, scale: number): boolean => Math.round(value * scale) / scale === value;
+
+function isShort(value: number): boolean {
+  const decimals = DIGITS - (Math.abs(value) < 1 ? 0 : digitsBeforePoint(value));
+  // The first test spares nearly every cell the trip through text.
+  return (decimals >= 0 && hasDecimals(value, powerOfTen(decimals))) || Number(value.toPrecision(DIGITS)) === value;
+}
 
 function rounded(value: number): number {
-  // Spares nearly every cell the trip through text.
-  const scale = Math.abs(value) < 1000 ? 10_000 : 100;
-  if (Math.round(value * scale) / scale === value) return value;
+  if (hasDecimals(value, 100) || isShort(value)) return value;
   const short = Number(value.toPrecision(DIGITS));
   return Math.fround(short) === Math.fround(value) ? short : value;
 }

@@ -16,7 +16,7 @@ import { FEWEST_PEOPLE } from "./rare-levels.js";
 import { COLUMN_KINDS, type ColumnKind, type ColumnSchema, type KindDeclaration, type Label } from "./schema.js";
 import { type Data, toTable } from "./shapes.js";
 import { getValues, statedSpelling } from "./spelling.js";
-import { findCodes, stateFinder } from "./states.js";
+import { findCodes, mayHaveCodes, stateFinder } from "./states.js";
 import { getColumn, type Table, type TableColumn } from "./table.js";
 
 const NOT_WHOLE = 'but is declared "integer". Declare it "continuous".';
@@ -160,8 +160,7 @@ function plainSchema(table: Table, name: string, cells: readonly Distinct[], dec
   if (kind === "continuous" || kind === "integer") {
     const fraction = kind === "integer" && cells.find((cell) => cell.number % 1);
     if (fraction) refuseCell("invalid-cell", table, name, fraction, NOT_WHOLE);
-    const float32 =
-      kind === "continuous" && findFloat32Form(cells.flatMap(({ number }) => (Number.isNaN(number) ? [] : number)));
+    const float32 = kind === "continuous" && findFloat32Form(cells.map(({ number }) => number).filter(Number.isFinite));
     return { name, kind, ...(float32 && { float32 }) };
   }
   const word = kind === "ordinal" && cells.find((cell) => Number.isNaN(cell.number));
@@ -204,9 +203,10 @@ function codeCells(cells: readonly Distinct[], notation: Notation | undefined): 
   if (notation && notation.type !== "number") return cells.filter((cell) => NEVER.test(textOf(cell)));
   const read = quantityReader(notation);
   const values = cells.map((cell) => (notation ? read(textOf(cell)) : cell.number));
+  if (!mayHaveCodes(values)) return [];
   const counts = new Map<number, number>();
   for (const [i, value] of values.entries()) counts.set(value, (counts.get(value) ?? 0) + cells[i].count);
-  const codes = counts.has(Number.NaN) ? [] : findCodes(Array.from(counts, ([value, count]) => ({ value, count })));
+  const codes = findCodes(Array.from(counts, ([value, count]) => ({ value, count })));
   return cells.filter((_, i) => codes.includes(values[i]));
 }
 

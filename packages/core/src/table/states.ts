@@ -86,6 +86,12 @@ function negativeCodes(rising: readonly Counted[]): Counted[] {
   return (rows >= FEWEST_PLAIN ? isApart || isPile : last.value < -FEWEST_PLAIN) ? codes : [];
 }
 
+/** Codes lie at a column's ends, so those can spare it the counting and sorting that `findCodes` needs. */
+export function mayHaveCodes(values: readonly number[]): boolean {
+  const ends = [Math.min, Math.max].map((pick) => values.reduce((end, value) => pick(end, value), values[0]));
+  return (ends[0] < 0 && Number.isInteger(ends[0])) || ends.some((end) => CODE_SHAPE.test(String(end)));
+}
+
 /** The values of a column that are evidently codes for "no answer". */
 export function findCodes(distinct: readonly Counted[]): number[] {
   let rising = distinct.toSorted((a, b) => a.value - b.value);

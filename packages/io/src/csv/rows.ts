@@ -11,6 +11,8 @@ import { totalsLabel } from "./totals.js";
 const LINES_NAMED = 5;
 /** Rows of sums, means and the like under one table. */
 const MOST_TOTALS = 10;
+/** A column that repeats no cell in so many rows holds measurements or IDs, and looking for repeats would be in vain. */
+const ROWS_TO_REPEAT = 64;
 
 /**
  * Two lone quotes, such as ditto marks or inches, make a well-formed cell of all the rows between them. That shows in
@@ -59,9 +61,10 @@ export function problemOf(row: CsvRecord, { names, record, isStated }: Header, d
 /** Equal cells are one string. Most columns repeat a few values, and the collector visits every string that is kept. */
 function columnCells(rows: readonly CsvRecord[], column: number): string[] {
   const [cells, known] = [new Array<string>(rows.length), new Map<string, string>()];
-  for (let row = 0; row < cells.length; row++) {
+  for (let row = 0, repeats = true; row < cells.length; row++) {
+    if (row === ROWS_TO_REPEAT) repeats = known.size < row;
     const cell = rows[row].cells[column];
-    const earlier = known.get(cell);
+    const earlier = repeats ? known.get(cell) : cell;
     if (earlier === undefined) known.set(cell, cell);
     cells[row] = earlier ?? cell;
   }

@@ -79,9 +79,9 @@ function withRoomFor(bytes: number): Instance {
 const SAVED = { bytesPerRow: 2 ** 14, rowsPerCall: 32 };
 let isRefused = false;
 
-/** Runs a kernel on so many rows and a part of a model. It gives nothing if the rows are too few, or WebAssembly is refused here. */
-export function byKernels<Result>(rows: number, part: Numbers, run: () => Result): Result | undefined {
-  if (rows < SAVED.rowsPerCall + part.byteLength / SAVED.bytesPerRow || isRefused) return undefined;
+/** Runs a kernel on so many rows and bytes of a model. It gives nothing if the rows are too few, or WebAssembly is refused here. */
+export function byKernels<Result>(rows: number, modelBytes: number, run: () => Result): Result | undefined {
+  if (rows < SAVED.rowsPerCall + modelBytes / SAVED.bytesPerRow || isRefused) return undefined;
   try {
     return run();
   } catch (error) {

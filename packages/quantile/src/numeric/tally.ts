@@ -1,3 +1,5 @@
+import { sortNumbers } from "../kernels/sort.js";
+
 /** The distinct values in order, and how often each occurs. */
 export interface Tally {
   readonly values: Float64Array;
@@ -38,5 +40,7 @@ function countRuns(sorted: Float64Array): Tally {
 
 /** The numbers must not hold NaN. */
 export function tally(numbers: Float64Array): Tally {
-  return (numbers.length > SMALL && countWholes(numbers)) || countRuns(numbers.toSorted());
+  return numbers.length > SMALL
+    ? (countWholes(numbers) ?? countRuns(sortNumbers(numbers)))
+    : countRuns(numbers.toSorted());
 }

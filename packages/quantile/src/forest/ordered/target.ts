@@ -1,7 +1,7 @@
 // An ordered target's knots, and where each training row lies among them.
 import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
 import { findDistinct, tallyCodes } from "../../distinct.js";
-import type { Tally } from "../../numeric/tally.js";
+import { type Tally, tally } from "../../numeric/tally.js";
 import { exp, log } from "../../portable-math.js";
 import { takeValues } from "../../take.js";
 import { type Knots, placeKnots } from "../knots.js";
@@ -85,7 +85,8 @@ export class Target {
   readonly borders: Int32Array;
 
   constructor({ y, keys, weights }: Sample, cells: number) {
-    const seen = tallyCodes(findDistinct({ values: y }), keys);
+    const hasRepeats = keys.some((key, row) => key === keys[row + 1]);
+    const seen = hasRepeats ? tallyCodes(findDistinct({ values: y }), keys) : tally(y);
     this.knots = knotsOf(seen);
     const apart = sum(seen.values.map((value) => Math.abs(value - this.knots.values[0]))) / seen.values.length;
     this.unit = apart > 0 ? exp(Math.round(log(apart))) : 1;

@@ -98,7 +98,7 @@ export class FactorReader {
     this.#tables ??= tablesOf(this.#factors, count);
     const [tables, step] = [this.#tables, count > 1 ? this.#tables.length / count : 0];
     this.#sums =
-      byKernels(strata.length, tables, () =>
+      byKernels(strata.length, tables.byteLength, () =>
         runKernel("sumLeaves", { sums: [Int32Array, strata.length * stride], leaves, strata, tables, step, stride }),
       )?.sums.slice() ?? sumLeaves(leaves, strata, tables, step, stride);
   }

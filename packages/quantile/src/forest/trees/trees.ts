@@ -98,7 +98,7 @@ export function leafFinder(trees: Trees, binnings: readonly Binning[]): (riders:
       last?.trees === trees && last.riders.count === count && !last.riders.folds === !folds ? last : undefined;
     const wanted = rowsUnlike(riders, known?.riders);
     const leaves = known?.leaves.slice() ?? new Int32Array((count * seen.length) >> (folds ? 1 : 0));
-    const found = byKernels(wanted.length, trees.nodes, () =>
+    const found = byKernels(wanted.length, trees.nodes.byteLength, () =>
       runKernel("findLeaves", {
         leaves,
         rows: [Int32Array, count],

@@ -1,11 +1,12 @@
 // In a column written as "12.50", a twin written as "13.1" would show who was moved.
 import { MOST_DECIMALS } from "../values/grid.js";
 
-const PLAIN_NUMBER = /^-?\d+(?:\.(\d+))?$/;
+const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 function decimalsOf(cell: unknown): number | undefined {
-  const match = typeof cell === "string" ? PLAIN_NUMBER.exec(cell) : null;
-  return match ? (match[1]?.length ?? 0) : undefined;
+  if (typeof cell !== "string" || !PLAIN_NUMBER.test(cell)) return undefined;
+  const point = cell.indexOf(".");
+  return point < 0 ? 0 : cell.length - 1 - point;
 }
 
 /** The decimals that every number in a column of text has at least, if some end in a zero to reach them; else 0. */
@@ -23,7 +24,7 @@ export function measurePadding(cells: ArrayLike<unknown>, states: readonly strin
 
 /** A twin's cell with zeros up to `decimals`, if the person's own has as many. */
 export function padLike(original: unknown, cell: unknown, decimals: number): unknown {
-  const written = decimalsOf(cell);
+  const written = cell === original ? undefined : decimalsOf(cell);
   if (written === undefined || written >= decimals || (decimalsOf(original) ?? 0) < decimals) return cell;
   return `${cell}${written === 0 ? "." : ""}${"0".repeat(decimals - written)}`;
 }

@@ -85,8 +85,10 @@ function countVotes(
   return counts;
 }
 
-function cellsOf(evidence: Evidence, parent: Column, rows: Int32Array): Map<number, Cell> {
+/** None if there would be more than `most`. */
+function cellsOf(evidence: Evidence, parent: Column, rows: Int32Array, most: number = Infinity): Map<number, Cell> {
   const { places, keys } = placeRows(parent, rows);
+  if (keys.length > most) return new Map();
   const [values, leads] = [new Float64Array(keys.length), new Int32Array(keys.length)];
   vote(evidence.y, rows, places, values, leads);
   const counts = countVotes(evidence, rows, places, values);
@@ -234,10 +236,10 @@ function findWhole(evidence: Evidence, rows: Int32Array, { logShare, hasRepeats 
     if (!hasRepeats) continue;
     const misses = [...cellsOf(evidence, parent, some).values()].reduce((sum, cell) => sum + cell.misses, 0);
     if (misses > 4 * MOST_EXCEPTIONS * some.length) continue;
-    const cells = cellsOf(evidence, parent, rows);
     // Where most values occur once, the few that repeat may be repeated rows, and say nothing of the others.
     const opened = parent.levels ? rows.length : Math.min(rows.length, ROWS_THAT_OPEN_CELLS);
-    if (cells.size > opened / 2 || logChanceOf([...cells.values()], logShare) > Math.log(CHANCE)) continue;
+    const cells = cellsOf(evidence, parent, rows, opened / 2);
+    if (logChanceOf([...cells.values()], logShare) > Math.log(CHANCE)) continue;
     const kept = [...cells].filter(([, cell]) => cell.lead > 0 && isPublic(evidence, parent, cell));
     const lookup = tableOf(
       parent.name,

@@ -1,4 +1,5 @@
 // The precision to which a column is recorded. A twin with more digits than anyone has shows who was moved.
+import { digitsBeforePoint, powerOfTen } from "@fair/core/internal";
 
 /** Evenly spaced values. `step` and `origin` are whole numbers of 10^-decimals, so that no binary fraction creeps in. */
 export interface Grid {
@@ -26,29 +27,27 @@ const ROUND_STEPS = [5, 2.5, 2, 1];
 
 /** The value at a whole place on the grid. */
 export function valueAt({ decimals, step, origin }: Grid, place: number): number {
-  return (origin + step * place) / 10 ** decimals + 0;
+  return (origin + step * place) / powerOfTen(decimals) + 0;
 }
 
 /** Where a value lies, counted in steps: a whole number if it is on the grid. */
 export function placeOf({ decimals, step, origin }: Grid, value: number): number {
-  const place = (value * 10 ** decimals - origin) / step;
+  const place = (value * powerOfTen(decimals) - origin) / step;
   const whole = Math.round(place);
   return Math.abs(place - whole) <= BINARY_ERROR * Math.abs(whole) ? whole : place;
 }
-
-const digitsBeforePoint = (units: number): number => Math.floor(Math.abs(units)).toFixed(0).length;
 
 /** The grid in force around a value, which is coarser where significant digits run out. */
 function gridNear(grid: Grid, value: number): Grid {
   const { decimals, digits } = grid;
   if (digits === undefined) return grid;
-  const step = 10 ** (digitsBeforePoint(value * 10 ** decimals) - digits);
+  const step = powerOfTen(Math.max(0, digitsBeforePoint(value * powerOfTen(decimals)) - digits));
   return step > grid.step ? { decimals, step, origin: 0 } : grid;
 }
 
 /** The distance between neighbouring values around a value. */
 export function stepNear(grid: Grid, value: number): number {
-  return gridNear(grid, value).step / 10 ** grid.decimals;
+  return gridNear(grid, value).step / powerOfTen(grid.decimals);
 }
 
 /** A value on the grid: the nearest, or the one that `round` chooses. */
@@ -66,7 +65,8 @@ export function isOnGrid(grid: Grid, value: number): boolean {
 
 function covers(grid: Grid, distinct: Float64Array): boolean {
   let spare = Math.floor(STRAY_SHARE * distinct.length);
-  return distinct.every((value) => isOnGrid(grid, value) || spare-- > 0);
+  for (let i = 0; i < distinct.length; i++) if (!isOnGrid(grid, distinct[i]) && spare-- <= 0) return false;
+  return true;
 }
 
 function commonDivisor(first: number, second: number): number {
@@ -99,14 +99,16 @@ export function findGrid(distinct: Float64Array): Grid | undefined {
   const typical = Math.abs(distinct[distinct.length >> 1]) || Math.abs(distinct[0] || distinct[distinct.length - 1]);
   let decimals = 0;
   while (!covers({ ...WHOLE_NUMBERS, decimals }, distinct)) {
-    if (++decimals > MOST_DECIMALS || typical * 10 ** decimals >= 10 ** MOST_DIGITS) return undefined;
+    if (++decimals > MOST_DECIMALS || typical * powerOfTen(decimals) >= 10 ** MOST_DIGITS) return undefined;
   }
   const finest = { ...WHOLE_NUMBERS, decimals };
-  const width = (distinct[distinct.length - 1] - distinct[0]) * 10 ** decimals;
-  const largest = Math.max(-distinct[0], distinct[distinct.length - 1]) * 10 ** decimals;
+  const width = (distinct[distinct.length - 1] - distinct[0]) * powerOfTen(decimals);
+  const largest = Math.max(-distinct[0], distinct[distinct.length - 1]) * powerOfTen(decimals);
   if (distinct.length < 3 || largest > Number.MAX_SAFE_INTEGER) return finest;
   const round = { ...finest, step: roundStep(decimals, distinct, width) };
-  const units = distinct.filter((value) => isOnGrid(round, value)).map((value) => Math.round(value * 10 ** decimals));
+  const units = distinct
+    .filter((value) => isOnGrid(round, value))
+    .map((value) => Math.round(value * powerOfTen(decimals)));
   const step = units.reduce((divisor, unit) => commonDivisor(unit - units[0], divisor), 0) || round.step;
   return withDigits({ decimals, step, origin: ((units[0] % step) + step) % step }, distinct);
 }

@@ -1,7 +1,8 @@
 // Most people give round numbers and some exact ones, and each does so in all their answers. A model cannot list the
 // round numbers that few have, so a twin is as round as their person.
 import { FEWEST_PEOPLE } from "@fair/core/internal";
-import { type Tally, tally } from "@fair/quantile/internal";
+import { type Tally, takeValues, tally } from "@fair/quantile/internal";
+import { rowsWhere } from "../records/records.js";
 import { type Grid, isOnGrid, MOST_DECIMALS, snap, stepNear } from "./grid.js";
 import { findHeaps } from "./measure-support.js";
 import { isAmong, type Support } from "./support.js";
@@ -38,12 +39,8 @@ function countRound({ values, counts }: Tally, grid: Grid, spikes: Float64Array)
 
 /** The values that stand out even among the round ones. */
 function spikesOn({ values, counts, total }: Tally, grid: Grid): Float64Array {
-  const places = [...values.keys()].filter((i) => isOnGrid(grid, values[i]));
-  const round = {
-    values: Float64Array.from(places, (i) => values[i]),
-    counts: Int32Array.from(places, (i) => counts[i]),
-    total,
-  };
+  const places = rowsWhere(values.length, (i) => isOnGrid(grid, values[i]));
+  const round = { values: takeValues(values, places), counts: takeValues(counts, places), total };
   const usual = round.counts.toSorted()[Math.floor(0.9 * places.length)];
   const heaps = findHeaps(round);
   return values.filter(
