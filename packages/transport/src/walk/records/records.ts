@@ -1,6 +1,6 @@
 import type { Column, ColumnSchema } from "@fair/core";
 import type { Features } from "@fair/quantile";
-import { distinctOf, SharedColumn, type Tally, takeValues, tallyCodes } from "@fair/quantile/internal";
+import { distinctOf, SharedColumn, type Tally, takeColumn, takeValues, tallyCodes } from "@fair/quantile/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./layout.js";
 import { everyRow } from "./rows.js";
 
@@ -58,14 +58,17 @@ export function isRising(numbers: Int32Array): boolean {
 const areAllDifferent = (numbers: Int32Array): boolean => isRising(numbers) || isRising(numbers.toSorted());
 
 /** One row for each of a person's distinct values. A value that only repeats within one person is no tie. */
-export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32Array {
+export function rowsOfPeople(column: Pick<Column, "values">, clusters: Int32Array): Int32Array {
   if (areAllDifferent(clusters)) return everyRow(clusters.length);
-  const firsts = new Map<number, number>();
-  const others = new Set<string>();
-  return rowsWhere(values.length, (row) => {
-    const first = firsts.get(clusters[row]);
-    if (first === undefined) return Boolean(firsts.set(clusters[row], values[row]));
-    return values[row] !== first && others.size < others.add(`${clusters[row]} ${values[row]}`).size;
+  const { values, codes } = distinctOf(column);
+  const people = distinctOf({ values: new Float64Array(clusters) });
+  const [firsts, others] = [new Int32Array(people.values.length).fill(-1), new Set<number>()];
+  return rowsWhere(codes.length, (row) => {
+    const person = people.codes[row];
+    if (firsts[person] >= 0)
+      return codes[row] !== firsts[person] && others.size < others.add(person * values.length + codes[row]).size;
+    firsts[person] = codes[row];
+    return true;
   });
 }
 
@@ -73,7 +76,8 @@ export function rowsOfPeople(values: Float64Array, clusters: Int32Array): Int32A
 export function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Array): Tally {
   const people = takeValues(clusters, rows);
   if (areAllDifferent(people)) return tallyCodes(distinctOf(column, rows));
-  return tallyCodes(distinctOf(column, takeValues(rows, rowsOfPeople(takeValues(column.values, rows), people))));
+  const taken = takeColumn(column, rows);
+  return tallyCodes(distinctOf(taken, rowsOfPeople(taken, people)));
 }
 
 /** Some rows, group by group. Bystanders are in none. */

@@ -53,6 +53,12 @@ function sortedOf(numbers: Float64Array): Float64Array {
   return sorted;
 }
 
+function mirrored(rising: Float64Array): Float64Array {
+  const others = new Float64Array(rising.length);
+  for (let i = 0; i < rising.length; i++) others[rising.length - 1 - i] = 0 - rising[i];
+  return others;
+}
+
 const roundAbove = (value: number, room: number): number =>
   roundestBetween(value - ROUNDING * Math.abs(value), value + ROUNDING * Math.abs(value) + room);
 
@@ -106,15 +112,16 @@ function isAlongLine(causes: Float64Array): boolean {
 function boundsOf(y: Float64Array, x: Float64Array, sides: readonly number[]): Omit<Bound, "parent">[] {
   const found = new Map<number, { bound: Omit<Bound, "parent">; bite: number }>();
   // Without a wall, only two amounts can be a part and its whole.
-  const [own, causes] = [tally(y).values, tally(x).values];
-  const areAmounts = own[0] >= 0 && causes[0] >= 0;
+  const own = tally(y).values;
+  const areAmounts = own[0] >= 0 && x.every((cause) => cause >= 0);
   for (const form of own.length < FEWEST_FOR_SLOPES ? [FORMS[0]] : FORMS) {
+    const numbers = numbersOf(form, y, x, 1);
+    const sorted = sortedOf(takeValues(numbers, rowsWithValue(numbers, everyRow(numbers.length))));
+    if (sorted.length < FEWEST) continue;
     for (const side of sides) {
-      const numbers = numbersOf(form, y, x, side);
-      const rising = sortedOf(takeValues(numbers, rowsWithValue(numbers, everyRow(numbers.length))));
-      if (rising.length < FEWEST) continue;
+      const rising = side > 0 ? sorted : mirrored(sorted);
       const wall = findWall(rising);
-      const atWall = wall ? x.filter((_, i) => numbers[i] >= wall.near) : x;
+      const atWall = wall ? x.filter((_, i) => side * numbers[i] >= wall.near) : x;
       const isWall =
         wall && isAlongLine(atWall) && (form === FORMS[0] || middleRange(atWall) >= BREADTH * middleRange(x));
       const end = isWall ? wall.end : form === FORMS[0] && areAmounts ? findPlainEnd(rising) : undefined;

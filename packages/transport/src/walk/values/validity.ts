@@ -69,7 +69,7 @@ export function measureValidity(
   }: { readonly groups: number; readonly target: number; readonly codes?: Float64Array },
 ): Omit<Validity, "variable" | "observed"> {
   const { x, y, target: schema } = data;
-  const people = rowsOfPeople(y, data.clusters);
+  const people = rowsOfPeople({ values: y }, data.clusters);
   const [isPerson, isWitness] = [undefined, target].map((group) => flagMembers(people, x.strata, group));
   const seen = tally(takeValues(y, people));
   const evidence = { y: codes, levels: schema.levels?.length, parents: x.columns, seen, isPerson, isWitness };
