@@ -146,9 +146,10 @@ test("the printed summary has roles, rows and gaps, and no control characters", 
   expect(JSON.parse(JSON.stringify(summary))).toEqual(summary);
 });
 
-test("one thread and two give the same twins and the same model", async () => {
+// Forests alone would move so few rows on the calling thread. Beside another learner, workers move them too.
+test.each([{}, { x: linear() }])("one thread and two give the same twins and the same model: %#", async (learners) => {
   const { rows } = simulate(32_000, (a, e) => ({ x: Math.round(a + e[1]), y: a + e[1] + e[2] }));
-  const run = (threads) => adapt(rows, { ...chainRoles, threads });
+  const run = (threads) => adapt(rows, { ...chainRoles, learners, threads });
   const [one, two] = [await run(1), await onWorkers(() => run(2))];
   expect(two.data).toEqual(one.data);
   expect(Buffer.from(two.model.save()).equals(one.model.save())).toBe(true);
