@@ -58,7 +58,7 @@ export function subtractColumns(values: Float64Array, factors: Float64Array, col
   }
 }
 
-/** Every 30 MB of new arrays cost a full collection, so whatever runs often gives an array to write `products` into. */
+/** Every 30 MB or so of new arrays cost a full collection, so whatever runs often gives an array to write `products` into. */
 export function times(
   first: Float64Array,
   second: ArrayLike<number>,
