@@ -120,6 +120,7 @@ function hasRegression(target: Ordered, { binnings, strataCount }: ForestState):
     areCoefficients(location, length + products.length) &&
     areCoefficients(levels, strataCount) &&
     isListOf(own, (one) => isWholeBetween(one?.stratum, 0, strataCount - 1) && isTable(one.parent, one.table)) &&
+    new Set(own.map(({ stratum, parent }) => `${stratum} ${parent}`)).size === own.length &&
     areCoefficients(logScale, length) &&
     isListOf(bounds, (bound) => isWithin(bound, -LARGEST_LOG, LARGEST_LOG), 2) &&
     areWithin(spreads, strataCount, -LARGEST_LOG, LARGEST_LOG)

@@ -77,6 +77,14 @@ describe("a damaged state", () => {
     expect(refused).toBeGreaterThan(5 * all.length);
   });
 
+  test("that lists a stratum's own effect twice is refused", async () => {
+    const state = await saveFit({ x, y: draws(1500, 3, (r, i) => strata[i] * z[i] + r.normal()) });
+    const { own } = state.target;
+    expect(load(state).form).toContain("effects by group");
+    own.push(own[0]);
+    expect(() => load(state)).toThrow(/damaged/);
+  });
+
   test("with a tree that loops is refused, and so is a later version", async () => {
     const state = await saveFit({ x, y: z.map(Math.sign) });
     expect(() => learner.load(state, "4")).toThrow(/version/);

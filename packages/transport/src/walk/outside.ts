@@ -12,19 +12,20 @@ export class Outside {
   readonly flags: Map<string, Uint8Array> = new Map();
   readonly #worlds: Worlds;
   /** For each list of groups, the values that have been looked at. Most are parents in many turns. */
-  readonly #seen = new Map<Features["strata"], Set<Float64Array>>();
+  readonly #seen = new WeakMap<Int32Array, Set<Float64Array>>();
 
   constructor(worlds: Worlds) {
     this.#worlds = worlds;
   }
 
-  #flag(extent: Extent, values: Float64Array, { strata }: Features): void {
+  #flag(extent: Extent, values: Float64Array, x: Features): void {
+    const strata = x.strata as Int32Array;
     const seen = this.#seen.get(strata) ?? new Set();
     if (seen.has(values)) return;
     this.#seen.set(strata, seen.add(values));
     const column = columnOf(this.#worlds.layout, extent.variable);
     const flags = this.flags.get(column) ?? new Uint8Array(values.length);
-    flagOutside(extent, values, strata as Int32Array, flags);
+    flagOutside(extent, values, strata, flags);
     this.flags.set(column, flags);
   }
 

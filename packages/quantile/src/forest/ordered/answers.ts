@@ -32,8 +32,8 @@ export class OrderedAnswers {
   readonly #folds: readonly Float64Array[];
   readonly #offsets: Int32Array;
   readonly #used: { readonly location: number[]; readonly logScale: number[] };
-  /** A parent and its table, at the place of the stratum whose own it is. */
-  readonly #own: (readonly [number, (Float64Array | undefined)[]])[];
+  /** For some parents, the tables of the strata that have their own. */
+  readonly #own = new Map<number, (Float64Array | undefined)[]>();
   /** For one row: the borders' scores, and their ranks before the factors and after. */
   readonly #scores: Float64Array;
   readonly #smooth: Float64Array;
@@ -54,10 +54,11 @@ export class OrderedAnswers {
       location: usedParents(target.location, offsets),
       logScale: usedParents(target.logScale, offsets),
     };
-    this.#own = target.own.map(({ stratum, parent, table }) => [
-      parent,
-      Array.from({ length: strataCount }, (_, other) => (other === stratum ? table : undefined)),
-    ]);
+    for (const { stratum, parent, table } of target.own.toSorted((a, b) => a.parent - b.parent)) {
+      const tables = this.#own.get(parent) ?? [];
+      tables[stratum] = table;
+      this.#own.set(parent, tables);
+    }
     this.#scores = new Float64Array(target.borders.length);
     this.#smooth = new Float64Array(target.borders.length + 2);
     this.#corrected = new Float64Array(target.borders.length + 2);
