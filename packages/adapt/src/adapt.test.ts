@@ -146,7 +146,7 @@ test("the printed summary has roles, rows and gaps, and no control characters", 
   expect(JSON.parse(JSON.stringify(summary))).toEqual(summary);
 });
 
-// Forests alone would move so few rows on the calling thread. Beside another learner, workers move them too.
+// With forests alone the calling thread takes part. Beside another learner, workers do all.
 test.each([{}, { x: linear() }])("one thread and two give the same twins and the same model: %#", async (learners) => {
   const { rows } = simulate(32_000, (a, e) => ({ x: Math.round(a + e[1]), y: a + e[1] + e[2] }));
   const run = (threads) => adapt(rows, { ...chainRoles, learners, threads });

@@ -60,9 +60,9 @@ export function countCodes({ values, codes }: Distinct, people?: Int32Array): In
   return counts;
 }
 
-/** The same for the values that occur, and are not missing. */
-export function tallyCodes(distinct: Distinct, people?: Int32Array): Tally {
-  const [values, counts] = [distinct.values.slice(), countCodes(distinct, people)];
+/** The values that occur, and are not missing, with their counts. */
+export function tallyCodes(distinct: Distinct, byCode: Int32Array = countCodes(distinct)): Tally {
+  const [values, counts] = [distinct.values.slice(), byCode.slice()];
   let found = 0;
   let total = 0;
   for (let code = 0; code < values.length - 1; code++) {

@@ -1,6 +1,6 @@
 import { createRandom } from "@fair/core";
 import { expect, test } from "vitest";
-import { tallyCodes } from "./distinct.js";
+import { countCodes, tallyCodes } from "./distinct.js";
 import { forest } from "./forest/forest.js";
 import { distinctOf, SharedColumn } from "./shared-column.js";
 
@@ -26,7 +26,7 @@ test.each([0, 3, 100, 2000])("the codes of %i rows give their values back, and c
     expect(Array.from(distinct.codes, (code) => distinct.values[code])).toEqual(due);
     const values = [...new Set(due.filter((value) => !Number.isNaN(value)))].sort((a, b) => a - b);
     const counts = values.map((value) => new Set(people.filter((_, i) => due[i] === value)).size);
-    const tallied = tallyCodes(distinct, people);
+    const tallied = tallyCodes(distinct, countCodes(distinct, people));
     expect([[...tallied.values], [...tallied.counts]]).toEqual([values, counts]);
   }
 });

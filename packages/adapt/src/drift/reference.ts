@@ -2,15 +2,7 @@
 import type { Column } from "@fair/core";
 import { checkpoint, corruptModel, FEWEST_PEOPLE, isListOf } from "@fair/core/internal";
 import type { Tally as Tallied } from "@fair/quantile/internal";
-import {
-  everyRow,
-  type People,
-  publicRange,
-  roundWithin,
-  rowsByGroup,
-  type Twins,
-  tallyPeople,
-} from "@fair/transport/internal";
+import { type People, publicRange, roundWithin, rowsByGroup, type Twins, tallyGroups } from "@fair/transport/internal";
 import type { AdaptSummary } from "../summary.js";
 import {
   countPeople,
@@ -51,13 +43,7 @@ function cutsOf(seen: Tallied): number[] {
 
 function scaleOf(column: Column, clusters: Int32Array, members: readonly Int32Array[]): Scale {
   if (column.levels) return { cuts: members.map(() => []), range: [] };
-  let everyone: Tallied | undefined;
-  const cuts = members.map((rows) => {
-    const own = tallyPeople(column, clusters, rows);
-    if (own.total >= FEWEST_PEOPLE) return cutsOf(own);
-    everyone ??= tallyPeople(column, clusters, everyRow(clusters.length));
-    return cutsOf(everyone);
-  });
+  const cuts = tallyGroups(column, clusters, members).map(cutsOf);
   const seen = cuts.flatMap((own) => own.slice(1));
   return { cuts, range: seen.length > 0 ? [Math.min(...seen), Math.max(...seen)] : [] };
 }

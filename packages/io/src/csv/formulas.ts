@@ -18,10 +18,9 @@ function isRange(text: string): boolean {
 
 /** Text that is a formula but for its own apostrophes gets one more, so that reading it back loses none. */
 export function needsEscape(cell: string): boolean {
-  // Nearly every cell starts with a digit or a letter, or is a number, and needs no pattern.
+  // Nearly every cell starts with a digit or a letter, and needs no pattern.
   const first = cell.charCodeAt(0);
-  if ((first >= 48 && first <= 57) || (first >= 65 && first <= 122) || !Number.isNaN(cellNumber(cell))) return false;
-  if (!START.test(cell)) return false;
+  if ((first >= 48 && first <= 57) || (first >= 65 && first <= 122) || !START.test(cell)) return false;
   const text = cell.replace(/^'+/, "").trim();
   return !(isQuantity(text) || ONLY_SIGNS.test(text) || isMissing(text) || isRange(text));
 }

@@ -25,7 +25,6 @@ const NOT_PLAIN = new Map([
   [".hoodie", "it is a Hudi table, whose files may hold deleted rows. Export it as Parquet"],
   ["metadata", "it is an Iceberg table, whose files may hold deleted rows. Export it as Parquet"],
 ]);
-const inNaturalOrder = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 interface Part {
   readonly path: string;
@@ -38,7 +37,7 @@ function refuse(folder: string, cause: string): never {
 
 async function* findParts(folder: string, keys: Part["keys"]): AsyncGenerator<Part> {
   if (keys.size > DEEPEST_FOLDER) refuse(folder, `it lies more than ${DEEPEST_FOLDER} folders deep`);
-  const names = (await readdir(folder)).sort().sort(inNaturalOrder);
+  const names = (await readdir(folder)).sort().sort(new Intl.Collator("en", { numeric: true }).compare);
   for (const [name, cause] of NOT_PLAIN) if (names.includes(name)) refuse(folder, cause);
   for (const name of names) {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(name)?.map((text) => unescapeName(text)) ?? [];

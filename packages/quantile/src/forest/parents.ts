@@ -95,8 +95,8 @@ function signatureOf({ schema: { name, levels } }: SampleColumn, people: Int32Ar
     : { name };
 }
 
-function readNumber(column: SampleColumn, people: Int32Array, { keys, weights }: Sample): Parent {
-  const knots = placeKnots(tallyCodes(column, keys), KNOTS.slots, KNOTS.most);
+function readNumber(column: SampleColumn, people: Int32Array, { weights }: Sample): Parent {
+  const knots = placeKnots(tallyCodes(column, people), KNOTS.slots, KNOTS.most);
   const count = knots.values.length;
   const binning = { knots: knots.values };
   const size = sizeOf(binning);

@@ -9,14 +9,14 @@ type Pool = WorkerPool<WalkTasks>;
 export class Crew {
   readonly workers: number;
   readonly #opening: Promise<OpenedPool<WalkTasks>>;
-  readonly takesPart: boolean;
+  readonly #takesPart: boolean;
   #pool: Pool | undefined;
   #isWorking = false;
 
   /** With `takesPart` this thread is one of the `threads`, and starts while the others are still loading. */
   constructor(threads: number, takesPart: boolean, signal: AbortSignal | undefined) {
     this.workers = Math.max(0, threads - Number(takesPart));
-    this.takesPart = takesPart;
+    this.#takesPart = takesPart;
     this.#opening = WorkerPool.open<WalkTasks>(spawnWorker, this.workers, signal);
     this.#opening.then(
       ({ pool }) => {
@@ -37,7 +37,7 @@ export class Crew {
 
   /** Does a job on a worker, or `here` if none is free and this thread is. */
   async run<Result>(here: () => Promise<Result>, onWorker: (pool: Pool) => Promise<Result>): Promise<Result> {
-    if (!this.takesPart || this.#isWorking || this.#pool?.isBusy === false) {
+    if (!this.#takesPart || this.#isWorking || this.#pool?.isBusy === false) {
       const pool = await this.pool();
       return pool ? onWorker(pool) : here();
     }

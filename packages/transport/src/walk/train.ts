@@ -9,7 +9,7 @@ import { type FittedWalk, fitWalk, inTurn } from "./fit.js";
 import { isDefaultLearner } from "./fit-one.js";
 import type { FitProblem } from "./problem.js";
 import { assembleMoves, type MovedPart, type Moves } from "./records/moves.js";
-import { movingRows, type Records, takeRecords } from "./records/records.js";
+import { type Records, takeRecords } from "./records/records.js";
 import { createRefitter, type RefitJob, type Refitted, type Samples } from "./refit.js";
 import { loadOwnMechanism, saveMechanisms } from "./saved/saved-walk.js";
 import type { Walk } from "./turn.js";
@@ -18,8 +18,6 @@ import type { WalkTasks } from "./worker-tasks.js";
 
 /** Below this many cells to fit, starting workers costs more than it saves. */
 const FEWEST_CELLS_FOR_WORKERS = 60_000;
-/** The default learner moves this many cells in the time that workers take to load the models and warm up. */
-const FEWEST_CELLS_TO_SEND = 100_000;
 /** Small enough that the threads finish together. */
 const ROWS_PER_TASK = 1024;
 
@@ -44,12 +42,9 @@ async function moveTrainingRows(
   crew: Crew,
   { onProgress, signal }: RunOptions,
 ): Promise<Moves> {
+  const slices = sliceRows(walk.layout, records, ROWS_PER_TASK);
   const [pool, addresses] = [await crew.pool(), addressesOf(walk.mechanisms)];
-  const cells = movingRows(walk.layout, records.group).length * walk.mechanisms.length;
-  const isShort = crew.takesPart && (cells * crew.workers) / (crew.workers + 1) < FEWEST_CELLS_TO_SEND;
-  const isSent = pool && addresses && !isShort;
-  if (!isSent) await crew.close();
-  const slices = sliceRows(walk.layout, records, isShort ? undefined : ROWS_PER_TASK);
+  const isSent = pool && addresses;
   // This thread need not wait for that, and a worker takes it before any rows.
   const received =
     isSent && pool.broadcast("receiveWalk", { ...walk, mechanisms: saveMechanisms(walk.mechanisms), addresses });

@@ -1,6 +1,6 @@
 // An ordered target's knots, and where each training row lies among them.
 import { countBelow, FEWEST_PEOPLE } from "@fair/core/internal";
-import { findDistinct, tallyCodes } from "../../distinct.js";
+import { countCodes, findDistinct, tallyCodes } from "../../distinct.js";
 import { type Tally, tally } from "../../numeric/tally.js";
 import { exp, log } from "../../portable-math.js";
 import { takeValues } from "../../take.js";
@@ -85,8 +85,9 @@ export class Target {
   readonly borders: Int32Array;
 
   constructor({ y, keys, weights }: Sample, cells: number) {
-    const hasRepeats = keys.some((key, row) => key === keys[row + 1]);
-    const seen = hasRepeats ? tallyCodes(findDistinct({ values: y }), keys) : tally(y);
+    // Codes cost a search for each row, and only a person with several rows needs them.
+    const distinct = keys.some((key, row) => key === keys[row + 1]) && findDistinct({ values: y });
+    const seen = distinct ? tallyCodes(distinct, countCodes(distinct, keys)) : tally(y);
     this.knots = knotsOf(seen);
     const apart = sum(seen.values.map((value) => Math.abs(value - this.knots.values[0]))) / seen.values.length;
     this.unit = apart > 0 ? exp(Math.round(log(apart))) : 1;

@@ -1,9 +1,8 @@
 import type { ColumnSchema } from "@fair/core";
-import { FEWEST_PEOPLE, isRareLevel } from "@fair/core/internal";
-import type { Tally } from "@fair/quantile/internal";
+import { isRareLevel } from "@fair/core/internal";
 import { publicRange } from "../values/public-values.js";
 import type { Layout } from "./layout.js";
-import { clustersOf, type Records, rowsByGroup, sharedColumn, tallyPeople } from "./records.js";
+import { clustersOf, type Records, rowsByGroup, sharedColumn, tallyGroups } from "./records.js";
 import { everyRow, rowsWithValue } from "./rows.js";
 
 /** What training saw of one variable in each group. A group of too few people has what all groups have. */
@@ -21,12 +20,9 @@ function measureExtent(schema: ColumnSchema, members: readonly Int32Array[], rec
   const [low, high] = [new Float64Array(members.length), new Float64Array(members.length)];
   const hasMissing = new Uint8Array(members.length);
   const hasLevel = levels && new Uint8Array(members.length * levels.length);
-  const [column, clusters] = [sharedColumn(schema, records), clustersOf(records)];
-  const tallyOf = (rows: Int32Array): Tally => tallyPeople(column, clusters, rows);
-  let everyone: Tally | undefined;
-  for (const [group, rows] of members.entries()) {
-    let seen = tallyOf(rows);
-    if (seen.total < FEWEST_PEOPLE) seen = everyone ??= tallyOf(Int32Array.from(members.flatMap((some) => [...some])));
+  const column = sharedColumn(schema, records);
+  for (const [group, seen] of tallyGroups(column, clustersOf(records), members).entries()) {
+    const rows = members[group];
     const ends = levels || seen.total === 0 ? [seen.values[0], seen.values.at(-1)] : publicRange(seen);
     [low[group], high[group]] = [ends[0] ?? Number.POSITIVE_INFINITY, ends[1] ?? Number.NEGATIVE_INFINITY];
     hasMissing[group] = Number(rowsWithValue(column.values, rows).length < rows.length);

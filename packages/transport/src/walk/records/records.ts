@@ -1,4 +1,5 @@
 import type { Column, ColumnSchema } from "@fair/core";
+import { FEWEST_PEOPLE } from "@fair/core/internal";
 import type { Features } from "@fair/quantile";
 import { distinctOf, SharedColumn, type Tally, takeColumn, takeValues, tallyCodes } from "@fair/quantile/internal";
 import { BYSTANDER, type Layout, schemaOf } from "./layout.js";
@@ -73,11 +74,22 @@ export function rowsOfPeople(column: Pick<Column, "values">, clusters: Int32Arra
 }
 
 /** The values that the people of some rows have, each once for every person who has it. */
-export function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Array): Tally {
+function tallyPeople(column: Column, clusters: Int32Array, rows: Int32Array): Tally {
   const people = takeValues(clusters, rows);
   if (areAllDifferent(people)) return tallyCodes(distinctOf(column, rows));
   const taken = takeColumn(column, rows);
   return tallyCodes(distinctOf(taken, rowsOfPeople(taken, people)));
+}
+
+/** The same for each group's rows. A group of too few people has what all groups have. */
+export function tallyGroups(column: Column, clusters: Int32Array, members: readonly Int32Array[]): Tally[] {
+  let everyone: Tally | undefined;
+  return members.map((rows) => {
+    const own = tallyPeople(column, clusters, rows);
+    if (own.total >= FEWEST_PEOPLE) return own;
+    everyone ??= tallyPeople(column, clusters, Int32Array.from(members.flatMap((some) => [...some])));
+    return everyone;
+  });
 }
 
 /** Some rows, group by group. Bystanders are in none. */
