@@ -3,6 +3,6 @@ export { findLeaves, sumLeaves } from "./answers";
 export { rake } from "./chances";
 export { correctScores, countRatios, gainOf, meanByLeaf, sumFactors } from "./leaves";
 export { addProducts, sumByCodes } from "./moments";
-export { countRanks, expectCells, findMargins, findSpans, scoreRows } from "./ordered";
+export { correctRanks, countRanks, expectCells, findMargins, findSpans, scoreRows } from "./ordered";
 export { sortNumbers } from "./sort";
 export { growTree } from "./trees";

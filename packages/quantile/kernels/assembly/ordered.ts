@@ -228,3 +228,55 @@ export function expectCells(
     }
   }
 }
+
+/**
+ * Takes each of several lists of `ranks` from the smooth model's to those that have the leaves' factors too, or back. It
+ * does the arithmetic of `ordered/answers.ts` in the same order, for the same bits. `smooth` and `corrected` are zeros to work in.
+ */
+export function correctRanks(
+  ranks: List<f64>,
+  smooth: List<f64>,
+  corrected: List<f64>,
+  sums: List<i32>,
+  units: List<f64>,
+  strata: List<i32>,
+  locations: List<f64>,
+  scales: List<f64>,
+  borders: List<f64>,
+  noises: List<f64>,
+  normal: List<f64>,
+  floor: f64,
+  perLeaf: f64,
+  isBack: bool,
+): void {
+  const count: i32 = strata.length;
+  const last: i32 = units.length - 1;
+  const from: List<f64> = isBack ? corrected : smooth;
+  const to: List<f64> = isBack ? smooth : corrected;
+  for (let row: i32 = 0, stride: i32 = sums.length / count; row < count; row++) {
+    const quantiles: List<f64> = noises.from(strata[row] * NOISE_POINTS);
+    const inverse: f64 = 1 / scales[row];
+    let total: f64 = 0;
+    for (let k: i32 = 0, point: i32 = 0; k <= last; k++) {
+      let upTo: f64 = 1;
+      if (k < last) {
+        const noise: f64 = (borders[strata[row] * last + k] - locations[row]) * inverse;
+        while (point < NOISE_POINTS - 2 && quantiles[point + 1] < noise) point++;
+        const place: f64 = f64(point) + (noise - quantiles[point]) / (quantiles[point + 1] - quantiles[point]);
+        const score: f64 = (place - MIDDLE) * SCORE_STEP;
+        upTo = cdfAt(normal, score > -REACH ? score : -REACH);
+      }
+      total += (floor + f64(sums[row * stride + k]) * units[k] * perLeaf) * (upTo - smooth[k]);
+      smooth[k + 1] = upTo;
+      corrected[k + 1] = total;
+    }
+    for (let k: i32 = 1, share: f64 = 1 / total; k <= last; k++) corrected[k] *= share;
+    corrected[last + 1] = 1;
+    for (let at: i32 = row; at < ranks.length; at += count) {
+      let k: i32 = 1;
+      while (k <= last && from[k] < ranks[at]) k++;
+      const width: f64 = from[k] - from[k - 1];
+      ranks[at] = width > 0 ? to[k - 1] + ((ranks[at] - from[k - 1]) / width) * (to[k] - to[k - 1]) : to[k];
+    }
+  }
+}

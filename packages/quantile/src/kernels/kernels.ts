@@ -4,6 +4,7 @@ import { BINARY } from "./generated.js";
 
 type KernelName =
   | "addProducts"
+  | "correctRanks"
   | "correctScores"
   | "countRanks"
   | "countRatios"

@@ -1,6 +1,7 @@
 // An ordered target's distribution for a block of rows.
 
-import { normalCdf, normalQuantile } from "../../numeric/normal.js";
+import { byKernels, runKernel } from "../../kernels/kernels.js";
+import { normalCdf, normalPairs, normalQuantile } from "../../numeric/normal.js";
 import { takeValues } from "../../take.js";
 import { addFunction, addFunctions, productValues, tableOffsets, usedParents } from "../additive/additive.js";
 import { addPicked } from "../binning.js";
@@ -79,7 +80,7 @@ export class OrderedAnswers {
   }
 
   /** Sets the ranks of one row's borders. */
-  #correct(factors: FactorReader, { strata }: Block, row: number, location: number, scale: number): void {
+  #rankBorders(factors: FactorReader, { strata }: Block, row: number, location: number, scale: number): void {
     const { cells } = factors;
     const smooth = this.#smooth;
     const corrected = this.#corrected;
@@ -100,35 +101,78 @@ export class OrderedAnswers {
     corrected[last + 1] = 1;
   }
 
+  #correctByKernel(
+    { first, count, strata }: Block,
+    { locations, scales }: Placement,
+    lists: readonly Float64Array[],
+    isBack: boolean,
+  ): Float64Array | undefined {
+    const summed = this.#factors?.summed;
+    return (
+      summed &&
+      runKernel("correctRanks", {
+        ranks: lists.map((list) => list.subarray(first, first + count)),
+        smooth: [Float64Array, this.#smooth.length],
+        corrected: [Float64Array, this.#smooth.length],
+        sums: summed.sums,
+        units: summed.units,
+        strata,
+        locations,
+        scales,
+        borders: this.#borders,
+        noises: this.#noises,
+        normal: normalPairs(),
+        floor: summed.floor,
+        perLeaf: summed.perLeaf,
+        isBack: Number(isBack),
+      }).ranks
+    );
+  }
+
+  /** Takes the block's rows of each list from the smooth model's ranks to those that have the factors too, or back. */
+  #correct(block: Block, placement: Placement, lists: readonly Float64Array[], isBack: boolean): void {
+    const factors = this.#factors;
+    if (!factors) return;
+    const { first, count } = block;
+    factors.open(block);
+    const ranks = byKernels(count, 0, () => this.#correctByKernel(block, placement, lists, isBack));
+    if (ranks) {
+      for (const [k, list] of lists.entries()) list.set(ranks.subarray(k * count, (k + 1) * count), first);
+      return;
+    }
+    const from = isBack ? this.#corrected : this.#smooth;
+    const to = isBack ? this.#smooth : this.#corrected;
+    for (let row = 0; row < count; row++) {
+      this.#rankBorders(factors, block, row, placement.locations[row], placement.scales[row]);
+      for (let k = 0; k < lists.length; k++) lists[k][first + row] = along(from, to, lists[k][first + row]);
+    }
+  }
+
   /** Replaces the block's rows of each list of values by their ranks. */
   rank(block: Block, lists: readonly Float64Array[]): void {
     const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
-    const { locations, scales } = this.#place(block);
-    this.#factors?.open(block);
+    const placement = this.#place(block);
+    const { locations, scales } = placement;
     for (let row = 0; row < block.count; row++) {
       const stratum = block.strata[row];
-      if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);
       for (let k = 0; k < lists.length; k++) {
         const value = lists[k][block.first + row];
         const hidden = toHidden(rulers[stratum], isWhole ? Math.floor(value) + 0.5 : value);
-        const rank = normalCdf(toScore(noises[stratum], (hidden - locations[row]) / scales[row]));
-        lists[k][block.first + row] = this.#factors ? along(this.#smooth, this.#corrected, rank) : rank;
+        lists[k][block.first + row] = normalCdf(toScore(noises[stratum], (hidden - locations[row]) / scales[row]));
       }
     }
+    this.#correct(block, placement, lists, false);
   }
 
   /** Replaces the block's rows of a list of ranks by their values. */
   unrank(block: Block, list: Float64Array): void {
     const [rulers, noises, { isWhole }] = [this.#rulers, this.#noises, this.#target];
-    const { locations, scales } = this.#place(block);
-    this.#factors?.open(block);
+    const placement = this.#place(block);
+    const { locations, scales } = placement;
+    this.#correct(block, placement, [list], true);
     for (let row = 0; row < block.count; row++) {
       const stratum = block.strata[row];
-      if (this.#factors) this.#correct(this.#factors, block, row, locations[row], scales[row]);
-      const rank = this.#factors
-        ? along(this.#corrected, this.#smooth, list[block.first + row])
-        : list[block.first + row];
-      const hidden = locations[row] + scales[row] * fromScore(noises[stratum], normalQuantile(rank));
+      const hidden = locations[row] + scales[row] * fromScore(noises[stratum], normalQuantile(list[block.first + row]));
       const value = clamp(fromHidden(rulers[stratum], hidden), -Number.MAX_VALUE, Number.MAX_VALUE);
       list[block.first + row] = isWhole ? Math.round(value) + 0 : value;
     }

@@ -1,6 +1,7 @@
 // The quick ways to answer, against the plain ones. Blocks of a few rows are answered without kernels.
 import { createRandom } from "@fair/core";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { takeFeatures } from "../../features.js";
 import { forest } from "../forest.js";
 import { lotteriesIn } from "../nominal/lottery.js";
 import { FactorReader } from "./factors.js";
@@ -123,6 +124,22 @@ test("where WebAssembly is forbidden, a saved model gives the same bits", async 
   expect(confined.load(saved, "3").cdf(x, y)).toEqual(due);
   expect(refuse).toHaveBeenCalledOnce();
   await expect(confined.fit({ x, y }, { seed: 1 })).rejects.toMatchObject({ code: "missing-dependency" });
+});
+
+test("a block's ranks and quantiles have the bits that each row gets alone, without kernels", async () => {
+  const rowCount = 5000;
+  const [kinds, strata] = [6, 3].map((size) => Int32Array.from({ length: rowCount }, () => below(size)));
+  const x = { rowCount, columns: [{ ...columns[1], values: new Float64Array(kinds) }], strata };
+  const y = Float64Array.from(kinds, (kind, i) => strata[i] + (kind % 2 ? 0 : 4 * below(2) - 2) + random.normal() / 3);
+  const model = await forest().fit({ x, y }, { seed: 1 });
+  expect(model.state.factors).toBeDefined();
+  const u = y.map(random.uniform);
+  const answer = (rows, values, levels) => [...model.cdfPair(rows, values, levels), model.quantile(rows, levels)];
+  const together = answer(x, y, u);
+  for (let row = 0; row < rowCount; row += 7) {
+    const alone = answer(takeFeatures(x, [row]), y.slice(row, row + 1), u.slice(row, row + 1));
+    expect(together.map((list) => list[row])).toEqual(alone.map(([value]) => value));
+  }
 });
 
 test("strata and weights may come in any kind of list", async () => {

@@ -103,6 +103,12 @@ export class FactorReader {
       )?.sums.slice() ?? sumLeaves(leaves, strata, tables, step, stride);
   }
 
+  /** What a kernel makes the block's factors from, if `open` has summed its leaves. */
+  get summed(): { sums: Int32Array; units: Float64Array; floor: number; perLeaf: number } | undefined {
+    const [{ floor, units }, { strata, leaves }] = [this.#factors, this.#block];
+    return this.#sums && { sums: this.#sums, units, floor, perLeaf: 1 / (leaves.length / strata.length) };
+  }
+
   #sumEntries(row: number, used: number): Int32Array {
     const { strata, leaves } = this.#block;
     const sums = this.#row.fill(0);
